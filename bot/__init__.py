@@ -1,0 +1,1 @@
+"""evalbot. These modules are internal: its interface is commands, JSON, settings and routes."""

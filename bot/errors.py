@@ -1,0 +1,70 @@
+"""What can go wrong, each with the exit status that a terminal gives it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+class EvalbotError(Exception):
+    """An expected failure, whose message is written for the person who will read it."""
+
+    exit_status = 2
+
+
+class Refusal(EvalbotError):
+    """The input has no valid reading. `example` is a command that shows the way out."""
+
+    def __init__(self, message: str, example: str | None = None) -> None:
+        super().__init__(message)
+        self.example = example
+
+
+class NotFound(Refusal):
+    """There is no such thing, or the asker may not know of it. The two look the same."""
+
+
+class Forbidden(Refusal):
+    """The asker may not do this."""
+
+
+class Conflict(Refusal):
+    """The request clashes with an earlier one."""
+
+
+class TooLarge(Refusal):
+    """The input is past a stated limit."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    command: str
+
+
+class Question(EvalbotError):
+    """The input has several readings. Each choice is a whole command."""
+
+    def __init__(self, message: str, choices: Sequence[Choice] = ()) -> None:
+        super().__init__(message)
+        self.choices = tuple(choices)
+
+
+class Repeated(EvalbotError):
+    """A command that may take effect only once came again."""
+
+    exit_status = 0
+
+
+class Unavailable(EvalbotError):
+    """The database or a server could not be reached."""
+
+    exit_status = 3
+
+
+class InDoubt(Unavailable):
+    """The connection broke during a commit, so the change may or may not have been made."""
+
+
+class Fault(EvalbotError):
+    """A bug, of which the user is told only a reference."""
+
+    exit_status = 70

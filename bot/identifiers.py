@@ -1,0 +1,18 @@
+"""What makes a query's or a document's ID unusable, whether it was typed or came in a file."""
+
+from bot.errors import Refusal
+from bot.phrases import quoted
+
+# Both patterns are valid for Python's `re` and for polars.
+DAMAGED = r"^[0-9](?:[.,][0-9]+[Ee]|E)\+[0-9]{2}$"
+CONTROL = r"[\x00-\x1f]"
+
+
+def unusable(identifier: str, where: str = "") -> Refusal:
+    """The refusal for an ID that matches one of the patterns above."""
+    if min(identifier) < " ":
+        return Refusal(f"{where}The ID {quoted(repr(identifier))} holds a tab or a line break.")
+    return Refusal(
+        f"{where}The ID {quoted(identifier)} was damaged by a spreadsheet, which dropped its last "
+        "digits. Format the column as text, and export the IDs again from their source."
+    )

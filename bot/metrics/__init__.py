@@ -1,0 +1,1 @@
+"""Arithmetic only: measures, intervals, significance tests and drift. No I/O."""

@@ -1,0 +1,50 @@
+"""95% intervals for a proportion, a difference of proportions and a mean."""
+
+from collections.abc import Sequence
+from math import fsum, hypot, sqrt
+from statistics import NormalDist, fmean
+from typing import TypeAlias
+
+from bot.metrics.counts import Share
+
+Interval: TypeAlias = tuple[float, float]
+
+Z = NormalDist().inv_cdf(0.975)
+FEWEST_QUERIES = 5
+
+
+def wilson(share: Share) -> Interval:
+    n, p = share.whole, share.part / share.whole
+    centre = (p + Z**2 / (2 * n)) / (1 + Z**2 / n)
+    margin = Z * sqrt(p * (1 - p) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
+    return (
+        0.0 if share.part == 0 else centre - margin,
+        1.0 if share.part == n else centre + margin,
+    )
+
+
+def newcombe(before: Share, after: Share) -> Interval:
+    """Newcombe's hybrid score interval for after − before, in independent samples."""
+    old, new = before.part / before.whole, after.part / after.whole
+    (old_low, old_high), (new_low, new_high) = wilson(before), wilson(after)
+    return (
+        new - old - hypot(new - new_low, old_high - old),
+        new - old + hypot(new_high - new, old - old_low),
+    )
+
+
+def deviation(values: Sequence[float]) -> float:
+    """The sample standard deviation. `statistics.stdev` is exact, and many times slower."""
+    mean = fmean(values)
+    return sqrt(fsum((value - mean) ** 2 for value in values) / (len(values) - 1))
+
+
+def t_interval(values: Sequence[float], lowest: float = 0.0) -> Interval | None:
+    """The interval of a mean over queries, clipped to what the measure can be."""
+    if len(values) < FEWEST_QUERIES:
+        return None
+    from scipy.special import stdtrit
+
+    mean, n = fmean(values), len(values)
+    margin = float(stdtrit(n - 1, 0.975)) * deviation(values) / sqrt(n)
+    return max(lowest, mean - margin), min(1.0, mean + margin)

@@ -1,0 +1,92 @@
+"""A measure as a value. Its canonical name is its syntax, its JSON key and its database key."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.metrics import ranking_measures, set_measures  # noqa: F401 - they fill FAMILIES
+from bot.metrics.catalogue import FAMILIES, Family, Parameter
+from bot.metrics.counts import Counts, Share
+from bot.metrics.ranking import Ranking
+
+_PARAMETRISED = re.compile(r"([a-z_]+?)[@_.]?([0-9]{1,9}(?:\.[0-9]{1,3})?)")
+_BARE = (Parameter.NONE, Parameter.OPTIONAL_CUTOFF)
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    family: Family
+    arguments: tuple[float | None, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.name if self.arguments or self.family.ranked else self.family.title
+
+    @property
+    def cutoff(self) -> int | None:
+        """How deep a ranking measure looks, if it stops before the end."""
+        depth = self.arguments[0] if self.family.ranked and self.arguments else None
+        return None if depth is None else int(depth)
+
+    @property
+    def needs_tn(self) -> bool:
+        return not self.family.ranked and self.of(Counts(tp=1, fp=1, fn=1)) is None
+
+    def share(self, counts: Counts) -> Share | None:
+        """The measure as so many out of so many, if it is a proportion of these counts."""
+        result = None if self.family.ranked else self.family.formula(counts, *self.arguments)
+        return result if isinstance(result, Share) and result.whole else None
+
+    def of(self, counts: Counts, ranking: Ranking | None = None) -> float | None:
+        """The measure's value, or None where it is undefined or its input is unknown."""
+        subject = ranking if self.family.ranked else counts
+        if subject is None:
+            return None
+        result: Share | float | None = self.family.formula(subject, *self.arguments)
+        return result.value if isinstance(result, Share) else result
+
+
+def find_measure(spelling: str) -> Measure | None:
+    """The measure that any of its spellings names: map, MRR@10, P_10, ndcg_cut.10 and so on."""
+    word = spelling.lower().replace("-", "_")
+    for family in FAMILIES:
+        if word in family.spellings and family.parameter in _BARE:
+            return Measure(family.name, family, (None,) * (family.parameter is not Parameter.NONE))
+    if not (match := _PARAMETRISED.fullmatch(word)) or not (number := float(match[2])):
+        return None
+    for family in FAMILIES:
+        if match[1] not in family.spellings or family.parameter is Parameter.NONE:
+            continue
+        if family.parameter is Parameter.BETA:
+            return _f_beta(family, number) if "@" not in word else None
+        if number.is_integer():
+            return Measure(f"{family.name}@{int(number)}", family, (int(number),))
+    return None
+
+
+def _f_beta(family: Family, beta: float) -> Measure:
+    return measure("f1") if beta == 1 else Measure(f"F{beta:.12g}", family, (beta,))
+
+
+@lru_cache(maxsize=1024)
+def measure(name: str) -> Measure:
+    """The measure with a name that is known to be one."""
+    if (found := find_measure(name)) is None:
+        raise KeyError(name)
+    return found
+
+
+def find_family(spelling: str) -> Family | None:
+    """The formula behind a measure, which may be named without its parameter: P, P@k, P@10."""
+    if found := find_measure(spelling):
+        return found.family
+    word = spelling.lower().removesuffix("@k")
+    return next((family for family in FAMILIES if word in family.spellings), None)
+
+
+def examples() -> list[str]:
+    """One measure of each family."""
+    suffixes = {Parameter.BETA: "2", Parameter.CUTOFF: "@10"}
+    families = sorted(FAMILIES, key=lambda family: family.ranked)
+    return [family.name + suffixes.get(family.parameter, "") for family in families]

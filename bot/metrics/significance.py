@@ -1,0 +1,110 @@
+"""Whether a difference between two evaluations would hold on other queries or items."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from math import ceil, erfc, sqrt
+from statistics import NormalDist, fmean
+
+from bot.metrics.counts import Share
+from bot.metrics.intervals import Interval, Z, deviation, newcombe, t_interval
+
+ALPHA = 0.05
+NEGLIGIBLE = 0.01
+ROUNDING = 1e-12
+_Z_POWER = NormalDist().inv_cdf(0.8)
+_MOST_EXACT_TABLES = 1_000_000
+
+
+class Verdict(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    MIXED = "mixed"
+    SAME = "same"
+    UNCLEAR = "unclear"
+    NOT_COMPARABLE = "not_comparable"
+
+
+@dataclass(frozen=True)
+class Test:
+    difference: float
+    interval: Interval
+    p: float
+    deviation: float
+    """Of the difference, for a sample of one."""
+
+    @property
+    def negligible(self) -> bool:
+        return self.interval[0] >= -NEGLIGIBLE and self.interval[1] <= NEGLIGIBLE
+
+    @property
+    def needed(self) -> int:
+        """About what sample would settle it: enough to find a difference of this size four times
+        in five, or to narrow the interval to within a point, whichever comes first."""
+        size = abs(self.difference)
+        to_find = size / (Z + _Z_POWER)
+        to_rule_out = (NEGLIGIBLE - size) / Z
+        return ceil((self.deviation / max(to_find, to_rule_out)) ** 2)
+
+
+def paired(changes: Sequence[float]) -> Test | None:
+    """The paired t-test of each query's change. Too few queries get no test."""
+    if (interval := t_interval(changes, lowest=-1.0)) is None:
+        return None
+    from scipy.special import stdtr
+
+    mean, spread, n = fmean(changes), deviation(changes), len(changes)
+    if spread < ROUNDING:
+        return Test(mean, interval, float(abs(mean) < ROUNDING), 0.0)
+    return Test(mean, interval, float(2 * stdtr(n - 1, -abs(mean) * sqrt(n) / spread)), spread)
+
+
+def independent(before: Share, after: Share) -> Test:
+    """Newcombe's interval and Fisher's p for two proportions."""
+    difference = after.part / after.whole - before.part / before.whole
+    # Adding a hit and a miss keeps the deviation of 0% and 100% above zero.
+    rates = [(share.part + 1) / (share.whole + 2) for share in (before, after)]
+    spread = sqrt(sum(rate * (1 - rate) for rate in rates))
+    return Test(difference, newcombe(before, after), _fisher(before, after), spread)
+
+
+def _fisher(one: Share, other: Share) -> float:
+    """Two-sided. Importing scipy.stats takes a second, and its version overflows on our counts."""
+    import numpy as np
+
+    hits, total = one.part + other.part, one.whole + other.whole
+    expected = hits * one.whole / total
+    spread = sqrt(expected * (total - hits) / total * other.whole / (total - 1))
+    reach = int(40 * spread) + 200  # tables further out have no probability that a float can hold
+    if 2 * reach > _MOST_EXACT_TABLES:  # by now the normal curve is the same thing
+        return erfc(abs(one.part - expected) / spread / sqrt(2))
+    low = max(0, hits - other.whole, int(expected) - reach)
+    high = min(hits, one.whole, int(expected) + reach)
+    if not low <= one.part <= high:
+        return 0.0
+    x = np.arange(low, high, dtype=float)
+    steps = (one.whole - x) * (hits - x) / ((x + 1) * (other.whole - hits + x + 1))
+    logs = np.concatenate([[0.0], np.cumsum(np.log(steps))])
+    weights = np.exp(logs - logs.max())
+    return float(weights[logs <= logs[one.part - low] + 1e-9].sum() / weights.sum())
+
+
+def moved(tests: Mapping[str, Test]) -> list[str]:
+    """The measures whose change stands after Holm's correction for testing several."""
+    standing = []
+    for place, name in enumerate(sorted(tests, key=lambda name: tests[name].p)):
+        if tests[name].p > ALPHA / (len(tests) - place):
+            break
+        standing.append(name)
+    return standing
+
+
+def verdict(tests: Mapping[str, Test]) -> Verdict:
+    rose = {tests[name].difference > 0 for name in moved(tests)}
+    if len(rose) == 2:
+        return Verdict.MIXED
+    if rose:
+        return Verdict.BETTER if True in rose else Verdict.WORSE
+    if tests and all(test.negligible for test in tests.values()):
+        return Verdict.SAME
+    return Verdict.UNCLEAR

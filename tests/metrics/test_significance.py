@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from scipy import stats
+
+from bot.metrics import significance
+from bot.metrics.counts import Share
+from bot.metrics.significance import independent, paired, verdict
+
+shares = st.tuples(st.integers(0, 3000), st.integers(1, 3000)).map(lambda s: Share(s[0], sum(s)))
+
+
+@given(shares, shares)
+def test_fishers_p_equals_scipy(one, other):
+    table = [[each.part, each.whole - each.part] for each in (one, other)]
+    assert independent(one, other).p == pytest.approx(stats.fisher_exact(table).pvalue, rel=1e-6)
+
+
+def test_the_largest_counts_get_the_normal_p():
+    n, step = 10**15, 44_721_360  # two standard errors of the difference
+    found = independent(Share(n // 2, n), Share(n // 2 + step, n))
+    assert found.p == pytest.approx(2 * stats.norm.sf(2), rel=1e-4)
+
+
+@given(st.lists(st.integers(-30, 30).map(lambda n: n / 100), min_size=5, max_size=50))
+def test_the_paired_test_equals_scipy(changes):
+    assume(len(set(changes)) > 1)
+    expected, found = stats.ttest_1samp(changes, 0), paired(changes)
+    assert (found.p, *found.interval) == pytest.approx(
+        (expected.pvalue, *expected.confidence_interval()), abs=1e-9
+    )
+
+
+def test_identical_scores_have_p_of_one_and_four_queries_have_no_test():
+    assert paired([0.0] * 5).p == 1
+    assert paired([0.1, 0.2, 0.3, 0.4]) is None
+
+
+def outcome(difference, p, margin=0.1):
+    return significance.Test(difference, (difference - margin, difference + margin), p, 0.2)
+
+
+@pytest.mark.parametrize(
+    ("tests", "expected"),
+    [
+        ([outcome(0.2, 0.02), outcome(-0.1, 0.3)], "better"),
+        ([outcome(0.2, 0.03), outcome(-0.1, 0.3)], "unclear"),  # Holm asks for 0.025 first
+        ([outcome(0.2, 0.02), outcome(-0.1, 0.04)], "mixed"),
+        ([outcome(-0.2, 0.001)], "worse"),
+        ([outcome(0.001, 0.7, 0.005)], "same"),
+        ([], "unclear"),
+    ],
+)
+def test_verdicts(tests, expected):
+    assert verdict(dict(enumerate(tests))) == expected
+
+
+def test_the_sample_needed_is_the_textbooks():
+    # An effect of a quarter of a deviation needs 126 pairs for 80% power.
+    assert outcome(0.05, 0.4).needed == 126

@@ -1,0 +1,189 @@
+"""The tokenizer: cuts a command at its labels, leaving quotes and brackets whole."""
+
+import re
+from dataclasses import dataclass, field
+
+from bot.commands import labels
+from bot.commands.options import OPTIONS, SPELLINGS, Extent
+from bot.commands.slips import Slip, close_to
+from bot.commands.text import QUOTE_MARKS, QUOTED, Span, Text, without_quoted
+from bot.errors import Refusal
+from bot.phrases import quoted
+
+NAMES = labels.index(labels.DATA | SPELLINGS)
+_SEQUENCES = {*labels.LISTS, *labels.CLASSES}
+_ARRAY_DETAILS = {"dtype", "device", "shape"}
+_MOST_SLIP_CHECKS = 12
+
+_FIRST_WORDS = "|".join(
+    {
+        word.split()[0]
+        for words in (labels.DATA | SPELLINGS).values()
+        for word in words
+        if " " in word
+    }
+)
+_NAME = rf"(?:(?:{_FIRST_WORDS}) )?[a-z][a-z0-9_-]{{0,30}}+"
+_START = r"(?<![^\s,;{(•])"
+_TOKEN = re.compile(
+    rf"{_START}[-*_\"'“‘]{{0,3}}+(?P<bound>{_NAME})[*\"'”’)]{{0,3}}+"
+    r"[ \t]{0,40}+(?P<sign>[=:])[*]*(?<!\*(?=\S))"
+    rf"|(?<!\S)--(?P<flag>[a-z][a-z_-]{{0,30}}+)(?=\s)"
+    rf"|(?<![^\s,;=:\[{{(])(?:{QUOTED}(?!\s*:)[\s,]*+)+|(?<![^\s,;=:\[{{(]){QUOTED}"
+)
+_BARE = re.compile(
+    rf"{_START}[-*]{{0,2}}(?P<bound>{labels.pattern(labels.LISTS | labels.CLASSES | labels.TOTAL)})"
+    rf"\*?(?P<sign>)(?=[\s\[({{])|(?<![^\s,;\[{{(]){QUOTED}"
+)
+_VALUE = {
+    Extent.WORD: re.compile(rf"{QUOTED}|\S+"),
+    Extent.LIST: re.compile(rf"{QUOTED}|\[[^\]]*\]|\S+(?:(?<=,)\s+\S+)*"),
+    Extent.NEXT_LABEL: re.compile(rf"{QUOTED}|[\s\S]+"),
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    label: Span
+    value: Span
+
+
+@dataclass
+class Fields:
+    """A command's labelled values, and the stretches of text that no label claims."""
+
+    text: Text
+    data: dict[str, Field] = field(default_factory=dict)
+    options: dict[str, Span] = field(default_factory=dict)
+    loose: list[Span] = field(default_factory=list)
+
+
+def split(text: Text, bare: bool = False) -> Fields:
+    """With `bare`, the label of a list needs no = or : after it."""
+    found = _Scan(text).labels(_BARE if bare else _TOKEN)
+    edges = [span.start for _, span in found] + [len(text.typed)]
+    fields = Fields(text, loose=[Span(0, edges[0])])
+    lead = text.folded[: edges[0]].rstrip()
+    closer = {"{": "}", "(": ")"}.get(lead[-1:])
+    for (name, label), end in zip(found, edges[1:], strict=True):
+        after = end
+        if closer and (cut := _unopened(text.folded[label.end : end], lead[-1], closer)) >= 0:
+            end, closer = label.end + cut, None
+            fields.loose.append(Span(end + 1, after))
+        value = text.trimmed(label.end, end, ",;•")
+        if name in labels.DATA:
+            fields.data[name] = Field(label, value)
+        else:
+            fields.options[name] = taken = _option_value(text, name, value)
+            fields.loose.append(Span(taken.end, value.end))
+    return fields
+
+
+def _unopened(piece: str, opener: str, closer: str) -> int:
+    """Where the bracket around the whole command closes, if that is in this piece."""
+    outside = without_quoted(piece)
+    return piece.rfind(closer) if outside.count(closer) > outside.count(opener) else -1
+
+
+def _option_value(text: Text, name: str, room: Span) -> Span:
+    match = _VALUE[OPTIONS[name].extent].match(text.folded, room.start, room.end)
+    if match is None:
+        return Span(room.start, room.start)
+    if match[0][0] in '"“' and (len(match[0]) == 1 or match[0][-1] not in QUOTE_MARKS):
+        raise Refusal(f"The quote after {name}= is never closed.", 'tp=8 fp=10 fn=12 note="bm25"')
+    return text.trimmed(room.start, match.end(), ",;")
+
+
+class _Scan:
+    """Decides which things that look like labels are labels, from the field that they fall in."""
+
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        self.found: dict[str, Span] = {}
+        self.current = ""
+        self.depth = 0
+        self.slip_checks = 0
+
+    def labels(self, tokens: re.Pattern[str]) -> list[tuple[str, Span]]:
+        folded, last = self.text.folded, 0
+        for token in tokens.finditer(folded):
+            if self.current in _SEQUENCES and last < token.start():
+                gap = folded[last : token.start()]
+                self.depth += gap.count("[") + gap.count("{") - gap.count("]") - gap.count("}")
+            last = token.end()
+            if token.lastgroup and self.depth <= 0:
+                self._consider(token)
+        return list(self.found.items())
+
+    def _consider(self, token: re.Match[str]) -> None:
+        group = "bound" if token["bound"] else "flag"
+        word, start = token[group], token.start()
+        name = NAMES.get(word.replace("_", "").replace("-", "").replace(" ", ""))
+        if name is None and " " in word:
+            word = word.rpartition(" ")[2]
+            name, start = NAMES.get(labels.key(word)), token.end(group) - len(word)
+        if name is None:
+            self._unknown(word, token.end(group), token["sign"] != ":")
+        elif not self._is_content(name, token):
+            if name in self.found:
+                raise Refusal(
+                    f"{name} is given twice. If one is part of a note or an ID, quote that.",
+                    'tp=8 fp=10 fn=12 note="was fp=3"',
+                )
+            self.found[name] = Span(start, token.end())
+            self.current, self.depth = name, 0
+
+    def _is_content(self, name: str, token: re.Match[str]) -> bool:
+        """Whether a label's word is only part of a value, as in `retrieved=tag:1,tag:2`."""
+        if name == "name" and self.current in _SEQUENCES:  # as pandas prints a column
+            return True
+        if token["sign"] != ":" or not self.current:
+            return False
+        label = self.found[self.current]
+        if self._in_free_text():
+            return self.text.folded[label.end - 1] == "="
+        glued = self.text.folded[token.end() : token.end() + 1].isalnum()
+        before = self.text.folded[max(label.end, token.start() - 3) : token.start()].strip()
+        if not glued or self.current not in _SEQUENCES:
+            return False
+        return (
+            before.endswith((",", ";")) and name in OPTIONS
+            if before
+            else token.start() - label.end < 3
+        )
+
+    def _unknown(self, word: str, end: int, certain: bool) -> None:
+        """`certain` is false after a colon, which many IDs have: doi:10.1/x."""
+        start = end - len(word)
+        in_list = self.current in _SEQUENCES
+        if word in _ARRAY_DETAILS or (in_list and not self.text.folded[start - 1].isspace()):
+            certain = False
+        if (not certain and len(word) < 6) or self.slip_checks >= _MOST_SLIP_CHECKS:
+            meant = []
+        else:
+            self.slip_checks += 1
+            meant = self._meant(word)
+        if meant:
+            raise Slip(start, end, meant)
+        if certain and not self._in_free_text():
+            raise Refusal(
+                f"{quoted(self.text.typed[start:end])} is not a label or an option. "
+                "If it is part of an ID or a note, put that in quotes.",
+                'tp=8 fp=10 fn=12 note="lr=0.1"',
+            )
+
+    def _meant(self, word: str) -> list[str]:
+        close = close_to(labels.key(word), (key for key in NAMES if len(key) > 1))
+        names = list(dict.fromkeys(NAMES[key] for key in close))
+        later = self.text.folded
+        return [
+            name
+            for name in names
+            if name not in self.found and not re.search(rf"\b{name} ?[=:]", later)
+        ]
+
+    def _in_free_text(self) -> bool:
+        if self.current not in OPTIONS or OPTIONS[self.current].extent is not Extent.NEXT_LABEL:
+            return False
+        start = self.found[self.current].end
+        return self.text.folded[start : start + 8].lstrip()[:1] not in QUOTE_MARKS

@@ -1,0 +1,63 @@
+"""The kinds of input that an evaluation can be made from, besides plain counts."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bot.errors import Refusal
+from bot.metrics.counts import Counts
+from bot.phrases import quoted
+
+Graded: TypeAlias = tuple[tuple[str, float], ...]
+
+
+@dataclass(frozen=True)
+class Lists:
+    """One query's IDs as typed, repeats included. With no `relevant`, the suite's judgments."""
+
+    retrieved: tuple[str, ...]
+    relevant: Graded | None = None
+    total: int | None = None
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Each item's actual and predicted class, in the same order."""
+
+    actual: tuple[str, ...]
+    predicted: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Queries:
+    """A whole run that came as data, not as a file."""
+
+    lists: tuple[tuple[str, Lists], ...]
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    name: str
+    """What messages call it. An upload's path means nothing to the person who sent it."""
+
+
+@dataclass(frozen=True)
+class RunFiles:
+    run: File
+    judgments: File | None = None
+
+
+@dataclass(frozen=True)
+class PredictionsFile:
+    predictions: File
+
+
+Input: TypeAlias = Counts | Lists | Classes | Queries | RunFiles | PredictionsFile
+
+
+def grades_of(relevant: Graded) -> dict[str, float]:
+    grades: dict[str, float] = {}
+    for name, grade in relevant:
+        if grades.setdefault(name, grade) != grade:
+            raise Refusal(f"{quoted(name)} has two grades, {grades[name]:g} and {grade:g}.")
+    return grades

@@ -1,0 +1,68 @@
+"""The words that label data in a command. A new synonym goes in one of these tables."""
+
+import re
+from typing import TypeAlias
+
+Synonyms: TypeAlias = dict[str, tuple[str, ...]]
+
+COUNTS: Synonyms = {
+    "tp": (
+        *("true positive", "true positives", "true pos", "tps", "hits", "overlap"),
+        *("benar positif", "positif benar"),
+    ),
+    "fp": (
+        *("false positive", "false positives", "false pos", "fps", "false alarms"),
+        *("salah positif", "positif palsu"),
+    ),
+    "fn": (
+        *("false negative", "false negatives", "false neg", "fns", "misses"),
+        *("salah negatif", "negatif palsu"),
+    ),
+    "tn": (
+        *("true negative", "true negatives", "true neg", "tns"),
+        *("benar negatif", "negatif benar"),
+    ),
+}
+LISTS: Synonyms = {
+    "retrieved": (
+        *("got", "returned", "results", "found", "ranked", "ditemukan", "hasil"),
+        *("retrieved ids", "retrieved docs", "retrieved documents", "retrieved_context_ids"),
+    ),
+    "relevant": (
+        *("expected", "gold", "truth", "ground truth", "relevan", "diharapkan"),
+        *("relevant ids", "relevant docs", "relevant documents", "expected ids"),
+        "reference_context_ids",
+    ),
+}
+CLASSES: Synonyms = {
+    "y_true": ("actual", "labels", "y_test"),
+    "y_pred": ("predicted", "pred", "preds"),
+}
+TOTAL: Synonyms = {"total": ("collection size", "jumlah")}
+
+DATA = COUNTS | LISTS | CLASSES | TOTAL
+
+OPTION_SYNONYMS: Synonyms = {
+    "measures": ("measure", "metrics", "metric"),
+    "k": ("top k", "cutoff"),
+    "judgments": ("qrels", "judgements"),
+    "note": ("notes", "comment", "catatan"),
+    "document": ("doc",),
+}
+
+SKLEARN = ("sklearn", "scikit-learn")
+
+
+def key(spelling: str) -> str:
+    """What all the ways of writing a label share: True-Positives, true_positives, truePositives."""
+    return re.sub(r"[\s_-]+", "", spelling.lower())
+
+
+def index(table: Synonyms) -> dict[str, str]:
+    return {key(word): name for name, words in table.items() for word in (name, *words)}
+
+
+def pattern(table: Synonyms) -> str:
+    """A regular expression for any of a table's labels, in lower case."""
+    words = {word for name, others in table.items() for word in (name, *others)}
+    return "|".join(re.sub("[ _]", "[ _-]?", word) for word in sorted(words, key=len, reverse=True))

@@ -1,0 +1,96 @@
+"""The grammar of ID lists: which is which, and what their numbers mean."""
+
+import re
+from itertools import product
+
+from bot.commands.inputs import Classes, Graded, Lists
+from bot.commands.literals import EXAMPLE, Literal, read_literal
+from bot.commands.readings import Readings
+from bot.errors import Refusal
+from bot.phrases import quoted
+
+VERSUS = re.compile(r"(?<!\S)(?:vs\.?|versus)(?!\S)")
+
+
+def read_lists(retrieved: str, relevant: str | None, total: int | None) -> Lists:
+    for name, typed in (("retrieved", retrieved), ("relevant", relevant)):
+        if typed == "":
+            raise Refusal(f"Nothing follows {name}=. For an empty list, write {name}=[].", EXAMPLE)
+    if relevant is None:
+        return _ordered(_likeliest(retrieved), None, total)
+    if retrieved.isdecimal() and relevant.isdecimal():
+        raise Readings(
+            f"Are {quoted(retrieved)} and {quoted(relevant)} two single IDs, or the sizes of two "
+            "lists? For sizes, add how many are in both, as in hits=8 retrieved=18 relevant=20.",
+            [("Two single IDs", Lists((retrieved,), ((relevant, 1.0),), total))],
+            otherwise=("Two sizes: show how to add hits=", "counts"),
+        )
+
+    ranked, judged = read_literal(retrieved), read_literal(relevant)
+    results, wanted = next(iter(ranked.values())), next(iter(judged.values()))
+    matches = _matches(results, wanted)
+    for (how, other_results), (how_else, other_wanted) in product(ranked.items(), judged.items()):
+        recut = (other_results is not results) + (other_wanted is not wanted)
+        # Cutting both lists finer multiplies the matches they have, which is no sign of anything.
+        if (
+            recut
+            and not (recut == 2 and matches)
+            and _matches(other_results, other_wanted) > matches
+        ):
+            other = Lists(tuple(other_results.ids), other_wanted.graded(), total)
+            raise Readings(
+                "These lists can be cut into IDs in two ways, and more match in the second.",
+                [
+                    ("As typed", Lists(tuple(results.ids), wanted.graded(), total)),
+                    (how_else if other_results is results else how, other),
+                ],
+            )
+    return _ordered(results, wanted.graded(), total)
+
+
+def either_way(left: str, right: str, total: int | None) -> Readings:
+    """The question to ask of two lists that have no labels."""
+    one, other = _likeliest(left), _likeliest(right)
+    return Readings(
+        "Which list was retrieved? Swapping them exchanges precision and recall.",
+        [
+            ("The first was retrieved", Lists(tuple(one.ids), other.graded(), total)),
+            ("The second was retrieved", Lists(tuple(other.ids), one.graded(), total)),
+        ],
+    )
+
+
+def read_classes(actual: str, predicted: str) -> Classes:
+    truths, guesses = _likeliest(actual), _likeliest(predicted)
+    example = "y_true=[0,1,0,1] y_pred=[1,1,1,0]"
+    if truths.numbers or guesses.numbers or not truths.ids:
+        raise Refusal("y_true and y_pred are plain lists, with one class for each item.", example)
+    if len(truths.ids) != len(guesses.ids):
+        raise Refusal(
+            f"y_true has {len(truths.ids):,} items and y_pred has {len(guesses.ids):,}. They need "
+            "one each for every item. For document IDs, use retrieved= and relevant=.",
+            example,
+        )
+    return Classes(tuple(truths.ids), tuple(guesses.ids))
+
+
+def _likeliest(typed: str) -> Literal:
+    return next(iter(read_literal(typed).values()))
+
+
+def _matches(one: Literal, other: Literal) -> int:
+    return len(set(one.ids).intersection(other.ids))
+
+
+def _ordered(results: Literal, relevant: Graded | None, total: int | None) -> Lists:
+    as_typed, scores = Lists(tuple(results.ids), relevant, total), results.numbers
+    if not scores or scores == sorted(scores, reverse=True):
+        return as_typed
+    by_score = sorted(zip(scores, results.ids, strict=True), reverse=True)
+    raise Readings(
+        "The scores don't fall from first to last. Which order is the ranking?",
+        [
+            ("Highest score first", Lists(tuple(name for _, name in by_score), relevant, total)),
+            ("The order typed", as_typed),
+        ],
+    )

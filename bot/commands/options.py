@@ -1,0 +1,242 @@
+"""How each option's value is read, by the name of the request's field that it fills."""
+
+import datetime as dt
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import get_args
+
+from bot.commands import labels, limits
+from bot.commands.inputs import File
+from bot.commands.numbers import read_count
+from bot.commands.requests import WHOLE_LIST, Floors, Period
+from bot.commands.slips import close_to
+from bot.commands.text import fold
+from bot.errors import Refusal
+from bot.metrics.measures import examples, find_measure
+from bot.phrases import quoted
+
+SUITE_NAME = re.compile(r"(?:[A-Z0-9]+/)?\w[\w.-]*")
+_SPAN = re.compile(r"[1-9][0-9]{0,3}[dwmy]|all")
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "on", "1"), True)
+_YES_OR_NO |= dict.fromkeys(("no", "n", "false", "off", "0"), False)
+_PERIODS: dict[str, str] = {
+    f"{period}{end}": period for period in get_args(Period) for end in ("", "s", "ly")
+}
+_PERIODS["daily"] = "day"
+
+
+class Misspelt(Refusal):
+    """Part of a value is not a known word, though it is close to some."""
+
+    def __init__(self, message: str, word: str, meant: list[str]) -> None:
+        super().__init__(message)
+        self.word, self.meant = word, meant
+
+
+class Extent(Enum):
+    """How far a value that is not in quotes reaches."""
+
+    WORD = auto()
+    LIST = auto()
+    NEXT_LABEL = auto()
+
+
+@dataclass(frozen=True)
+class Option:
+    read: Callable[[str], object]
+    example: str
+    extent: Extent = Extent.WORD
+
+
+def _text(most: int) -> Callable[[str], str]:
+    def read(value: str) -> str:
+        if len(value) > most:
+            raise Refusal(f"it may be at most {most:,} characters long.")
+        return value
+
+    return read
+
+
+def _name(value: str) -> str:
+    if not SUITE_NAME.fullmatch(value) or len(value) > limits.LONGEST_NAME:
+        raise Refusal(
+            f"a name is up to {limits.LONGEST_NAME} letters, digits, dots, dashes and underscores."
+        )
+    return value
+
+
+def _number(value: str) -> int:
+    digits = fold(value).removeprefix("#")
+    if not re.fullmatch(r"[0-9]{1,10}", digits) or not 0 < int(digits) <= limits.LARGEST_ID:
+        raise Refusal("it should be a whole number, from 1 up.")
+    return int(digits)
+
+
+def _k(value: str) -> int:
+    if fold(value) == "all":
+        return WHOLE_LIST
+    if not 0 < (k := read_count(value)) < 10**9:
+        raise Refusal("k starts at 1, and stays under a billion.")
+    return k
+
+
+def _real(value: str) -> float:
+    try:
+        number = float(fold(value))
+    except ValueError:
+        number = math.nan
+    if not abs(number) <= limits.LARGEST_COUNT:
+        raise Refusal("it should be a number.")
+    return number
+
+
+def _level(value: str) -> float:
+    if (level := _real(value)) <= 0:
+        raise Refusal("the level is the lowest grade that counts as relevant, and is above 0.")
+    return level
+
+
+def _fraction(value: str) -> float:
+    share = _real(value[:-1]) / 100 if value.endswith("%") else _real(value)
+    if not 0 <= share <= 1:
+        raise Refusal("give a fraction from 0 to 1, or a percentage with its % sign.")
+    return share
+
+
+def _yes_or_no(value: str) -> bool:
+    if fold(value) not in _YES_OR_NO:
+        raise Refusal("it should be yes or no.")
+    return _YES_OR_NO[fold(value)]
+
+
+def _date(value: str) -> dt.date:
+    written = re.sub(r"^(\d{4})[/.](\d\d)[/.](\d\d)", r"\1-\2-\3", fold(value)).upper()
+    try:
+        kind = dt.date if len(written) <= len("2026-12-01") else dt.datetime
+        moment = kind.fromisoformat(written)
+    except ValueError:
+        raise Refusal("write a real date as year-month-day, so that it has one reading.") from None
+    if not 1971 <= moment.year <= 2999:
+        raise Refusal("the year should be between 1971 and 2999.")
+    return moment
+
+
+def _span(value: str) -> str:
+    if not _SPAN.fullmatch(fold(value)):
+        raise Refusal("give days, weeks, months or years, such as 30d, 12w, 6m or 1y, or all.")
+    return fold(value)
+
+
+def _period(value: str) -> str:
+    if fold(value) not in _PERIODS:
+        meant = close_to(value, get_args(Period))
+        raise Misspelt("it should be day, week, month, quarter or year.", value, meant)
+    return _PERIODS[fold(value)]
+
+
+def _items(value: str, most: int) -> list[str]:
+    items = re.split(r"\s*[,，;]\s*", value.strip("[]，,; "), maxsplit=most)
+    if len(items) > most:
+        raise Refusal(f"it takes at most {most}.")
+    return [item.strip("\"'") for item in items]
+
+
+def _measure(spelling: str) -> str:
+    if found := find_measure(fold(spelling)):
+        return found.name
+    word, at, cutoff = spelling.partition("@")
+    names = [name.partition("@")[0] + at + cutoff for name in examples()] + ["MAP", "MRR"]
+    meant = [name for name in close_to(word + at + cutoff, names) if find_measure(name)]
+    if find_measure(deeper := f"{spelling}@10"):
+        meant = [deeper]
+    raise Misspelt(
+        f"{quoted(spelling)} is not a measure. help measures lists them.", spelling, meant
+    )
+
+
+def _measures(value: str) -> tuple[str, ...]:
+    if fold(value) == "default":
+        return ()
+    return tuple(dict.fromkeys(map(_measure, _items(value, limits.MOST_MEASURES))))
+
+
+def _floors(value: str) -> Floors:
+    floors: dict[str, float] = {}
+    for item in _items(value, limits.MOST_MEASURES):
+        spelling, colon, floor = item.rpartition(":")
+        if not colon:
+            raise Refusal("name the measure, then a colon, then its floor.")
+        if (name := _measure(spelling)) in floors:
+            raise Refusal(f"{name} is given twice.")
+        floors[name] = _fraction(floor)
+    return tuple(floors.items())
+
+
+def _tag(value: str) -> str:
+    if not re.fullmatch(rf"[^\s,，;\"'\[\]]{{1,{limits.LONGEST_NAME}}}", value):
+        raise Refusal(
+            f"a tag is one word of up to {limits.LONGEST_NAME} characters, with no comma."
+        )
+    return value
+
+
+def _tags(value: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(_tag, _items(value, limits.MOST_TAGS))))
+
+
+def _link(value: str) -> str:
+    if not re.fullmatch(r"https?://[^\s<>|]+", _text(limits.LONGEST_LINK)(value)):
+        raise Refusal("a link starts with https:// or http://.")
+    return value
+
+
+def _file(value: str) -> File:
+    return File(path=value, name=value)
+
+
+OPTIONS = {
+    "suite": Option(_name, "search"),
+    "name": Option(_name, "web-search"),
+    "note": Option(str, '"new ranker"', Extent.NEXT_LABEL),
+    "query": Option(_text(limits.LONGEST_QUERY), '"red shoes"', Extent.NEXT_LABEL),
+    "document": Option(_text(limits.LONGEST_LINK), "d3"),
+    "positive": Option(_text(limits.LONGEST_QUERY), "spam"),
+    "commit": Option(_text(limits.LONGEST_NAME), "9fceb02"),
+    "topic": Option(_text(limits.LONGEST_NAME), "precision"),
+    "nonce": Option(_text(limits.LONGEST_NAME), "build-812"),
+    "link": Option(_link, "https://ci.example.com/812"),
+    "tag": Option(_tag, "bm25", Extent.LIST),
+    "tags": Option(_tags, "bm25,splade", Extent.LIST),
+    "measures": Option(_measures, "P@10,F2", Extent.LIST),
+    "min": Option(_floors, "recall:0.8", Extent.LIST),
+    "max_drop": Option(_fraction, "0.02"),
+    "k": Option(_k, "10"),
+    "level": Option(_level, "2"),
+    "grade": Option(_real, "1"),
+    "by": Option(_period, "week"),
+    **dict.fromkeys(("window", "expires"), Option(_span, "90d")),
+    **dict.fromkeys(("date", "since", "until"), Option(_date, "2026-04-03")),
+    **dict.fromkeys(("id", "before", "after", "page", "series", "export"), Option(_number, "2")),
+    **dict.fromkeys(("run", "judgments", "predictions", "file"), Option(_file, "FILE")),
+    "save": Option(_yes_or_no, "no"),
+    **dict.fromkeys(("new", "rescore", "every", "confirm", "undo"), Option(_yes_or_no, "yes")),
+}
+SPELLINGS = {name: labels.OPTION_SYNONYMS.get(name, ()) for name in OPTIONS}
+
+
+def read_option(name: str, value: str) -> object:
+    """Reads a value from any door. A refusal names the option and shows a right one."""
+    option = OPTIONS[name]
+    try:
+        if not value.strip():
+            raise Refusal("it needs a value.")
+        return option.read(value)
+    except Refusal as refusal:
+        refusal.args = (
+            f"Can't read {quoted(f'{name}={value}')}: {refusal} Try {name}={option.example}",
+        )
+        refusal.example = None
+        raise

@@ -1,0 +1,239 @@
+"""Reads a command: its verb or suite, its bare words, and its options."""
+
+import dataclasses
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from bot.commands.counts import starts_counts
+from bot.commands.fields import NAMES, Fields, split
+from bot.commands.inputs import Input, PredictionsFile, RunFiles
+from bot.commands.labels import DATA, key
+from bot.commands.numbers import EXAMPLE
+from bot.commands.options import SUITE_NAME, Misspelt, read_option
+from bot.commands.readings import Readings, outcome
+from bot.commands.recording import checked_record, has_input, read_input, stray
+from bot.commands.requests import (
+    DEFAULT_SUITE,
+    VERBS,
+    Command,
+    Gate,
+    Help,
+    Record,
+    Request,
+    Share,
+    Verb,
+    verb_of,
+)
+from bot.commands.slips import Slip, close_to
+from bot.commands.text import QUOTED, Span, Text, unquote
+from bot.commands.write import write
+from bot.errors import Choice, Forbidden, Question, Refusal
+from bot.phrases import quoted
+
+_WORD = re.compile(rf"{QUOTED}|\S+")
+_FILE_OPTIONS = ("run", "judgments", "predictions", "file")
+
+
+def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Command:
+    """Reads a command, or raises a Question or a Refusal.
+
+    `suite` is used where none is named. Only with `files` may a command name a path.
+    """
+    text = Text.of(typed)
+    try:
+        return _Parser(split(text), suite, files).command()
+    except Slip as slip:
+        before, after = text.typed[: slip.start], text.typed[slip.end :]
+        raise Question(
+            f"I don't know {quoted(text.typed[slip.start : slip.end])}. "
+            f"Did you mean {' or '.join(slip.meant)}?",
+            [Choice(word, before + word + after) for word in slip.meant],
+        ) from None
+
+
+def is_reserved(name: str) -> bool:
+    """Whether a first word would not be read as a suite's name."""
+    folded = Text.of(name).folded
+    return folded in VERBS or NAMES.get(key(folded)) in DATA or starts_counts(folded)
+
+
+class _Parser:
+    def __init__(self, fields: Fields, suite: str, files: bool) -> None:
+        self.fields, self.text, self.default_suite = fields, fields.text, suite
+        if not files and (paths := [name for name in _FILE_OPTIONS if name in fields.options]):
+            raise Forbidden(
+                f"{paths[0]}= names a file, which only a terminal can do. Use the upload form.",
+                "upload search",
+            )
+        self.nonce = self._options(["nonce"]).get("nonce")
+
+    def command(self) -> Command:
+        if not self.text.typed:
+            return Command(Help())
+        if not self._take_verb("share"):
+            return Command(self._request(lambda record: record), self.nonce)
+        rest = self.text.only(self.fields.loose).folded.strip()
+        if not self.fields.data and re.fullmatch(r"#?\d+", rest):
+            request: Request = self._verb(VERBS["show"])
+        else:
+            request = self._request(Share)
+        if (verb := verb_of(request)) and not verb.shareable:
+            raise Refusal(f"The answer to {verb.name} can't be shared.", VERBS["share"].example)
+        return Command(Share(request), self.nonce)
+
+    def _request(self, around: Callable[[Request], Request]) -> Request:
+        """`around` puts a request back in its context, for the choices of a question."""
+        word = self._first_word()
+        verb = VERBS.get(self._folded(word)) if word else None
+        if verb is None:
+            return self._record(around)
+        self._take_verb(verb.name)
+        if verb.request is Share:
+            raise Refusal("share is given twice.", verb.example)
+        if verb.request is Gate and self._records():
+            limits = self._options(["min", "max_drop"])
+            record = self._record(lambda r: around(Gate(r.suite, record=r, **limits)))
+            return Gate(record.suite, record=record, **limits)
+        return self._verb(verb)
+
+    def _records(self) -> bool:
+        words = _WORD.findall(self.text.only(self.fields.loose).folded[:400])
+        files = self.fields.options.keys() & _FILE_OPTIONS
+        return bool(self.fields.data or files or len(words) > 1)
+
+    def _verb(self, verb: Verb) -> Request:
+        wanted = {field.name: field for field in dataclasses.fields(verb.request)}
+        if "tags" in wanted and "tag" in self.fields.options:
+            self.fields.options["tags"] = self.fields.options.pop("tag")
+        values = self._options(list(wanted))
+        self._refuse_leftovers(verb.name, verb.example, list(self.fields.data))
+        loose = self.text.only(self.fields.loose)
+        words = [word[0] for word in _WORD.finditer(loose.typed.replace("`", " ").rstrip("?! "))]
+        if verb.request is Help and words:
+            words = ["_".join(words)[:60]]
+        open_fields = [name for name in verb.words if name not in values]
+        for word in words:
+            if not self._place(unquote(word), open_fields, values):
+                raise Refusal(f"{quoted(word)} has no place in {verb.name}.", verb.example)
+        if "suite" in wanted:
+            values.setdefault("suite", self.default_suite)
+        for name, field in wanted.items():
+            if name not in values and field.default is dataclasses.MISSING:
+                raise Refusal(f"{verb.name} needs {_lacking(name)}.", verb.example)
+        return verb.request(**values)
+
+    @staticmethod
+    def _place(word: str, open_fields: list[str], values: dict[str, Any]) -> bool:
+        """Gives a bare word to the first field that can read it."""
+        for name in open_fields:
+            with suppress(Refusal):
+                values[name] = read_option(name, word)
+                open_fields.remove(name)
+                return True
+        return False
+
+    def _record(self, around: Callable[[Record], Request]) -> Record:
+        first = self._first_word()
+        values = self._options([field.name for field in dataclasses.fields(Record)])
+        files = self._options(["run", "judgments", "predictions"])
+        named = None if "suite" in values else self._take_suite()
+        values.setdefault("suite", self.text[named] if named else self.default_suite)
+        try:
+            self._refuse_leftovers("an evaluation", EXAMPLE)
+            return checked_record(Record(input=self._input(files, named), **values))
+        except Readings as doubt:
+            raise self._question(doubt, values, around) from None
+        except (Refusal, Slip):
+            if named and first and not self.fields.data:
+                self._suspect_verb(first)
+            raise
+
+    def _input(self, files: dict[str, Any], named: Span | None) -> Input:
+        if files:
+            if has_input(self.fields):
+                extra = stray(self.fields) or next(iter(self.fields.data))
+                raise Refusal(f"{quoted(extra)} can't be given along with a file.")
+            if files.keys() == {"predictions"}:
+                return PredictionsFile(**files)
+            if "run" in files and "predictions" not in files:
+                return RunFiles(**files)
+            raise Refusal(
+                "Give run= with or without judgments=, or predictions= alone. To save only "
+                "judgments, use the judgments verb.",
+                "judgments search file=qrels.txt",
+            )
+        if not has_input(self.fields):
+            suite = (
+                f"{quoted(self.text[named])} would name a suite, but there" if named else "There"
+            )
+            raise Refusal(f"{suite} is nothing to evaluate. help shows what I can do.", EXAMPLE)
+        return read_input(self.fields)
+
+    def _question(
+        self, doubt: Readings, values: dict[str, Any], around: Callable[[Record], Request]
+    ) -> Question:
+        choices = []
+        for description, reading in doubt.readings:
+            request = around(checked_record(Record(input=reading, **values)))
+            gives = outcome(reading, values.get("k"), values.get("level"))
+            choices.append(Choice(f"{description}: {gives}", write(request)))
+        if doubt.otherwise:
+            label, topic = doubt.otherwise
+            choices.append(Choice(label, write(Help(topic))))
+        return Question(doubt.message, choices)
+
+    def _suspect_verb(self, word: Span) -> None:
+        if meant := close_to(self._folded(word), VERBS):
+            raise Slip(word.start, word.end, meant)
+
+    def _options(self, names: list[str]) -> dict[str, Any]:
+        """Reads and removes those of the named options that were given."""
+        values = {}
+        for name in names:
+            if span := self.fields.options.pop(name, None):
+                try:
+                    values[name] = read_option(name, unquote(self.text[span]))
+                except Misspelt as error:
+                    if not error.meant or (place := self.text[span].rfind(error.word)) < 0:
+                        raise
+                    start = span.start + place
+                    raise Slip(start, start + len(error.word), error.meant) from None
+        return values
+
+    def _refuse_leftovers(self, what: str, example: str, others: list[str] | None = None) -> None:
+        if extra := [*self.fields.options, *(others or ())]:
+            raise Refusal(f"{extra[0]}= is not an option of {what}.", example)
+
+    def _first_word(self) -> Span | None:
+        lead = self.fields.loose[0]
+        word = re.compile(r"\s*(\S+)").match(self.text.folded, lead.start, lead.end)
+        return Span(*word.span(1)) if word else None
+
+    def _folded(self, span: Span) -> str:
+        return self.text.folded[span.start : span.end]
+
+    def _take(self, word: Span) -> None:
+        self.fields.loose[0] = Span(word.end, self.fields.loose[0].end)
+
+    def _take_verb(self, name: str) -> bool:
+        if (word := self._first_word()) and self._folded(word) == name:
+            self._take(word)
+            return True
+        return False
+
+    def _take_suite(self) -> Span | None:
+        word = self._first_word()
+        if not word or not SUITE_NAME.fullmatch(name := self.text[word]):
+            return None
+        ahead = self.text.folded[word.start : word.end + 20]
+        if is_reserved(name) or starts_counts(ahead) or re.match(r"\S+ +(?:vs\b|,)", ahead):
+            return None
+        read_option("suite", name)
+        self._take(word)
+        return word
+
+
+def _lacking(name: str) -> str:
+    return {"id": "a number", "name": "a suite and its new name"}.get(name, f"{name}=")

@@ -1,0 +1,35 @@
+"""Input with more than one reading, on its way to becoming a question."""
+
+from collections.abc import Sequence
+
+from bot.commands.inputs import Lists
+from bot.metrics.counts import Counts
+from bot.metrics.measures import measure
+from bot.phrases import percent
+
+
+class Readings(Exception):
+    """Each reading has a description and the input that it would be."""
+
+    def __init__(
+        self,
+        message: str,
+        readings: Sequence[tuple[str, Counts | Lists]],
+        otherwise: tuple[str, str] | None = None,
+    ) -> None:
+        self.message, self.readings = message, readings
+        self.otherwise = otherwise
+        """The label and help topic of a reading that lacks something, and so is no command."""
+
+
+def outcome(reading: Counts | Lists, k: int | None, level: float | None) -> str:
+    """What a reading would give, for the label of its button."""
+    if isinstance(reading, Lists):
+        if reading.relevant is None:
+            return f"{len(reading.retrieved):,} retrieved"
+        retrieved = set(list(dict.fromkeys(reading.retrieved))[: k or None])
+        relevant = {name for name, grade in reading.relevant if grade >= (level or 1)}
+        tp = len(retrieved & relevant)
+        reading = Counts(tp, len(retrieved) - tp, len(relevant) - tp)
+    values = {name: measure(name).of(reading) for name in ("precision", "recall")}
+    return ", ".join(f"{name} {percent(v)}" for name, v in values.items() if v is not None)

@@ -1,0 +1,110 @@
+"""The grammar of a recording command: which kind of input it holds."""
+
+import re
+
+from bot.commands import labels
+from bot.commands.counts import read_counts
+from bot.commands.fields import Fields, split
+from bot.commands.inputs import Classes, Input, Lists, PredictionsFile, Queries, RunFiles
+from bot.commands.lists import VERSUS, either_way, read_classes, read_lists
+from bot.commands.literals import EXAMPLE
+from bot.commands.numbers import read_count
+from bot.commands.requests import Record
+from bot.commands.text import Span, Text, unquote
+from bot.errors import Refusal
+from bot.metrics.counts import Counts
+from bot.metrics.measures import measure
+from bot.phrases import quoted
+
+_NOISE = re.compile(r"(?:[\s{}(,;.•*-]|dict\()*+")
+_COUNT_LABEL = re.compile(rf"(?<![a-z])(?:{labels.pattern(labels.COUNTS)})(?![a-z])")
+_INPUT_NAMES = {
+    Counts: "counts",
+    Lists: "ID lists",
+    Classes: "y_true and y_pred",
+    Queries: "a run",
+    RunFiles: "a run",
+    PredictionsFile: "predictions",
+}
+_GOES_WITH = {
+    "k": (Lists, Queries, RunFiles),
+    "level": (Lists, Queries, RunFiles),
+    "query": (Counts, Lists),
+    "positive": (Classes, PredictionsFile),
+}
+
+
+def has_input(fields: Fields) -> bool:
+    return bool(fields.data) or stray(fields) is not None
+
+
+def stray(fields: Fields) -> str | None:
+    """The first text that belongs to no label."""
+    for span in fields.loose:
+        noise = _NOISE.match(fields.text.folded, span.start, span.end)
+        if noise and noise.end() < span.end:
+            return fields.text[Span(noise.end(), span.end)].strip()
+    return None
+
+
+def read_input(fields: Fields) -> Input:
+    """Counts, lists or classes, from everything in the command that is not an option."""
+    if fields.data.keys() & labels.COUNTS.keys():
+        return read_counts(_data_text(fields))
+    if fields.data.keys() - {"total"}:
+        return _sequences(fields, _total(fields))
+
+    loose = fields.text.only(fields.loose)
+    if versus := VERSUS.search(loose.folded):
+        left, right = (
+            loose.trimmed(0, versus.start()),
+            loose.trimmed(versus.end(), len(loose.typed)),
+        )
+        raise either_way(loose[left], loose[right], _total(fields))
+    bare = Fields(loose) if _COUNT_LABEL.search(loose.folded[:400]) else split(loose, bare=True)
+    if bare.data.keys() - {"total"}:
+        return _sequences(bare, _total(bare) or _total(fields))
+    return read_counts(_data_text(fields))
+
+
+def _data_text(fields: Fields) -> Text:
+    labelled = [Span(field.label.start, field.value.end) for field in fields.data.values()]
+    return fields.text.only(fields.loose + labelled)
+
+
+def _total(fields: Fields) -> int | None:
+    total = fields.data.get("total")
+    return read_count(unquote(fields.text[total.value])) if total else None
+
+
+def _sequences(fields: Fields, total: int | None) -> Lists | Classes:
+    if (extra := stray(fields)) is not None:
+        raise Refusal(f"{quoted(extra)} belongs to no label.", EXAMPLE)
+    given = {name: fields.text[field.value] for name, field in fields.data.items()}
+    names = given.keys() - {"total"}
+    if names == {"y_true", "y_pred"} and total is None:
+        return read_classes(given["y_true"], given["y_pred"])
+    if "retrieved" in names and names <= labels.LISTS.keys():
+        return read_lists(given["retrieved"], given.get("relevant"), total)
+    raise Refusal(
+        f"I read {' and '.join(given)}. Give retrieved with relevant, or y_true with y_pred.",
+        EXAMPLE,
+    )
+
+
+def checked_record(record: Record) -> Record:
+    """Refuses options that would mean nothing for the input, whichever door it came through."""
+    given = record.input
+    for option, inputs in _GOES_WITH.items():
+        if getattr(record, option) is not None and not isinstance(given, inputs):
+            suits = " or ".join(dict.fromkeys(_INPUT_NAMES[kind] for kind in inputs))
+            raise Refusal(f"{option}= goes with {suits}, not with {_INPUT_NAMES[type(given)]}.")
+    ranked = [name for name in record.measures or () if measure(name).family.ranked]
+    scored = isinstance(given, PredictionsFile) and ranked == ["AP"]
+    if ranked and not scored and not isinstance(given, Lists | Queries | RunFiles):
+        raise Refusal(f"{ranked[0]} needs a ranking: ID lists or a run.", EXAMPLE)
+    if isinstance(given, Lists) and given.relevant is None and record.query is None:
+        raise Refusal(
+            "There is no relevant list, and no query= to look up in the suite's judgments.", EXAMPLE
+        )
+    return record

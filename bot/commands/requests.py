@@ -1,0 +1,346 @@
+"""Everything that can be asked. A verb's declaration is its syntax, its help and its request.
+
+Each field is an option of the same name, which `options.py` knows how to read.
+"""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Literal, TypeAlias, TypeVar, dataclass_transform
+
+from bot.commands.inputs import File, Input
+
+DEFAULT_SUITE = "default"
+WHOLE_LIST = 0
+"""The value of `k=all`, which overrides a k that the suite remembers."""
+
+_NESTED = ("request", "record")
+
+Period: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
+Floors: TypeAlias = tuple[tuple[str, float], ...]
+
+
+@dataclass(frozen=True)
+class Request:
+    pass
+
+
+@dataclass(frozen=True)
+class Command:
+    request: Request
+    nonce: str | None = None
+    """Commands with the same nonce take effect once between them."""
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    request: type[Request]
+    words: tuple[str, ...]
+    """The fields that may be given as bare words."""
+    example: str
+    summary: str
+    acts: bool
+    """It changes or posts something, so its buttons need a nonce."""
+    shareable: bool
+
+    @property
+    def options(self) -> list[str]:
+        return [field.name for field in fields(self.request) if field.name not in _NESTED]
+
+
+VERBS: dict[str, Verb] = {}
+_BY_REQUEST: dict[type[Request], Verb] = {}
+
+R = TypeVar("R", bound=Request)
+
+
+@dataclass_transform(frozen_default=True)
+def verb(
+    example: str, *words: str, acts: bool = False, shareable: bool = False
+) -> Callable[[type[R]], type[R]]:
+    """Declares the verb that `example` starts with. The class's docstring is its help."""
+
+    def declare(request: type[R]) -> type[R]:
+        name, summary = example.split()[0], " ".join((request.__doc__ or "").split())
+        declared = Verb(name, request, words, example, summary, acts, shareable)
+        VERBS[name] = _BY_REQUEST[request] = declared
+        return dataclass(frozen=True)(request)
+
+    return declare
+
+
+def verb_of(request: Request) -> Verb | None:
+    """None for a recording command, which has no verb."""
+    return _BY_REQUEST.get(type(request))
+
+
+def acts(request: Request) -> bool:
+    declared = verb_of(request)
+    return declared is None or declared.acts
+
+
+@dataclass(frozen=True)
+class Record(Request):
+    """Score an input and store the evaluation. None leaves a convention to the suite."""
+
+    suite: str
+    input: Input
+    k: int | None = None
+    level: float | None = None
+    measures: tuple[str, ...] | None = None
+    query: str | None = None
+    positive: str | None = None
+    note: str | None = None
+    date: dt.date | None = None
+    tag: str | None = None
+    commit: str | None = None
+    link: str | None = None
+    save: bool = True
+    new: bool = False
+
+
+@verb("trend search 30d", "window", "suite", shareable=True)
+class Trend(Request):
+    """How a suite's measures moved over time."""
+
+    suite: str
+    window: str | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+    by: Period | None = None
+    measures: tuple[str, ...] | None = None
+    tags: tuple[str, ...] = ()
+    series: int | None = None
+    rescore: bool = False
+
+
+@verb("history search", "page", "suite", shareable=True)
+class History(Request):
+    """A suite's evaluations, newest first."""
+
+    suite: str
+    page: int = 1
+    tag: str | None = None
+
+
+@verb("show 57", "id", shareable=True)
+class Show(Request):
+    """One evaluation's card."""
+
+    id: int
+
+
+@verb("queries 57", "id", "page")
+class ListQueries(Request):
+    """A run's queries, worst first."""
+
+    id: int
+    page: int = 1
+    measures: tuple[str, ...] | None = None
+
+
+@verb("compare 56 57", "before", "after", "suite", shareable=True)
+class Compare(Request):
+    """Whether the difference between two evaluations is real. Given a suite, its newest against
+    its baseline, or else against the one before."""
+
+    suite: str
+    before: int | None = None
+    after: int | None = None
+    measures: tuple[str, ...] | None = None
+    tag: str | None = None
+
+
+@verb("why search", "suite", shareable=True)
+class Why(Request):
+    """Whether a suite dropped, since when, in which queries, and how much was the labels."""
+
+    suite: str
+    tag: str | None = None
+    series: int | None = None
+
+
+@verb("baseline 57", "id", acts=True)
+class Baseline(Request):
+    """Make an evaluation the one to compare with. If it is part of a drop, accept the drop."""
+
+    id: int
+
+
+@verb("gate search min=recall:0.8 max_drop=0.02", "id", "suite", acts=True)
+class Gate(Request):
+    """Pass or fail an evaluation, for CI. It takes an ID, a suite or a recording command."""
+
+    suite: str
+    id: int | None = None
+    min: Floors = ()
+    max_drop: float | None = None
+    record: Record | None = None
+
+
+@verb("share trend search 30d", acts=True)
+class Share(Request):
+    """Post to the channel: an evaluation's ID, a recording command, or a trend, history, compare,
+    why or judgments command."""
+
+    request: Request
+
+
+@verb("suites", "page")
+class Suites(Request):
+    """The suites that you can reach here, each with its newest scores."""
+
+    page: int = 1
+
+
+@verb("export search", "suite")
+class Export(Request):
+    """A suite's evaluations as CSV."""
+
+    suite: str
+
+
+@verb("delete 57", "id", acts=True)
+class Delete(Request):
+    """Hide an evaluation. restore brings it back."""
+
+    id: int
+
+
+@verb("restore 57", "id", acts=True)
+class Restore(Request):
+    """Bring back a deleted evaluation."""
+
+    id: int
+
+
+@verb("rename search web-search", "suite", "name", acts=True)
+class Rename(Request):
+    """Give a suite another name."""
+
+    suite: str
+    name: str
+
+
+@verb("publish search", "suite", acts=True)
+class Publish(Request):
+    """Open a private suite to the whole workspace."""
+
+    suite: str
+
+
+@verb("unpublish search", "suite", acts=True)
+class Unpublish(Request):
+    """Make a published suite private again, to the channel that it came from."""
+
+    suite: str
+
+
+@verb("upload search", "suite")
+class Upload(Request):
+    """Open a form for a run, judgments or predictions."""
+
+    suite: str
+
+
+@verb("rerun 12 positive=spam", "id", acts=True)
+class Rerun(Request):
+    """Score the files of one of your uploads again, with a question about them answered."""
+
+    id: int
+    suite: str
+    positive: str | None = None
+    new: bool = False
+
+
+@verb("judgments search", "suite", shareable=True)
+class ListJudgments(Request):
+    """The versions of a suite's judgments. export=N gives one as TREC qrels, and in a terminal
+    file=FILE saves a new one."""
+
+    suite: str
+    file: File | None = None
+    export: int | None = None
+    new: bool = False
+
+
+@verb("judge search", "suite", shareable=True)
+class Judge(Request):
+    """Grade the unjudged documents that matter most."""
+
+    suite: str
+
+
+@verb("grade search query=q7 document=d3 grade=1", "suite", acts=True)
+class Grade(Request):
+    """Grade one document. With no grade=, skip it."""
+
+    suite: str
+    query: str
+    document: str
+    grade: float | None = None
+
+
+@verb("relabel search", "suite", acts=True)
+class Relabel(Request):
+    """Make the grades so far a new version of the judgments, and show the scores under it."""
+
+    suite: str
+
+
+@verb("token search expires=90d", "suite", acts=True)
+class Token(Request):
+    """Make a token with which CI can reach one suite."""
+
+    suite: str
+    expires: str | None = None
+    new: bool = False
+
+
+@verb("tokens search", "suite")
+class Tokens(Request):
+    """A suite's tokens: who made each, and when it was last used."""
+
+    suite: str
+
+
+@verb("revoke 3", "id", acts=True)
+class Revoke(Request):
+    """End a token, by its number in tokens."""
+
+    id: int
+
+
+@verb("watch search", "suite", acts=True)
+class Watch(Request):
+    """Tell this channel when a suite drops. every=yes posts each evaluation, and min=recall:0.8
+    adds a fixed floor."""
+
+    suite: str
+    every: bool = False
+    min: Floors = ()
+    confirm: bool = False
+    new: bool = False
+
+
+@verb("unwatch search", "suite", acts=True)
+class Unwatch(Request):
+    """Stop telling this channel about a suite."""
+
+    suite: str
+
+
+@verb("mute 4", "id", acts=True)
+class Mute(Request):
+    """Silence an alert until it recovers. undo=yes lets it speak again."""
+
+    id: int
+    undo: bool = False
+
+
+@verb("help precision", "topic")
+class Help(Request):
+    """Examples, or an explanation of a verb or a measure."""
+
+    topic: str | None = None

@@ -1,0 +1,92 @@
+"""A request as the text that asks for it. Buttons and a question's choices are made of this."""
+
+import dataclasses
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.commands.inputs import Classes, File, Graded, Input, Lists, Queries
+from bot.commands.requests import WHOLE_LIST, Gate, Request, Share, verb_of
+from bot.commands.text import quote
+from bot.metrics.counts import Counts
+
+_PLAIN_LIST = re.compile(r"[A-Za-z0-9][\w./#-]*(?:\n[A-Za-z0-9][\w./#-]*)+")
+
+
+def write(request: Request) -> str:
+    """Text that `parse` reads back as the same request. The suite is always spelt out."""
+    return " ".join(_words(request))
+
+
+def _words(request: Request) -> Iterator[str]:
+    if verb := verb_of(request):
+        yield verb.name
+    recorded = isinstance(request, Gate) and request.record is not None
+    for field in dataclasses.fields(request):
+        value = getattr(request, field.name)
+        if isinstance(value, Request):
+            continue
+        if field.name == "input":
+            yield from _input(value)
+        elif value != field.default and not (recorded and field.name == "suite"):
+            yield f"{'tag' if field.name == 'tags' else field.name}={_value(field.name, value)}"
+    if isinstance(request, Share):
+        yield from _words(request.request)
+    elif isinstance(request, Gate) and request.record:
+        yield from _words(request.record)
+
+
+def _value(name: str, value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case int() | float():
+            return "all" if name == "k" and value == WHOLE_LIST else _number(value)
+        case dt.date():
+            return value.isoformat()
+        case File():
+            return quote(value.name)
+        case tuple() if name == "min":
+            return ",".join(f"{measure}:{_number(floor)}" for measure, floor in value)
+        case tuple():
+            joined = ",".join(value) or "default"
+            return joined if re.fullmatch(r"[\w@.,-]+", joined) else quote(joined)
+    return quote(str(value))
+
+
+def _number(value: float) -> str:
+    return repr(value).removesuffix(".0")
+
+
+def _input(given: Input) -> Iterator[str]:
+    match given:
+        case Counts():
+            cells = dataclasses.asdict(given).items()
+            yield from (f"{name}={count}" for name, count in cells if count is not None)
+        case Lists():
+            yield f"retrieved={_ids(given.retrieved)}"
+            if given.relevant is not None:
+                yield f"relevant={_graded(given.relevant)}"
+            if given.total is not None:
+                yield f"total={given.total}"
+        case Classes():
+            yield f"y_true={_ids(given.actual)} y_pred={_ids(given.predicted)}"
+        case Queries():
+            yield "run=FILE"
+        case _:
+            for name, file in vars(given).items():
+                if file:
+                    yield f"{name}={quote(file.name)}"
+
+
+def _ids(ids: Sequence[str]) -> str:
+    if _PLAIN_LIST.fullmatch("\n".join(ids)):
+        return ",".join(ids)
+    return "[" + ",".join(quote(name, always=True) for name in ids) + "]"
+
+
+def _graded(graded: Graded) -> str:
+    if all(grade == 1 for _, grade in graded):
+        return _ids([name for name, _ in graded])
+    entries = (f"{quote(name, always=True)}: {_number(grade)}" for name, grade in graded)
+    return "{" + ", ".join(entries) + "}"

@@ -1,0 +1,151 @@
+"""Finding suites and evaluations. Every use case comes through here: it is the access check."""
+
+from dataclasses import replace
+
+from sqlalchemy import ColumnElement, Select, select, true
+from sqlalchemy.orm import Session
+
+from bot.commands.parse import is_reserved
+from bot.commands.requests import DEFAULT_SUITE, Request
+from bot.commands.slips import slips_of_name
+from bot.commands.write import write
+from bot.errors import Choice, NotFound, Question, Refusal, Unavailable
+from bot.history.call import Call
+from bot.phrases import listed, quoted
+from bot.results.asker import Asker
+from bot.results.suites import Role, Suite
+from models import WORKSPACE, ChangeRow, EvaluationRow, SuiteRow
+from models.engine import insert_if_new
+
+
+def visible(asker: Asker) -> ColumnElement[bool]:
+    match asker.role:
+        case Role.TERMINAL:
+            return true()
+        case Role.TOKEN:
+            return SuiteRow.id == asker.suite_id
+        case Role.MEMBER:
+            return (SuiteRow.scope == WORKSPACE) | (SuiteRow.scope == asker.channel)
+    return (SuiteRow.scope == asker.channel) & (SuiteRow.scope != WORKSPACE)
+
+
+def described(suite: SuiteRow, asker: Asker) -> Suite:
+    private = suite.scope != WORKSPACE
+    qualifier = f"{suite.scope}/" if private and asker.role is Role.TERMINAL else ""
+    return Suite(suite.name, private, suite.name == asker.channel, qualifier)
+
+
+def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> SuiteRow | None:
+    """With `lock`, other writers to the suite wait until this transaction ends."""
+    scope, _, bare = name.rpartition("/")
+    query = select(SuiteRow).where(visible(asker))
+    if asker.role is not Role.TOKEN:
+        query = query.where(SuiteRow.key == bare.casefold())
+    if scope:
+        query = query.where(SuiteRow.scope == scope)
+    if name == asker.channel:
+        # Or anyone could collect a channel's evaluations by naming a suite after its ID.
+        query = query.where(SuiteRow.home == asker.channel)
+    found = {suite.scope: suite for suite in session.scalars(_locked(query) if lock else query)}
+    if len(found) <= 1:
+        return next(iter(found.values()), None)
+    if nearest := found.get(asker.channel or WORKSPACE):
+        return nearest
+    names = [f"{suite.scope}/{suite.name}" for suite in found.values()]
+    raise Refusal(f"Several channels have a suite named {bare}. Name one: {listed(names)}.")
+
+
+def find_suite(session: Session, asker: Asker, request: Request, lock: bool = False) -> SuiteRow:
+    """The suite that a request names, which must exist."""
+    name = _name_in(request)
+    if suite := look_up(session, asker, name, lock):
+        return suite
+    if name in (asker.channel, DEFAULT_SUITE):
+        others = session.scalars(select(SuiteRow.name).where(visible(asker)).limit(50)).all()
+        hint = f" Name a suite: {listed(others)}." if others else ""
+        raise NotFound(f"Nothing has been recorded here without a suite's name.{hint}", "suites")
+    if choices := _did_you_mean(session, asker, request):
+        raise Question(f"There is no suite named {quoted(name)}. Did you mean this?", choices)
+    raise NotFound(f"There is no suite named {quoted(name)} here.", "suites")
+
+
+def check_new_suite(session: Session, asker: Asker, request: Request) -> None:
+    """Raises unless the suite that a request names, which does not exist, may be made."""
+    name = _name_in(request)
+    if name in (asker.channel, DEFAULT_SUITE):
+        return
+    check_name(name)
+    if asker.role is Role.UNVERIFIED and look_up(session, Asker(Role.MEMBER, asker.name), name):
+        raise Unavailable("Slack did not say whether you may use that suite. Try again shortly.")
+    if getattr(request, "new", False):
+        return
+    choices = _did_you_mean(session, asker, request)
+    for verb in slips_of_name(name, ("share", "gate")) if hasattr(request, "input") else ():
+        plain = write(_changed(request, suite=asker.channel or DEFAULT_SUITE))
+        choices.append(Choice(f"The verb {verb}", f"{verb} {plain}"))
+    if choices:
+        choices.append(Choice(f"Make a new suite, {name}", write(_changed(request, new=True))))
+        raise Question(f"There is no suite named {quoted(name)}. Did you mean this?", choices)
+
+
+def check_name(name: str) -> None:
+    if "/" in name or is_reserved(name):
+        raise Refusal(
+            f"{quoted(name)} can't name a suite: it is a verb, a label or a number, or has a slash."
+        )
+
+
+def open_suite(session: Session, asker: Asker, request: Request) -> SuiteRow:
+    """The suite that a request names, locked, and made if it is new."""
+    name = _name_in(request)
+    if suite := look_up(session, asker, name, lock=True):
+        return suite
+    check_new_suite(session, asker, request)
+    private = asker.private_place or asker.role is not Role.MEMBER or name == asker.channel
+    home = asker.channel if private else None
+    scope = home or WORKSPACE
+    insert_if_new(
+        session, SuiteRow, scope=scope, key=name.casefold(), name=name, home=home, conventions={}
+    )
+    made = select(SuiteRow).where(SuiteRow.scope == scope, SuiteRow.key == name.casefold())
+    return session.scalars(_locked(made)).one()
+
+
+def find_evaluation(
+    session: Session, asker: Asker, number: int, *, lock: bool = False, deleted: bool = False
+) -> tuple[EvaluationRow, SuiteRow]:
+    """With `deleted`, a deleted evaluation is found too."""
+    query = (
+        select(SuiteRow)
+        .where(SuiteRow.id.in_(select(EvaluationRow.suite_id).where(EvaluationRow.id == number)))
+        .where(visible(asker))
+    )
+    if (suite := session.scalar(_locked(query) if lock else query)) is None:
+        raise NotFound(f"There is no evaluation #{number} here.", "history")
+    row = session.get_one(EvaluationRow, number)
+    if row.deleted_at and not deleted:
+        raise NotFound(f"Evaluation #{number} was deleted.", f"restore {number}")
+    return row, suite
+
+
+def note_change(session: Session, call: Call, suite: SuiteRow, what: str) -> None:
+    session.add(ChangeRow(suite_id=suite.id, at=call.now, author=call.asker.name, what=what))
+
+
+def _locked(query: Select[SuiteRow]) -> Select[SuiteRow]:
+    # The weaker lock lets others add rows that refer to the suite, such as grades, meanwhile.
+    return query.with_for_update(key_share=True).execution_options(populate_existing=True)
+
+
+def _did_you_mean(session: Session, asker: Asker, request: Request) -> list[Choice]:
+    names = session.scalars(select(SuiteRow.name).where(visible(asker)).distinct())
+    meant = slips_of_name(_name_in(request), names)
+    return [Choice(name, write(_changed(request, suite=name))) for name in meant]
+
+
+def _name_in(request: Request) -> str:
+    return str(vars(request)["suite"])
+
+
+def _changed(request: Request, **fields: object) -> Request:
+    return replace(request, **fields)

@@ -1,0 +1,66 @@
+"""Large content: rankings, judgments and per-query scores. Identical content is stored once."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import zstandard
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.metrics.run import Run
+from models import BlobRow
+from models.engine import insert_if_new
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Content ready to store. Packing is slow, so it is done before any lock is taken."""
+
+    digest: str
+    data: bytes
+
+
+def pack_json(content: object) -> Packed:
+    return _pack([json.dumps(content, separators=(",", ":"), sort_keys=True)])
+
+
+def pack_run(run: Run) -> Packed:
+    """A line for each query: its ID, then its documents in rank order, each followed by a tab."""
+    return _pack(f"{query}\t{run.results[query]}\n" for query in sorted(run.results))
+
+
+def _pack(pieces: Iterable[str]) -> Packed:
+    digest, compressor, data = hashlib.sha256(), zstandard.ZstdCompressor(1).compressobj(), []
+    for piece in pieces:
+        digest.update(encoded := piece.encode())
+        data.append(compressor.compress(encoded))
+    return Packed(digest.hexdigest(), b"".join([*data, compressor.flush()]))
+
+
+def store(session: Session, packed: Packed) -> str:
+    # The lock keeps a purge from removing the copy that this transaction is about to rely on.
+    stored = select(BlobRow.digest).filter_by(digest=packed.digest)
+    if session.scalar(stored.with_for_update(read=True, key_share=True)) is None:
+        insert_if_new(session, BlobRow, digest=packed.digest, data=packed.data)
+    return packed.digest
+
+
+def read_json(session: Session, digest: str) -> Any:
+    """Decoded once for each transaction. The caller must not change what it gets."""
+    decoded = session.info.setdefault("blobs", {})
+    if digest not in decoded:
+        decoded[digest] = json.loads(_read(session, digest))
+    return decoded[digest]
+
+
+def read_run(session: Session, digest: str) -> Run:
+    lines = (line.partition("\t") for line in _read(session, digest).split("\n")[:-1])
+    return Run({query: results for query, _, results in lines})
+
+
+def _read(session: Session, digest: str) -> str:
+    data = session.scalars(select(BlobRow.data).filter_by(digest=digest)).one()
+    return zstandard.ZstdDecompressor().decompressobj().decompress(data).decode()

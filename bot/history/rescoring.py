@@ -1,0 +1,121 @@
+"""Scoring a stored evaluation again, under other judgments or by other measures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from sqlalchemy.orm import Session
+
+from bot.errors import Refusal
+from bot.history import blobs
+from bot.history.rows import scores_of, stored_sheet
+from bot.history.versions import judgments_in
+from bot.metrics.drift import UNANSWERED
+from bot.metrics.intervals import t_interval
+from bot.metrics.predictions import Predictions
+from bot.results.scores import Kind, Scores, Sheet
+from bot.scoring.counts import score_counts
+from bot.scoring.lists import score_lists
+from bot.scoring.predictions import score_predictions
+from bot.scoring.runs import sheet_of
+from models import EvaluationRow, JudgmentsRow
+
+
+class Purged(Refusal):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"The rankings of #{number} were purged, so it can't be scored again.")
+
+
+def same_judgments(session: Session, one: int | None, other: int | None) -> bool:
+    """A typed `relevant=` list belongs to its evaluation, and never counts as a change."""
+    if one is None or other is None or one == other:
+        return True
+    return session.get_one(JudgmentsRow, one).blob == session.get_one(JudgmentsRow, other).blob
+
+
+def sheet_under(
+    session: Session, row: EvaluationRow, version_id: int | None, names: Sequence[str]
+) -> Sheet:
+    """A run's scores for each query, under a version of the judgments."""
+    if same_judgments(session, row.judgments_id, version_id):
+        stored = stored_sheet(session, row)
+        if stored and stored.values.keys() >= set(names):
+            return stored
+    if row.input is None or version_id is None:
+        raise Purged(row.id)
+    run, conventions = blobs.read_run(session, row.input), scores_of(session, row).conventions
+    return sheet_of(run, judgments_in(session, version_id), conventions, names)
+
+
+def scores_under(
+    session: Session, row: EvaluationRow, version_id: int | None, names: Sequence[str]
+) -> Scores:
+    """An evaluation's scores under a version of the judgments. Only `names` need be there."""
+    scores = scores_of(session, row)
+    if same_judgments(session, row.judgments_id, version_id) and scores.measures.keys() >= {*names}:
+        return scores
+    conventions = replace(scores.conventions, measures=tuple(names))
+    if scores.kind is Kind.RUN:
+        values = sheet_under(session, row, version_id, names).values
+        intervals = {name: found for name in names if (found := t_interval(values[name]))}
+        return replace(scores, measures={n: fmean(values[n]) for n in names}, intervals=intervals)
+    if row.input is None:
+        return score_counts(scores.counts, conventions)
+    given = blobs.read_json(session, row.input)
+    if scores.classes:
+        return score_predictions(Predictions(**given), scores.classes.positive, conventions)
+    grades = dict(given["relevant"] or ())
+    if row.judgments_id and version_id:
+        grades = dict(judgments_in(session, version_id).get(given["query"], {}))
+    return score_lists(given["retrieved"], grades, given["total"], conventions)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two runs' sheets under the newer one's judgments, and the queries that they share."""
+
+    before: Sheet
+    after: Sheet
+    shared: list[tuple[int, int]]
+    """Each shared query's place in `before` and in `after`."""
+
+    def changes(self, name: str) -> list[float]:
+        if name == UNANSWERED:
+            return [self.before.answered[i] - self.after.answered[j] for i, j in self.shared]
+        old, new = self.before.values[name], self.after.values[name]
+        return [new[j] - old[i] for i, j in self.shared]
+
+
+def pair(
+    session: Session, older: EvaluationRow, newer: EvaluationRow, names: Sequence[str]
+) -> Pairing:
+    before = sheet_under(session, older, newer.judgments_id, names)
+    after = sheet_under(session, newer, newer.judgments_id, names)
+    asked = judgments_in(session, older.judgments_id) if older.judgments_id else {}
+    places = {query: place for place, query in enumerate(before.queries)}
+    # A query that was added later was never put to the older system, which did not fail on it.
+    shared = [
+        (places[query], place)
+        for place, query in enumerate(after.queries)
+        if query in asked or before.answered[places[query]]
+    ]
+    return Pairing(before, after, shared)
+
+
+def labels_part(
+    session: Session, older: EvaluationRow, newer: EvaluationRow
+) -> Mapping[str, float] | None:
+    """How much of the change in each measure is due to the judgments. None if it can't be known."""
+    old = {**older.measures, UNANSWERED: older.unanswered}
+    new = {**newer.measures, UNANSWERED: newer.unanswered}
+    names = [name for name in newer.measures if None not in (old.get(name), new[name])]
+    try:
+        if newer.sheet is None:
+            again = scores_under(session, older, newer.judgments_id, names).measures
+            return {n: value - old[n] for n in names if (value := again[n]) is not None}
+        pairing = pair(session, older, newer, names)
+    except Refusal:
+        return None
+    if not pairing.shared:
+        return None
+    return {n: new[n] - old[n] - fmean(pairing.changes(n)) for n in (*names, UNANSWERED)}

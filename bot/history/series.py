@@ -1,0 +1,126 @@
+"""Series, and the order of evaluations: by when they were measured, then by ID."""
+
+import datetime as dt
+from collections.abc import Sequence
+
+from sqlalchemy import Select, delete, insert, select, tuple_
+from sqlalchemy.orm import Session
+
+from bot.errors import NotFound
+from bot.phrases import listed, quoted
+from bot.results.scores import Kind
+from bot.results.suites import Series
+from models import EvaluationRow, ScoreRow, SeriesRow, SuiteRow
+
+UNTAGGED = "none"
+ALWAYS_SCORED = "precision"
+"""Every evaluation has a score row for this, even if undefined, so that they can be counted."""
+
+LIVE = EvaluationRow.deleted_at.is_(None)
+PLACE = tuple_(EvaluationRow.at, EvaluationRow.id)
+OLDEST_FIRST = (EvaluationRow.at, EvaluationRow.id)
+NEWEST_FIRST = (EvaluationRow.at.desc(), EvaluationRow.id.desc())
+
+
+def series_of(row: SeriesRow) -> Series:
+    return Series(
+        Kind(row.kind),
+        row.k or None,
+        row.level,
+        row.query or None,
+        row.tag or None,
+        row.id,
+        row.size,
+    )
+
+
+def _identity(suite: SuiteRow, series: Series) -> dict[str, object]:
+    return {
+        "suite_id": suite.id,
+        "kind": series.kind.value,
+        "k": series.k or 0,
+        "level": series.level,
+        "query": series.query or "",
+        "tag": series.tag or "",
+    }
+
+
+def find_series(session: Session, suite: SuiteRow, series: Series) -> SeriesRow | None:
+    return session.scalar(select(SeriesRow).filter_by(**_identity(suite, series)))
+
+
+def open_series(session: Session, suite: SuiteRow, series: Series) -> SeriesRow:
+    """The suite must be locked."""
+    if (row := find_series(session, suite, series)) is None:
+        session.add(row := SeriesRow(**_identity(suite, series), size=0))
+        session.flush()
+    return row
+
+
+def largest_first(session: Session, suite: SuiteRow) -> Sequence[SeriesRow]:
+    """Of equal series, the untagged one leads, and then the one that began last."""
+    query = select(SeriesRow).where(SeriesRow.suite_id == suite.id, SeriesRow.size > 0)
+    order = (SeriesRow.size.desc(), SeriesRow.tag != "", SeriesRow.id.desc())
+    return session.scalars(query.order_by(*order)).all()
+
+
+def tagged(every: Sequence[SeriesRow], tag: str) -> list[SeriesRow]:
+    found = [series for series in every if series.tag == tag]
+    if not found and tag == UNTAGGED:
+        found = [series for series in every if not series.tag]
+    if not found:
+        tags = list(dict.fromkeys(series.tag or UNTAGGED for series in every))
+        raise NotFound(f"No evaluation has the tag {quoted(tag)}. The tags are {listed(tags)}.")
+    return found
+
+
+def choose(every: Sequence[SeriesRow], tag: str | None, number: int | None = None) -> SeriesRow:
+    """The series that was asked for, or else the largest."""
+    if not every:
+        raise NotFound("That suite has no evaluations yet.", "tp=8 fp=10 fn=12")
+    candidates = tagged(every, tag) if tag else every
+    if chosen := next((series for series in candidates if number in (None, series.id)), None):
+        return chosen
+    raise NotFound(f"That suite has no evaluations in series {number}.")
+
+
+def members(series_id: int) -> Select[EvaluationRow]:
+    return select(EvaluationRow).where(EvaluationRow.series_id == series_id, LIVE)
+
+
+def newest_first(series_id: int) -> Select[EvaluationRow]:
+    return members(series_id).order_by(*NEWEST_FIRST)
+
+
+def before(series_id: int, at: dt.datetime, number: int) -> Select[EvaluationRow]:
+    """The evaluations before a place in a series, nearest first."""
+    return newest_first(series_id).where((at, number) > PLACE)
+
+
+def onward(series_id: int, at: dt.datetime, number: int) -> Select[EvaluationRow]:
+    """The evaluations from a place in a series on, that one included."""
+    return members(series_id).where((at, number) <= PLACE).order_by(*OLDEST_FIRST)
+
+
+def join(session: Session, series: SeriesRow, rows: Sequence[EvaluationRow]) -> None:
+    """Makes evaluations count in their series' size and trends."""
+    series.size += len(rows)
+    scores = [
+        {
+            "series_id": series.id,
+            "measure": m,
+            "at": row.at,
+            "evaluation_id": row.id,
+            "value": value,
+        }
+        for row in rows
+        for m, value in row.measures.items()
+        if value is not None or m == ALWAYS_SCORED
+    ]
+    session.connection().execute(insert(ScoreRow), scores)
+
+
+def leave(session: Session, series: SeriesRow, row: EvaluationRow) -> None:
+    series.size -= 1
+    scores = delete(ScoreRow).filter_by(series_id=series.id, at=row.at, evaluation_id=row.id)
+    session.execute(scores.where(ScoreRow.measure.in_(row.measures)))

@@ -1,0 +1,112 @@
+"""An evaluation, and the pages that list them."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bot.commands.requests import History, ListQueries, Record
+from bot.metrics.drift import Standing
+from bot.results.scores import Scores, Sheet
+from bot.results.suites import Author, Change, Series, Suite
+
+
+class Saving(Enum):
+    SAVED = auto()
+    DELETED = auto()
+    NOT_WANTED = auto()
+    PENDING = auto()
+    FAILED = auto()
+    IN_DOUBT = auto()
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The evaluation before another in its series."""
+
+    id: int
+    measures: Mapping[str, float | None]
+    relabelled: bool
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    saving: Saving
+    suite: Suite
+    series: Series
+    scores: Scores
+    at: dt.datetime
+    author: Author
+    note: str | None = None
+    commit: str | None = None
+    link: str | None = None
+    id: int | None = None
+    judgments: int | None = None
+    """The version of the suite's judgments that it was scored with."""
+    standing: Standing | None = None
+    previous: Previous | None = None
+    sheet: Sheet | None = None
+    """Only when the asker wants each query's scores."""
+    request: Record | None = None
+    """Only while it is unsaved: what would ask for it again."""
+    trouble: str | None = None
+    """Why it could not be saved."""
+
+    @property
+    def lost(self) -> bool:
+        return self.saving in (Saving.FAILED, Saving.IN_DOUBT)
+
+
+@dataclass(frozen=True)
+class Page:
+    number: int
+    size: int
+    total: int
+
+    @property
+    def last(self) -> int:
+        return max(1, -(-self.total // self.size))
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    request: History
+    suite: Suite
+    page: Page
+    evaluations: tuple[Evaluation, ...]
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class QueryScores:
+    query: str
+    answered: bool
+    measures: Mapping[str, float]
+    missed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class QueriesPage:
+    request: ListQueries
+    suite: Suite
+    page: Page
+    by: str
+    queries: tuple[QueryScores, ...]
+
+
+@dataclass(frozen=True)
+class SuiteSummary:
+    suite: Suite
+    evaluations: int
+    recent: tuple[Evaluation, ...]
+    """The last few of its main series, oldest first."""
+
+
+@dataclass(frozen=True)
+class SuitesPage:
+    page: Page
+    suites: tuple[SuiteSummary, ...]

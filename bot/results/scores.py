@@ -1,0 +1,92 @@
+"""What scoring an input gives."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.metrics.classes import Threshold
+from bot.metrics.counts import Counts, Share
+from bot.metrics.intervals import Interval
+from bot.metrics.measures import measure
+
+HEADLINE_MEASURES = ("precision", "recall")
+
+
+class Kind(StrEnum):
+    TYPED = "typed"
+    RUN = "run"
+    PREDICTIONS = "predictions"
+
+
+@dataclass(frozen=True)
+class Conventions:
+    k: int | None = None
+    level: float = 1.0
+    measures: tuple[str, ...] = ()
+    """The measures that were chosen, if any were."""
+
+    @property
+    def judged(self) -> tuple[str, ...]:
+        """The measures that decide a verdict, a drop or a gate."""
+        return self.measures or HEADLINE_MEASURES
+
+
+@dataclass(frozen=True)
+class ListDetails:
+    given: int
+    """How many distinct IDs were retrieved, before k cut the list."""
+    found: tuple[str, ...]
+    wrong: tuple[str, ...]
+    missed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RunDetails:
+    queries: int
+    unanswered: int
+
+
+@dataclass(frozen=True)
+class ClassDetails:
+    items: int
+    positive: str | None
+    """None when there are several classes."""
+    classes: Mapping[str, Counts] = field(default_factory=dict)
+    macro: Mapping[str, float | None] = field(default_factory=dict)
+    micro: Mapping[str, float | None] = field(default_factory=dict)
+    curve: tuple[Threshold, ...] = ()
+    best: Threshold | None = None
+
+
+@dataclass(frozen=True)
+class Scores:
+    kind: Kind
+    conventions: Conventions
+    counts: Counts
+    measures: Mapping[str, float | None]
+    intervals: Mapping[str, Interval]
+    warnings: tuple[str, ...] = ()
+    lists: ListDetails | None = None
+    run: RunDetails | None = None
+    classes: ClassDetails | None = None
+
+    @property
+    def several_classes(self) -> bool:
+        return self.classes is not None and self.classes.positive is None
+
+    def share(self, name: str) -> Share | None:
+        """A measure as so many of so many items. A mean over queries or classes is not one."""
+        if self.classes and self.several_classes:
+            return Share(self.counts.tp, self.classes.items) if name == "accuracy" else None
+        return None if self.run else measure(name).share(self.counts)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A run's scores query by query. Every sequence is in the order of `queries`."""
+
+    queries: Sequence[str]
+    answered: Sequence[bool]
+    found: Sequence[Mapping[str, int]]
+    """The rank of each retrieved document that has a grade above 0."""
+    values: Mapping[str, Sequence[float]]

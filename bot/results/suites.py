@@ -1,0 +1,73 @@
+"""Suites, their series, and the people who change them."""
+
+import datetime as dt
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.results.scores import Kind
+
+
+class Role(StrEnum):
+    MEMBER = "member"
+    GUEST = "guest"
+    UNVERIFIED = "unverified"
+    """Slack could not say whether they are a guest, so they reach what a guest does."""
+    TOKEN = "token"
+    TERMINAL = "terminal"
+
+
+@dataclass(frozen=True)
+class Author:
+    name: str
+    """A Slack user's ID, `token 3` or `terminal`."""
+
+    @property
+    def in_slack(self) -> bool:
+        return self.name.isupper()
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    private: bool = False
+    own: bool = False
+    """It is the suite of the channel where it was asked for."""
+    qualifier: str = ""
+
+    @property
+    def address(self) -> str:
+        """What names it in a command, for the same asker."""
+        return self.qualifier + self.name
+
+    @property
+    def title(self) -> str:
+        return "This channel" if self.own else self.name
+
+
+@dataclass(frozen=True)
+class Series:
+    """What evaluations must have in common to be compared."""
+
+    kind: Kind
+    k: int | None = None
+    level: float = 1.0
+    query: str | None = None
+    tag: str | None = None
+    id: int | None = None
+    size: int = 0
+
+    @property
+    def title(self) -> str:
+        parts = {"tag": self.tag, "query": self.query, "k": self.k}
+        named = [f"{name} {value}" for name, value in parts.items() if value]
+        level = [f"level {self.level:g}"] if self.level != 1 else []
+        return ", ".join([*named, *level, self.kind.value])
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that someone did to a suite, other than recording."""
+
+    at: dt.datetime
+    author: Author
+    what: str

@@ -1,0 +1,1 @@
+"""An evaluation's input to its scores. No database, so the numbers outlive an outage."""

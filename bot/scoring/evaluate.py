@@ -1,0 +1,136 @@
+"""A recording command to an evaluation that has not been stored."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bot.commands.inputs import Lists, grades_of
+from bot.commands.readings import outcome
+from bot.commands.requests import Record
+from bot.commands.write import write
+from bot.errors import Choice, Question, Refusal
+from bot.metrics.counts import Counts
+from bot.metrics.measures import measure
+from bot.metrics.predictions import Predictions
+from bot.metrics.ranking import Judgments
+from bot.phrases import clipped, listed, quoted
+from bot.results.asker import Asker
+from bot.results.evaluations import Evaluation, Saving
+from bot.results.scores import Conventions, Kind, Scores, Sheet
+from bot.results.suites import Author, Series, Suite
+from bot.scoring.counts import score_counts
+from bot.scoring.lists import repeats, score_lists
+from bot.scoring.material import JudgedRun, Material, kind_of, needs_judgments
+from bot.scoring.predictions import WhichClass, score_predictions
+from bot.scoring.runs import score_run
+
+_CLOCK_SLACK = dt.timedelta(days=1)
+
+
+def evaluate(
+    request: Record,
+    material: Material,
+    suite: Suite,
+    author: Author,
+    now: dt.datetime,
+    remembered: Mapping[Kind, Conventions] | None = None,
+    judgments: Judgments | None = None,
+) -> Evaluation:
+    """`now` carries the time zone. `judgments` are the suite's, or replace those in `material`."""
+    conventions = _conventions(request, material, remembered or {})
+    scores, sheet = _score(request, material, conventions, judgments)
+    kind = kind_of(request.input)
+    return Evaluation(
+        Saving.NOT_WANTED,
+        suite,
+        Series(kind, conventions.k, conventions.level, request.query, request.tag),
+        replace(scores, kind=kind),
+        _when(request.date, now),
+        author,
+        request.note,
+        request.commit,
+        request.link,
+        sheet=sheet,
+        request=request,
+    )
+
+
+def unstored(request: Record, material: Material, asker: Asker, now: dt.datetime) -> Evaluation:
+    """The evaluation as far as it can be had with no database."""
+    suite = Suite(request.suite, own=request.suite == asker.channel)
+    evaluation = evaluate(request, material, suite, asker.author, now)
+    return evaluation if asker.per_query else replace(evaluation, sheet=None)
+
+
+def moment(date: dt.date, zone: dt.tzinfo | None) -> dt.datetime:
+    """A date's first moment in the zone. A time with no offset is taken to be in the zone."""
+    exact = date if isinstance(date, dt.datetime) else dt.datetime.combine(date, dt.time())
+    return exact.astimezone(zone) if exact.tzinfo else exact.replace(tzinfo=zone)
+
+
+def _when(date: dt.date | None, now: dt.datetime) -> dt.datetime:
+    at = moment(date, now.tzinfo) if date else now
+    if at > now + _CLOCK_SLACK:
+        raise Refusal(f"{at:%Y-%m-%d} is in the future. Today is {now:%Y-%m-%d}.")
+    return at
+
+
+def _conventions(
+    request: Record, material: Material, remembered: Mapping[Kind, Conventions]
+) -> Conventions:
+    usual = remembered.get(kind_of(request.input), Conventions())
+    if isinstance(material, Lists) and needs_judgments(material):
+        usual = remembered.get(Kind.RUN, usual)
+    measures = usual.measures if request.measures is None else request.measures
+    scored = isinstance(material, Predictions) and material.scores is not None
+    if not isinstance(material, Lists | JudgedRun):
+        measures = tuple(m for m in measures if not measure(m).family.ranked or scored)
+    k = usual.k if request.k is None else request.k
+    return Conventions(k or None, request.level or usual.level, measures)
+
+
+def _score(
+    request: Record, material: Material, conventions: Conventions, judgments: Judgments | None
+) -> tuple[Scores, Sheet | None]:
+    if isinstance(material, Counts):
+        return score_counts(material, conventions), None
+    if isinstance(material, Predictions):
+        try:
+            return score_predictions(material, request.positive, conventions), None
+        except WhichClass as doubt:
+            raise _which_class(request, doubt) from None
+    if needs_judgments(material) and judgments is None:
+        raise Refusal(
+            f"{request.suite} has no saved judgments, and none came with this. Give them once, "
+            "and they are kept.",
+            f"{request.suite} run=bm25.run judgments=qrels.txt",
+        )
+    if isinstance(material, Lists):
+        return _score_lists(request, material, conventions, judgments or {}), None
+    return score_run(material.run, judgments or material.judgments or {}, conventions)
+
+
+def _score_lists(
+    request: Record, lists: Lists, conventions: Conventions, judgments: Judgments
+) -> Scores:
+    if lists.relevant is not None:
+        scores = score_lists(lists.retrieved, grades_of(lists.relevant), lists.total, conventions)
+        repeated = repeats("relevant", (name for name, _ in lists.relevant))
+        return replace(scores, warnings=(*scores.warnings, *repeated))
+    if (query := request.query or "") not in judgments:
+        raise Refusal(
+            f"The judgments of {request.suite} have no query {quoted(query)}. "
+            f"They have {listed([*judgments], 3)}."
+        )
+    return score_lists(lists.retrieved, judgments[query], lists.total, conventions)
+
+
+def _which_class(request: Record, doubt: WhichClass) -> Question:
+    choices = [
+        Choice(
+            f"{clipped(name, 30)}: {outcome(counts, None, None)}",
+            write(replace(request, positive=name)),
+        )
+        for name, counts in doubt.classes.items()
+    ]
+    return Question("Which class is the positive one? Name it with positive=.", choices)

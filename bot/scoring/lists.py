@@ -1,0 +1,70 @@
+"""Scores of one query's ID lists, with warnings of whatever may have been a mistake."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from bot.errors import Refusal
+from bot.metrics.ranking import Grades, Ranking
+from bot.phrases import listed
+from bot.results.scores import Conventions, ListDetails, Scores
+from bot.scoring.counts import score_counts
+
+
+def score_lists(
+    retrieved: Sequence[str], grades: Grades, total: int | None, conventions: Conventions
+) -> Scores:
+    ranked, k = list(dict.fromkeys(retrieved)), conventions.k
+    if not ranked and not grades:
+        raise Refusal("Both lists are empty, so there is nothing to evaluate.")
+    judged = [(rank, grades[name]) for rank, name in enumerate(ranked, 1) if name in grades]
+    ranking = Ranking(len(ranked), judged, grades.values(), conventions.level)
+    counts = ranking.counts(k)
+    relevant = {name: None for name, grade in grades.items() if grade >= conventions.level}
+    if total is not None:
+        if total < (named := len({*ranked, *relevant})):
+            raise Refusal(f"total is {total:,}, but the lists name {named:,} different documents.")
+        counts = replace(counts, tn=total - len({*ranked[:k], *relevant}))
+
+    cut = [f"{name}@{k}" for name in ("P", "R", "nDCG", "AP", "RR")] if k else []
+    kept = set(ranked[:k])
+    return replace(
+        score_counts(counts, conventions, ranking, [*cut, "AP", "nDCG", "RR", "Rprec"]),
+        warnings=(*repeats("retrieved", retrieved), *_near_matches(ranked, relevant)),
+        lists=ListDetails(
+            given=len(ranked),
+            found=tuple(name for name in ranked[:k] if name in relevant),
+            wrong=tuple(name for name in ranked[:k] if name not in relevant),
+            missed=tuple(name for name in relevant if name not in kept),
+        ),
+    )
+
+
+def repeats(label: str, ids: Iterable[str]) -> Iterator[str]:
+    if repeated := [name for name, times in Counter(ids).items() if times > 1]:
+        yield f"Repeated in {label}, and counted once, at the first place: {listed(repeated)}."
+
+
+def _near_matches(ranked: list[str], relevant: dict[str, None]) -> Iterator[str]:
+    retrieved = set(ranked)
+    missed = {
+        form: name for name in relevant if name not in retrieved for form in _loose_forms(name)
+    }
+    pairs = {
+        f"{name} and {missed[form]}": None
+        for name in (ranked if missed else ())
+        if name not in relevant
+        for form in _loose_forms(name)
+        if form in missed and (" " not in name or " " not in missed[form] or " " in form)
+    }
+    if pairs:
+        yield f"IDs are exact, so these near matches count as different: {listed([*pairs])}."
+
+
+def _loose_forms(name: str) -> list[str]:
+    """An ID without what tools tend to change, and its words, in case a comma was forgotten."""
+    plain = unicodedata.normalize("NFKC", name).casefold().strip(" .'\"*_/()[]")
+    plain = re.sub(r"(?<!\d)0+(?=\d)|(?<=\d)\.0$", "", plain)
+    return [plain, *plain.split()] if " " in plain else [plain]

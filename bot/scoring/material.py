@@ -1,0 +1,106 @@
+"""A recording command's input, read into memory and ready to be scored."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bot.commands.inputs import (
+    Classes,
+    File,
+    Input,
+    Lists,
+    PredictionsFile,
+    Queries,
+    RunFiles,
+    grades_of,
+)
+from bot.errors import Refusal
+from bot.metrics.counts import Counts
+from bot.metrics.predictions import Predictions
+from bot.metrics.ranking import Judgments
+from bot.metrics.run import Run, run_of
+from bot.phrases import quoted
+from bot.results.scores import Kind
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How files are read. polars is loaded only when there is one to read."""
+
+    most_bytes: int = 2**30
+    progress: Callable[[str, float], None] = lambda name, share: None
+
+    def run(self, file: File) -> tuple[Run, Judgments | None]:
+        from bot.files.read import read_run
+        from bot.files.source import Source
+
+        return read_run(Source(file.path, file.name, self.most_bytes, self.progress))
+
+    def judgments(self, file: File) -> Judgments:
+        from bot.files.read import read_judgments
+        from bot.files.source import Source
+
+        return read_judgments(Source(file.path, file.name, self.most_bytes, self.progress))
+
+    def predictions(self, file: File) -> Predictions:
+        from bot.files.read import read_predictions
+        from bot.files.source import Source
+
+        return read_predictions(Source(file.path, file.name, self.most_bytes, self.progress))
+
+
+@dataclass(frozen=True)
+class JudgedRun:
+    run: Run
+    judgments: Judgments | None
+    """None: the suite's newest."""
+
+
+Material: TypeAlias = Counts | Lists | JudgedRun | Predictions
+
+
+def load(given: Input, reader: Reader) -> Material:
+    match given:
+        case Classes():
+            return Predictions(given.actual, given.predicted)
+        case PredictionsFile():
+            return reader.predictions(given.predictions)
+        case RunFiles():
+            judgments = reader.judgments(given.judgments) if given.judgments else None
+            run, included = reader.run(given.run)
+            return JudgedRun(run, judgments or included)
+        case Queries():
+            return _judged_run(given)
+    return given
+
+
+def kind_of(given: Input) -> Kind:
+    if isinstance(given, RunFiles | Queries):
+        return Kind.RUN
+    return Kind.PREDICTIONS if isinstance(given, PredictionsFile) else Kind.TYPED
+
+
+def may_need_judgments(given: Input) -> bool:
+    """Like `needs_judgments`, before any file has been opened."""
+    if isinstance(given, RunFiles):
+        return given.judgments is None
+    return isinstance(given, Lists) and given.relevant is None
+
+
+def needs_judgments(material: Material) -> bool:
+    """Whether only the suite's saved judgments can score it."""
+    if isinstance(material, Lists):
+        return material.relevant is None
+    return isinstance(material, JudgedRun) and material.judgments is None
+
+
+def _judged_run(given: Queries) -> JudgedRun:
+    times = Counter(query for query, _ in given.lists)
+    if twice := [query for query in times if times[query] > 1]:
+        raise Refusal(f"The query {quoted(twice[0])} is given twice.")
+    run = run_of({query: lists.retrieved for query, lists in given.lists})
+    judgments = {
+        q: grades_of(each.relevant) for q, each in given.lists if each.relevant is not None
+    }
+    return JudgedRun(run, judgments or None)

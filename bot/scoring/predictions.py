@@ -1,0 +1,143 @@
+"""Scores of a classifier: one class against the rest, or every class with their means."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from statistics import fmean
+
+from bot.errors import Refusal
+from bot.metrics.classes import Threshold, area, curve, per_class
+from bot.metrics.counts import Counts, Share
+from bot.metrics.intervals import wilson
+from bot.metrics.measures import measure
+from bot.metrics.predictions import Predictions
+from bot.phrases import listed, quoted
+from bot.results.scores import ClassDetails, Conventions, Kind, Scores
+from bot.scoring.counts import score_counts
+
+MOST_CLASSES = 1_000
+MOST_CURVE_POINTS = 1_000
+_PLAIN_PAIRS = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",)}
+_TRUTHS = ("true", "false", "yes", "no")
+
+
+class WhichClass(Exception):
+    """There are two classes, and nothing says which is the positive one."""
+
+    def __init__(self, classes: Mapping[str, Counts]) -> None:
+        self.classes = classes
+
+
+def score_predictions(given: Predictions, positive: str | None, conventions: Conventions) -> Scores:
+    confusions: Counter[tuple[str, str]] = Counter()
+    for (truth, guess), times in Counter(zip(given.actual, given.predicted, strict=True)).items():
+        confusions[_class(truth), _class(guess)] += times
+    classes = per_class(confusions)
+    _check_classes(confusions, classes)
+
+    positive = _class(positive) if positive else _plain_positive(classes)
+    if positive is None and len(classes) <= 2:
+        raise WhichClass(classes)
+    if positive is None:
+        scores = _several(classes, len(given.actual), conventions)
+    elif positive in classes or positive == _plain_positive(classes):
+        counts = classes.get(positive, Counts(0, 0, 0, len(given.actual)))
+        scores = _binary(given, positive, counts, conventions)
+    else:
+        raise Refusal(f"No item has the class {quoted(positive)}. There are {listed([*classes])}.")
+    return replace(scores, warnings=(*scores.warnings, *_warnings(given, scores, classes)))
+
+
+def _class(label: str) -> str:
+    """Spreadsheets and pandas respell booleans and whole numbers, and mean the same class."""
+    if label.lower() in _TRUTHS:
+        return label.lower()
+    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", label)
+
+
+def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, Counts]) -> None:
+    actual, predicted = ({pair[side] for pair in confusions} for side in (0, 1))
+    if any(re.fullmatch(r"0?[.,]\d+", name) for name in predicted - actual):
+        raise Refusal("The predictions look like scores. Give classes, and scores as score.")
+    if len(classes) > MOST_CLASSES:
+        raise Refusal(f"There are {len(classes):,} classes, and the limit is {MOST_CLASSES:,}.")
+    if actual.isdisjoint(predicted) and len(classes) > 2:
+        raise Refusal(
+            f"The actual classes ({listed(sorted(actual), 3)}) and the predicted ones "
+            f"({listed(sorted(predicted), 3)}) have none in common. Use the same names for both."
+        )
+
+
+def _plain_positive(classes: Mapping[str, Counts]) -> str | None:
+    for positive, negatives in _PLAIN_PAIRS.items():
+        if any(classes.keys() <= {positive, negative} for negative in negatives):
+            return positive
+    return None
+
+
+def _binary(given: Predictions, positive: str, counts: Counts, conventions: Conventions) -> Scores:
+    scores = replace(score_counts(counts, conventions), kind=Kind.PREDICTIONS)
+    details = ClassDetails(len(given.actual), positive)
+    if given.scores is None:
+        return replace(scores, classes=details)
+    spellings = {label for label in set(given.actual) if _class(label) == positive}
+    points = curve(zip(given.scores, map(spellings.__contains__, given.actual), strict=True))
+    best = max(points, key=lambda point: point.f1, default=None)
+    return replace(
+        scores,
+        measures={**scores.measures, "AP": area(points)},
+        classes=replace(details, curve=_thinned(points), best=best),
+    )
+
+
+def _thinned(points: list[Threshold]) -> tuple[Threshold, ...]:
+    if len(points) <= MOST_CURVE_POINTS:
+        return tuple(points)
+    steps = MOST_CURVE_POINTS - 1
+    return tuple(points[step * (len(points) - 1) // steps] for step in range(steps + 1))
+
+
+def _several(classes: Mapping[str, Counts], items: int, conventions: Conventions) -> Scores:
+    right = sum(counts.tp for counts in classes.values())
+    pooled = Counts(right, items - right, items - right)
+    names = dict.fromkeys(("precision", "recall", "f1", *conventions.measures))
+    macro = {
+        name: _macro(name, classes)
+        for name in names
+        if name != "accuracy" and not measure(name).family.ranked
+    }
+    return Scores(
+        Kind.PREDICTIONS,
+        conventions,
+        pooled,
+        measures={**macro, "accuracy": right / items},
+        intervals={"accuracy": wilson(Share(right, items))},
+        classes=ClassDetails(
+            items, None, classes, macro, {name: measure(name).of(pooled) for name in macro}
+        ),
+    )
+
+
+def _macro(name: str, classes: Mapping[str, Counts]) -> float | None:
+    """The mean over the classes where the measure is defined."""
+    values = [
+        value for counts in classes.values() if (value := measure(name).of(counts)) is not None
+    ]
+    return fmean(values) if values else None
+
+
+def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts]) -> Iterator[str]:
+    spellings = Counter(name.casefold() for name in classes)
+    if alike := [name for name in classes if spellings[name.casefold()] > 1]:
+        yield f"Classes must match exactly, so these count as different: {listed(alike)}."
+    if not scores.several_classes:
+        return
+    if given.scores is not None:
+        yield "The score column was not used: it needs one positive class. Name it with positive=."
+    for name, cell, never in (("Precision", "fp", "predicted"), ("Recall", "fn", "the truth")):
+        if absent := [c for c, counts in classes.items() if not counts.tp + getattr(counts, cell)]:
+            yield (
+                f"{name} is undefined for {listed(absent)} (never {never}), so its macro mean "
+                "leaves that out, as scikit-learn does with zero_division=nan."
+            )

@@ -1,0 +1,141 @@
+"""Scores of a run: each measure for each judged query, and their means, as `trec_eval -c`."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from bot.errors import Refusal
+from bot.metrics.counts import Counts
+from bot.metrics.intervals import t_interval
+from bot.metrics.measures import measure
+from bot.metrics.ranking import Grades, Judgments, Ranking
+from bot.metrics.run import Run
+from bot.phrases import counted, listed
+from bot.results.scores import Conventions, Kind, RunDetails, Scores, Sheet
+
+RUN_MEASURES = ("precision", "recall", "f1", "P@10", "nDCG@10", "AP", "RR", "Judged@10")
+_VISIBLE = 0.00005
+
+
+def sheet_of(
+    run: Run, judgments: Judgments, conventions: Conventions, names: Sequence[str]
+) -> Sheet:
+    return _sheet(*_rank(run, judgments, conventions.level), judgments, conventions.k, names)
+
+
+def score_run(run: Run, judgments: Judgments, conventions: Conventions) -> tuple[Scores, Sheet]:
+    if judgments.keys().isdisjoint(run.results):
+        raise Refusal(
+            f"No query of the run is judged. The run has {listed([*run.results], 3)}; the "
+            f"judgments have {listed([*judgments], 3)}. Both must use the same query IDs."
+        )
+    names = list(dict.fromkeys((*RUN_MEASURES, *conventions.measures)))
+    rankings, ranks = _rank(run, judgments, conventions.level)
+    sheet = _sheet(rankings, ranks, judgments, conventions.k, names)
+    tp = sum(ranking.hits_within(conventions.k) for ranking in rankings)
+    retrieved = sum(ranking.depth(conventions.k) for ranking in rankings)
+    relevant = sum(ranking.relevant for ranking in rankings)
+    values = sheet.values
+    scores = Scores(
+        Kind.RUN,
+        conventions,
+        Counts(tp, retrieved - tp, relevant - tp),
+        measures={name: fmean(values[name]) for name in names},
+        intervals={name: found for name in names if (found := t_interval(values[name]))},
+        warnings=(
+            *_coverage_warnings(run, sheet, rankings),
+            *_tie_warnings(run, sheet, rankings, conventions.k),
+        ),
+        run=RunDetails(len(rankings), sheet.answered.count(False)),
+    )
+    return scores, sheet
+
+
+def _rank(
+    run: Run, judgments: Judgments, level: float
+) -> tuple[list[Ranking], list[dict[str, int]]]:
+    ranks = [run.ranks(query, grades) for query, grades in judgments.items()]
+    rankings = [
+        Ranking(run.retrieved(query), _graded(found, grades), grades.values(), level)
+        for (query, grades), found in zip(judgments.items(), ranks, strict=True)
+    ]
+    return rankings, ranks
+
+
+def _graded(ranks: dict[str, int], grades: Grades) -> list[tuple[int, float]]:
+    return [(rank, grades[name]) for name, rank in ranks.items()]
+
+
+def _sheet(
+    rankings: list[Ranking],
+    ranks: list[dict[str, int]],
+    judgments: Judgments,
+    k: int | None,
+    names: Sequence[str],
+) -> Sheet:
+    return Sheet(
+        queries=list(judgments),
+        answered=[ranking.retrieved > 0 for ranking in rankings],
+        found=[
+            {name: rank for name, rank in found.items() if grades[name] > 0}
+            for found, grades in zip(ranks, judgments.values(), strict=True)
+        ],
+        values=_values(rankings, k, names),
+    )
+
+
+def _values(rankings: list[Ranking], k: int | None, names: Sequence[str]) -> dict[str, list[float]]:
+    """What is undefined for one query scores 0, so that the query stays in the mean."""
+    if lacking := [name for name in names if measure(name).needs_tn]:
+        raise Refusal(f"{lacking[0]} needs true negatives, which a run does not have.")
+    pairs = [(ranking.counts(k), ranking) for ranking in rankings]
+    formulas = {name: measure(name).of for name in names}
+    return {name: [of(*pair) or 0.0 for pair in pairs] for name, of in formulas.items()}
+
+
+def _coverage_warnings(run: Run, sheet: Sheet, rankings: list[Ranking]) -> Iterator[str]:
+    judged = set(sheet.queries)
+    each = list(zip(sheet.queries, rankings, strict=True))
+    cases = {
+        "missing from the run, and scored 0": [q for q, r in each if not r.retrieved],
+        "with nothing relevant, and scored 0": [q for q, r in each if not r.relevant],
+        "with no judgments, and left out": [query for query in run.results if query not in judged],
+    }
+    for case, queries in cases.items():
+        if queries:
+            yield f"{counted(len(queries), 'query', 'queries')} {case}: {listed(queries)}."
+    if run.repeats:
+        yield f"{counted(run.repeats, 'repeated document')} kept only the best rank."
+    if not any(ranking.judged for ranking in rankings):
+        yield "No retrieved document is judged. Do the run and the judgments use the same IDs?"
+
+
+def _tie_warnings(run: Run, sheet: Sheet, rankings: list[Ranking], k: int | None) -> Iterator[str]:
+    tied = [
+        (query, ranking)
+        for query, ranking in zip(sheet.queries, rankings, strict=True)
+        if query in run.ties and any(len(run.tied_with(query, r)) > 1 for r, _ in ranking.judged)
+    ]
+    names = [name for name in sheet.values if not name.startswith("Judged")]
+    best, worst = (
+        _values([_untied(run, query, ranking, lucky) for query, ranking in tied], k, names)
+        for lucky in (True, False)
+    )
+    swings = {name: (sum(best[name]) - sum(worst[name])) / len(rankings) for name in names}
+    if swings[name := max(swings, key=swings.__getitem__)] >= _VISIBLE:
+        yield (
+            f"Tied scores matter here: their order could move {name} by up to "
+            f"{swings[name]:.4f}. Ties go by document ID, descending, as in trec_eval."
+        )
+
+
+def _untied(run: Run, query: str, ranking: Ranking, lucky: bool) -> Ranking:
+    """The ranking with every tie broken in the system's favour, or against it."""
+    groups: dict[range, list[float]] = {}
+    for rank, grade in ranking.judged:
+        groups.setdefault(run.tied_with(query, rank), []).append(grade)
+    judged = [
+        pair
+        for places, grades in groups.items()
+        for pair in zip(places if lucky else places[::-1], sorted(grades)[::-1], strict=False)
+    ]
+    return Ranking(ranking.retrieved, judged, ranking.grades, ranking.level)

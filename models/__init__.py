@@ -1,0 +1,26 @@
+"""The tables and the engine."""
+
+from models.base import Base
+from models.delivery import AlertRow, DraftRow, JobRow, ReceiptRow, WatchRow, WorkspaceRow
+from models.evaluations import BlobRow, EvaluationRow, ScoreRow, SeriesRow
+from models.suites import WORKSPACE, ChangeRow, GradeRow, JudgmentsRow, SuiteRow, TokenRow
+
+__all__ = [
+    "WORKSPACE",
+    "AlertRow",
+    "Base",
+    "BlobRow",
+    "ChangeRow",
+    "DraftRow",
+    "EvaluationRow",
+    "GradeRow",
+    "JobRow",
+    "JudgmentsRow",
+    "ReceiptRow",
+    "ScoreRow",
+    "SeriesRow",
+    "SuiteRow",
+    "TokenRow",
+    "WatchRow",
+    "WorkspaceRow",
+]

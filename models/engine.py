@@ -1,0 +1,94 @@
+"""Connections, and the few statements that differ between SQLite and Postgres."""
+
+import datetime as dt
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Session
+
+from models.base import Base
+from models.types import Moment
+
+LOCK_WAIT_SECONDS = 30
+WRITING = "evalbot_writing"
+"""An execution option: the transaction will write, so on SQLite it takes the lock at once."""
+
+
+def create_engine(url: str) -> sa.Engine:
+    """Nothing connects until the engine is used."""
+    address = sa.make_url(url)
+    shared = {"hide_parameters": True, "pool_size": 12, "max_overflow": 12}
+    if address.get_backend_name() == "sqlite":
+        engine = sa.create_engine(address, connect_args={"timeout": LOCK_WAIT_SECONDS}, **shared)
+        folder = Path(address.database or "").parent
+        sa.event.listen(engine, "do_connect", lambda *_: folder.mkdir(parents=True, exist_ok=True))
+        sa.event.listen(engine, "connect", _prepare_sqlite)
+        sa.event.listen(engine, "begin", _begin_sqlite)
+        return engine
+    patience = {
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "tcp_user_timeout": 30_000,
+        "client_encoding": "utf8",
+    }
+    engine = sa.create_engine(
+        address.set(drivername="postgresql+psycopg"),
+        connect_args={name: value for name, value in patience.items() if name not in address.query},
+        pool_pre_ping=True,
+        **shared,
+    )
+    sa.event.listen(engine, "connect", _prepare_postgres)
+    return engine
+
+
+def _prepare_postgres(connection: Any, _: object) -> None:
+    connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
+    connection.execute("SET TIME ZONE 'UTC'")
+    connection.commit()
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")
+    # Switching to WAL ignores the busy timeout, and fails when two processes start together.
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+        else:
+            return
+
+
+def _begin_sqlite(connection: sa.Connection) -> None:
+    writing = connection.get_execution_options().get(WRITING)
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+
+
+def is_sqlite(session: Session) -> bool:
+    return session.get_bind().dialect.name == "sqlite"
+
+
+def insert_if_new(session: Session, table: type[Base], **values: object) -> bool:
+    """Inserts a row unless its key is taken, waiting for whoever is taking it. True if it did."""
+    if is_sqlite(session):
+        from sqlalchemy.dialects.sqlite import insert
+    else:
+        from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
+
+    statement = insert(table).on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+    return session.connection().execute(statement, values).rowcount == 1
+
+
+def database_time(session: Session) -> dt.datetime:
+    """The one clock that replicas share."""
+    if is_sqlite(session):
+        return dt.datetime.now(dt.UTC)
+    return session.execute(sa.select(sa.func.clock_timestamp(type_=Moment))).scalar_one()

@@ -1,0 +1,106 @@
+"""Evaluations, the series that they fall in, their scores and their stored input."""
+
+import datetime as dt
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, PrimaryKeyConstraint, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import NEVER_REUSE_IDS, Base, Count, Id, SuiteId
+
+
+def _partial(name: str, where: str, *columns: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
+class SeriesRow(Base):
+    """No k is 0, and no query or tag is empty, because a unique constraint ignores nulls."""
+
+    __tablename__ = "series"
+    __table_args__ = (
+        UniqueConstraint("suite_id", "kind", "k", "level", "query", "tag"),
+        NEVER_REUSE_IDS,
+    )
+
+    id: Mapped[Id]
+    suite_id: Mapped[SuiteId]
+    kind: Mapped[str]
+    k: Mapped[int]
+    level: Mapped[float]
+    query: Mapped[str]
+    tag: Mapped[str]
+    size: Mapped[int]
+    """How many of its evaluations are not deleted. It changes only under the suite's lock."""
+
+
+class BlobRow(Base):
+    """Large content, compressed, stored once under the SHA-256 of its uncompressed bytes."""
+
+    __tablename__ = "blobs"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    data: Mapped[bytes]
+
+
+class EvaluationRow(Base):
+    __tablename__ = "evaluations"
+    __table_args__ = (
+        _partial("ix_evaluations_of_suite", "deleted_at IS NULL", "suite_id", "at", "id"),
+        _partial("ix_evaluations_of_series", "deleted_at IS NULL", "series_id", "at", "id"),
+        _partial("ix_evaluations_relabelled", "shift_from IS NOT NULL", "series_id", "at"),
+        _partial("ix_evaluations_baselines", "baseline_at IS NOT NULL", "suite_id", "baseline_at"),
+        NEVER_REUSE_IDS,
+    )
+
+    id: Mapped[Id]
+    suite_id: Mapped[SuiteId]
+    series_id: Mapped[int] = mapped_column(ForeignKey("series.id", ondelete="CASCADE"))
+    at: Mapped[dt.datetime]
+    recorded_at: Mapped[dt.datetime]
+    author: Mapped[str]
+    note: Mapped[str | None]
+    commit: Mapped[str | None]
+    link: Mapped[str | None]
+
+    tp: Mapped[Count]
+    fp: Mapped[Count | None]
+    fn: Mapped[Count | None]
+    tn: Mapped[Count | None]
+    measures: Mapped[dict[str, Any]]
+    chosen: Mapped[list[str]]
+    unanswered: Mapped[float | None]
+    """A run's share of judged queries with no results."""
+    details: Mapped[dict[str, Any]]
+    """Intervals, warnings, and what is particular to its kind of input."""
+    input: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
+    sheet: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
+    judgments_id: Mapped[int | None] = mapped_column(ForeignKey("judgments.id"))
+
+    # What was measured never changes. The columns below say how it stands among the others.
+    standing: Mapped[dict[str, Any]]
+    shift_from: Mapped[int | None]
+    """The evaluation before it, if that had other judgments."""
+    shift: Mapped[dict[str, Any] | None]
+    """What that change of judgments did to each measure. Null if it can't be known."""
+    accepted: Mapped[bool]
+    baseline_at: Mapped[dt.datetime | None]
+    deleted_at: Mapped[dt.datetime | None]
+
+
+class ScoreRow(Base):
+    """The measures of evaluations that are not deleted, again, laid out for trends."""
+
+    __tablename__ = "scores"
+    __table_args__ = (
+        # On both databases a trend then reads the key's index and nothing else.
+        PrimaryKeyConstraint(
+            "series_id", "measure", "at", "evaluation_id", postgresql_include=["value"]
+        ),
+        {"sqlite_with_rowid": False},
+    )
+
+    series_id: Mapped[int] = mapped_column(ForeignKey("series.id", ondelete="CASCADE"))
+    measure: Mapped[str]
+    at: Mapped[dt.datetime]
+    evaluation_id: Mapped[int]
+    value: Mapped[float | None]

@@ -1,0 +1,84 @@
+"""Suites, and what belongs to one besides its evaluations."""
+
+import datetime as dt
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from models.base import NEVER_REUSE_IDS, Base, Id, SuiteId
+
+WORKSPACE = ""
+"""The scope of a suite that is not private to a channel."""
+
+
+class SuiteRow(Base):
+    __tablename__ = "suites"
+    __table_args__ = (UniqueConstraint("key", "scope"), NEVER_REUSE_IDS)
+
+    id: Mapped[Id]
+    scope: Mapped[str]
+    key: Mapped[str]
+    """The name with its letter case folded."""
+    name: Mapped[str]
+    home: Mapped[str | None]
+    """The channel that it was private to, if it ever was."""
+    conventions: Mapped[dict[str, Any]]
+    """The measures, k and level that it remembers for each kind of input."""
+
+
+class ChangeRow(Base):
+    __tablename__ = "changes"
+    __table_args__ = (Index(None, "suite_id", "id"),)
+
+    id: Mapped[Id]
+    suite_id: Mapped[SuiteId]
+    at: Mapped[dt.datetime]
+    author: Mapped[str]
+    what: Mapped[str]
+
+
+class JudgmentsRow(Base):
+    __tablename__ = "judgments"
+    __table_args__ = (UniqueConstraint("suite_id", "version"), NEVER_REUSE_IDS)
+
+    id: Mapped[Id]
+    suite_id: Mapped[SuiteId]
+    version: Mapped[int]
+    blob: Mapped[str] = mapped_column(ForeignKey("blobs.digest"))
+    queries: Mapped[int]
+    grades: Mapped[int]
+    at: Mapped[dt.datetime]
+    author: Mapped[str]
+
+
+class GradeRow(Base):
+    """One person's answer in `judge`. Rows are only added, so two people lose nothing."""
+
+    __tablename__ = "grades"
+    __table_args__ = (Index(None, "suite_id", "id"),)
+
+    id: Mapped[Id]
+    suite_id: Mapped[SuiteId]
+    query: Mapped[str]
+    document: Mapped[str]
+    grade: Mapped[float | None]
+    """None: they skipped it."""
+    at: Mapped[dt.datetime]
+    author: Mapped[str]
+    version: Mapped[int | None]
+    """The version of the judgments that it joined."""
+
+
+class TokenRow(Base):
+    __tablename__ = "tokens"
+    __table_args__ = (NEVER_REUSE_IDS,)
+
+    id: Mapped[Id]
+    suite_id: Mapped[SuiteId]
+    digest: Mapped[str] = mapped_column(unique=True)
+    at: Mapped[dt.datetime]
+    author: Mapped[str]
+    expires_at: Mapped[dt.datetime | None]
+    used_at: Mapped[dt.datetime | None]
+    revoked_at: Mapped[dt.datetime | None]

@@ -1,0 +1,1 @@
+"""A result to a card. The wording of results lives here."""

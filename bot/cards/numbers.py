@@ -1,0 +1,74 @@
+"""How numbers are written. Shares are percentages; ranking measures read as trec_eval's do."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.metrics.intervals import Interval
+from bot.metrics.measures import measure
+from bot.phrases import percent
+
+NOTHING = "–"
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+def is_decimal(name: str) -> bool:
+    return name == "mcc" or (measure(name).family.ranked and not name.startswith("Judged"))
+
+
+def title(name: str) -> str:
+    return measure(name).title
+
+
+def shown(name: str, value: float | None, missing: str = NOTHING) -> str:
+    if value is None:
+        return missing
+    return f"{value:.4f}" if is_decimal(name) else percent(value)
+
+
+def _bare(name: str, value: float, sign: str = "") -> str:
+    written = f"{value:{sign}z.4f}" if is_decimal(name) else f"{100 * value:{sign}z.1f}"
+    return written.replace("-", "−")
+
+
+def interval(name: str, bounds: Interval | None) -> str:
+    return f"({_bare(name, bounds[0])}–{_bare(name, bounds[1])})" if bounds else ""
+
+
+def signed(name: str, change: float | None) -> str:
+    return NOTHING if change is None else _bare(name, change, "+")
+
+
+def size(name: str, change: float) -> str:
+    """How big a change is, for a sentence."""
+    return _bare(name, abs(change)) + ("" if is_decimal(name) else " points")
+
+
+def is_visible(name: str, change: float) -> bool:
+    return float(_bare(name, abs(change))) > 0
+
+
+def arrow(name: str, change: float) -> str:
+    if not is_visible(name, change):
+        return "no change"
+    return f"{'▲' if change > 0 else '▼'} {_bare(name, abs(change))}"
+
+
+def p_value(p: float | None) -> str:
+    if p is None:
+        return NOTHING
+    return "<0.0001" if p < 0.0001 else f"{p:.4f}"
+
+
+def named(measures: Mapping[str, float | None], names: Sequence[str]) -> str:
+    return ", ".join(f"{name} {shown(name, measures.get(name))}" for name in names)
+
+
+def sparkline(values: Sequence[float | None]) -> str:
+    """Its height spans at least five points, so that a wobble does not look like a cliff."""
+    known = [value for value in values if value is not None]
+    if not known:
+        return NOTHING
+    middle, span = (max(known) + min(known)) / 2, max(max(known) - min(known), 0.05)
+    return "".join(
+        "·" if value is None else _BARS[round((0.5 + (value - middle) / span) * (len(_BARS) - 1))]
+        for value in values
+    )

@@ -1,0 +1,1 @@
+"""The terminal door, and the operator's commands, which wire everything together."""

@@ -1,0 +1,112 @@
+"""`evalbot serve`: wires the doors to the store, runs them, and stops them in order."""
+
+import gc
+import importlib
+import logging
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import uvicorn
+from fastapi import FastAPI
+
+from bot.api.health import health_routes
+from bot.errors import Refusal, Unavailable
+from bot.history.store import Store
+from bot.history.workspace import served_workspace
+from bot.logs import log_to_stderr
+from bot.settings import Settings
+from bot.slack.app import SlackApp
+from bot.slack.signed_http import slack_route
+from bot.slack.socket_mode import SocketMode
+
+log = logging.getLogger(__name__)
+
+SET_UP = """\
+evalbot is not connected to Slack yet. To connect it:
+
+  1. Run `evalbot manifest`, and open the link that it prints. Slack creates the app.
+  2. Under Basic Information, add an app-level token with the scope connections:write.
+     Set it as SLACK_APP_TOKEN (xapp-…).
+  3. Under Install App, install it. Set the Bot User OAuth Token as SLACK_BOT_TOKEN (xoxb-…).
+  4. Run `evalbot serve` again. Settings may also go in a file named .env.
+
+For signed HTTP instead of Socket Mode, set SLACK_SIGNING_SECRET in place of SLACK_APP_TOKEN.
+To look around without Slack, run `evalbot demo`."""
+
+
+def run_server(settings: Settings) -> None:
+    if not settings.slack_bot_token or not (
+        settings.slack_app_token or settings.slack_signing_secret
+    ):
+        raise Refusal(SET_UP)
+    log_to_stderr(settings.log_level, structured=True)
+    importlib.import_module("scipy.special")
+    signalled = threading.Event()
+    with serving(settings) as port:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: signalled.set())
+        gc.freeze()  # What has loaded stays for good, so no collection needs to walk it again.
+        log.info("Listening", extra={"port": port})
+        while not signalled.wait(1):
+            pass
+        log.info("Finishing the work in hand")
+
+
+@contextmanager
+def serving(settings: Settings) -> Iterator[int]:
+    """Runs the bot and gives its port. On the way out, the doors close before the work ends."""
+    with ExitStack() as running:
+        listener = running.enter_context(_listen(settings))
+        store = running.enter_context(Store(settings))
+        slack = SlackApp(store)
+        running.callback(slack.desk.finish)
+
+        web = FastAPI(title="evalbot")
+        checks = {"database": lambda: _database_is_up(store), "slack": slack.answers}
+        if settings.slack_app_token:
+            transport = SocketMode(slack, settings)
+            transport.start()
+            running.callback(transport.stop)
+            checks["slack"] = lambda: transport.connected
+        elif secret := settings.slack_signing_secret:
+            web.include_router(slack_route(slack, secret.get_secret_value()))
+        web.include_router(health_routes(checks))
+        running.enter_context(_web_server(web, listener))
+        yield listener.getsockname()[1]
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except OSError as error:
+        raise Unavailable(
+            f"Can't listen on {settings.host}:{settings.port} ({error.strerror}). "
+            "Choose another with EVALBOT_HOST and EVALBOT_PORT."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+@contextmanager
+def _web_server(web: FastAPI, listener: socket.socket) -> Iterator[None]:
+    config = uvicorn.Config(web, log_config=None, access_log=False, ws="none", lifespan="off")
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), name="http")
+    thread.start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+def _database_is_up(store: Store) -> bool:
+    try:
+        served_workspace(store.database)
+    except Unavailable:
+        return False
+    return True

@@ -1,0 +1,74 @@
+"""The Bolt app, and everything behind it."""
+
+import logging
+import os
+import time
+from typing import Any
+
+from slack_bolt import App, BoltRequest, BoltResponse
+
+from bot.cards.problems import expected
+from bot.errors import EvalbotError
+from bot.history.store import Store
+from bot.history.workspace import claim_workspace
+from bot.slack.blocks import Block
+from bot.slack.client import identify, web_client
+from bot.slack.courier import Courier
+from bot.slack.desk import Desk, Reply
+from bot.slack.directory import Directory
+from bot.slack.listeners import ARRIVED, Listeners
+from bot.slack.messages import Message
+from bot.slack.origin import command_origin
+
+log = logging.getLogger(__name__)
+
+DISPATCH_THREADS = 16
+"""These mostly wait on the desk, each until its own command's deadline."""
+
+
+class SlackApp:
+    def __init__(self, store: Store) -> None:
+        settings = store.settings
+        self.client = web_client(settings)
+        workspace = identify(self.client)
+        claim_workspace(store.database, workspace.team)
+        hurried = web_client(settings, timeout=1)
+        self.directory = Directory(hurried, workspace)
+        self.courier = Courier(self.client, settings)
+        self.desk = Desk(store, self.directory, self.courier)
+
+        # Given these, Bolt would turn on OAuth and ignore the bot's token.
+        for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):
+            os.environ.pop(name, None)
+        self._bolt = App(
+            client=self.client,
+            logger=logging.getLogger("slack_bolt"),
+            request_verification_enabled=False,  # each transport does its own
+            process_before_response=True,
+        )
+        self._bolt.error(_on_error)
+        Listeners(self.desk, self.directory, hurried).register(self._bolt, settings.command)
+
+    def dispatch(self, arrived: float, **request: Any) -> BoltResponse:
+        """Takes the arguments of a BoltRequest."""
+        response = self._bolt.dispatch(BoltRequest(context={ARRIVED: arrived}, **request))
+        log.debug("Acknowledged", extra={"seconds": round(time.monotonic() - arrived, 3)})
+        return response
+
+    def answers(self) -> bool:
+        """Whether Slack is up, and still takes the bot's token."""
+        try:
+            identify(self.client)
+        except EvalbotError:
+            return False
+        return True
+
+    def rescue(self, payload: dict[str, Any], ack: Block | None) -> None:
+        """Sends a command's answer another way, when the connection for its ack has gone."""
+        log.warning("An ack could not be sent")
+        if ack and "command" in payload:
+            self.desk.send(Reply(command_origin(payload), Message(ack, None)))
+
+
+def _on_error(error: Exception) -> BoltResponse:
+    return BoltResponse(status=200, body={"text": str(expected(error))})

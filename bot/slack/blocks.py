@@ -1,0 +1,230 @@
+"""A card as Block Kit, within Slack's limits whatever its size.
+
+People's text goes only into plain-text and rich-text elements, where Slack parses nothing.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, TypeAlias
+
+from bot.cards.card import (
+    Bold,
+    Button,
+    Buttons,
+    Card,
+    Chart,
+    Code,
+    Fact,
+    Facts,
+    Figure,
+    Line,
+    Link,
+    Part,
+    Span,
+    Table,
+    Typed,
+)
+from bot.cards.text import aligned
+from bot.phrases import clipped
+from bot.results.suites import Author
+
+Block: TypeAlias = dict[str, Any]
+
+MOST_BLOCKS = 50
+MOST_CHARACTERS = 10_500
+REPLACING = "replace"
+_SQUEEZES = ((2_900, 80, 60), (600, 40, 25), (250, 24, 12), (100, 14, 5))
+"""The longest text, the longest cell and the most rows to try, until the message fits."""
+
+
+def message(card: Card, command: str, value_of: Callable[[Button], str], rich: bool) -> Block:
+    """`rich` allows Slack's own table and chart, which it may refuse in a private reply."""
+    for squeeze in _SQUEEZES:
+        blocks = list(_Drawing(command, value_of, rich, *squeeze).card(card))
+        if _fits(blocks):
+            break
+    while not _fits(blocks):
+        del blocks[max(1, len(blocks) - 3)]
+    return {"text": _notification(card.headline), "blocks": blocks}
+
+
+def has_rich_blocks(payload: Block) -> bool:
+    return any(block["type"] in ("table", "data_visualization") for block in payload["blocks"])
+
+
+def plain(text: str, most: int = 2_900) -> Block:
+    return {"type": "plain_text", "text": clipped(text, most) or " ", "emoji": False}
+
+
+def _fits(blocks: list[Block]) -> bool:
+    return (
+        len(blocks) <= MOST_BLOCKS
+        and len(json.dumps(blocks, ensure_ascii=False)) <= MOST_CHARACTERS
+    )
+
+
+def _escaped(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _notification(headline: str) -> str:
+    """Slack parses this field, so a word joiner goes after any @ that could start a mention."""
+    words = _escaped(clipped(headline, 300)).split("@")
+    return words[0] + "".join(("@" if w[:1].isdigit() else "@\u2060") + w for w in words[1:])
+
+
+def _markup(text: str) -> Block:
+    return {"type": "mrkdwn", "text": text, "verbatim": True}
+
+
+def _rich_text(kind: str, elements: list[Block]) -> Block:
+    return {"type": "rich_text", "elements": [{"type": f"rich_text_{kind}", "elements": elements}]}
+
+
+@dataclass
+class _Drawing:
+    command: str
+    value_of: Callable[[Button], str]
+    rich: bool
+    longest_text: int
+    longest_cell: int
+    most_rows: int
+    has_table: bool = False
+
+    def card(self, card: Card) -> Iterator[Block]:
+        yield self._lines([(Bold(card.headline),)])
+        yield from self._parts(card.body)
+        yield from self._small_print(card.small_print)
+        yield from self._buttons(card.buttons)
+
+    def _parts(self, parts: Sequence[Part]) -> Iterator[Block]:
+        for are_lines, group in groupby(parts, lambda part: isinstance(part, tuple)):
+            if are_lines:
+                yield self._lines([part for part in group if isinstance(part, tuple)])
+            else:
+                yield from (block for part in group for block in self._part(part))
+
+    def _part(self, part: Part) -> Iterator[Block]:
+        match part:
+            case Facts(facts):
+                fields = [_markup(self._fact(fact)) for fact in facts]
+                for first in range(0, len(fields), 10):
+                    yield {"type": "section", "fields": fields[first : first + 10]}
+            case Table():
+                yield from self._table(part)
+            case Code(text):
+                yield self._code(clipped(text, self.longest_text))
+            case Buttons(buttons):
+                yield from self._buttons(buttons)
+            case Figure(charts, caption) if self.rich and charts:
+                yield from map(self._chart, charts)
+                yield from self._small_print([(caption,)] if caption else [])
+            case Figure():
+                yield from self._parts(part.otherwise)
+
+    def _lines(self, lines: Sequence[Line]) -> Block:
+        spans = [span for line in lines for span in ("\n", *line) if span][1:]
+        return _rich_text("section", [self._span(span) for span in spans])
+
+    def _span(self, span: Span) -> Block:
+        match span:
+            case Author(name) if span.in_slack:
+                return {"type": "user", "user_id": name}
+            case Link(url):
+                return {"type": "link", "url": url, "text": clipped(url)}
+        style = {Bold: "bold", Typed: "code"}.get(type(span))
+        return {"type": "text", "text": self._words(span)} | (
+            {"style": {style: True}} if style else {}
+        )
+
+    def _words(self, span: Span) -> str:
+        match span:
+            case Bold(words) | Author(words) | Link(words):
+                return clipped(words, self.longest_text)
+            case Typed(command):
+                return clipped(f"{self.command} {command}", self.longest_text)
+        return clipped(span, self.longest_text)
+
+    @staticmethod
+    def _fact(fact: Fact) -> str:
+        first = f"*{_escaped(fact.name)} {_escaped(fact.value)}*  {fact.interval}".strip()
+        return "\n".join(filter(None, (first, _escaped(fact.meaning), fact.change)))
+
+    @staticmethod
+    def _code(text: str) -> Block:
+        return _rich_text("preformatted", [{"type": "text", "text": text or " "}])
+
+    def _table(self, table: Table) -> Iterator[Block]:
+        kept = [table.header, *table.rows[: self.most_rows]]
+        rows = [
+            [clipped(cell, max(self.longest_cell, 24 * table.small)) for cell in row]
+            for row in kept
+        ]
+        if self.rich and not table.small and not self.has_table:
+            self.has_table = True
+            used = [
+                place for place in range(len(table.header)) if any(row[place] for row in rows[1:])
+            ]
+            cells = [
+                [{"type": "raw_text", "text": row[i].strip() or "–"} for i in used] for row in rows
+            ]
+            yield {"type": "table", "rows": cells}
+        else:
+            yield self._code("\n".join(aligned(rows)))
+        if (hidden := len(table.rows) - self.most_rows) > 0:
+            yield from self._small_print([(f"{hidden:,} more rows do not fit here.",)])
+
+    @staticmethod
+    def _chart(chart: Chart) -> Block:
+        categories = [clipped(category, 20) for category in chart.categories]
+        names = [clipped(name, 20) for name in chart.lines]
+        if len(set(names)) < len(names):
+            names = [clipped(f"{place} {name}", 20) for place, name in enumerate(names, 1)]
+        series = [
+            {
+                "name": name,
+                "data": [
+                    {"label": c, "value": round(v, 4)}
+                    for c, v in zip(categories, values, strict=True)
+                ],
+            }
+            for name, values in zip(names, chart.lines.values(), strict=True)
+        ]
+        axes = {"categories": categories, "x_label": chart.x_label, "y_label": chart.y_label}
+        return {
+            "type": "data_visualization",
+            "title": clipped(chart.title, 50),
+            "chart": {"type": "line", "series": series, "axis_config": axes},
+        }
+
+    def _small_print(self, lines: Sequence[Line]) -> Iterator[Block]:
+        elements: list[Block] = []
+        for line in lines:
+            for span in ((" · ",) if elements else ()) + line:
+                if isinstance(span, Author) and span.in_slack:
+                    elements.append(_markup(f"<@{span.name}>"))
+                elif isinstance(span, Link):
+                    elements.append(
+                        _markup(f"<{_escaped(span.url)}|link>" if len(span.url) < 500 else "link")
+                    )
+                elif elements and elements[-1]["type"] == "plain_text":
+                    elements[-1] = plain(elements[-1]["text"] + self._words(span))
+                else:
+                    elements.append(plain(self._words(span)))
+        for first in range(0, len(elements), 10):
+            yield {"type": "context", "elements": elements[first : first + 10]}
+
+    def _buttons(self, buttons: Sequence[Button]) -> Iterator[Block]:
+        elements = [
+            {
+                "type": "button",
+                "text": plain(button.label, 75),
+                "action_id": f"{REPLACING if button.replaces else 'reply'}:{place}",
+                "value": self.value_of(button),
+            }
+            for place, button in enumerate(buttons[:25])
+        ]
+        if elements:
+            yield {"type": "actions", "elements": elements}

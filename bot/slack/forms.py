@@ -1,0 +1,94 @@
+"""The forms: one to paste into, and one for files."""
+
+import json
+from typing import Any
+
+from bot.commands.options import read_option
+from bot.commands.text import quote
+from bot.errors import Refusal
+from bot.slack.blocks import Block, plain
+from bot.slack.origin import Origin, short_key
+
+PASTE_FORM = "paste"
+_VALUE = "value"
+
+
+class FieldError(Exception):
+    def __init__(self, block: str, error: Exception) -> None:
+        self.block, self.error = block, error
+
+
+def text_field(name: str, label: str, hint: str, initial: str = "", *, long: bool = False) -> Block:
+    element = {"type": "plain_text_input", "action_id": _VALUE, "multiline": long}
+    return field(
+        name, label, hint, element | ({"initial_value": initial} if initial else {}), not long
+    )
+
+
+def field(name: str, label: str, hint: str, element: Block, optional: bool = True) -> Block:
+    return {
+        "type": "input",
+        "block_id": name,
+        "label": plain(label),
+        "hint": plain(hint),
+        "optional": optional,
+        "element": element | {"action_id": _VALUE},
+    }
+
+
+def suite_field(initial: str = "") -> Block:
+    hint = "A name for its history, such as search. Leave it empty for this channel's own."
+    return text_field("suite", "Suite", hint, initial)
+
+
+def note_field() -> Block:
+    return text_field("note", "Note", "What changed?")
+
+
+def form(name: str, title: str, origin: Origin, blocks: list[Block]) -> Block:
+    return {
+        "type": "modal",
+        "callback_id": name,
+        "title": plain(title),
+        "submit": plain("Evaluate"),
+        "close": plain("Cancel"),
+        "private_metadata": json.dumps({"channel": origin.channel, "url": origin.response_url}),
+        "blocks": blocks,
+    }
+
+
+def paste_form(origin: Origin) -> Block:
+    hint = (
+        "Counts, such as tp=8 fp=10 fn=12, or lists, such as retrieved=d1,d2,d3 relevant=d1,d4. "
+        "For more than 3,000 characters, use upload."
+    )
+    paste = text_field("paste", "Counts or ID lists", hint, long=True)
+    return form(PASTE_FORM, "Precision and recall", origin, [suite_field(), paste, note_field()])
+
+
+def origin_of(body: dict[str, Any]) -> Origin:
+    carried = json.loads(body["view"]["private_metadata"])
+    return Origin(
+        body["user"]["id"], carried["channel"], short_key(body["view"]["id"]), carried["url"]
+    )
+
+
+def state_of(body: dict[str, Any], name: str) -> dict[str, Any]:
+    state: dict[str, Any] = next(iter(body["view"]["state"]["values"].get(name, {}).values()), {})
+    return state
+
+
+def text_of(body: dict[str, Any], name: str) -> str:
+    return str(state_of(body, name).get("value") or "").strip()
+
+
+def with_suite_and_note(body: dict[str, Any], command: str) -> str:
+    """The command that a form stands for."""
+    for name in ("suite", "note"):
+        if value := text_of(body, name):
+            try:
+                read_option(name, value)
+            except Refusal as refusal:
+                raise FieldError(name, refusal) from None
+            command += f"\n{name}={quote(value)}"
+    return command

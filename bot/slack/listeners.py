@@ -1,0 +1,95 @@
+"""Bolt's listeners. Each reads a payload, hands a command to the desk, and acknowledges."""
+
+import logging
+import re
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from slack_bolt import Ack, App, BoltContext
+from slack_sdk import WebClient
+
+from bot.errors import Refusal, Unavailable
+from bot.phrases import clipped
+from bot.redaction import redacted
+from bot.slack import forms
+from bot.slack.blocks import Block
+from bot.slack.client import FAILURES, error_code
+from bot.slack.desk import Desk, Reply
+from bot.slack.directory import Directory
+from bot.slack.incoming import as_typed
+from bot.slack.origin import Origin, click_origin, command_origin
+
+log = logging.getLogger(__name__)
+
+ARRIVED = "arrived"
+"""The key under which a transport puts, in Bolt's context, the monotonic time of arrival."""
+
+
+@dataclass(frozen=True)
+class Listeners:
+    desk: Desk
+    directory: Directory
+    client: WebClient
+
+    def register(self, app: App, command: str) -> None:
+        app.command(command)(self.on_command)
+        app.action(re.compile(r"(replace|reply):\d+"))(self.on_click)
+        app.view(forms.PASTE_FORM)(self.on_paste)
+
+    def on_command(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+        if not self.directory.could_be_ours(body.get("team_id")):
+            ack()
+            return
+        origin = command_origin(body)
+        text = as_typed(body.get("text") or "")
+        if text.strip():
+            reply = self.desk.answer(text, origin, _arrived(context))
+        else:
+            reply = self._open(forms.paste_form(origin), origin)
+        acknowledgement = self.desk.acknowledgement(reply)
+        ack(acknowledgement or "")
+
+    def on_click(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+        if self.directory.could_be_ours(body["user"].get("team_id")):
+            text, origin = body["actions"][0]["value"], click_origin(body)
+            self.desk.send(self.desk.answer(text, origin, _arrived(context)))
+        ack()
+
+    def on_paste(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+        try:
+            command = forms.with_suite_and_note(body, forms.text_of(body, "paste"))
+            self._close(
+                ack, self.desk.answer(command, forms.origin_of(body), _arrived(context)), "paste"
+            )
+        except forms.FieldError as problem:
+            _beside(ack, problem.block, problem.error)
+
+    def _close(self, ack: Ack, reply: Reply, field: str) -> None:
+        """Closes a form and sends its reply, unless that is a refusal, which keeps it open."""
+        if isinstance(reply.result, Refusal | Unavailable):
+            _beside(ack, field, reply.result)
+        else:
+            self.desk.send(reply)
+            ack()
+
+    def _open(self, view: Block, origin: Origin) -> Reply:
+        try:
+            self.client.views_open(trigger_id=origin.trigger_id or "", view=view)
+        except FAILURES as error:
+            if (code := error_code(error)) != "exchanged_trigger_id":
+                return self.desk.problem(
+                    origin, Refusal(f"The form did not open ({code}). Try again.", "help")
+                )
+        return Reply(origin)
+
+
+def _arrived(context: BoltContext) -> float:
+    return float(context.get(ARRIVED) or time.monotonic())
+
+
+def _beside(ack: Ack, field: str, error: Exception) -> None:
+    example = (
+        f" For example: {error.example}" if isinstance(error, Refusal) and error.example else ""
+    )
+    ack(response_action="errors", errors={field: clipped(redacted(str(error)) + example, 500)})

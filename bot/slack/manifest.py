@@ -1,0 +1,53 @@
+"""The Slack app's manifest."""
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+SCOPES = (
+    "commands",
+    "chat:write",
+    "chat:write.public",
+    "channels:read",
+    "groups:read",
+    "im:read",
+    "mpim:read",
+    "im:write",
+    "files:read",
+    "files:write",
+    "users:read",
+)
+
+
+def manifest(command: str, public_url: str | None) -> dict[str, Any]:
+    """For Socket Mode, or with a `public_url` for signed HTTP."""
+    events = public_url and public_url.rstrip("/") + "/slack/events"
+    to_bot = {"request_url": events} if events else {}
+    slash_command = {
+        "command": command,
+        "description": "Precision and recall: evaluate, share, and see the trend",
+        "usage_hint": "tp=8 fp=10 fn=12 | trend | help",
+        "should_escape": False,
+    }
+    return {
+        "display_information": {
+            "name": "evalbot",
+            "description": "Precision and recall for search, RAG and classifiers",
+        },
+        "features": {
+            "bot_user": {"display_name": "evalbot"},
+            "app_home": {"home_tab_enabled": True, "messages_tab_enabled": True},
+            "slash_commands": [slash_command | ({"url": events} if events else {})],
+        },
+        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "settings": {
+            "socket_mode_enabled": not events,
+            "interactivity": {"is_enabled": True, **to_bot},
+            "event_subscriptions": {"bot_events": ["app_home_opened"], **to_bot},
+        },
+    }
+
+
+def creation_link(app: dict[str, Any]) -> str:
+    compact = json.dumps(app, separators=(",", ":"))
+    return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"

@@ -1,0 +1,127 @@
+"""The Socket Mode transport.
+
+The SDK's own client reads frames by recursion, and loses a burst of a few hundred envelopes. It
+also can't say when an envelope arrived, which is what the ack's deadline is counted from.
+"""
+
+import json
+import logging
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from slack_sdk import WebClient
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.sync.client import ClientConnection, connect
+
+from bot.cards.problems import expected
+from bot.settings import Settings
+from bot.slack.app import DISPATCH_THREADS, SlackApp
+from bot.slack.client import FAILURES, error_code
+
+log = logging.getLogger(__name__)
+
+SOCKET_FAILURES = (*FAILURES, WebSocketException)
+_ACK_SECONDS = 3
+_LONGEST_PAUSE = 30
+
+
+def open_socket(client: WebClient, settings: Settings) -> ClientConnection:
+    """A connection that has said hello. It closes itself if its pings go unanswered."""
+    token = settings.slack_app_token.get_secret_value() if settings.slack_app_token else ""
+    ping = settings.socket_ping_seconds
+    url = client.apps_connections_open(app_token=token)["url"]
+    socket = connect(
+        url, ping_interval=ping, ping_timeout=ping, close_timeout=1, max_queue=None, max_size=2**22
+    ).__enter__()
+    try:
+        socket.recv(timeout=10)
+    except BaseException:
+        socket.close()
+        raise
+    return socket
+
+
+class SocketMode:
+    """Keeps one connection open, and replaces it when it closes, is told to go, or grows old.
+
+    Age matters because a connection can answer pings for days and be sent nothing.
+    """
+
+    def __init__(self, app: SlackApp, settings: Settings) -> None:
+        self._app, self._settings = app, settings
+        self._pool = ThreadPoolExecutor(DISPATCH_THREADS, thread_name_prefix="dispatch")
+        self._socket: ClientConnection | None = None
+        self._stopping, self._stale = threading.Event(), threading.Event()
+        self._keeper = threading.Thread(target=self._keep_open, name="socket", daemon=True)
+
+    @property
+    def connected(self) -> bool:
+        return self._socket is not None
+
+    def start(self) -> None:
+        self._keeper.start()
+
+    def stop(self) -> None:
+        """Acknowledges what has arrived, then hangs up."""
+        self._stopping.set()
+        self._stale.set()
+        self._pool.shutdown()
+        if socket := self._socket:
+            socket.close()
+
+    def _keep_open(self) -> None:
+        pause = 0.25
+        while not self._stopping.is_set():
+            opened = time.monotonic()
+            try:
+                self._replace(open_socket(self._app.client, self._settings))
+            except SOCKET_FAILURES as error:
+                log.warning("Socket Mode could not connect: %s", error_code(error))
+            else:
+                self._stale.wait(self._settings.socket_renew_seconds)
+            if time.monotonic() - opened > _ACK_SECONDS:
+                pause = 0.25
+            else:
+                self._stopping.wait(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+
+    def _replace(self, socket: ClientConnection) -> None:
+        old, self._socket, self._stale = self._socket, socket, threading.Event()
+        threading.Thread(target=self._listen, args=(socket, self._stale), daemon=True).start()
+        log.info("Socket Mode is connected")
+        if old:
+            closing = threading.Timer(_ACK_SECONDS, old.close)
+            closing.daemon = True
+            closing.start()
+
+    def _listen(self, socket: ClientConnection, stale: threading.Event) -> None:
+        try:
+            for frame in socket:
+                arrived, envelope = time.monotonic(), json.loads(frame)
+                if envelope.get("type") == "disconnect":
+                    stale.set()
+                elif "envelope_id" in envelope:
+                    with suppress(RuntimeError):  # the pool has shut down: we are stopping
+                        self._pool.submit(self._handle, socket, envelope, arrived)
+        except (ConnectionClosed, ValueError) as error:
+            log.warning("Socket Mode lost its connection: %s", type(error).__name__)
+            socket.close()
+        finally:
+            if self._socket is socket:
+                self._socket = None
+            stale.set()
+
+    def _handle(self, socket: ClientConnection, envelope: dict[str, Any], arrived: float) -> None:
+        ack = {"envelope_id": envelope["envelope_id"]}
+        try:
+            response = self._app.dispatch(arrived, mode="socket_mode", body=envelope["payload"])
+            if response.status == 200 and response.body:
+                ack["payload"] = json.loads(response.body)
+            socket.send(json.dumps(ack))
+        except ConnectionClosed:
+            self._app.rescue(envelope["payload"], ack.get("payload"))
+        except Exception as error:
+            expected(error)

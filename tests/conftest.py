@@ -1,0 +1,139 @@
+import json
+import logging
+import os
+import shlex
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import hypothesis
+import pytest
+from click.testing import CliRunner
+
+from bot.cli.operator import operator
+from bot.cli.serve import serving
+from bot.cli.talk import talk
+from bot.settings import load_settings
+from tests.support.fake_slack import FakeSlack
+from tests.support.postgres import Postgres, find_binaries
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared"
+REQUIRE_POSTGRES = bool(os.environ.get("REQUIRE_POSTGRES"))
+
+
+@pytest.fixture(autouse=True)
+def _isolated(monkeypatch, tmp_path):
+    """No test sees the developer's settings, .env or database."""
+    for name in [name for name in os.environ if name.startswith(("EVALBOT_", "SLACK_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EVALBOT_DATABASE_URL", f"sqlite:///{tmp_path}/evalbot.db")
+    handlers = logging.root.handlers[:]
+    yield
+    logging.root.handlers[:] = handlers
+
+
+def _new_postgres():
+    if not find_binaries():
+        (pytest.fail if REQUIRE_POSTGRES else pytest.skip)(
+            "Postgres's initdb and pg_ctl are not installed"
+        )
+    return Postgres()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with _new_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def own_postgres(monkeypatch):
+    """One that a test may crash or freeze."""
+    with _new_postgres() as server:
+        monkeypatch.setenv("EVALBOT_DATABASE_URL", server.new_database())
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, monkeypatch):
+    """Runs a test on both databases. Without it, a test gets SQLite."""
+    if request.param == "postgres":
+        monkeypatch.setenv(
+            "EVALBOT_DATABASE_URL", request.getfixturevalue("postgres").new_database()
+        )
+    return os.environ["EVALBOT_DATABASE_URL"]
+
+
+@pytest.fixture
+def data():
+    if not (SHARED / "data").is_dir():
+        pytest.skip(f"the public test data is not in {SHARED / 'data'}")
+    return SHARED / "data"
+
+
+@dataclass
+class Terminal:
+    """`evalbot`, in this process. Its words are split as a shell would split them."""
+
+    status: int = 0
+
+    def run(self, words, stdin=None):
+        arguments = shlex.split(words) if isinstance(words, str) else words
+        first = next((word for word in arguments if word != "--json"), None)
+        command = operator if first in operator.commands else talk
+        result = CliRunner().invoke(command, arguments, input=stdin, catch_exceptions=False)
+        self.status = result.exit_code
+        return result.output
+
+    def __call__(self, words, status=0, stdin=None):
+        arguments = shlex.split(words) if isinstance(words, str) else words
+        answer = json.loads(self.run(["--json", *arguments], stdin).splitlines()[-1])
+        assert self.status == status, answer
+        return answer
+
+    def refusal(self, words):
+        answer = self(words, status=2)
+        assert answer["kind"] == "error", answer
+        return answer["message"]
+
+
+@pytest.fixture
+def evalbot():
+    return Terminal()
+
+
+@pytest.fixture
+def fake(monkeypatch, request):
+    """A Slack with no bot yet. Any message that breaks one of its limits fails the test."""
+    slack = FakeSlack(getattr(request, "param", "socket"))
+    for name, value in (slack.environment | {"EVALBOT_PORT": "0"}).items():
+        monkeypatch.setenv(name, value)
+    yield slack
+    slack.close()
+    assert slack.violations == []
+
+
+@pytest.fixture
+def start_bot(fake, monkeypatch):
+    with ExitStack() as running:
+
+        def start(**settings):
+            for name, value in settings.items():
+                monkeypatch.setenv(f"EVALBOT_{name.upper()}", str(value))
+            fake.ports.append(running.enter_context(serving(load_settings())))
+            return fake
+
+        yield start
+
+
+@pytest.fixture
+def slack(request, start_bot):
+    """A Slack with the bot running in it."""
+    for chosen_first in ("database", "own_postgres"):
+        if chosen_first in request.fixturenames:
+            request.getfixturevalue(chosen_first)
+    return start_bot()

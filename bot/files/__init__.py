@@ -1,0 +1,1 @@
+"""A file to a run, judgments or predictions."""

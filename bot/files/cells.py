@@ -1,0 +1,89 @@
+"""A column as IDs or as numbers, or a refusal that names the first line that is neither."""
+
+import polars as pl
+
+from bot.files.source import Source
+from bot.identifiers import CONTROL, DAMAGED, unusable
+from bot.phrases import quoted
+
+_EXACT_BELOW = 10**15
+"""A spreadsheet keeps 15 digits of a number."""
+
+_DECIMAL_COMMA = r"^[+-]?(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?(?:[eE][+-]?\d+)?$"
+_GROUPING_COMMA = r"^[+-]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$"
+
+
+def first(block: pl.DataFrame, wrong: pl.Series) -> tuple[int, int] | None:
+    """The place and the line of the first row that is wrong."""
+    found = wrong.fill_null(False).arg_true()
+    return (found[0], block["line"][found[0]]) if len(found) else None
+
+
+def is_blank(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.String:
+        return column.str.strip_chars().fill_null("") == ""
+    return column.is_null()
+
+
+def as_text(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
+    if blank := first(block, is_blank(column)):
+        raise source.refusal(f"The {what} is missing.", blank[1])
+    if column.dtype.is_nested() or column.dtype.is_temporal():
+        raise source.refusal(
+            f"The {what} column holds dates or lists. Format it as text.", block["line"][0]
+        )
+    if column.dtype.is_float():
+        if big := first(block, ~(column.abs() < _EXACT_BELOW)):
+            raise unusable(f"{column[big[0]]:.5E}", source.where(big[1]))
+        return column.cast(pl.String).str.strip_suffix(".0")
+    return column.cast(pl.String).str.strip_chars()
+
+
+def as_ids(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
+    ids = as_text(source, block, column, what)
+    check_ids(source, block, ids)
+    return ids
+
+
+def check_ids(source: Source, block: pl.DataFrame, ids: pl.Series) -> None:
+    if bad := first(block, ids.str.contains(f"{DAMAGED}|{CONTROL}")):
+        raise unusable(ids[bad[0]], source.where(bad[1]))
+
+
+def as_numbers(
+    source: Source, block: pl.DataFrame, column: pl.Series, what: str, decimal_comma: bool = False
+) -> pl.Series:
+    """`decimal_comma` settles 1,234, which may be a little over one or over a thousand."""
+    if blank := first(block, is_blank(column)):
+        raise source.refusal(f"The {what} is missing.", blank[1])
+    if column.dtype.is_nested() or column.dtype.is_temporal():
+        raise source.refusal(f"The {what} column holds dates or lists.", block["line"][0])
+    plain = column
+    if column.dtype == pl.String:
+        plain = column.str.strip_chars().str.replace("−", "-", literal=True)
+        if what == "grade":
+            plain = plain.str.to_lowercase().replace({"true": "1", "false": "0"})
+        if comma := first(block, plain.str.contains(",", literal=True)):
+            plain = _without_commas(source, plain, what, decimal_comma, comma)
+    numbers = plain.cast(pl.Float64, strict=False)
+    usable = numbers.is_not_nan() if what == "score" else numbers.is_finite()
+    if bad := first(block, ~usable.fill_null(False)):
+        raise source.refusal(f"The {what} {quoted(str(column[bad[0]]))} is not a number.", bad[1])
+    return numbers
+
+
+def _without_commas(
+    source: Source, column: pl.Series, what: str, decimal_comma: bool, comma: tuple[int, int]
+) -> pl.Series:
+    decimal, grouping = (column.str.contains(style) for style in (_DECIMAL_COMMA, _GROUPING_COMMA))
+    styled = decimal | grouping
+    all_decimal, all_grouping = decimal.filter(styled).all(), grouping.filter(styled).all()
+    if all_grouping and (not all_decimal or what == "rank"):
+        return column.str.replace_all(",", "", literal=True).zip_with(styled, column)
+    if all_decimal and (not all_grouping or decimal_comma):
+        return column.str.replace_many([".", ","], ["", "."]).zip_with(styled, column)
+    raise source.refusal(
+        f"The comma in the {what} {quoted(column[comma[0]])} may mark decimals or thousands. Save "
+        "the numbers with a decimal point and no grouping.",
+        comma[1],
+    )

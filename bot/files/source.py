@@ -1,0 +1,90 @@
+"""A file as plain bytes on disk, unpacked and known to be within the limit."""
+
+import gzip
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+from bot.errors import Refusal, TooLarge
+
+_CHUNK = 2**20
+_GZIP = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    name: str
+    most_bytes: int
+    progress: Callable[[str, float], None]
+
+    @property
+    def size(self) -> int:
+        return Path(self.path).stat().st_size
+
+    def open(self) -> IO[bytes]:
+        return Path(self.path).open("rb")
+
+    def open_text(self) -> IO[str]:
+        return Path(self.path).open(encoding="utf-8-sig", newline="")
+
+    def refusal(self, cause: str, line: int | None = None) -> Refusal:
+        return Refusal(f"{self.where(line)}{cause}")
+
+    def where(self, line: int | None = None) -> str:
+        return f"{self.name}, line {line}: " if line else f"{self.name}: "
+
+    def not_utf8(self) -> Refusal:
+        with self.open() as file:
+            bad = (n for n, line in enumerate(file, 1) if "\ufffd" in line.decode(errors="replace"))
+            return self.refusal(
+                "This is not UTF-8 text. Save it as UTF-8 (in Excel, as “CSV UTF-8”).", next(bad, 1)
+            )
+
+    def check_size(self, size: int) -> None:
+        if size > self.most_bytes:
+            raise TooLarge(
+                f"{self.where()}Unpacked, it is over the limit of {self.most_bytes:,} bytes. "
+                "Cut it to the depth that you measure, or raise EVALBOT_MAX_FILE_BYTES."
+            )
+
+
+@contextmanager
+def unpacked(source: Source) -> Iterator[Source]:
+    """Standard input, a pipe and a gzip are copied to a file, which can be read more than once."""
+    with ExitStack() as cleanup:
+        try:
+            source = replace(source, path=str(Path(source.path).expanduser()))
+            if source.path == "-":
+                source = _copied(replace(source, name="standard input"), sys.stdin.buffer, cleanup)
+            elif not Path(source.path).is_file():
+                source = _copied(source, cleanup.enter_context(source.open()), cleanup)
+            source.check_size(source.size)
+            with source.open() as file:
+                if file.read(2) == _GZIP:
+                    source = _copied(source, cleanup.enter_context(gzip.open(source.path)), cleanup)
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise source.refusal("The gzip is damaged or cut short. Make it again.") from None
+        except (OSError, RuntimeError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise source.refusal(f"It can't be read: {cause}.") from None
+        try:
+            yield source
+        except UnicodeDecodeError:
+            raise source.not_utf8() from None
+        finally:
+            source.progress(source.name, 1.0)
+
+
+def _copied(source: Source, stream: IO[bytes] | gzip.GzipFile, cleanup: ExitStack) -> Source:
+    path = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="evalbot-"))) / "unpacked"
+    with path.open("wb") as copy:
+        while chunk := stream.read(_CHUNK):
+            source.check_size(copy.tell() + len(chunk))
+            copy.write(chunk)
+    return replace(source, path=str(path))

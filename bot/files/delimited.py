@@ -3,7 +3,7 @@
 import csv
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import polars as pl
@@ -17,17 +17,20 @@ _BLOCK_ROWS = 50_000
 csv.field_size_limit(2**27)
 
 
-def read(source: Source, head: bytes) -> Table | None:
+def read(
+    source: Source, head: bytes, known: Callable[[Sequence[str]], bool] = is_header
+) -> Table | None:
+    """`known` says whether a row is the header."""
     lines = islice(io.StringIO(head.decode("utf-8-sig", "ignore"), newline=""), MOST_TITLE_ROWS)
     for skipped, line in enumerate(lines, 1):
         for delimiter in _DELIMITERS if not line.startswith("# ") else ():
             header = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            if is_header(header):
-                return table(source, header, delimiter, skipped)
+            if known(header):
+                return _table(source, header, delimiter, skipped)
     return None
 
 
-def table(source: Source, header: list[str], delimiter: str, skipped: int) -> Table:
+def _table(source: Source, header: list[str], delimiter: str, skipped: int) -> Table:
     def blocks() -> Iterator[pl.DataFrame]:
         rows = _rows(source, header, delimiter, skipped)
         while batch := list(islice(rows, _BLOCK_ROWS)):

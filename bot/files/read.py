@@ -16,20 +16,14 @@ from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run, run_of
 from bot.phrases import quoted
 
-_HEAD_BYTES = 2**17
 _MOST_GRADES = 12
 """More different numbers than this, in a column that is not called a grade, are a run's."""
-
-
-def _only_text(source: Source, head: bytes) -> None:
-    if b"\0" in head:
-        raise source.not_utf8()
 
 
 FORMATS: tuple[Callable[[Source, bytes], Content | None], ...] = (
     parquet.read,
     xlsx.read,
-    _only_text,
+    Source.check_is_text,
     json_text.read,
     delimited.read,
 )
@@ -89,8 +83,7 @@ def read_predictions(source: Source) -> Predictions:
 
 
 def _content(source: Source) -> Content:
-    with source.open() as file:
-        head = file.read(_HEAD_BYTES)
+    head = source.head()
     return next(filter(None, (read(source, head) for read in FORMATS)), None) or trec.read(
         source, head
     )

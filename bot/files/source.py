@@ -13,6 +13,7 @@ from typing import IO
 from bot.errors import Refusal, TooLarge
 
 _CHUNK = 2**20
+_HEAD_BYTES = 2**17
 _GZIP = b"\x1f\x8b"
 
 
@@ -29,6 +30,14 @@ class Source:
 
     def open(self) -> IO[bytes]:
         return Path(self.path).open("rb")
+
+    def head(self) -> bytes:
+        with self.open() as file:
+            return file.read(_HEAD_BYTES)
+
+    def check_is_text(self, head: bytes) -> None:
+        if b"\0" in head:
+            raise self.not_utf8()
 
     def open_text(self) -> IO[str]:
         return Path(self.path).open(encoding="utf-8-sig", newline="")

@@ -1,13 +1,11 @@
 """A recording command's input, read into memory and ready to be scored."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from bot.commands.inputs import (
     Classes,
-    File,
     Input,
     Lists,
     PredictionsFile,
@@ -16,38 +14,13 @@ from bot.commands.inputs import (
     grades_of,
 )
 from bot.errors import Refusal
+from bot.files.reader import Reader
 from bot.metrics.counts import Counts
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run, run_of
 from bot.phrases import quoted
 from bot.results.scores import Kind
-
-
-@dataclass(frozen=True)
-class Reader:
-    """How files are read. polars is loaded only when there is one to read."""
-
-    most_bytes: int = 2**30
-    progress: Callable[[str, float], None] = lambda name, share: None
-
-    def run(self, file: File) -> tuple[Run, Judgments | None]:
-        from bot.files.read import read_run
-        from bot.files.source import Source
-
-        return read_run(Source(file.path, file.name, self.most_bytes, self.progress))
-
-    def judgments(self, file: File) -> Judgments:
-        from bot.files.read import read_judgments
-        from bot.files.source import Source
-
-        return read_judgments(Source(file.path, file.name, self.most_bytes, self.progress))
-
-    def predictions(self, file: File) -> Predictions:
-        from bot.files.read import read_predictions
-        from bot.files.source import Source
-
-        return read_predictions(Source(file.path, file.name, self.most_bytes, self.progress))
 
 
 @dataclass(frozen=True)

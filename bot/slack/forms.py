@@ -1,11 +1,13 @@
 """The forms: one to paste into, and one for files."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from bot.commands.options import read_option
 from bot.commands.text import quote
-from bot.errors import Refusal
+from bot.errors import EvalbotError
 from bot.slack.blocks import Block, plain
 from bot.slack.origin import Origin, short_key
 
@@ -82,13 +84,20 @@ def text_of(body: dict[str, Any], name: str) -> str:
     return str(state_of(body, name).get("value") or "").strip()
 
 
-def with_suite_and_note(body: dict[str, Any], command: str) -> str:
+def with_suite_and_note(body: dict[str, Any], command: str, note: bool = True) -> str:
     """The command that a form stands for."""
-    for name in ("suite", "note"):
+    for name in ("suite", "note") if note else ("suite",):
         if value := text_of(body, name):
-            try:
+            with blaming(name):
                 read_option(name, value)
-            except Refusal as refusal:
-                raise FieldError(name, refusal) from None
             command += f"\n{name}={quote(value)}"
     return command
+
+
+@contextmanager
+def blaming(block: str) -> Iterator[None]:
+    """An error in here is shown beside that field."""
+    try:
+        yield
+    except EvalbotError as error:
+        raise FieldError(block, error) from None

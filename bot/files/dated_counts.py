@@ -1,0 +1,33 @@
+"""A CSV of old evaluations, as the text of its cells."""
+
+from collections.abc import Sequence
+
+from bot.commands import labels
+from bot.files import delimited
+from bot.files.source import Source, unpacked
+
+_NAMES = labels.index(labels.COUNTS | {"date": ("at", "day", "timestamp")})
+
+
+def _names(header: Sequence[str]) -> list[str]:
+    return [_NAMES.get(labels.key(name), name.strip().lower()) for name in header]
+
+
+def read_dated_counts(source: Source) -> list[tuple[int, dict[str, str]]]:
+    """Each row that is not empty, with its line."""
+    with unpacked(source) as source:
+        source.check_is_text(head := source.head())
+        table = delimited.read(source, head, lambda row: {"date", "tp"} <= {*_names(row)})
+        if table is None:
+            raise source.refusal(
+                "It is neither a backup, nor a CSV with the columns date, tp, fp and fn."
+            )
+        names = _names(table.header)
+        if twice := [name for name in names if name and names.count(name) > 1]:
+            raise source.refusal(f"Two columns are called {twice[0]}. Keep one.")
+        rows = (row for block in table.blocks() for row in block.iter_rows())
+        return [
+            (line, dict(zip(names, cells, strict=True)))
+            for line, *cells in rows
+            if "".join(cells).strip()
+        ]

@@ -1,0 +1,39 @@
+"""The way in to this package. It loads polars only when there is a file to read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.commands.inputs import File
+from bot.files.source import Source
+from bot.metrics.predictions import Predictions
+from bot.metrics.ranking import Judgments
+from bot.metrics.run import Run
+
+
+@dataclass(frozen=True)
+class Reader:
+    most_bytes: int
+    progress: Callable[[str, float], None] = lambda name, share: None
+
+    def run(self, file: File) -> tuple[Run, Judgments | None]:
+        from bot.files.read import read_run
+
+        return read_run(self._source(file))
+
+    def judgments(self, file: File) -> Judgments:
+        from bot.files.read import read_judgments
+
+        return read_judgments(self._source(file))
+
+    def predictions(self, file: File) -> Predictions:
+        from bot.files.read import read_predictions
+
+        return read_predictions(self._source(file))
+
+    def dated_counts(self, file: File) -> list[tuple[int, dict[str, str]]]:
+        from bot.files.dated_counts import read_dated_counts
+
+        return read_dated_counts(self._source(file))
+
+    def _source(self, file: File) -> Source:
+        return Source(file.path, file.name, self.most_bytes, self.progress)

@@ -119,3 +119,11 @@ def labels_part(
     if not pairing.shared:
         return None
     return {n: new[n] - old[n] - fmean(pairing.changes(n)) for n in (*names, UNANSWERED)}
+
+
+def value_of(session: Session, row: EvaluationRow, name: str) -> float | None:
+    """One measure of an evaluation, worked out if it was not stored. None if it can't be."""
+    try:
+        return scores_under(session, row, row.judgments_id, [name]).measures.get(name)
+    except Refusal:
+        return None

@@ -98,9 +98,7 @@ def assess(earlier: Sequence[Night], night: Night, measures: Sequence[str]) -> S
     found = [episode for trail in trails if (episode := trail.departure())]
     if not found:
         return Standing(State.STEADY if trails else State.LEARNING)
-    worst = min(
-        found, key=lambda episode: (episode.change > 0, -abs(episode.change) / episode.noise)
-    )
+    worst = min(found, key=lambda episode: (episode.change > 0, -abs(episode.change)))
     if worst.change < 0:
         return Standing(State.DROPPED, worst)
     # One lucky night must not become the level that later nights are held to.

@@ -90,3 +90,9 @@ class Sheet:
     found: Sequence[Mapping[str, int]]
     """The rank of each retrieved document that has a grade above 0."""
     values: Mapping[str, Sequence[float]]
+
+    def covered(self) -> set[str]:
+        """The queries that are both judged and answered."""
+        return {
+            query for query, answered in zip(self.queries, self.answered, strict=True) if answered
+        }

@@ -1,6 +1,7 @@
 """Suites, their series, and the people who change them."""
 
 import datetime as dt
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -23,7 +24,7 @@ class Author:
 
     @property
     def in_slack(self) -> bool:
-        return self.name.isupper()
+        return re.fullmatch(r"[UW][A-Z0-9]+", self.name) is not None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,80 @@
+import pytest
+from scipy import stats
+
+from tests.support.runs import QUERIES, files, judgments, run
+
+
+def test_a_change_is_split_into_the_labels_part_and_the_systems(evalbot, database):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    evalbot(f"s {files(run=run(hurt=6), judgments=judgments(['new']))}")
+    found = evalbot("compare s")
+    recall = found["measures"]["recall"]
+    # 3/4 falls to 3/5 by the labels alone; then six queries of ten lose 2/5 each.
+    assert (recall["labels"], recall["system"], recall["change"]) == pytest.approx(
+        (-0.15, -0.24, -0.39)
+    )
+    assert recall["p"] == pytest.approx(stats.ttest_rel([0.2] * 6 + [0.6] * 4, [0.6] * 10).pvalue)
+    assert (recall["wins"], recall["ties"], recall["losses"], found["verdict"]) == (
+        0,
+        4,
+        6,
+        "worse",
+    )
+    assert found["losers"][0]["lost"] == ["r1", "r2"]
+    assert "= labels" in evalbot.run("compare s")
+
+
+def test_labels_alone_are_the_same_and_the_trend_marks_or_removes_them(evalbot, database):
+    evalbot(f"s {files(run=run(), judgments=judgments())} date=2026-03-01")
+    evalbot(f"s {files(judgments=judgments(['new']))} run=run.json date=2026-03-01")
+    assert evalbot("compare 1 2")["verdict"] == "same"
+    assert [point["judgments_changed"] for point in evalbot("trend s")["points"]] == [False, True]
+    assert evalbot("trend s by=day")["points"][0]["judgments_changed"]
+    assert [
+        p["measures"]["recall"] for p in evalbot("trend s rescore=yes")["points"]
+    ] == pytest.approx([0.6, 0.6])
+    assert evalbot("trend s by=week rescore=yes")["points"][0]["measures"][
+        "recall"
+    ] == pytest.approx(0.6)
+
+
+def test_added_queries_are_named_and_not_credited_to_the_system(evalbot):
+    evalbot(f"s {files(run=run(queries=QUERIES[:6]), judgments=judgments(queries=QUERIES[:6]))}")
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    found = evalbot("compare s")
+    assert (found["verdict"], found["only_after"]) == ("same", QUERIES[6:])
+
+
+def test_counts_get_newcombe_and_fisher_and_f1_gets_neither(evalbot):
+    evalbot("s tp=48 fp=32 fn=10")
+    evalbot("s tp=56 fp=14 fn=10")
+    measures = evalbot("compare s")["measures"]
+    assert measures["precision"]["interval"] == pytest.approx([0.0524, 0.3339], abs=5e-5)
+    assert measures["precision"]["p"] == pytest.approx(
+        stats.fisher_exact([[48, 32], [56, 14]]).pvalue
+    )
+    assert (measures["f1"]["p"], measures["f1"]["interval"]) == (None, None)
+    assert "assume independent samples" in evalbot.run("compare s")
+
+
+def test_unclear_says_what_would_settle_it(evalbot):
+    evalbot("s 8 10 12")
+    evalbot("s 7 10 13")
+    assert "items in each evaluation would settle it" in evalbot.run("compare s")
+
+
+def test_unlike_things_are_not_comparable(evalbot):
+    evalbot("s 8 10 12")
+    assert "Nothing before #1" in evalbot.refusal("compare s")
+    evalbot("s retrieved=a,b relevant=a k=1")
+    assert evalbot("compare 1 2")["verdict"] == "not_comparable"
+
+
+def test_the_baseline_is_used_across_tags(evalbot, database):
+    for words in ("1 1 1", "2 1 1", "3 1 1 tag=pr"):
+        evalbot(f"s {words}")
+    assert evalbot("compare s")["before"] == 2
+    evalbot("baseline 1")
+    assert (evalbot("compare s")["before"], evalbot("compare s")["against_baseline"]) == (1, True)
+    evalbot("baseline 3")
+    assert evalbot("compare s")["before"] == 2

@@ -1,0 +1,99 @@
+import pytest
+
+from tests.support.runs import files, judgments, run, usual_nights
+
+GOOD, BAD, BETTER = "80 20 20", "60 20 40", "95 20 5"
+
+
+def states(evalbot, *nights):
+    return [evalbot(f"s {night}")["drift"]["state"] for night in nights]
+
+
+def test_a_drop_stays_until_it_recovers_and_is_then_no_guide_to_the_usual(evalbot):
+    assert states(evalbot, *[GOOD] * 8) == ["learning"] * 7 + ["steady"]
+    assert set(states(evalbot, *[BAD] * 40)) == {"dropped"}
+    assert evalbot("why s")["onset"] == 9
+    assert states(evalbot, GOOD, GOOD, *[GOOD] * 7, BAD)[:2] == ["dropped", "steady"]
+    assert evalbot("why s")["onset"] == 58
+
+
+def test_a_short_drop_does_not_hide_the_next(evalbot):
+    found = states(evalbot, *[GOOD] * 8, BAD, BAD, GOOD, GOOD, "77 20 23")
+    assert found[-5:] == ["dropped", "dropped", "dropped", "steady", "dropped"]
+
+
+def test_a_baseline_accepts_a_drop_and_an_earlier_one_takes_that_back(evalbot, database):
+    states(evalbot, *[GOOD] * 8, BAD, BAD)
+    assert not evalbot("baseline 3")["accepted"]
+    assert evalbot("baseline 9")["accepted"]
+    assert states(evalbot, BAD, BAD) == ["steady", "steady"]
+    evalbot("baseline 3")
+    assert evalbot("why s")["state"] == "dropped"
+    evalbot("baseline 12")
+    assert states(evalbot, BAD, "40 20 60") == ["steady", "dropped"]
+
+
+def test_a_lasting_improvement_becomes_the_level(evalbot):
+    found = states(evalbot, *[GOOD] * 8, *[BETTER] * 5, GOOD)
+    assert found[8:] == ["improved"] * 3 + ["steady"] * 2 + ["dropped"]
+
+
+def test_one_lucky_night_does_not(evalbot):
+    assert states(evalbot, *[GOOD] * 8, BETTER, GOOD, GOOD)[8:] == ["improved", "steady", "steady"]
+
+
+def test_deleting_and_filling_in_bring_later_standings_up_to_date(evalbot, database):
+    states(evalbot, BAD)
+    states(evalbot, *[f"{GOOD} date=2026-01-{day:02}" for day in range(8, 0, -1)])
+    assert evalbot("show 1")["drift"]["state"] == "dropped"
+    states(evalbot, GOOD)
+    evalbot("delete 1")
+    assert evalbot("why s")["state"] == "steady"
+    evalbot("restore 1")
+    assert evalbot("why s")["state"] == "dropped"
+
+
+def test_an_experiment_raises_no_alarm(evalbot):
+    assert states(evalbot, *[GOOD] * 8, f"{BAD} tag=try", GOOD)[-2:] == ["learning", "steady"]
+
+
+def test_why_tells_labels_from_the_system_and_names_the_queries(evalbot, database):
+    usual_nights(evalbot)
+    assert (
+        states(evalbot, files(run=run(), judgments=judgments(["new"])), "run=run.json")
+        == ["steady"] * 2
+    )
+    assert (
+        states(evalbot, f"{files(run=run(hurt=2))} note=stemmer measures=recall", "run=run.json")
+        == ["dropped"] * 2
+    )
+    found = evalbot("why s")
+    assert (found["state"], found["onset"], found["onset_note"]) == ("dropped", 11, "stemmer")
+    assert (found["labels"], found["system"]) == pytest.approx((-0.15, -0.08))
+    assert [(each["query"], each["lost"]) for each in found["queries"]] == [
+        ("q0", ["r1", "r2"]),
+        ("q1", ["r1", "r2"]),
+    ]
+    assert states(evalbot, f"run=run.json {files(judgments=judgments())}") == ["dropped"]
+
+
+def test_why_says_what_counts_can(evalbot):
+    states(evalbot, *[GOOD] * 8, BAD)
+    text = evalbot.run("why s")
+    assert "Misses grew: from 20.0 to 40.0" in text
+    assert "False positives did not clearly grow" in text
+
+
+def test_many_unanswered_queries_are_broken_and_not_a_drop(evalbot):
+    usual_nights(evalbot)
+    assert states(evalbot, files(run=run(unanswered=4))) == ["broken"]
+    assert "4 of 10 queries have no results" in evalbot.run("why s")
+    assert states(evalbot, files(run=run())) == ["steady"]
+
+
+def test_the_demo_tells_the_story_and_leaves_nothing(evalbot, tmp_path):
+    text = evalbot.run("demo")
+    assert "search dropped: recall is down" in text
+    assert "since #27" in text
+    assert "the judgments changed at #18" in text
+    assert not list(tmp_path.iterdir())

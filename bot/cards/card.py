@@ -1,7 +1,7 @@
 """A card: what a reply says, apart from how any door draws it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import singledispatch
 from typing import TypeAlias
@@ -124,6 +124,13 @@ def button(
 
 def share_button(request: Request) -> Button:
     return button("Share", Share(request))
+
+
+def harmless(card: Card) -> Card:
+    """For a whole channel: only the buttons that show something, privately, to whoever clicks."""
+    body = [part for part in card.body if not isinstance(part, Buttons)]
+    buttons = [replace(each, replaces=False) for each in card.buttons if each.once is Once.NO]
+    return replace(card, body=body, buttons=buttons)
 
 
 @singledispatch

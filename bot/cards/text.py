@@ -33,7 +33,7 @@ def as_text(card: Card) -> str:
     lines = [card.headline]
     spaced = False
     for part in card.body:
-        block = not isinstance(part, tuple)
+        block = not isinstance(part, tuple | Buttons)
         lines += [""] * (block or spaced) + list(_part(part))
         spaced = block
     if card.small_print:
@@ -74,7 +74,7 @@ def _part(part: Part) -> Iterator[str]:
             for place, inner in enumerate(part.otherwise):
                 yield from [""] * bool(place) + list(_part(inner))
         case Buttons():
-            yield from _buttons(part.buttons)
+            yield f"    {' / '.join(each.label for each in part.buttons)}: these buttons need Slack"
         case _:
             yield _line(part)
 

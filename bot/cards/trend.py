@@ -141,10 +141,12 @@ def _chart(trend: TrendLines, line: trends.Line) -> Chart | None:
 
 
 def _table(trend: TrendLines, line: trends.Line) -> Table:
+    ranges = any(point.evaluations > 1 for point in line.points)
+
     def cell(point: Point, name: str) -> str:
         values = point.measures.get(name)
-        bounds = (values.low, values.high) if values and values.count > 1 else None
-        spread = numbers.interval(name, bounds or point.intervals.get(name))
+        extremes = (values.low, values.high) if values and values.count > 1 else None
+        spread = numbers.interval(name, extremes if ranges else point.intervals.get(name))
         return f"{numbers.shown(name, point.value(name))} {spread}".strip()
 
     rows = [
@@ -156,7 +158,7 @@ def _table(trend: TrendLines, line: trends.Line) -> Table:
         for point in line.points
         if point.evaluations or len(line.points) <= 31
     ]
-    spread = " (range)" if trend.by else " (95%)"
+    spread = " (range)" if ranges else " (95%)"
     first = [trend.by.capitalize(), "Evaluations"] if trend.by else ["Evaluation"]
     return Table((*first, *(line_name(trend, line, n) + spread for n in trend.measures)), rows)
 

@@ -10,17 +10,24 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from bot.api.app import api
 from bot.api.health import health_routes
 from bot.errors import Refusal, Unavailable
+from bot.history.queue import JobKind
 from bot.history.store import Store
 from bot.history.workspace import served_workspace
+from bot.jobs.clock import ticking
+from bot.jobs.worker import Worker
 from bot.logs import log_to_stderr
 from bot.settings import Settings
 from bot.slack.app import SlackApp
+from bot.slack.deliveries import Deliveries
 from bot.slack.signed_http import slack_route
 from bot.slack.socket_mode import SocketMode
+from bot.slack.uploads import Scorer
 
 log = logging.getLogger(__name__)
 
@@ -59,12 +66,29 @@ def run_server(settings: Settings) -> None:
 def serving(settings: Settings) -> Iterator[int]:
     """Runs the bot and gives its port. On the way out, the doors close before the work ends."""
     with ExitStack() as running:
-        listener = running.enter_context(_listen(settings))
+        listener = running.enter_context(_listen(settings.host, settings.port))
         store = running.enter_context(Store(settings))
         slack = SlackApp(store)
         running.callback(slack.desk.finish)
 
-        web = FastAPI(title="evalbot")
+        for handlers in (
+            {JobKind.SCORE: Scorer(store).handler},
+            Deliveries(store, slack.courier).handlers,
+        ):
+            running.enter_context(Worker(store.database, handlers, settings.lease_seconds))
+        running.enter_context(ticking(store))
+        if settings.metrics_port is not None:
+            metrics = FastAPI(openapi_url=None)
+            metrics.add_route(
+                "/metrics", lambda _: Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+            )
+            running.enter_context(
+                _web_server(
+                    metrics, running.enter_context(_listen(settings.host, settings.metrics_port))
+                )
+            )
+
+        web = api(store)
         checks = {"database": lambda: _database_is_up(store), "slack": slack.answers}
         if settings.slack_app_token:
             transport = SocketMode(slack, settings)
@@ -78,14 +102,14 @@ def serving(settings: Settings) -> Iterator[int]:
         yield listener.getsockname()[1]
 
 
-def _listen(settings: Settings) -> socket.socket:
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         raise Unavailable(
-            f"Can't listen on {settings.host}:{settings.port} ({error.strerror}). "
-            "Choose another with EVALBOT_HOST and EVALBOT_PORT."
+            f"Can't listen on {host}:{port} ({error.strerror}). "
+            "See EVALBOT_HOST, EVALBOT_PORT and EVALBOT_METRICS_PORT."
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

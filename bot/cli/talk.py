@@ -11,13 +11,15 @@ from bot.cli.arguments import command_text
 from bot.cli.output import reporting, show
 from bot.cli.progress import Progress
 from bot.commands.parse import parse
-from bot.commands.requests import DEFAULT_SUITE, Command, Help, Record
+from bot.commands.requests import DEFAULT_SUITE, Command, Help, Record, Request
 from bot.commands.write import write
-from bot.errors import Refusal, Unavailable
+from bot.errors import Refusal
+from bot.files.reader import Reader
 from bot.results.asker import TERMINAL, Asker
 from bot.results.evaluations import Evaluation
+from bot.results.outcome import exit_status
 from bot.scoring.evaluate import unstored
-from bot.scoring.material import Reader, load, may_need_judgments
+from bot.scoring.material import load, may_need_judgments
 from bot.settings import Settings, load_settings
 
 
@@ -45,15 +47,19 @@ def talk(as_json: bool, per_query: bool, chart: Path | None, words: tuple[str, .
             raise Refusal("--chart takes the path of a .png file, in a folder that exists.")
         if isinstance(command.request, Help):
             return show(command.request, as_json)
-        result = _answer(command, replace(TERMINAL, per_query=per_query), load_settings())
+        asker, settings = replace(TERMINAL, per_query=per_query), load_settings()
+        if (settings.url or settings.token) and not _stands_alone(command.request):
+            from bot.cli import remote
+
+            if remote.serves(command.request):
+                if chart:
+                    raise Refusal("--chart needs the database itself. Unset EVALBOT_URL.")
+                sys.exit(remote.ask(command, asker, settings, as_json))
+        result = _answer(command, asker, settings)
         if chart:
             _draw(result, chart)
         show(result, as_json)
     sys.exit(exit_status(result))
-
-
-def exit_status(result: object) -> int:
-    return Unavailable.exit_status if isinstance(result, Evaluation) and result.lost else 0
 
 
 def _answer(command: Command, asker: Asker, settings: Settings) -> object:
@@ -69,10 +75,11 @@ def _answer(command: Command, asker: Asker, settings: Settings) -> object:
         )
 
 
-def _stands_alone(request: Record) -> bool:
+def _stands_alone(request: Request) -> bool:
     """A calculation that names no suite needs no database, and starts faster without one."""
     return (
-        not request.save
+        isinstance(request, Record)
+        and not request.save
         and request.suite == DEFAULT_SUITE
         and not may_need_judgments(request.input)
     )

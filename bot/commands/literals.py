@@ -104,7 +104,7 @@ def _split(typed: str, separators: str) -> list[str]:
 def _by_hand(typed: str, outside: str) -> dict[str, Literal]:
     if _SERIES.search(typed):
         typed = re.sub(r"(?m)^\d+ +", "", _SERIES.sub("", typed))
-    elif "\n" in typed or re.match(r"[-•] ", typed):
+    elif "\n" in typed or re.match(r"(?:[-•]|1[.)]) ", typed):
         typed = _BULLET.sub("", typed)
     lines = typed.splitlines()
     if len(lines) > 1 and all(re.fullmatch(r"\S+\s+-?\d{1,15}\.\d+\s*", line) for line in lines):

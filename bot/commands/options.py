@@ -227,6 +227,14 @@ OPTIONS = {
 SPELLINGS = {name: labels.OPTION_SYNONYMS.get(name, ()) for name in OPTIONS}
 
 
+def read_switch(name: str, value: str) -> bool:
+    """A yes or no that belongs to a door, and to no request."""
+    try:
+        return _yes_or_no(value)
+    except Refusal as refusal:
+        raise Refusal(f"Can't read {name}: {refusal}") from None
+
+
 def read_option(name: str, value: str) -> object:
     """Reads a value from any door. A refusal names the option and shows a right one."""
     option = OPTIONS[name]

@@ -8,12 +8,12 @@ from typing import Any
 
 from bot.commands.counts import starts_counts
 from bot.commands.fields import NAMES, Fields, split
-from bot.commands.inputs import Input, PredictionsFile, RunFiles
+from bot.commands.inputs import Input
 from bot.commands.labels import DATA, key
 from bot.commands.numbers import EXAMPLE
 from bot.commands.options import SUITE_NAME, Misspelt, read_option
 from bot.commands.readings import Readings, outcome
-from bot.commands.recording import checked_record, has_input, read_input, stray
+from bot.commands.recording import checked_record, file_input, has_input, read_input, stray
 from bot.commands.requests import (
     DEFAULT_SUITE,
     VERBS,
@@ -155,15 +155,7 @@ class _Parser:
             if has_input(self.fields):
                 extra = stray(self.fields) or next(iter(self.fields.data))
                 raise Refusal(f"{quoted(extra)} can't be given along with a file.")
-            if files.keys() == {"predictions"}:
-                return PredictionsFile(**files)
-            if "run" in files and "predictions" not in files:
-                return RunFiles(**files)
-            raise Refusal(
-                "Give run= with or without judgments=, or predictions= alone. To save only "
-                "judgments, use the judgments verb.",
-                "judgments search file=qrels.txt",
-            )
+            return file_input(files)
         if not has_input(self.fields):
             suite = (
                 f"{quoted(self.text[named])} would name a suite, but there" if named else "There"

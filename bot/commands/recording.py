@@ -1,11 +1,12 @@
 """The grammar of a recording command: which kind of input it holds."""
 
 import re
+from collections.abc import Mapping
 
 from bot.commands import labels
 from bot.commands.counts import read_counts
 from bot.commands.fields import Fields, split
-from bot.commands.inputs import Classes, Input, Lists, PredictionsFile, Queries, RunFiles
+from bot.commands.inputs import Classes, File, Input, Lists, PredictionsFile, Queries, RunFiles
 from bot.commands.lists import VERSUS, either_way, read_classes, read_lists
 from bot.commands.literals import EXAMPLE
 from bot.commands.numbers import read_count
@@ -65,6 +66,20 @@ def read_input(fields: Fields) -> Input:
     if bare.data.keys() - {"total"}:
         return _sequences(bare, _total(bare) or _total(fields))
     return read_counts(_data_text(fields))
+
+
+def file_input(files: Mapping[str, File]) -> RunFiles | PredictionsFile:
+    if files.keys() == {"predictions"}:
+        return PredictionsFile(**files)
+    if "run" in files and "predictions" not in files:
+        if files["run"].path == "-" and files["run"] == files.get("judgments"):
+            raise Refusal("Only one of the files can be standard input.")
+        return RunFiles(**files)
+    raise Refusal(
+        "Give a run, with or without judgments, or else predictions alone. To save only judgments, "
+        "use the judgments verb.",
+        "judgments search file=qrels.txt",
+    )
 
 
 def _data_text(fields: Fields) -> Text:

@@ -75,6 +75,11 @@ def verb_of(request: Request) -> Verb | None:
     return _BY_REQUEST.get(type(request))
 
 
+def name_of(request: Request) -> str:
+    declared = verb_of(request)
+    return declared.name if declared else type(request).__name__.lower()
+
+
 def acts(request: Request) -> bool:
     declared = verb_of(request)
     return declared is None or declared.acts

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.commands.inputs import Classes, File, Graded, Input, Lists, Queries
-from bot.commands.requests import WHOLE_LIST, Gate, Request, Share, verb_of
+from bot.commands.options import OPTIONS, Extent
+from bot.commands.requests import WHOLE_LIST, Record, Request, verb_of
 from bot.commands.text import quote
 from bot.metrics.counts import Counts
 
@@ -18,22 +19,34 @@ def write(request: Request) -> str:
     return " ".join(_words(request))
 
 
+def option_values(request: Request) -> dict[str, str]:
+    """The options that differ from their defaults, each as it would be typed, without quotes."""
+    return {
+        "tag" if field.name == "tags" else field.name: _value(field.name, value)
+        for field in dataclasses.fields(request)
+        if (value := getattr(request, field.name)) != field.default
+        and field.name != "input"
+        and not isinstance(value, Request)
+    }
+
+
 def _words(request: Request) -> Iterator[str]:
     if verb := verb_of(request):
         yield verb.name
-    recorded = isinstance(request, Gate) and request.record is not None
-    for field in dataclasses.fields(request):
-        value = getattr(request, field.name)
-        if isinstance(value, Request):
-            continue
-        if field.name == "input":
-            yield from _input(value)
-        elif value != field.default and not (recorded and field.name == "suite"):
-            yield f"{'tag' if field.name == 'tags' else field.name}={_value(field.name, value)}"
-    if isinstance(request, Share):
-        yield from _words(request.request)
-    elif isinstance(request, Gate) and request.record:
-        yield from _words(request.record)
+    inner = next((value for value in vars(request).values() if isinstance(value, Request)), None)
+    options = [f"{name}={_quoted(name, value)}" for name, value in option_values(request).items()]
+    if inner:
+        yield from (option for option in options if not option.startswith("suite="))
+        yield from _words(inner)
+    elif isinstance(request, Record):
+        yield from (options[0], *_input(request.input), *options[1:])
+    else:
+        yield from options
+
+
+def _quoted(name: str, value: str) -> str:
+    is_list = OPTIONS[name].extent is Extent.LIST and re.fullmatch(r"\w[\w@.,:-]*", value)
+    return value if is_list else quote(value)
 
 
 def _value(name: str, value: object) -> str:
@@ -45,13 +58,12 @@ def _value(name: str, value: object) -> str:
         case dt.date():
             return value.isoformat()
         case File():
-            return quote(value.name)
+            return value.name
         case tuple() if name == "min":
             return ",".join(f"{measure}:{_number(floor)}" for measure, floor in value)
         case tuple():
-            joined = ",".join(value) or "default"
-            return joined if re.fullmatch(r"[\w@.,-]+", joined) else quote(joined)
-    return quote(str(value))
+            return ",".join(value) or "default"
+    return str(value)
 
 
 def _number(value: float) -> str:

@@ -3,16 +3,16 @@
 import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from sqlalchemy.orm import Session
 
 from bot.commands.requests import Request
-from bot.errors import Repeated
+from bot.errors import Conflict, Repeated
+from bot.files.reader import Reader
 from bot.history.database import Database
 from bot.results.asker import Asker
-from bot.scoring.material import Reader
 from models import ReceiptRow
 from models.engine import insert_if_new
 
@@ -24,17 +24,29 @@ class Call:
     now: dt.datetime
     """In the configured time zone."""
     reader: Reader
+    server: str
+    """Where the HTTP API is reached."""
     receipt: str | None = None
     fingerprint: str | None = None
 
     def local(self, moment: dt.datetime) -> dt.datetime:
         return moment.astimezone(self.now.tzinfo)
 
+    def without_receipt(self) -> "Call":
+        """For a second step, after the first has used the receipt."""
+        return replace(self, receipt=None)
+
     def claim(self, session: Session) -> bool:
         """False if a command with this receipt has already taken effect."""
-        return self.receipt is None or insert_if_new(
+        if self.receipt is None:
+            return True
+        if insert_if_new(
             session, ReceiptRow, key=self.receipt, at=self.now, fingerprint=self.fingerprint
-        )
+        ):
+            return True
+        if session.get_one(ReceiptRow, self.receipt).fingerprint != self.fingerprint:
+            raise Conflict("That key was already used for a different request. Send a new key.")
+        return False
 
     @contextmanager
     def changing(self) -> Iterator[Session]:

@@ -1,5 +1,6 @@
 """Scoring an input and storing the evaluation."""
 
+import datetime as dt
 from dataclasses import dataclass, replace
 
 from sqlalchemy import update
@@ -8,10 +9,11 @@ from sqlalchemy.orm import Session
 from bot.commands.inputs import Lists
 from bot.commands.limits import LARGEST_ID
 from bot.commands.requests import Record
-from bot.errors import Conflict, InDoubt, Repeated, Unavailable
+from bot.errors import InDoubt, Repeated, Unavailable
 from bot.history import blobs, versions
 from bot.history.access import check_new_suite, described, find_evaluation, look_up, open_suite
 from bot.history.call import Call, answer
+from bot.history.outbox import announce
 from bot.history.rows import evaluation_of, from_json, score_columns, to_json
 from bot.history.series import before, find_series, join, open_series
 from bot.history.standings import reassess
@@ -24,6 +26,9 @@ from bot.results.suites import Suite
 from bot.scoring.evaluate import evaluate, unstored
 from bot.scoring.material import JudgedRun, Material, load, needs_judgments
 from models import EvaluationRow, ReceiptRow, SeriesRow, SuiteRow
+
+_NEWS_FOR = dt.timedelta(days=1)
+"""An evaluation dated further back is history being filled in, and alerts no one."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +133,8 @@ def _save(
         session.flush()
         join(session, series, [row])
         reassess(session, series.id, row.at, row.id)
+        if request.date is None or call.now - row.at < _NEWS_FOR:
+            announce(session, call, suite, series, row)
         if call.receipt:
             receipt = update(ReceiptRow).filter_by(key=call.receipt)
             session.connection().execute(receipt.values(evaluation_id=row.id))
@@ -161,8 +168,6 @@ def _packed_input(request: Record, material: Material) -> blobs.Packed | None:
 def _first_time(session: Session, call: Call) -> Evaluation:
     """The evaluation that an earlier delivery of this command stored."""
     receipt = session.get_one(ReceiptRow, call.receipt)
-    if receipt.fingerprint != call.fingerprint:
-        raise Conflict("That key was already used for a different request. Send a new key.")
     if receipt.evaluation_id is None:
         raise Repeated("That has already been done.")
     row, _ = find_evaluation(session, call.asker, receipt.evaluation_id, deleted=True)

@@ -3,11 +3,27 @@
 from typing import Self
 
 from bot.commands.requests import Request
-from bot.history import browse, changes, export, record, share, trend  # noqa: F401 - they register
+from bot.files.reader import Reader
+from bot.history import (  # noqa: F401 - each registers its use cases
+    browse,
+    changes,
+    compare,
+    export,
+    gate,
+    judge,
+    judgments,
+    record,
+    references,
+    share,
+    tokens,
+    trend,
+    uploads,
+    watches,
+    why,
+)
 from bot.history.call import Call, answer
 from bot.history.database import Database
 from bot.results.asker import Asker
-from bot.scoring.material import Reader
 from bot.settings import Settings
 
 
@@ -27,7 +43,9 @@ class Store:
         self, asker: Asker, receipt: str | None = None, fingerprint: str | None = None
     ) -> Call:
         now = self.settings.now()
-        return Call(self.database, asker, now, self.reader, receipt, fingerprint)
+        return Call(
+            self.database, asker, now, self.reader, self.settings.own_url, receipt, fingerprint
+        )
 
     def answer(
         self,

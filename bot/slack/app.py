@@ -19,6 +19,7 @@ from bot.slack.directory import Directory
 from bot.slack.listeners import ARRIVED, Listeners
 from bot.slack.messages import Message
 from bot.slack.origin import command_origin
+from bot.telemetry import ACK_SECONDS, FAILURES
 
 log = logging.getLogger(__name__)
 
@@ -47,12 +48,12 @@ class SlackApp:
             process_before_response=True,
         )
         self._bolt.error(_on_error)
-        Listeners(self.desk, self.directory, hurried).register(self._bolt, settings.command)
+        Listeners(self.desk, self.directory, hurried, store).register(self._bolt, settings.command)
 
     def dispatch(self, arrived: float, **request: Any) -> BoltResponse:
         """Takes the arguments of a BoltRequest."""
         response = self._bolt.dispatch(BoltRequest(context={ARRIVED: arrived}, **request))
-        log.debug("Acknowledged", extra={"seconds": round(time.monotonic() - arrived, 3)})
+        ACK_SECONDS.observe(time.monotonic() - arrived)
         return response
 
     def answers(self) -> bool:
@@ -66,6 +67,7 @@ class SlackApp:
     def rescue(self, payload: dict[str, Any], ack: Block | None) -> None:
         """Sends a command's answer another way, when the connection for its ack has gone."""
         log.warning("An ack could not be sent")
+        FAILURES.labels("ack").inc()
         if ack and "command" in payload:
             self.desk.send(Reply(command_origin(payload), Message(ack, None)))
 

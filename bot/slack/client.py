@@ -1,5 +1,6 @@
 """The connection to Slack's Web API, and the addresses that may be spoken to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from http.client import HTTPException
 from urllib.parse import urlsplit
@@ -12,6 +13,9 @@ from bot.settings import Settings
 
 FAILURES = (SlackClientError, OSError, HTTPException)
 """Everything that a call to Slack can raise without it being a bug."""
+
+REFUSED_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
+CHANNEL_GONE = ("channel_not_found", "is_archived", "not_in_channel", "restricted_action")
 
 _SLACKS_DOMAINS = ("slack.com", "slack-files.com", "slack-gov.com")
 
@@ -37,6 +41,12 @@ def error_code(error: Exception) -> str:
         return type(error).__name__
     data = getattr(error.response, "data", None)
     return str(data.get("error", "no answer")) if isinstance(data, dict) else "no answer"
+
+
+def retry_after(headers: Mapping[str, object]) -> float:
+    """How many seconds Slack asked us to wait, or 0."""
+    value = str(next((v for name, v in headers.items() if name.lower() == "retry-after"), ""))
+    return float(value) if value.isdecimal() else 0
 
 
 def identify(client: WebClient) -> Workspace:

@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import Any
 
 from slack_sdk import WebClient
 from slack_sdk.web import SlackResponse
@@ -12,13 +11,12 @@ from slack_sdk.webhook import WebhookClient
 from bot.results.notices import Download
 from bot.settings import Settings
 from bot.slack.blocks import Block
-from bot.slack.client import FAILURES, error_code, is_slacks
+from bot.slack.client import FAILURES, REFUSED_BLOCKS, error_code, is_slacks, retry_after
 from bot.slack.messages import Message
 from bot.slack.origin import Origin
 
 log = logging.getLogger(__name__)
 
-_REFUSED_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 _LONGEST_PAUSE = 5
 
 
@@ -82,7 +80,7 @@ class Courier:
             try:
                 return send(message.rich)
             except FAILURES as error:
-                if error_code(error) not in _REFUSED_BLOCKS:
+                if error_code(error) not in REFUSED_BLOCKS:
                     raise
         return send(message.plain)
 
@@ -107,8 +105,3 @@ class Courier:
             else:
                 forms = forms[1:]
         return False
-
-
-def retry_after(headers: dict[str, Any]) -> float | None:
-    value = next((value for name, value in headers.items() if name.lower() == "retry-after"), "")
-    return float(value) if str(value).isdigit() else None

@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from bot import telemetry
 from bot.cards.card import Card
 from bot.cards.every import card_for
 from bot.cards.problems import expected, problem_card
@@ -20,24 +21,31 @@ from bot.commands.requests import (
     Command,
     Compare,
     Export,
+    Grade,
     Help,
     Judge,
     ListQueries,
     Record,
     Relabel,
     Request,
+    Rerun,
     Share,
     Trend,
+    Upload,
     Watch,
     Why,
+    name_of,
 )
-from bot.errors import EvalbotError, Repeated, Unavailable
+from bot.errors import EvalbotError, Refusal, Repeated, Unavailable
 from bot.history.drafts import read_draft
 from bot.history.share import give_back
 from bot.history.store import Store
+from bot.history.uploads import Resubmit
+from bot.results.alerts import Watching
 from bot.results.asker import Asker
 from bot.results.evaluations import Saving
 from bot.results.notices import Download, Shared
+from bot.results.outcome import exit_status
 from bot.results.suites import Role
 from bot.scoring.evaluate import unstored
 from bot.scoring.material import load, needs_judgments
@@ -48,13 +56,14 @@ from bot.slack.directory import Directory, Outsider
 from bot.slack.messages import DRAFT, Message, compose, for_everyone, needs_draft
 from bot.slack.origin import Origin
 from bot.slack.pools import BoundedPool
+from bot.slack.subscribing import confirm_watch
 
 log = logging.getLogger(__name__)
 
 DEADLINE_SECONDS = 1.8
 """From a command's arrival. The rest of Slack's 3 s is for the network and for a burst's tail."""
 
-_SLOW = (Compare, Why, Export, Judge, Relabel, ListQueries)
+_SLOW = (Compare, Why, Export, Judge, Grade, Relabel, ListQueries, Watch)
 
 
 @dataclass(frozen=True)
@@ -87,8 +96,17 @@ class Desk:
             command = parse(text, origin.channel or DEFAULT_SUITE)
             if isinstance(command.request, Help):
                 return self._reply(origin, command.request)
+            if isinstance(command.request, Upload):
+                # Its form must open at once, which only the listener of a typed command can do.
+                elsewhere = Refusal("Type that as a command.", "upload")
+                return (
+                    self.problem(origin, elsewhere)
+                    if origin.trigger_id is None or origin.clicked
+                    else Reply(origin, result=command.request)
+                )
         except Exception as error:
             problem = expected(error)
+            telemetry.count_command("slack", "unread", problem.exit_status)
             if not needs_draft(problem_card(problem)):
                 return self.problem(origin, problem, text)
             return self._by_deadline(
@@ -124,6 +142,11 @@ class Desk:
         # A failure leaves the clicked card in place, so that its buttons can be tried again.
         origin = replace(origin, replaces=origin.replaces and bool(card.buttons))
         return Reply(origin, self._compose(card, origin), error)
+
+    def at_leisure(self, work: Callable[[], None]) -> None:
+        """For work that nobody is waiting on an ack for. If there is no room, it is not done."""
+        with suppress(Unavailable):
+            self._slow.submit(work)
 
     def finish(self) -> None:
         """Completes the work in hand."""
@@ -184,13 +207,22 @@ class Desk:
         )
 
     def _work(self, request: Request, origin: Origin, typed: str) -> Reply:
+        if isinstance(request, Rerun):
+            request = Resubmit(request, vars(origin))
         try:
             asker = self._directory.asker(origin.user, origin.channel, isinstance(request, Watch))
-            return self._reply(
-                origin, self._store.answer(request, asker, f"slack:{origin.receipt}")
-            )
+            result = self._store.answer(request, asker, f"slack:{origin.receipt}")
+            if isinstance(result, Watching):
+                result = confirm_watch(self._store, self._courier, result, asker, origin)
+            reply = self._reply(origin, result)
         except Exception as error:
-            return self.problem(origin, expected(error), typed)
+            reply = self.problem(origin, expected(error), typed)
+        status = exit_status(reply.result)
+        telemetry.count_command("slack", name_of(request), status)
+        log.info(
+            "Answered", extra={"verb": name_of(request), "user": origin.user, "status": status}
+        )
+        return reply
 
     def _reply(self, origin: Origin, result: object) -> Reply:
         if isinstance(result, Shared):
@@ -214,6 +246,7 @@ class Desk:
             self._courier.reply(origin, message)
         except FAILURES as error:
             log.warning("A reply could not be delivered: %s", error_code(error))
+            telemetry.FAILURES.labels("reply").inc()
         except Exception as error:
             expected(error)
 

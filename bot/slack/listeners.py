@@ -9,7 +9,9 @@ from typing import Any
 from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
+from bot.commands.requests import Command, Upload
 from bot.errors import Refusal, Unavailable
+from bot.history.store import Store
 from bot.phrases import clipped
 from bot.redaction import redacted
 from bot.slack import forms
@@ -17,8 +19,10 @@ from bot.slack.blocks import Block
 from bot.slack.client import FAILURES, error_code
 from bot.slack.desk import Desk, Reply
 from bot.slack.directory import Directory
+from bot.slack.home import publish_home
 from bot.slack.incoming import as_typed
 from bot.slack.origin import Origin, click_origin, command_origin
+from bot.slack.uploads import UPLOAD_FORM, submission, upload_form
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +35,14 @@ class Listeners:
     desk: Desk
     directory: Directory
     client: WebClient
+    store: Store
 
     def register(self, app: App, command: str) -> None:
         app.command(command)(self.on_command)
         app.action(re.compile(r"(replace|reply):\d+"))(self.on_click)
         app.view(forms.PASTE_FORM)(self.on_paste)
+        app.view(UPLOAD_FORM)(self.on_upload)
+        app.event("app_home_opened")(self.on_home)
 
     def on_command(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         if not self.directory.could_be_ours(body.get("team_id")):
@@ -47,6 +54,8 @@ class Listeners:
             reply = self.desk.answer(text, origin, _arrived(context))
         else:
             reply = self._open(forms.paste_form(origin), origin)
+        if isinstance(reply.result, Upload):
+            reply = self._open(upload_form(origin, reply.result.suite), origin)
         acknowledgement = self.desk.acknowledgement(reply)
         ack(acknowledgement or "")
 
@@ -64,6 +73,20 @@ class Listeners:
             )
         except forms.FieldError as problem:
             _beside(ack, problem.block, problem.error)
+
+    def on_upload(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+        origin = forms.origin_of(body)
+        try:
+            request = submission(body, origin, self.store.settings)
+            self._close(ack, self.desk.submit(Command(request), origin, _arrived(context)), "run")
+        except forms.FieldError as problem:
+            _beside(ack, problem.block, problem.error)
+
+    def on_home(self, event: dict[str, Any]) -> None:
+        if event.get("tab") == "home":
+            self.desk.at_leisure(
+                lambda: publish_home(self.store, self.directory, self.client, event["user"])
+            )
 
     def _close(self, ack: Ack, reply: Reply, field: str) -> None:
         """Closes a form and sends its reply, unless that is a refusal, which keeps it open."""

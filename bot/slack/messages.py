@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.cards.card import Button, Card, Once
+from bot.cards.card import Button, Card, Once, harmless
 from bot.errors import Unavailable
 from bot.history.drafts import save_draft
 from bot.history.store import Store
@@ -48,11 +48,7 @@ def needs_draft(card: Card) -> bool:
 
 
 def for_everyone(card: Card, sharer: str) -> Card:
-    """A shared card keeps only the buttons that show something, privately, to whoever clicks."""
-    buttons = [replace(each, replaces=False) for each in card.buttons if each.once is Once.NO]
-    return replace(
-        card, small_print=[("Shared by ", Author(sharer)), *card.small_print], buttons=buttons
-    )
+    return replace(harmless(card), small_print=[("Shared by ", Author(sharer)), *card.small_print])
 
 
 def _value(store: Store, button: Button, owner: str, receipt: str) -> str:

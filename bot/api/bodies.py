@@ -1,0 +1,127 @@
+"""Reading a request's body, within its limit, into an input and its options."""
+
+import hashlib
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from anyio import to_thread
+from fastapi import Request
+from pydantic import ValidationError
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+from starlette.types import Message
+
+from bot.api.schemas import EvaluationBody
+from bot.commands.inputs import File, Input
+from bot.errors import Refusal, TooLarge
+from bot.phrases import clipped
+
+MOST_JSON_BYTES = 16 * 2**20
+_FORM_OVERHEAD = 2**20
+_LIGHT_BYTES = 2**18
+
+
+class WrongType(Refusal):
+    """The body is of a type that the route does not take."""
+
+
+@dataclass
+class Body:
+    options: dict[str, str] = field(default_factory=dict)
+    files: dict[str, File] = field(default_factory=dict)
+    input: Input | None = None
+    fingerprint: str = ""
+    heavy: bool = True
+    """It should be scored in another process."""
+
+
+def media_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def once_each(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for name, value in pairs:
+        if name in options:
+            raise Refusal(f"{clipped(name)} is given twice.")
+        options[name] = value
+    return options
+
+
+async def read_json(request: Request, most_bytes: int) -> Body:
+    content = await _capped(request, min(MOST_JSON_BYTES, most_bytes + _FORM_OVERHEAD)).body()
+    return await to_thread.run_sync(_from_json, content)
+
+
+def _from_json(content: bytes) -> Body:
+    try:
+        body = EvaluationBody.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        problems = (
+            f"{clipped('.'.join(map(str, each['loc']))) or 'body'}: {each['msg']}."
+            for each in error.errors(include_input=False)[:3]
+        )
+        raise Refusal(" ".join(problems)) from None
+    fingerprint = hashlib.sha256(body.model_dump_json(exclude_none=True).encode()).hexdigest()
+    return Body(body.as_typed(), {}, body.input(), fingerprint, len(content) > _LIGHT_BYTES)
+
+
+async def read_form(request: Request, most_bytes: int, folder: Path) -> Body:
+    body, digests = Body(), []
+    try:
+        async with _capped(request, most_bytes + _FORM_OVERHEAD).form(
+            max_files=3, max_fields=30
+        ) as form:
+            once_each((name, "") for name, _ in form.multi_items())
+            for place, (name, value) in enumerate(sorted(form.items())):
+                if isinstance(value, str):
+                    body.options |= {name: value} if value else {}
+                    digests.append((name, value))
+                else:
+                    body.files[name] = File(
+                        str(folder / str(place)), clipped(value.filename or name)
+                    )
+                    digests.append(
+                        (name, await to_thread.run_sync(_keep, value, folder / str(place)))
+                    )
+    except (HTTPException, ValueError):
+        raise Refusal("The body is not valid multipart/form-data with at most 3 files.") from None
+    body.fingerprint = hashlib.sha256(repr(digests).encode()).hexdigest()
+    return body
+
+
+async def read_file(request: Request, most_bytes: int, folder: Path) -> Body:
+    """A body that is itself the judgments, in any format."""
+    digest, path = hashlib.sha256(), folder / "judgments"
+    with path.open("wb") as file:
+        async for chunk in _capped(request, most_bytes).stream():
+            digest.update(chunk)
+            file.write(chunk)
+    return Body(files={"judgments": File(str(path), "the body")}, fingerprint=digest.hexdigest())
+
+
+def _keep(upload: UploadFile, path: Path) -> str:
+    with path.open("w+b") as file:
+        shutil.copyfileobj(upload.file, file)
+        file.seek(0)
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _capped(request: Request, most: int) -> Request:
+    """The same request, which is refused as soon as it declares or sends too much."""
+    too_large = TooLarge(f"The body is over the limit of {most:,} bytes. Files may be gzipped.")
+    if int(request.headers.get("content-length", 0)) > most:
+        raise too_large
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        if received > most:
+            raise too_large
+        return message
+
+    return Request(request.scope, receive)

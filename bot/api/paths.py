@@ -1,0 +1,17 @@
+"""Which route answers which request. The terminal's client reads this too."""
+
+from bot.commands import requests
+
+PREFIX = "/api/v1"
+
+READS: dict[type[requests.Request], str] = {
+    requests.Show: "/evaluations/{id}",
+    requests.ListQueries: "/evaluations/{id}/queries",
+    requests.History: "/history",
+    requests.Trend: "/trend",
+    requests.Compare: "/comparison",
+    requests.Why: "/explanation",
+    requests.Gate: "/gate",
+    requests.ListJudgments: "/judgments",
+}
+EVALUATIONS, GATE, JUDGMENTS = "/evaluations", "/gate", "/judgments"

@@ -1,0 +1,69 @@
+"""Named values from HTTP, as the request that a typed command would have made."""
+
+import dataclasses
+from collections.abc import Collection
+from typing import Any
+
+from bot.api.bodies import Body
+from bot.commands.limits import MOST_CHARACTERS
+from bot.commands.options import OPTIONS, read_option
+from bot.commands.recording import checked_record, file_input
+from bot.commands.requests import Gate, ListJudgments, Record, Request
+from bot.commands.text import check_storable
+from bot.errors import Forbidden, Refusal, TooLarge
+from bot.phrases import listed, quoted
+
+RECORD_OPTIONS = [
+    f.name for f in dataclasses.fields(Record) if f.name in OPTIONS and f.name != "new"
+]
+GATE_OPTIONS = ["min", "max_drop"]
+FILE_FIELDS = ("run", "judgments", "predictions")
+
+
+def parameters_of(kind: type[Request]) -> dict[str, str]:
+    """Each query parameter of a reading route, with the field that it fills."""
+    names = (f.name for f in dataclasses.fields(kind) if f.name in OPTIONS)
+    return {
+        "tag" if name == "tags" else name: name for name in names if name not in ("file", "new")
+    }
+
+
+def reading(kind: type[Request], given: dict[str, str], suite: str) -> Request:
+    fields = parameters_of(kind)
+    _refuse_others(given, [*fields, "suite"], suite)
+    values = _read({fields[name]: value for name, value in given.items() if name != "suite"})
+    return kind(**values, **({"suite": suite} if "suite" in fields else {}))
+
+
+def recording(body: Body, suite: str, gate: bool) -> Request:
+    _refuse_others(body.options, RECORD_OPTIONS + (GATE_OPTIONS if gate else []), suite)
+    _refuse_others(dict.fromkeys(body.files, ""), FILE_FIELDS, suite)
+    values = _read({name: value for name, value in body.options.items() if name != "suite"})
+    limits = {name: values.pop(name) for name in GATE_OPTIONS if name in values}
+    record = checked_record(Record(suite, body.input or file_input(body.files), **values))
+    return Gate(suite, record=record, **limits) if gate else record
+
+
+def saving_judgments(body: Body, suite: str) -> Request:
+    _refuse_others(body.options, ["suite"], suite)
+    if list(body.files) not in (["judgments"], ["file"]):
+        raise Refusal("Send one file, in a part named judgments.")
+    return ListJudgments(suite, file=next(iter(body.files.values())))
+
+
+def _refuse_others(given: dict[str, str], known: Collection[str], suite: str) -> None:
+    if unknown := [name for name in given if name not in known]:
+        hint = " It must be sent as a file." if unknown[0] in FILE_FIELDS else ""
+        raise Refusal(
+            f"{quoted(unknown[0])} is not taken here.{hint} These are: {listed([*known], 20)}."
+        )
+    if given.get("suite", suite).rpartition("/")[2].casefold() != suite.casefold():
+        raise Forbidden(f"This token reaches only the suite {suite}.")
+
+
+def _read(given: dict[str, str]) -> dict[str, Any]:
+    for name, value in given.items():
+        check_storable(value)
+        if len(value) > MOST_CHARACTERS:
+            raise TooLarge(f"{name} is over the limit of {MOST_CHARACTERS:,} characters.")
+    return {name: read_option(name, value) for name, value in given.items()}

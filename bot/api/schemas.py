@@ -1,0 +1,137 @@
+"""The JSON that the API takes, and the input that it stands for."""
+
+import re
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from bot.commands.counts import checked
+from bot.commands.inputs import Classes, Input, Lists, Queries
+from bot.commands.limits import LARGEST_COUNT
+from bot.errors import Refusal
+from bot.identifiers import CONTROL, DAMAGED, unusable
+from bot.metrics.counts import Counts
+
+_UNUSABLE = re.compile(f"{DAMAGED}|{CONTROL}")
+
+
+def _as_text(value: str | int) -> str:
+    if not (name := str(value)).strip():
+        raise ValueError("an ID can't be empty")
+    if _UNUSABLE.search(name):
+        raise unusable(name)
+    return name
+
+
+Id = Annotated[str | int, AfterValidator(_as_text)]
+Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
+Grade = Annotated[float, Field(ge=-LARGEST_COUNT, le=LARGEST_COUNT)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class CountsBody(_Strict):
+    tp: Count
+    fp: Count | None = None
+    fn: Count | None = None
+    tn: Count | None = None
+
+
+class _ListsBody(_Strict):
+    relevant: list[Id] | dict[Annotated[str, AfterValidator(_as_text)], Grade] | None = Field(
+        None, description="IDs, or a grade for each. Without it, the suite's judgments are used."
+    )
+
+    def lists(self, retrieved: list[str | int], total: int | None = None) -> Lists:
+        graded = self.relevant
+        if isinstance(graded, list):
+            graded = dict.fromkeys(map(str, graded), 1.0)
+        return Lists(
+            tuple(map(str, retrieved)), None if graded is None else tuple(graded.items()), total
+        )
+
+
+class QueryBody(_ListsBody):
+    query: Id
+    retrieved: list[Id] = Field(description="Best first.")
+
+
+class Options(_Strict):
+    """A recording command's options, by their names. The last two are for the gate only."""
+
+    suite: str | None = Field(None, description="If given, it must be the token's.")
+    note: str | None = None
+    date: str | None = None
+    tag: str | None = None
+    commit: str | None = None
+    link: str | None = None
+    query: str | int | None = None
+    positive: str | int | bool | None = None
+    measures: list[str] | str | None = None
+    k: int | str | None = None
+    level: float | None = None
+    save: bool | str | None = None
+    min: dict[str, float] | str | None = None
+    max_drop: float | str | None = None
+
+    def as_typed(self) -> dict[str, str]:
+        """Each as it would be typed, so that one reader of options serves every door."""
+        typed = {}
+        for name in Options.model_fields:
+            match value := getattr(self, name):
+                case dict():
+                    typed[name] = ",".join(f"{key}:{floor}" for key, floor in value.items())
+                case list():
+                    typed[name] = ",".join(value) or "default"
+                case _ if value not in (None, ""):
+                    typed[name] = str(value)
+        return typed
+
+
+class EvaluationBody(Options, _ListsBody):
+    """One of: counts; queries; retrieved; or y_true with y_pred."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"counts": {"tp": 8, "fp": 10, "fn": 12}}]}
+    )
+
+    counts: CountsBody | None = None
+    queries: list[QueryBody] | None = Field(None, min_length=1)
+    retrieved: list[Id] | None = None
+    total: Count | None = None
+    y_true: list[Id | bool] | None = Field(None, min_length=1)
+    y_pred: list[Id | bool] | None = None
+
+    @model_validator(mode="after")
+    def _one_input(self) -> Self:
+        shapes = [{"counts"}, {"counts", "total"}, {"queries"}, {"y_true", "y_pred"}]
+        given = {name for name, value in self if value is not None} - Options.model_fields.keys()
+        if given not in shapes and given - {"relevant", "total"} != {"retrieved"}:
+            raise ValueError("give one of: counts; queries; retrieved; or y_true with y_pred")
+        return self
+
+    def input(self) -> Input:
+        if self.counts:
+            return checked(Counts(**self.counts.model_dump()), self.total)
+        if self.queries:
+            return Queries(
+                tuple((str(each.query), each.lists(each.retrieved)) for each in self.queries)
+            )
+        if self.retrieved is not None:
+            return self.lists(self.retrieved, self.total)
+        actual, predicted = (
+            tuple(map(str, classes or ())) for classes in (self.y_true, self.y_pred)
+        )
+        if len(actual) != len(predicted):
+            raise Refusal(f"y_true has {len(actual):,} items and y_pred has {len(predicted):,}.")
+        return Classes(actual, predicted)
+
+
+class Answer(BaseModel):
+    """The object that `evalbot --json` prints for the same command."""
+
+    model_config = ConfigDict(extra="allow")
+
+    kind: str

@@ -1,0 +1,59 @@
+"""Turning a queued piece of news into what will be posted, as things stand when it is sent."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import update
+
+from bot.history.database import Database
+from bot.history.rows import evaluation_of
+from bot.history.store import Store
+from bot.history.why import explain
+from bot.results.alerts import Announcement, News
+from bot.results.asker import Asker
+from bot.results.suites import Role
+from models import WORKSPACE, AlertRow, EvaluationRow, SuiteRow, WatchRow
+
+
+@dataclass(frozen=True)
+class Post:
+    channel: str
+    thread: str | None
+    announcement: Announcement
+
+
+def channel_asker(channel: str) -> Asker:
+    return Asker(Role.MEMBER, "evalbot", channel)
+
+
+def prepare(store: Store, payload: dict[str, Any]) -> Post | None:
+    """None if it has since been unwatched, made private, muted, deleted or said."""
+    with store.database.reading() as session:
+        watch, row = (
+            session.get(WatchRow, payload["watch"]),
+            session.get(EvaluationRow, payload["evaluation"]),
+        )
+        if watch is None or row is None or row.deleted_at:
+            return None
+        if session.get_one(SuiteRow, watch.suite_id).scope not in (WORKSPACE, watch.channel):
+            return None
+        news = News(payload["news"])
+        alert = session.get(AlertRow, payload["alert"]) if payload["alert"] else None
+        if alert and (alert.muted or (news is News.ALERT and alert.thread)):
+            return None
+        if alert and news is News.STILL_BAD and alert.thread is None:
+            news = News.ALERT  # The first post never went, so this one takes its place.
+        call = store.call(channel_asker(watch.channel))
+        announcement = Announcement(
+            news,
+            evaluation_of(session, call, row),
+            alert.id if alert else None,
+            {name: (value, floor) for name, (value, floor) in payload["below"].items()},
+            explain(session, call, row) if news is News.ALERT else None,
+        )
+        return Post(watch.channel, alert.thread if alert else None, announcement)
+
+
+def remember_thread(database: Database, alert: int, thread: str) -> None:
+    with database.writing() as session:
+        session.execute(update(AlertRow).filter_by(id=alert).values(thread=thread))

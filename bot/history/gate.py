@@ -1,0 +1,113 @@
+"""Passing or failing one evaluation. A check that can't be made fails."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlalchemy.orm import Session
+
+from bot.commands.requests import Floors, Gate
+from bot.commands.write import write
+from bot.errors import Question, Refusal
+from bot.history.access import find_evaluation, find_suite
+from bot.history.call import Call, answer
+from bot.history.compare import comparison
+from bot.history.record import record
+from bot.history.references import baseline_for, newest_in, newest_untagged
+from bot.history.rescoring import labels_part, same_judgments, value_of
+from bot.history.rows import evaluation_of, scores_of, standing_of
+from bot.history.share import still_asking
+from bot.metrics.drift import UNANSWERED, State, far_more_unanswered
+from bot.metrics.significance import ROUNDING
+from bot.results.analyses import Check, GateResult
+from models import EvaluationRow
+
+
+@answer.register
+def gate(request: Gate, call: Call) -> GateResult:
+    number = request.id
+    if request.record:
+        if not request.record.save:
+            raise Refusal("A gate judges the evaluation that it stores, so it can't take save=no.")
+        try:
+            recorded = record(request.record, call)
+        except Question as question:
+            limits = write(replace(request, record=None)).replace(f" suite={request.suite}", "")
+            raise still_asking(limits, question) from None
+        if (number := recorded.id) is None:
+            return GateResult(
+                recorded, (Check("saved", False, "It was not saved, so it can't be judged."),)
+            )
+    with call.database.reading() as session:
+        if number:
+            row, _ = find_evaluation(session, call.asker, number)
+        else:
+            row = newest_in(session, find_suite(session, call.asker, request))
+        reference = baseline_for(session, row) or newest_untagged(session, row)
+        checks = [*_floors(session, row, request.min), *_soundness(session, row, reference)]
+        if request.max_drop is not None:
+            checks += _drops(session, call, row, reference, request.max_drop)
+        elif not request.min:
+            state = standing_of(row).state
+            reason = f"With no min= or max_drop=, its drift decides, and that is {state}."
+            checks.append(Check("drift", state is not State.DROPPED, reason))
+        return GateResult(
+            evaluation_of(session, call, row), tuple(checks), reference.id if reference else None
+        )
+
+
+def _floors(session: Session, row: EvaluationRow, floors: Floors) -> Iterator[Check]:
+    for name, floor in floors:
+        if (value := value_of(session, row, name)) is None:
+            yield Check("min", False, f"{name} has no value here, so its floor can't be checked.")
+        else:
+            passed = value >= floor - ROUNDING
+            side = "at or above" if passed else "below"
+            yield Check("min", passed, f"{name} is {value:.4f}, {side} its floor of {floor:g}.")
+
+
+def _soundness(
+    session: Session, row: EvaluationRow, reference: EvaluationRow | None
+) -> Iterator[Check]:
+    """A build's tag starts a series of its own, so its reference must stand in for the usual."""
+    if row.unanswered is None:
+        return
+    broken = standing_of(row).state is State.BROKEN
+    if (
+        reference
+        and reference.unanswered is not None
+        and standing_of(reference).state is not State.BROKEN
+    ):
+        same = same_judgments(session, reference.judgments_id, row.judgments_id)
+        shift = {} if same else labels_part(session, reference, row) or {}
+        broken |= far_more_unanswered(
+            row.unanswered, reference.unanswered + shift.get(UNANSWERED, 0)
+        )
+    share = f"{row.unanswered:.0%} of its queries have no results"
+    yield Check("broken", not broken, f"It is broken: {share}." if broken else f"{share}.")
+
+
+def _drops(
+    session: Session, call: Call, row: EvaluationRow, reference: EvaluationRow | None, most: float
+) -> Iterator[Check]:
+    if reference is None:
+        lacking = (
+            "There is no baseline or untagged evaluation with the same kind of input, k and level"
+        )
+        yield Check("max_drop", False, f"{lacking}, so max_drop can't be checked.")
+        return
+    judged = scores_of(session, row).conventions.judged
+    try:
+        found = comparison(session, call, reference, row, judged)
+    except Refusal as refusal:
+        yield Check("max_drop", False, str(refusal))
+        return
+    against = f"#{reference.id}" + (" under the same judgments" if found.relabelled else "")
+    for name in judged:
+        if name not in found.measures or (change := found.measures[name].system) is None:
+            yield Check("max_drop", False, f"{name} can't be compared with {against}.")
+        else:
+            passed = change >= -most - ROUNDING
+            side = "within" if passed else "a drop of more than"
+            yield Check(
+                "max_drop", passed, f"{name} is {change:+z.4f} from {against}, {side} {most:g}."
+            )

@@ -1,0 +1,97 @@
+"""The jobs that post to Slack: replies that come late, alerts and digests."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from slack_sdk.errors import SlackApiError
+
+from bot.cards.card import Card
+from bot.cards.every import card_for
+from bot.errors import Refusal
+from bot.history.announcements import prepare, remember_thread
+from bot.history.digest import digest_for
+from bot.history.queue import Job, JobKind, NewJob
+from bot.history.store import Store
+from bot.history.watches import abandon
+from bot.jobs.worker import Handler, Later
+from bot.phrases import listed
+from bot.results.alerts import News
+from bot.slack.client import CHANNEL_GONE, FAILURES, REFUSED_BLOCKS, error_code, retry_after
+from bot.slack.courier import Courier
+from bot.slack.messages import Message, compose
+from bot.slack.origin import Origin
+
+_ATTEMPTS = 4_000
+"""At a minute apart, nearly three days."""
+_HOPELESS = (*CHANNEL_GONE, *REFUSED_BLOCKS, "user_not_found", "user_disabled", "cannot_dm_bot")
+
+
+def reply_job(origin: Origin, message: Message) -> NewJob:
+    return NewJob(JobKind.REPLY, {"origin": vars(origin), "message": vars(message)})
+
+
+@contextmanager
+def _retrying() -> Iterator[None]:
+    try:
+        yield
+    except FAILURES as error:
+        if (code := error_code(error)) in _HOPELESS:
+            raise Refusal(f"Slack said {code}.") from None
+        headers = getattr(error.response, "headers", {}) if isinstance(error, SlackApiError) else {}
+        raise Later(f"Slack said {code}.", retry_after(headers)) from None
+
+
+@dataclass(frozen=True)
+class Deliveries:
+    store: Store
+    courier: Courier
+
+    @property
+    def handlers(self) -> dict[JobKind, Handler]:
+        runs = {
+            JobKind.REPLY: self._reply,
+            JobKind.ANNOUNCE: self._announce,
+            JobKind.DIGEST: self._digest,
+        }
+        return {kind: Handler(run, _ATTEMPTS) for kind, run in runs.items()}
+
+    def _reply(self, job: Job) -> list[NewJob]:
+        with _retrying():
+            self.courier.reply(Origin(**job.payload["origin"]), Message(**job.payload["message"]))
+        return []
+
+    def _announce(self, job: Job) -> list[NewJob]:
+        if post := prepare(self.store, job.payload):
+            news = post.announcement
+            posted = self._post(job, post.channel, card_for(news), post.thread)
+            if posted and news.news is News.ALERT and news.alert:
+                remember_thread(self.store.database, news.alert, posted)
+        return []
+
+    def _digest(self, job: Job) -> list[NewJob]:
+        channel = job.payload["channel"]
+        if (digest := digest_for(self.store, channel)).suites:
+            self._post(job, channel, card_for(digest), None)
+        return []
+
+    def _post(self, job: Job, channel: str, card: Card, thread: str | None) -> str | None:
+        """The message's `ts`, or None if the channel is gone."""
+        with _retrying():
+            try:
+                return self.courier.post(
+                    channel, compose(self.store, card, "", f"job{job.id}"), thread
+                )
+            except SlackApiError as error:
+                if (code := error_code(error)) not in CHANNEL_GONE:
+                    raise
+
+        def tell(person: str, suites: list[str]) -> NewJob:
+            card = Card(
+                f"I can no longer post in the channel {channel} ({code}), so it has stopped "
+                f"watching {listed(suites)}. To go on, type watch in a channel that I can post in."
+            )
+            return reply_job(Origin(person, "", ""), compose(self.store, card, person, ""))
+
+        abandon(self.store.database, channel, tell)
+        return None

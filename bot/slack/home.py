@@ -1,0 +1,37 @@
+"""The Home tab."""
+
+import logging
+from dataclasses import replace
+
+from slack_sdk import WebClient
+
+from bot.cards.every import card_for
+from bot.cards.problems import expected, problem_card
+from bot.commands.requests import Help, Suites
+from bot.history.store import Store
+from bot.results.suites import Role
+from bot.slack.client import FAILURES, error_code
+from bot.slack.directory import Directory, Outsider
+from bot.slack.messages import compose
+
+log = logging.getLogger(__name__)
+
+
+def publish_home(store: Store, directory: Directory, client: WebClient, user: str) -> None:
+    cards = [card_for(Help())]
+    try:
+        if (asker := directory.asker(user, "")).role is Role.MEMBER:
+            cards.append(card_for(store.answer(Suites(), replace(asker, channel=None))))
+    except Outsider:
+        return
+    except Exception as error:
+        cards.append(problem_card(expected(error)))
+    messages = [compose(store, replace(card, buttons=()), user, "") for card in cards]
+    for form in (0, -1):
+        blocks = [block for message in messages for block in message.forms[form]["blocks"]]
+        try:
+            client.views_publish(user_id=user, view={"type": "home", "blocks": blocks})
+        except FAILURES as error:
+            log.info("The Home tab was not published: %s", error_code(error))
+        else:
+            return

@@ -1,0 +1,50 @@
+from tests.support.runs import files, judgments, run
+
+
+def test_a_floor(evalbot):
+    assert evalbot("gate s 8 2 2 min=recall:0.8,F2:80%")["passed"]
+    failed = evalbot("gate s 7 2 3 min=recall:0.8", status=1)
+    assert (failed["reasons"], failed["evaluation"]["id"]) == (
+        ["recall is 0.7000, below its floor of 0.8."],
+        2,
+    )
+    assert evalbot("gate 1 min=recall:0.8")["passed"]
+    assert "FAIL" in evalbot.run("gate s min=recall:0.8")
+
+
+def test_a_build_is_held_to_the_baseline_or_the_newest_untagged_never_to_another_build(
+    evalbot, database
+):
+    evalbot("s 90 10 10")
+    evalbot("s 80 10 20")
+    evalbot("s 10 10 90 tag=pr-1")
+    assert evalbot("gate s 78 10 22 tag=pr-2 max_drop=0.02")["reference"] == 2
+    assert evalbot("gate s 77 10 23 tag=pr-2 max_drop=0.02", status=1)["reference"] == 2
+    evalbot("baseline 1")
+    assert evalbot("gate s 80 10 20 tag=pr-3 max_drop=0.02", status=1)["reference"] == 1
+
+
+def test_a_check_that_cannot_be_made_fails(evalbot):
+    assert "no baseline" in evalbot("gate s 8 2 2 max_drop=0.1", status=1)["reasons"][0]
+    assert "no value" in evalbot("gate s tp=8 fp=2 min=recall:0", status=1)["reasons"][0]
+    assert "no value" in evalbot("gate 1 min=AP:0", status=1)["reasons"][0]
+    assert "can't be compared" in evalbot("gate 2 max_drop=1", status=1)["reasons"][0]
+
+
+def test_new_labels_fail_no_build_and_missing_queries_do(evalbot):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    assert evalbot(f"gate s run=run.json {files(judgments=judgments(['new']))} tag=a max_drop=0")[
+        "passed"
+    ]
+    assert (
+        "broken"
+        in evalbot(f"gate s {files(run=run(unanswered=3))} tag=b min=recall:0.1", status=1)[
+            "reasons"
+        ][0]
+    )
+
+
+def test_a_slip_in_the_suite_keeps_the_gate(evalbot):
+    evalbot("search 1 1 1")
+    choice = evalbot("gate serach 1 9 9 min=recall:0.5", status=2)["choices"][0]
+    assert evalbot([choice["command"]], status=1)["evaluation"]["suite"] == "search"

@@ -49,6 +49,8 @@ class EvaluationRow(Base):
         _partial("ix_evaluations_of_series", "deleted_at IS NULL", "series_id", "at", "id"),
         _partial("ix_evaluations_relabelled", "shift_from IS NOT NULL", "series_id", "at"),
         _partial("ix_evaluations_baselines", "baseline_at IS NOT NULL", "suite_id", "baseline_at"),
+        _partial("ix_evaluations_input", "input IS NOT NULL", "input"),
+        _partial("ix_evaluations_sheet", "sheet IS NOT NULL", "sheet"),
         NEVER_REUSE_IDS,
     )
 

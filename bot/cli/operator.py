@@ -1,12 +1,24 @@
 """The operator's commands. Each imports what it needs, so that a typed command loads none of it."""
 
 import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from bot.cli.output import reporting, show
+from bot.commands.inputs import File
+from bot.commands.options import read_option
+from bot.commands.requests import DEFAULT_SUITE
+from bot.errors import Refusal
+from bot.phrases import counted
+from bot.results.asker import TERMINAL
 from bot.results.notices import Notice
 from bot.settings import load_settings
+
+if TYPE_CHECKING:
+    from bot.history.store import Store
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -58,8 +70,83 @@ def manifest(url: str | None, as_json: bool) -> None:
 @json_option
 def migrate(as_json: bool) -> None:
     """Bring the database up to date. Every other command does this too."""
-    from bot.history.store import Store
-
-    with reporting(as_json), Store(load_settings()) as store:
+    with reporting(as_json), _store() as store:
         store.database.migrate()
         show(Notice("migrated", "The database is up to date."), as_json)
+
+
+@operator.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Check the database, the tokens, the scopes and the connection to Slack."""
+    from bot.cli.doctor import Doctor
+
+    with reporting(as_json), _store() as store:
+        checks = list(Doctor(store).checks())
+        passed = all(check.passed for check in checks)
+        lines = [f"{'ok  ' if c.passed else 'FAIL'}  {c.name}: {c.reason}" for c in checks]
+        message = "\n".join(["All is well." if passed else "Something needs mending.", *lines])
+        show(Notice("doctor", message, {"passed": passed, "checks": [*map(vars, checks)]}), as_json)
+    sys.exit(0 if passed else 1)
+
+
+@operator.command()
+@click.argument("file", type=Path)
+@json_option
+def backup(file: Path, as_json: bool) -> None:
+    """Write everything to FILE. The bot may go on running."""
+    from bot.history.backup import back_up
+
+    with reporting(as_json), _store() as store:
+        show(back_up(store.database, file), as_json)
+
+
+@operator.command()
+@click.argument("file", type=Path)
+@click.option("--suite", default=DEFAULT_SUITE, help="For the rows of a CSV that name none.")
+@json_option
+def load(file: Path, suite: str, as_json: bool) -> None:
+    """Read a backup into an empty database, or add a CSV of dates and counts to any."""
+    from bot.history.backup import is_backup, restore
+    from bot.history.old_history import load_csv
+
+    with reporting(as_json), _store() as store:
+        if is_backup(file):
+            show(restore(store.database, file), as_json)
+        else:
+            default = str(read_option("suite", suite))
+            show(load_csv(store.call(TERMINAL), File(str(file), str(file)), default), as_json)
+
+
+@operator.command()
+@click.argument("what", type=click.Choice(["suite", "deleted", "rankings"]))
+@click.argument("suite", required=False)
+@click.option("--older-than", default="90d", show_default=True, help="For rankings.")
+@click.option("--yes", is_flag=True, help="Erase. Without it, only say what would go.")
+@json_option
+def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: bool) -> None:
+    """Erase for good a suite, deleted evaluations, or the stored rankings of old runs."""
+    from bot.history.purge import purge_deleted, purge_rankings, purge_suite
+
+    with reporting(as_json), _store() as store:
+        call = store.call(TERMINAL)
+        if what == "deleted":
+            things = counted(number := purge_deleted(call, suite, yes), "deleted evaluation")
+        elif what == "rankings":
+            number = purge_rankings(call, suite, str(read_option("window", older_than)), yes)
+            things = f"the rankings of {counted(number, 'run')}"
+        elif suite:
+            things = (
+                f"{suite} and its {counted(number := purge_suite(call, suite, yes), 'evaluation')}"
+            )
+        else:
+            raise Refusal("Name the suite to erase.", "purge suite search")
+        if not yes:
+            raise Refusal(f"This would erase {things}, for good. To do it, add --yes.")
+        show(Notice("purged", f"Erased {things}.", {"what": what, "evaluations": number}), as_json)
+
+
+def _store() -> "Store":
+    from bot.history.store import Store
+
+    return Store(load_settings())

@@ -5,12 +5,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from sqlalchemy import exc
+from sqlalchemy import Connection, exc
 from sqlalchemy.orm import Session
 
 from bot.errors import InDoubt, Unavailable
 from models.engine import LOCK_WAIT_SECONDS, WRITING, create_engine
-from models.schema import NewerSchema, migrate
+from models.schema import NewerSchema, migrate, revision_of, revisions
 
 log = logging.getLogger(__name__)
 
@@ -26,11 +26,21 @@ class Database:
         self._turn = threading.Lock() if self.engine.dialect.name == "sqlite" else None
 
     def migrate(self) -> None:
-        if self._migrated:
-            return
+        if not self._migrated:
+            with self._opening():
+                migrate(self.engine)
+            self._migrated = True
+
+    def pending_migrations(self) -> int:
+        """Applies none."""
+        with self._opening(), self.engine.connect() as connection:
+            return sum(revision > (revision_of(connection) or "") for revision in revisions())
+
+    @contextmanager
+    def _opening(self) -> Iterator[None]:
         try:
             with self._translating():
-                migrate(self.engine)
+                yield
         except NewerSchema as revision:
             raise Unavailable(
                 f"The database is at revision {revision}, which is newer than this evalbot. "
@@ -38,7 +48,6 @@ class Database:
             ) from None
         except OSError as error:
             raise Unavailable(f"The database's folder can't be made: {error.strerror}.") from None
-        self._migrated = True
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -60,6 +69,15 @@ class Database:
                 if not error.connection_invalidated:
                     raise
                 raise InDoubt("The database went away while saving.") from error
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Every statement in it sees the same moment."""
+        self.migrate()
+        with self._translating(), self.engine.connect() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
 
     def close(self) -> None:
         self.engine.dispose()

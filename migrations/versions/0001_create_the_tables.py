@@ -237,6 +237,13 @@ def upgrade() -> None:
         postgresql_where=sa.text("baseline_at IS NOT NULL"),
     )
     op.create_index(
+        "ix_evaluations_input",
+        "evaluations",
+        ["input"],
+        sqlite_where=sa.text("input IS NOT NULL"),
+        postgresql_where=sa.text("input IS NOT NULL"),
+    )
+    op.create_index(
         "ix_evaluations_of_series",
         "evaluations",
         ["series_id", "at", "id"],
@@ -256,6 +263,13 @@ def upgrade() -> None:
         ["series_id", "at"],
         sqlite_where=sa.text("shift_from IS NOT NULL"),
         postgresql_where=sa.text("shift_from IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_evaluations_sheet",
+        "evaluations",
+        ["sheet"],
+        sqlite_where=sa.text("sheet IS NOT NULL"),
+        postgresql_where=sa.text("sheet IS NOT NULL"),
     )
     op.create_table(
         "scores",

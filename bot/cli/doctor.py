@@ -1,0 +1,84 @@
+"""`evalbot doctor`: checks each thing that `serve` needs, and says how to mend it."""
+
+from collections.abc import Callable, Iterator
+
+from bot.errors import EvalbotError, Refusal
+from bot.history.store import Store
+from bot.history.workspace import check_workspace, served_workspace
+from bot.phrases import counted
+from bot.results.analyses import Check
+from bot.slack.client import Workspace, error_code, identify, web_client
+from bot.slack.manifest import SCOPES
+from bot.slack.socket_mode import SOCKET_FAILURES, open_socket
+
+
+class Doctor:
+    """It changes nothing. A check that rests on one that failed is left out."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._settings = store, store.settings
+
+    def checks(self) -> Iterator[Check]:
+        yield (database := _check("database", self._database))
+        if database.passed:
+            yield (database := _check("migrations", self._migrations))
+        yield (token := _check("bot token", self._bot_token))
+        if token.passed:
+            yield _check("scopes", self._scopes)
+        if token.passed and database.passed:
+            yield _check("workspace", self._same_workspace)
+        yield _check("transport", self._transport)
+
+    def _database(self) -> str:
+        try:
+            self._pending = self._store.database.pending_migrations()
+        except EvalbotError as error:
+            if error.__cause__ is None:
+                raise
+            raise Refusal(
+                "It can't be reached. Check EVALBOT_DATABASE_URL, and that its server runs."
+            ) from None
+        return f"{self._store.database.engine.dialect.name} answers."
+
+    def _migrations(self) -> str:
+        if self._pending:
+            raise Refusal(f"{counted(self._pending, 'migration')} to apply. Run evalbot migrate.")
+        return "The schema is up to date."
+
+    def _bot_token(self) -> str:
+        if not self._settings.slack_bot_token:
+            raise Refusal("SLACK_BOT_TOKEN is not set. Run evalbot serve for the steps.")
+        self._workspace: Workspace = identify(web_client(self._settings))
+        return f"Slack takes it, for the workspace {self._workspace.team}."
+
+    def _scopes(self) -> str:
+        if missing := [scope for scope in SCOPES if scope not in self._workspace.scopes]:
+            raise Refusal(
+                f"Add {', '.join(missing)} under OAuth & Permissions, then reinstall the app."
+            )
+        return "The app has all that it needs."
+
+    def _same_workspace(self) -> str:
+        check_workspace(served_workspace(self._store.database), self._workspace.team)
+        return "The database serves no other."
+
+    def _transport(self) -> str:
+        if not self._settings.slack_app_token:
+            if self._settings.slack_signing_secret:
+                return "Signed HTTP. Only a request from Slack can show that the secret is right."
+            raise Refusal("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.")
+        try:
+            open_socket(web_client(self._settings), self._settings).close()
+        except SOCKET_FAILURES as error:
+            raise Refusal(
+                f"Socket Mode did not connect ({error_code(error)}). Turn it on in the app's "
+                "settings, and set SLACK_APP_TOKEN to an app-level token with connections:write."
+            ) from None
+        return "Socket Mode connects."
+
+
+def _check(name: str, examine: Callable[[], str]) -> Check:
+    try:
+        return Check(name, True, examine())
+    except EvalbotError as error:
+        return Check(name, False, str(error))

@@ -1,0 +1,87 @@
+"""Erasing for good. Without `really`, each function only counts what it would erase."""
+
+import datetime as dt
+
+from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
+from sqlalchemy.orm import Session, aliased
+
+from bot.commands.requests import History
+from bot.history import periods
+from bot.history.access import find_suite
+from bot.history.call import Call
+from bot.history.series import LIVE
+from models import BlobRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
+
+
+def purge_suite(call: Call, name: str, really: bool) -> int:
+    with call.database.writing() as session:
+        suite = find_suite(session, call.asker, History(name), lock=True)
+        number = _count(session, EvaluationRow.suite_id == suite.id)
+        if really:
+            session.execute(delete(EvaluationRow).filter_by(suite_id=suite.id))
+            session.execute(delete(SuiteRow).filter_by(id=suite.id))
+            _sweep(session)
+        return number
+
+
+def purge_deleted(call: Call, name: str | None, really: bool) -> int:
+    with call.database.writing() as session:
+        doomed = _within(session, call, name) & ~LIVE
+        number = _count(session, doomed)
+        if really:
+            session.execute(delete(EvaluationRow).where(doomed))
+            _sweep(session)
+        return number
+
+
+def purge_rankings(call: Call, name: str | None, older_than: str, really: bool) -> int:
+    """Spares baselines and each series' newest run, which the next comparison needs."""
+    cutoff = call.now
+    if older_than != "all":
+        cutoff = dt.datetime.combine(periods.moved(cutoff.date(), older_than, -1), cutoff.timetz())
+    later = aliased(EvaluationRow)
+    superseded = exists().where(
+        later.series_id == EvaluationRow.series_id,
+        later.deleted_at.is_(None),
+        (later.at > EvaluationRow.at)
+        | ((later.at == EvaluationRow.at) & (later.id > EvaluationRow.id)),
+    )
+    with call.database.writing() as session:
+        doomed = and_(
+            _within(session, call, name),
+            EvaluationRow.sheet.is_not(None),
+            EvaluationRow.input.is_not(None),
+            EvaluationRow.baseline_at.is_(None),
+            EvaluationRow.at < cutoff,
+            superseded,
+        )
+        number = _count(session, doomed)
+        if really:
+            session.execute(update(EvaluationRow).where(doomed).values(input=None))
+            _sweep(session)
+        return number
+
+
+def _within(session: Session, call: Call, name: str | None) -> ColumnElement[bool]:
+    return (
+        EvaluationRow.suite_id == find_suite(session, call.asker, History(name)).id
+        if name
+        else true()
+    )
+
+
+def _count(session: Session, where: ColumnElement[bool]) -> int:
+    return session.scalars(select(func.count()).select_from(EvaluationRow).where(where)).one()
+
+
+def _sweep(session: Session) -> None:
+    """Removes content that nothing refers to, and finished jobs and drafts, which may quote it."""
+    users = (EvaluationRow.input, EvaluationRow.sheet, JudgmentsRow.blob)
+    unused = select(BlobRow.digest).where(
+        *(~exists().where(user == BlobRow.digest) for user in users)
+    )
+    session.execute(
+        delete(BlobRow).where(BlobRow.digest.in_(unused.with_for_update(skip_locked=True)))
+    )
+    session.execute(delete(JobRow).where(JobRow.finished_at.is_not(None)))
+    session.execute(delete(DraftRow))

@@ -3,6 +3,8 @@
 import datetime as dt
 import sqlite3
 import time
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -78,13 +80,16 @@ def is_sqlite(session: Session) -> bool:
 
 def insert_if_new(session: Session, table: type[Base], **values: object) -> bool:
     """Inserts a row unless its key is taken, waiting for whoever is taking it. True if it did."""
-    if is_sqlite(session):
-        from sqlalchemy.dialects.sqlite import insert
-    else:
-        from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
+    connection = session.connection()
+    return connection.execute(_insert_if_new(connection.dialect.name, table), values).rowcount == 1
 
-    statement = insert(table).on_conflict_do_nothing().execution_options(preserve_rowcount=True)
-    return session.connection().execute(statement, values).rowcount == 1
+
+@cache
+def _insert_if_new(dialect: str, table: type[Base]) -> sa.Insert:
+    statement: sa.Insert = (
+        import_module(f"sqlalchemy.dialects.{dialect}").insert(table).on_conflict_do_nothing()
+    )
+    return statement.execution_options(preserve_rowcount=True)
 
 
 def database_time(session: Session) -> dt.datetime:

@@ -1,15 +1,22 @@
 """The `evalbot` command."""
 
+import gc
 import io
 import sys
 
-from bot.cli.operator import operator
-from bot.cli.talk import talk
-
 
 def main() -> None:
+    # A command lives for a moment, and would spend a sixth of it collecting among its imports.
+    gc.disable()
+    from bot.cli.operator import operator
+    from bot.cli.talk import talk
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     first = next((argument for argument in sys.argv[1:] if argument != "--json"), None)
-    command = operator if first in operator.commands else talk
-    command.main(prog_name="evalbot")
+    if first in operator.commands:
+        gc.enable()
+    try:
+        (operator if first in operator.commands else talk).main(prog_name="evalbot")
+    finally:
+        gc.freeze()

@@ -16,13 +16,14 @@ _LABELS = labels.COUNTS | labels.LISTS | labels.TOTAL
 _NAMES = labels.index(labels.DATA)
 _LABEL = rf"(?:{labels.pattern(_LABELS)})(?![a-z])"
 _TOKEN = re.compile(
-    rf"(?P<label>{_LABEL})(?: ?\((?:tp|fp|fn|tn)\))?"
+    r"(?P<gap>(?:[][\s(){},;:=/|*_~\"'“”‘’•·&>]+|[.-](?!\.?\d))++)"
+    rf"|(?P<label>{_LABEL})(?: ?\((?:tp|fp|fn|tn)\))?"
     rf"|(?P<sklearn>{'|'.join(labels.SKLEARN)})"
     r"|(?P<unknown>null|none|unknown|n/a)\b"
     r"|(?P<noise>(?:np\.|numpy\.|torch\.)?(?:u?int\d\d|float\d\d|array|tensor|dict|counter|matrix)(?=\()"
     r"|(?:dtype|device)=[\w.':]+|and\b|dan\b)"
     rf"|(?P<number>(?:(?<![\d-])-)?\.?\d(?:[,.'’_]?\d)*+(?:\.?e[+-]?\d+)?(?:(?!{_LABEL})[^\W_]+|%)?)"
-    r"|(?P<word>[^\W\d_]\w*+(?:\.\w+)*+|[^][\s(){},;:=/|*_~\"'“”‘’•·.&>-])"
+    r"|(?P<word>[^\W\d_]\w*+(?:\.\w+)*+|[^.-])"
 )
 _MOST_TOKENS = 24
 _SKLEARN_ORDER, _TP_FIRST = ("tn", "fp", "fn", "tp"), ("tp", "fp", "fn", "tn")
@@ -82,8 +83,10 @@ def _tokenize(text: Text, commas_group: bool) -> _Tokens:
     shape, names, sklearn = "", [], False
     numbers: list[str | None] = []
     for seen, token in enumerate(_TOKEN.finditer(text.folded)):
-        if seen > _MOST_TOKENS:
-            break
+        if seen > 4 * _MOST_TOKENS:
+            raise Refusal(
+                "That is too much to be counts. For IDs, use retrieved= and relevant=.", EXAMPLE
+            )
         if token["word"]:
             raise _stray(text, token)
         sklearn |= bool(token["sklearn"])

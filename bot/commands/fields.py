@@ -106,6 +106,8 @@ class _Scan:
 
     def labels(self, tokens: re.Pattern[str]) -> list[tuple[str, Span]]:
         folded, last = self.text.folded, 0
+        if tokens is _TOKEN and not re.search("[=:]|--", folded):
+            return []
         for token in tokens.finditer(folded):
             if self.current in _SEQUENCES and last < token.start():
                 gap = folded[last : token.start()]

@@ -13,6 +13,7 @@ from bot.phrases import quoted
 EXAMPLE = "retrieved=d1,d2,d3 relevant=d1,d4"
 NUMBER = r"-?(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,2})?"
 
+_NUMBER = re.compile(NUMBER)
 _WRAPPER = re.compile(
     r"(?:(?:np|numpy|torch|pd)\.)?(?:array|tensor|list|set|frozenset|tuple|Index|dict_keys)\((.*)\)",
     re.DOTALL,
@@ -40,7 +41,7 @@ class Literal:
         return tuple(zip(self.ids, self.numbers or [1.0] * len(self.ids), strict=True))
 
 
-@dataclass
+@dataclass(slots=True)
 class _Group:
     opener: str
     items: "list[_Node]"
@@ -78,7 +79,9 @@ def read_literal(typed: str) -> dict[str, Literal]:
 def _check(ids: list[str]) -> None:
     if "" in ids:
         raise Refusal("One of the IDs is empty.", EXAMPLE)
-    if bad := next(filter(_UNUSABLE.search, ids), None):
+    together = "".join(ids)
+    suspect = "+" in together or not together.isprintable()
+    if suspect and (bad := next(filter(_UNUSABLE.search, ids), None)):
         raise unusable(bad)
 
 
@@ -168,7 +171,7 @@ def _interpret(group: _Group) -> Literal:
 def _is_pair(group: _Group) -> bool:
     """Whether this is an ID with its number. [1, 2] is not: it may well be two IDs."""
     match group.items:
-        case [str(name), str(number)] if re.fullmatch(NUMBER, number):
+        case [str(name), str(number)] if _NUMBER.fullmatch(number):
             return group.opener == "(" or "." in number or name[0] in QUOTE_MARKS
     return False
 
@@ -177,7 +180,7 @@ def _entry(group: _Group) -> tuple[str, float | None]:
     if group.opener != "{":
         if not _is_pair(group):
             raise _not_one_list()
-        return unquote(str(group.items[0])), _number(str(group.items[1]))
+        return unquote(str(group.items[0])), float(str(group.items[1]))
     pairs = zip(group.items[::2], group.items[1::2], strict=False)
     values = {unquote(k).lower(): v for k, v in pairs if isinstance(k, str) and isinstance(v, str)}
     if (name := next((values[key] for key in _ID_KEYS if key in values), None)) is None:
@@ -186,7 +189,7 @@ def _entry(group: _Group) -> tuple[str, float | None]:
 
 
 def _number(token: str) -> float:
-    if not re.fullmatch(NUMBER, token):
+    if not _NUMBER.fullmatch(token):
         raise Refusal(
             f"{quoted(token)} stands where a score or a grade belongs, and is not a number.",
             'retrieved=d1,d2 relevant={"d1": 3, "d2": 0}',

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 from bot.commands.limits import DEEPEST_NESTING, MOST_CHARACTERS
 from bot.errors import Refusal, TooLarge
@@ -113,7 +113,9 @@ def check_storable(value: str) -> None:
 
 
 def check_nesting(piece: str) -> None:
-    steps = map(_DEPTH.__getitem__, re.findall(r"[][(){}]", without_quoted(piece)))
+    if sum(map(piece.count, "([{")) <= DEEPEST_NESTING:
+        return
+    steps = map(_DEPTH.get, without_quoted(piece), repeat(0))
     if max(accumulate(steps), default=0) > DEEPEST_NESTING:
         raise TooLarge(
             f"Brackets may be nested at most {DEEPEST_NESTING} deep.",

@@ -11,7 +11,7 @@ from bot.commands.requests import WHOLE_LIST, Record, Request, verb_of
 from bot.commands.text import quote
 from bot.metrics.counts import Counts
 
-_PLAIN_LIST = re.compile(r"[A-Za-z0-9][\w./#-]*(?:\n[A-Za-z0-9][\w./#-]*)+")
+_PLAIN_LIST = re.compile(r"\w[\w./#-]*+(?:\n\w[\w./#-]*+)++")
 
 
 def write(request: Request) -> str:
@@ -94,7 +94,7 @@ def _input(given: Input) -> Iterator[str]:
 def _ids(ids: Sequence[str]) -> str:
     if _PLAIN_LIST.fullmatch("\n".join(ids)):
         return ",".join(ids)
-    return "[" + ",".join(quote(name, always=True) for name in ids) + "]"
+    return "[" + quote("\n".join(ids), always=True).replace("\n", '","') + "]" if ids else "[]"
 
 
 def _graded(graded: Graded) -> str:

@@ -1,6 +1,7 @@
 """Finding suites and evaluations. Every use case comes through here: it is the access check."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Select, select, true
 from sqlalchemy.orm import Session
@@ -37,6 +38,18 @@ def described(suite: SuiteRow, asker: Asker) -> Suite:
 
 def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> SuiteRow | None:
     """With `lock`, other writers to the suite wait until this transaction ends."""
+    found = {suite.scope: suite for suite in session.scalars(_named(asker, name, lock))}
+    if len(found) <= 1:
+        return next(iter(found.values()), None)
+    if nearest := found.get(asker.channel or WORKSPACE):
+        return nearest
+    names = [f"{suite.scope}/{suite.name}" for suite in found.values()]
+    raise Refusal(f"Several channels have a suite named {name}. Name one: {listed(names)}.")
+
+
+@lru_cache(maxsize=1024)
+def _named(asker: Asker, name: str, lock: bool) -> Select[SuiteRow]:
+    """Building a statement takes as long as running it, and nearly every command runs this one."""
     scope, _, bare = name.rpartition("/")
     query = select(SuiteRow).where(visible(asker))
     if asker.role is not Role.TOKEN:
@@ -46,13 +59,7 @@ def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> Su
     if name == asker.channel:
         # Or anyone could collect a channel's evaluations by naming a suite after its ID.
         query = query.where(SuiteRow.home == asker.channel)
-    found = {suite.scope: suite for suite in session.scalars(_locked(query) if lock else query)}
-    if len(found) <= 1:
-        return next(iter(found.values()), None)
-    if nearest := found.get(asker.channel or WORKSPACE):
-        return nearest
-    names = [f"{suite.scope}/{suite.name}" for suite in found.values()]
-    raise Refusal(f"Several channels have a suite named {bare}. Name one: {listed(names)}.")
+    return _locked(query) if lock else query
 
 
 def find_suite(session: Session, asker: Asker, request: Request, lock: bool = False) -> SuiteRow:

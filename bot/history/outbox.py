@@ -1,6 +1,6 @@
 """Deciding what watching channels should hear. It is queued in the transaction that caused it."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from bot.history.call import Call
@@ -13,15 +13,14 @@ from bot.results.alerts import News
 from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
 _OPEN = AlertRow.closed_at.is_(None)
+_WATCHES = select(WatchRow).filter_by(suite_id=bindparam("suite")).with_for_update(read=True)
 
 
 def announce(
     session: Session, call: Call, suite: SuiteRow, series: SeriesRow, row: EvaluationRow
 ) -> None:
     """The suite must be locked, or two writers could each open an alert."""
-    watches = session.scalars(
-        select(WatchRow).filter_by(suite_id=suite.id).with_for_update(read=True)
-    ).all()
+    watches = session.scalars(_WATCHES, {"suite": suite.id}).all()
     if not watches or (call.now > row.at and not _is_news(session, row)):
         return
     # A floor is for what is in service. An experiment under a tag of its own raises no alarm.

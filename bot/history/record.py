@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
-from sqlalchemy import update
+from sqlalchemy import bindparam, update
 from sqlalchemy.orm import Session
 
 from bot.commands.inputs import Lists
@@ -14,9 +14,9 @@ from bot.history import blobs, versions
 from bot.history.access import check_new_suite, described, find_evaluation, look_up, open_suite
 from bot.history.call import Call, answer
 from bot.history.outbox import announce
-from bot.history.rows import evaluation_of, from_json, score_columns, to_json
-from bot.history.series import before, find_series, join, open_series
-from bot.history.standings import reassess
+from bot.history.rows import evaluation_of, from_json, score_columns, standing_of, to_json
+from bot.history.series import before, find_series, join, open_series, series_of
+from bot.history.standings import add_assessed
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.phrases import counted
@@ -29,6 +29,8 @@ from models import EvaluationRow, ReceiptRow, SeriesRow, SuiteRow
 
 _NEWS_FOR = dt.timedelta(days=1)
 """An evaluation dated further back is history being filled in, and alerts no one."""
+
+_FILL_IN_RECEIPT = update(ReceiptRow).where(ReceiptRow.key == bindparam("receipt"))
 
 
 @dataclass(frozen=True)
@@ -43,48 +45,86 @@ class _Context:
     given: versions.Amended | None = None
 
 
+@dataclass(frozen=True)
+class _Prepared:
+    """An evaluation with its large parts packed, which leaves only quick work for the lock."""
+
+    evaluation: Evaluation
+    context: _Context
+    input: blobs.Packed | None
+    sheet: blobs.Packed | None
+    judgments: blobs.Packed | None
+
+
 @answer.register
 def record(request: Record, call: Call) -> Evaluation:
     """With the database down, the answer is still the numbers, marked as not saved."""
-    evaluation = _record(request, call, load(request.input, call.reader))
+    material = load(request.input, call.reader)
+    try:
+        evaluation = (
+            _save(request, call, material) if request.save else _preview(request, call, material)
+        )
+    except Unavailable as outage:
+        if needs_judgments(material):
+            raise
+        saving = Saving.IN_DOUBT if isinstance(outage, InDoubt) else Saving.FAILED
+        evaluation = unstored(request, material, call.asker, call.now)
+        evaluation = replace(evaluation, saving=saving, trouble=str(outage))
     return evaluation if call.asker.per_query else replace(evaluation, sheet=None)
 
 
-def _record(request: Record, call: Call, material: Material) -> Evaluation:
-    evaluation = None
-    try:
-        context = _context(request, call, material)
-        evaluation = _evaluate(request, call, material, context)
-        if not request.save:
-            return _with_previous(call, evaluation)
-        return _save(request, call, material, context, evaluation)
-    except Unavailable as outage:
-        if evaluation is None and needs_judgments(material):
-            raise
-        evaluation = evaluation or unstored(request, material, call.asker, call.now)
-        saving = Saving.IN_DOUBT if isinstance(outage, InDoubt) else Saving.FAILED
-        return replace(evaluation, saving=saving, trouble=str(outage))
-
-
-def _context(request: Record, call: Call, material: Material) -> _Context:
-    own = material.judgments if isinstance(material, JudgedRun) else None
+def _preview(request: Record, call: Call, material: Material) -> Evaluation:
     with call.database.reading() as session:
-        if (suite := look_up(session, call.asker, request.suite)) is None:
-            check_new_suite(session, call.asker, request)
-            new = Suite(request.suite, own=request.suite == call.asker.channel)
-            return _Context(new, {}, given=versions.Amended(own) if own else None)
-        context = _Context(described(suite, call.asker), remembered_by(suite))
-        if own:
-            given = versions.amended(session, suite, own)
-            return replace(context, judgments=given.judgments, given=given)
-        if needs_judgments(material) and (newest := versions.newest_version(session, suite)):
-            judgments = versions.judgments_in(session, newest.id)
-            return replace(context, judgments=judgments, version=(newest.id, newest.version))
-        return context
+        suite = look_up(session, call.asker, request.suite)
+        evaluation = _evaluate(
+            request, call, material, _context(session, request, call, material, suite)
+        )
+        series = find_series(session, suite, evaluation.series) if suite else None
+        if series and (
+            last := session.scalar(before(series.id, evaluation.at, LARGEST_ID).limit(1))
+        ):
+            return replace(evaluation, previous=Previous(last.id, last.measures, relabelled=False))
+        return evaluation
 
 
-def remembered_by(suite: SuiteRow) -> dict[Kind, Conventions]:
-    return {Kind(kind): from_json(Conventions, each) for kind, each in suite.conventions.items()}
+def _save(request: Record, call: Call, material: Material) -> Evaluation:
+    def prepare(session: Session, suite: SuiteRow | None) -> _Prepared:
+        context = _context(session, request, call, material, suite)
+        evaluation = _evaluate(request, call, material, context)
+        sheet = blobs.pack_json(vars(evaluation.sheet)) if evaluation.sheet else None
+        judgments = blobs.pack_json(context.given.judgments) if context.given else None
+        return _Prepared(evaluation, context, _packed_input(request, material), sheet, judgments)
+
+    prepared = None
+    if isinstance(material, JudgedRun | Predictions):  # too slow to score while others wait
+        with call.database.reading() as session:
+            prepared = prepare(session, look_up(session, call.asker, request.suite))
+    with call.database.writing() as session:
+        if not call.claim(session):
+            return _first_time(session, call)
+        suite = open_suite(session, call.asker, request)
+        return _store(session, request, call, suite, prepared or prepare(session, suite))
+
+
+def _context(
+    session: Session, request: Record, call: Call, material: Material, suite: SuiteRow | None
+) -> _Context:
+    own = material.judgments if isinstance(material, JudgedRun) else None
+    if suite is None:
+        check_new_suite(session, call.asker, request)
+        new = Suite(request.suite, own=request.suite == call.asker.channel)
+        return _Context(new, {}, given=versions.Amended(own) if own else None)
+    remembered = {
+        Kind(kind): from_json(Conventions, each) for kind, each in suite.conventions.items()
+    }
+    context = _Context(described(suite, call.asker), remembered)
+    if own:
+        given = versions.amended(session, suite, own)
+        return replace(context, judgments=given.judgments, given=given)
+    if needs_judgments(material) and (newest := versions.newest_version(session, suite)):
+        judgments = versions.judgments_in(session, newest.id)
+        return replace(context, judgments=judgments, version=(newest.id, newest.version))
+    return context
 
 
 def _evaluate(request: Record, call: Call, material: Material, context: _Context) -> Evaluation:
@@ -99,46 +139,39 @@ def _evaluate(request: Record, call: Call, material: Material, context: _Context
     return replace(evaluation, scores=scores, judgments=context.version and context.version[1])
 
 
-def _with_previous(call: Call, evaluation: Evaluation) -> Evaluation:
-    with call.database.reading() as session:
-        suite = look_up(session, call.asker, evaluation.suite.address)
-        series = find_series(session, suite, evaluation.series) if suite else None
-        if series and (
-            last := session.scalar(before(series.id, evaluation.at, LARGEST_ID).limit(1))
-        ):
-            return replace(evaluation, previous=Previous(last.id, last.measures, relabelled=False))
-        return evaluation
-
-
-def _save(
-    request: Record, call: Call, material: Material, context: _Context, evaluation: Evaluation
+def _store(
+    session: Session, request: Record, call: Call, suite: SuiteRow, prepared: _Prepared
 ) -> Evaluation:
-    packed = _packed_input(request, material)
-    sheet = blobs.pack_json(vars(evaluation.sheet)) if evaluation.sheet else None
-    judgments = context.given and blobs.pack_json(context.given.judgments)
-    with call.database.writing() as session:
-        if not call.claim(session):
-            return _first_time(session, call)
-        suite = open_suite(session, call.asker, request)
-        version_id = context.version and context.version[0]
-        if context.given and judgments:
-            version_id = versions.save_version(session, call, suite, context.given, judgments)[0].id
-        _remember(suite, request, evaluation)
-        series = open_series(session, suite, evaluation.series)
-        row = new_row(call, series, evaluation)
-        row.input = blobs.store(session, packed) if packed else None
-        row.sheet = blobs.store(session, sheet) if sheet else None
-        row.judgments_id = version_id
-        session.add(row)
-        session.flush()
-        join(session, series, [row])
-        reassess(session, series.id, row.at, row.id)
-        if request.date is None or call.now - row.at < _NEWS_FOR:
-            announce(session, call, suite, series, row)
-        if call.receipt:
-            receipt = update(ReceiptRow).filter_by(key=call.receipt)
-            session.connection().execute(receipt.values(evaluation_id=row.id))
-        return evaluation_of(session, call, row)
+    evaluation, context = prepared.evaluation, prepared.context
+    version_id, version = context.version or (None, None)
+    if context.given and prepared.judgments:
+        saved, _ = versions.save_version(session, call, suite, context.given, prepared.judgments)
+        version_id, version = saved.id, saved.version
+    _remember(suite, request, evaluation)
+    series = open_series(session, suite, evaluation.series)
+    row = new_row(call, series, evaluation)
+    row.input = blobs.store(session, prepared.input) if prepared.input else None
+    row.sheet = blobs.store(session, prepared.sheet) if prepared.sheet else None
+    row.judgments_id = version_id
+    previous = add_assessed(session, row, evaluation.scores)
+    join(session, series, [row])
+    if request.date is None or call.now - row.at < _NEWS_FOR:
+        announce(session, call, suite, series, row)
+    if call.receipt:
+        session.connection().execute(
+            _FILL_IN_RECEIPT, {"receipt": call.receipt, "evaluation_id": row.id}
+        )
+    return replace(
+        evaluation,
+        saving=Saving.SAVED,
+        id=row.id,
+        suite=described(suite, call.asker),
+        series=series_of(series),
+        judgments=version,
+        standing=standing_of(row),
+        previous=previous,
+        request=None,
+    )
 
 
 def new_row(call: Call, series: SeriesRow, evaluation: Evaluation) -> EvaluationRow:

@@ -76,9 +76,12 @@ def evaluations_of(
 
 
 def evaluation_of(session: Session, call: Call, row: EvaluationRow) -> Evaluation:
+    return _evaluation(session, call, row, previous_of(session, row))
+
+
+def previous_of(session: Session, row: EvaluationRow) -> Previous | None:
     earlier = session.scalar(before(row.series_id, row.at, row.id).limit(1))
-    previous = Previous(earlier.id, earlier.measures, bool(row.shift_from)) if earlier else None
-    return _evaluation(session, call, row, previous)
+    return Previous(earlier.id, earlier.measures, bool(row.shift_from)) if earlier else None
 
 
 def _evaluation(

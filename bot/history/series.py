@@ -3,8 +3,9 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from sqlalchemy import Select, delete, insert, select, tuple_
+from sqlalchemy import Select, bindparam, delete, insert, select, tuple_, update
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
 
 from bot.errors import NotFound
 from bot.phrases import listed, quoted
@@ -21,6 +22,11 @@ PLACE = tuple_(EvaluationRow.at, EvaluationRow.id)
 OLDEST_FIRST = (EvaluationRow.at, EvaluationRow.id)
 NEWEST_FIRST = (EvaluationRow.at.desc(), EvaluationRow.id.desc())
 
+_IDENTITY = ("suite_id", "kind", "k", "level", "query", "tag")
+_BY_IDENTITY = select(SeriesRow).filter_by(**{name: bindparam(name) for name in _IDENTITY})
+_ADD_SCORES = insert(ScoreRow)
+_RESIZE = update(SeriesRow).where(SeriesRow.id == bindparam("series"))
+
 
 def series_of(row: SeriesRow) -> Series:
     return Series(
@@ -35,18 +41,19 @@ def series_of(row: SeriesRow) -> Series:
 
 
 def _identity(suite: SuiteRow, series: Series) -> dict[str, object]:
-    return {
-        "suite_id": suite.id,
-        "kind": series.kind.value,
-        "k": series.k or 0,
-        "level": series.level,
-        "query": series.query or "",
-        "tag": series.tag or "",
-    }
+    values = (
+        suite.id,
+        series.kind.value,
+        series.k or 0,
+        series.level,
+        series.query or "",
+        series.tag or "",
+    )
+    return dict(zip(_IDENTITY, values, strict=True))
 
 
 def find_series(session: Session, suite: SuiteRow, series: Series) -> SeriesRow | None:
-    return session.scalar(select(SeriesRow).filter_by(**_identity(suite, series)))
+    return session.scalar(_BY_IDENTITY, _identity(suite, series))
 
 
 def open_series(session: Session, suite: SuiteRow, series: Series) -> SeriesRow:
@@ -104,7 +111,7 @@ def onward(series_id: int, at: dt.datetime, number: int) -> Select[EvaluationRow
 
 def join(session: Session, series: SeriesRow, rows: Sequence[EvaluationRow]) -> None:
     """Makes evaluations count in their series' size and trends."""
-    series.size += len(rows)
+    _resize(session, series, len(rows))
     scores = [
         {
             "series_id": series.id,
@@ -117,10 +124,16 @@ def join(session: Session, series: SeriesRow, rows: Sequence[EvaluationRow]) -> 
         for m, value in row.measures.items()
         if value is not None or m == ALWAYS_SCORED
     ]
-    session.connection().execute(insert(ScoreRow), scores)
+    session.connection().execute(_ADD_SCORES, scores)
 
 
 def leave(session: Session, series: SeriesRow, row: EvaluationRow) -> None:
-    series.size -= 1
+    _resize(session, series, -1)
     scores = delete(ScoreRow).filter_by(series_id=series.id, at=row.at, evaluation_id=row.id)
     session.execute(scores.where(ScoreRow.measure.in_(row.measures)))
+
+
+def _resize(session: Session, series: SeriesRow, by: int) -> None:
+    """A flush would do the same at three times the cost, on the path of every recording."""
+    session.connection().execute(_RESIZE, {"series": series.id, "size": series.size + by})
+    set_committed_value(series, "size", series.size + by)

@@ -60,7 +60,7 @@ from bot.slack.subscribing import confirm_watch
 
 log = logging.getLogger(__name__)
 
-DEADLINE_SECONDS = 1.8
+DEADLINE_SECONDS = 1.5
 """From a command's arrival. The rest of Slack's 3 s is for the network and for a burst's tail."""
 
 _SLOW = (Compare, Why, Export, Judge, Grade, Relabel, ListQueries, Watch)

@@ -1,0 +1,139 @@
+"""Trends and history among 1,000,000 evaluations, and the analyses of 30 runs of 1,000 queries.
+
+Each time runs from the typed text to its card, in one process, as `serve` does it.
+"""
+
+import datetime as dt
+import random
+from functools import partial
+
+import sqlalchemy as sa
+
+from benchmarks.databases import each_database
+from benchmarks.report import Report, p95, timings
+from bot.cards.every import card_for
+from bot.commands.inputs import Lists, Queries
+from bot.commands.parse import parse
+from bot.commands.requests import Record
+from bot.history.store import Store
+from bot.results.asker import TERMINAL, Asker
+from bot.results.suites import Role
+from bot.settings import Settings
+from models import EvaluationRow, ScoreRow, SeriesRow
+
+SUITES, EACH, DAYS = 10, 100_000, 730
+MEMBER = Asker(Role.MEMBER, "U1", "C1")
+
+
+def ask(store, text, asker=MEMBER):
+    return card_for(store.answer(parse(text).request, asker))
+
+
+def fill(store):
+    """Records one evaluation in each suite, then has the database copy it across two years."""
+    for suite in range(SUITES):
+        ask(store, f"suite{suite} tp=80 fp=20 fn=20")
+    evaluations, scores = EvaluationRow.__table__, ScoreRow.__table__
+    with store.database.engine.begin() as connection:
+        ages = sa.Table(
+            "ages", sa.MetaData(), sa.Column("at", evaluations.c.at.type), prefixes=["TEMPORARY"]
+        )
+        ages.create(connection)
+        first, step = store.settings.now() - dt.timedelta(days=DAYS), dt.timedelta(days=DAYS) / EACH
+        connection.execute(
+            ages.insert(), [{"at": first + step * number} for number in range(EACH - 1)]
+        )
+        copied = [column for column in evaluations.c if column.name not in ("id", "at")]
+        copies = (
+            sa.select(ages.c.at, *copied)
+            .join_from(ages, evaluations, sa.true())
+            .order_by(ages.c.at)
+        )
+        connection.execute(evaluations.insert().from_select(["at", *copied], copies))
+        values = sa.select(
+            scores.c.series_id, scores.c.measure, evaluations.c.at, evaluations.c.id, scores.c.value
+        )
+        values = values.join_from(
+            evaluations, scores, scores.c.series_id == evaluations.c.series_id
+        )
+        connection.execute(
+            scores.insert().from_select(list(scores.c), values.where(evaluations.c.id > SUITES))
+        )
+        connection.execute(sa.update(SeriesRow).values(size=EACH))
+    if store.database.engine.dialect.name == "postgresql":  # as autovacuum would
+        with store.database.engine.connect().execution_options(
+            isolation_level="AUTOCOMMIT"
+        ) as connection:
+            connection.exec_driver_sql("VACUUM ANALYZE")
+
+
+def nightly_runs(store):
+    """100 results for each query. The labels change on night 20, and 60 queries break on 28."""
+    chance = random.Random(0)
+    for night in range(1, 31):
+        lists = []
+        for query in range(1_000):
+            relevant = [f"d{query}-{n}" for n in range(5 + (night >= 20))]
+            found = [name for name in relevant[:4] if chance.random() < 0.97]
+            found = found[:1] if night >= 28 and query < 60 else found
+            ranked = (*found, *(f"x{query}-{n}" for n in range(100 - len(found))))
+            lists.append((f"q{query}", Lists(ranked, tuple((name, 1.0) for name in relevant))))
+        store.answer(Record("nightly", Queries(tuple(lists))), TERMINAL)
+
+
+def plain_join(store):
+    """The peer: one mean over the suite's evaluations, with no table of scores."""
+    mean = sa.select(sa.func.avg(1.0 * EvaluationRow.tp / (EvaluationRow.tp + EvaluationRow.fp)))
+    with store.database.reading() as session:
+        session.execute(
+            mean.where(EvaluationRow.suite_id == 1, EvaluationRow.deleted_at.is_(None))
+        ).one()
+
+
+def main():
+    report = Report()
+    for name, url, _ in each_database():
+        with Store(Settings(database_url=url, _env_file=None)) as store:
+            fill(store)
+            nightly_runs(store)
+            assert "100,000 evaluations" in str(ask(store, "trend suite0 all"))
+            assert "dropped" in ask(store, "why nightly").headline
+            for text, target in {
+                "trend suite0 30d": 50,
+                "history suite0": 50,
+                "history suite0 page=9000": 50,
+                "trend suite0 all": 250,
+            }.items():
+                for door, asker in (("Slack", MEMBER), ("terminal", TERMINAL))[
+                    : 1 + ("trend" in text)
+                ]:
+                    report.figure(
+                        f"{name}: {text} ({door}), p95",
+                        p95(timings(partial(ask, store, text, asker), 40)),
+                        "ms",
+                        at_most=target,
+                    )
+            report.figure(
+                f"{name}:   one mean straight from the evaluations, p95",
+                p95(timings(partial(plain_join, store), 10)),
+                "ms",
+            )
+            relabelled = f"compare {SUITES * EACH + 19} {SUITES * EACH + 30}"
+            for text in (
+                "compare nightly",
+                relabelled,
+                "why nightly",
+                "judge nightly",
+                "trend nightly rescore=yes",
+            ):
+                report.figure(
+                    f"{name}: {text}, p95",
+                    p95(timings(partial(ask, store, text), 7)),
+                    "ms",
+                    at_most=1_000,
+                )
+    report.exit()
+
+
+if __name__ == "__main__":
+    main()

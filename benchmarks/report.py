@@ -1,0 +1,43 @@
+"""Printing figures beside their targets."""
+
+import statistics
+import sys
+import time
+
+
+class Report:
+    def __init__(self):
+        self.missed = 0
+
+    def figure(self, name, value, unit="", at_most=None, at_least=None):
+        met = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
+        self.missed += not met
+        target = (
+            f"≤ {at_most:g}"
+            if at_most is not None
+            else ""
+            if at_least is None
+            else f"≥ {at_least:g}"
+        )
+        verdict = "" if not target else "met" if met else "MISSED"
+        print(
+            f"{name:<62}{value:>10,.{0 if isinstance(value, int) else 2}f} {unit:<4}{target:>9}  {verdict}",
+            flush=True,
+        )
+
+    def exit(self):
+        sys.exit(bool(self.missed))
+
+
+def timings(work, times):
+    """Milliseconds."""
+    found = []
+    for _ in range(times):
+        started = time.perf_counter()
+        work()
+        found.append(1000 * (time.perf_counter() - started))
+    return found
+
+
+def p95(values):
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]

@@ -1,0 +1,126 @@
+"""Whole processes, side by side, scoring seeded synthetic runs from TREC files."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+
+from benchmarks.report import Report
+from tests.support.processes import EVALBOT, environment
+
+ROUNDS = 5
+MEASURES = "P@10,R@1000,AP,nDCG@10,RR"
+PEERS = {
+    "pytrec_eval": """
+import sys, pytrec_eval as p
+wanted = {"P.10", "recall.1000", "map", "ndcg_cut.10", "recip_rank"}
+qrels, run = p.parse_qrel(open(sys.argv[2])), p.parse_run(open(sys.argv[1]))
+found = p.RelevanceEvaluator(qrels, wanted).evaluate(run)
+print(sum(each["map"] for each in found.values()) / len(found))
+""",
+    "ir_measures": f"""
+import sys, ir_measures as m
+wanted = [m.parse_measure(name) for name in "{MEASURES}".split(",")]
+qrels, run = m.read_trec_qrels(sys.argv[2]), m.read_trec_run(sys.argv[1])
+print(m.calc_aggregate(wanted, qrels, run)[m.AP])
+""",
+}
+
+
+def generate(stem, queries, judged, shuffled=False):
+    """1,000 results for each query. Scores have four decimals, so some are tied."""
+    chance, lines = random.Random(0), []
+    with Path(f"{stem}.qrels").open("w") as qrels:
+        for query in range(100_000, 100_000 + queries):
+            pool = chance.sample(range(8_841_823), 1_000 + judged)
+            scores = sorted((chance.uniform(5, 30) for _ in range(1_000)), reverse=True)
+            ranked = enumerate(zip(pool, scores, strict=False), 1)
+            lines += [
+                f"{query} Q0 {name} {rank} {score:.4f} synthetic\n"
+                for rank, (name, score) in ranked
+            ]
+            if judged == 1:
+                qrels.write(f"{query} 0 {pool[min(1_000, int(chance.expovariate(0.01)))]} 1\n")
+            else:
+                grades = chance.choices([0, 1, 2], [94, 5, 1], k=judged)
+                pairs = zip(chance.sample(pool, judged), grades, strict=True)
+                qrels.writelines(f"{query} 0 {name} {grade}\n" for name, grade in pairs)
+    if shuffled:
+        chance.shuffle(lines)
+    Path(f"{stem}.run").write_text("".join(lines))
+
+
+def once(tool, stem):
+    """Seconds, peak MiB and the mean AP."""
+    run, qrels, folder = f"{stem}.run", f"{stem}.qrels", stem.parent
+    ours = [*EVALBOT, "--json", f"run={run}", f"judgments={qrels}", f"measures={MEASURES}"]
+    command = {"evalbot": [*ours, "save=no"], "evalbot, saving": ours}.get(tool)
+    env = environment(EVALBOT_DATABASE_URL=f"sqlite:///{folder}/{time.time_ns()}.db")
+    if tool == "evalbot, saving":
+        subprocess.run([*EVALBOT, "migrate"], env=env, check=True, capture_output=True)
+    command = command or [sys.executable, "-c", PEERS[tool], run, qrels]
+    started = time.perf_counter()
+    with subprocess.Popen(
+        command, env=env, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        answer = json.loads(process.stdout.read())
+        usage = os.wait4(process.pid, 0)[2]
+    seconds = time.perf_counter() - started
+    return seconds, usage.ru_maxrss / 1024, answer if tool in PEERS else answer["measures"]["AP"]
+
+
+def race(report, stem, title, tools, rounds, **shape):
+    # In another process: a child's peak memory starts from its parent's.
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        pool.submit(generate, stem, **shape).result()
+    results = [[once(tool, stem) for tool in tools] for _ in range(rounds)]
+    found = {
+        tool: [median(each) for each in zip(*runs, strict=True)]
+        for tool, *runs in zip(tools, *results, strict=True)
+    }
+    for tool, (seconds, memory, ap) in found.items():
+        assert abs(ap - found["evalbot"][2]) < 1e-6, f"{tool} disagrees"
+        report.figure(f"{title}: {tool} ({memory:,.0f} MiB)", seconds, "s")
+    return {tool: seconds for tool, (seconds, _, _) in found.items()}, found["evalbot"][1]
+
+
+def main():
+    report, pair = Report(), ["evalbot", "ir_measures"]
+    with tempfile.TemporaryDirectory() as folder:
+        stem = Path(folder) / "synthetic"
+        tools = ["evalbot", "evalbot, saving", *PEERS]
+        full, memory = race(report, stem, "6,980 × 1,000", tools, 3, queries=6_980, judged=1)
+        report.figure(
+            "  times as fast as pytrec_eval", full["pytrec_eval"] / full["evalbot"], "×", at_least=3
+        )
+        report.figure(
+            "  the same, saving", full["pytrec_eval"] / full["evalbot, saving"], "×", at_least=1.5
+        )
+        report.figure("  peak memory", memory, "MiB", at_most=400)
+        tenth, _ = race(report, stem, "698 × 1,000", ["evalbot"], ROUNDS, queries=698, judged=1)
+        start, _ = race(report, stem, "5 × 1,000", ["evalbot"], ROUNDS, queries=5, judged=1)
+        work = [each["evalbot"] - start["evalbot"] for each in (tenth, full)]
+        report.figure("  a tenth of the lines, as a share of the work", work[0] / work[1])
+        for title, rounds, shape in (
+            ("shuffled", 1, {"queries": 6_980, "judged": 1, "shuffled": True}),
+            ("250 × 1,000, dense", ROUNDS, {"queries": 250, "judged": 1_250}),
+        ):
+            seconds, _ = race(report, stem, title, pair, rounds, **shape)
+            report.figure(
+                "  times as fast as ir_measures",
+                seconds["ir_measures"] / seconds["evalbot"],
+                "×",
+                at_least=1,
+            )
+    report.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -20,10 +20,8 @@ class Report:
             else f"≥ {at_least:g}"
         )
         verdict = "" if not target else "met" if met else "MISSED"
-        print(
-            f"{name:<62}{value:>10,.{0 if isinstance(value, int) else 2}f} {unit:<4}{target:>9}  {verdict}",
-            flush=True,
-        )
+        number = f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+        print(f"{name:<62}{number:>10} {unit:<4}{target:>9}  {verdict}", flush=True)
 
     def exit(self):
         sys.exit(bool(self.missed))

@@ -1,5 +1,6 @@
 """Scores of a run: each measure for each judged query, and their means, as `trec_eval -c`."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
@@ -111,13 +112,13 @@ def _coverage_warnings(run: Run, sheet: Sheet, rankings: list[Ranking]) -> Itera
 
 def _tie_warnings(run: Run, sheet: Sheet, rankings: list[Ranking], k: int | None) -> Iterator[str]:
     tied = [
-        (query, ranking)
+        (ranking, groups)
         for query, ranking in zip(sheet.queries, rankings, strict=True)
-        if query in run.ties and any(len(run.tied_with(query, r)) > 1 for r, _ in ranking.judged)
+        if query in run.ties and (groups := _ties_that_count(run, query, ranking))
     ]
     names = [name for name in sheet.values if not name.startswith("Judged")]
     best, worst = (
-        _values([_untied(run, query, ranking, lucky) for query, ranking in tied], k, names)
+        _values([_untied(ranking, groups, lucky) for ranking, groups in tied], k, names)
         for lucky in (True, False)
     )
     swings = {name: (sum(best[name]) - sum(worst[name])) / len(rankings) for name in names}
@@ -128,14 +129,16 @@ def _tie_warnings(run: Run, sheet: Sheet, rankings: list[Ranking], k: int | None
         )
 
 
-def _untied(run: Run, query: str, ranking: Ranking, lucky: bool) -> Ranking:
-    """The ranking with every tie broken in the system's favour, or against it."""
-    groups: dict[range, list[float]] = {}
-    for rank, grade in ranking.judged:
-        groups.setdefault(run.tied_with(query, rank), []).append(grade)
-    judged = [
-        pair
-        for places, grades in groups.items()
-        for pair in zip(places if lucky else places[::-1], sorted(grades)[::-1], strict=False)
-    ]
+def _ties_that_count(run: Run, query: str, ranking: Ranking) -> set[range]:
+    groups = (run.tied_with(query, rank) for rank, grade in ranking.judged if grade > 0)
+    return {places for places in groups if len(places) > 1}
+
+
+def _untied(ranking: Ranking, groups: set[range], lucky: bool) -> Ranking:
+    """The ranking with those ties broken in the system's favour, or against it."""
+    judged = list(ranking.judged)
+    for places in groups:
+        first, last = (bisect_left(ranking.judged, (rank,)) for rank in (places.start, places.stop))
+        grades = sorted((grade for _, grade in judged[first:last]), reverse=True)
+        judged[first:last] = zip(places if lucky else places[::-1], grades, strict=False)
     return Ranking(ranking.retrieved, judged, ranking.grades, ranking.level)

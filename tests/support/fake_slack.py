@@ -86,6 +86,8 @@ class FakeSlack(SlackServer):
     def __init__(self, transport="socket", strict=True):
         super().__init__(strict)
         self.transport = transport
+        self.patience = 20
+        """How long to wait for an ack. No test is timed, so it is far more than Slack's 3 s."""
         self.ports = []
         """Where the bot's replicas listen."""
 
@@ -168,7 +170,7 @@ class FakeSlack(SlackServer):
 
     def deliver(self, exchange):
         started = time.monotonic()
-        acked, exchange.ack = self.send(exchange.kind, exchange.payload).result(timeout=20)
+        acked, exchange.ack = self.send(exchange.kind, exchange.payload).result(self.patience)
         exchange.seconds = acked - started
         if exchange.ack and exchange.kind == "slash_commands":
             private = exchange.ack.get("response_type") != "in_channel"

@@ -11,7 +11,9 @@ CONTROL = r"[\x00-\x1f]"
 def unusable(identifier: str, where: str = "") -> Refusal:
     """The refusal for an ID that matches one of the patterns above."""
     if min(identifier) < " ":
-        return Refusal(f"{where}The ID {quoted(repr(identifier))} holds a tab or a line break.")
+        return Refusal(
+            f"{where}The ID {quoted(repr(identifier))} holds a tab, a line break or a control code."
+        )
     return Refusal(
         f"{where}The ID {quoted(identifier)} was damaged by a spreadsheet, which dropped its last "
         "digits. Format the column as text, and export the IDs again from their source."

@@ -6,7 +6,7 @@ from bot.cards import numbers
 from bot.cards.card import Bold, Card, Line, Part, Table, button, card_for, share_button
 from bot.commands.requests import Baseline, Compare, Judge
 from bot.metrics.intervals import FEWEST_QUERIES
-from bot.metrics.significance import ALPHA, Verdict
+from bot.metrics.significance import Verdict, moved
 from bot.phrases import clipped, counted, listed
 from bot.results.analyses import Comparison, MeasureChange, QueryChange, QueryDetails
 
@@ -72,10 +72,11 @@ def _verdict(found: Comparison) -> str:
 
 
 def _caveats(found: Comparison) -> Iterator[Line]:
+    tests = {name: each.test for name, each in found.measures.items() if each.test}
     unjudged = [
-        f"{name} {numbers.signed(name, each.system)}"
-        for name, each in found.measures.items()
-        if name not in found.judged and each.test and each.test.p < ALPHA and name != "Judged@10"
+        f"{name} {numbers.signed(name, tests[name].difference)}"
+        for name in moved(tests)
+        if name not in found.judged and not name.startswith("Judged")
     ]
     if unjudged and not found.moved:
         yield (f"Outside the verdict, these moved: {listed(unjudged)}. measures= judges on them.",)
@@ -118,6 +119,7 @@ def _split(found: Comparison) -> Iterator[Part]:
             *(numbers.signed(name, part) for part in (each.change, each.labels, each.system)),
         )
         for name, each in found.measures.items()
+        if name in found.judged or each.labels
     ]
     yield Table(("", "Change", "= labels", "+ system"), rows, small=True)
 

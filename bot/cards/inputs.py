@@ -29,9 +29,8 @@ def meaning(scores: Scores, name: str) -> str:
         return ""
     tp, other = scores.counts.tp, scores.counts.fp if name == "precision" else scores.counts.fn
     if scores.run or scores.several_classes:
-        unit = "query" if scores.run else "class"
         quality = "useful" if name == "precision" else "complete"
-        return f"how {quality} the average {unit}'s results were"
+        return f"how {quality}, for the average {'query' if scores.run else 'class'}"
     if other is None:
         return f"{'fp' if name == 'precision' else 'fn'} was not given"
     if tp + other == 0:

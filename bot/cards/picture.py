@@ -8,6 +8,7 @@ import matplotlib
 from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from bot.cards import numbers
 from bot.cards.evaluation import headline
@@ -40,7 +41,9 @@ _STYLE = {
 def picture(result: object) -> bytes:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(9, 4.8), dpi=130, layout="constrained")
+        figure = Figure(
+            figsize=(9, 4.8), dpi=130, layout=ConstrainedLayoutEngine(h_pad=0.12, w_pad=0.15)
+        )
         if isinstance(result, TrendLines) and any(line.points for line in result.lines):
             _trend(figure.subplots(), result)
         elif (

@@ -168,7 +168,8 @@ def _notes(trend: TrendLines) -> Iterator[Line]:
     if trend.coarsened_from:
         yield (f"By {trend.coarsened_from} there are too many points, so this is by {trend.by}.",)
     if marks := [label(point, trend.by) for point in points if point.relabelled]:
-        yield (f"* The judgments changed at {listed(marks)}, which moves scores by itself.",)
+        where = {None: "at", "day": "on", "week": "in the week of"}.get(trend.by, "in")
+        yield (f"* The judgments changed {where} {listed(marks)}, which moves scores by itself.",)
     if trend.request.rescore:
         yield ("Every point is scored under today's judgments.",)
     elif absent := [n for n in trend.measures if not any(n in point.measures for point in points)]:

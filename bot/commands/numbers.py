@@ -10,7 +10,7 @@ from bot.phrases import quoted
 
 EXAMPLE = "tp=8 fp=10 fn=12"
 
-GROUPED = re.compile(r"[1-9]\d{0,2}([,._'’])\d{3}(?:\1\d{3})*|[1-9]\d{0,2}(?:,\d{3})+\.0+")
+GROUPED = re.compile(r"[1-9]\d{0,2}([,._'’ ])\d{3}(?:\1\d{3})*|[1-9]\d{0,2}(?:,\d{3})+\.0+")
 _DECIMAL = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?")
 
 
@@ -22,7 +22,11 @@ def read_count(typed: str, dot_groups: bool = True) -> int:
     if (groups := GROUPED.fullmatch(written)) and (dot_groups or groups[1] != "."):
         written = written.replace(groups[1] or ",", "")
     if not _DECIMAL.fullmatch(written.removesuffix("%")):
-        hint = " It has a letter where a digit may belong." if re.search("[oli]", written) else ""
+        hint = (
+            " It has a letter where a digit may belong."
+            if re.fullmatch(r"[\doli]+", written)
+            else ""
+        )
         raise Refusal(f"{quoted(typed)} is not a whole number.{hint}", EXAMPLE)
     value = Decimal(written.removesuffix("%"))
     if value > LARGEST_COUNT:

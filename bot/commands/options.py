@@ -1,6 +1,5 @@
 """How each option's value is read, by the name of the request's field that it fills."""
 
-import datetime as dt
 import math
 import re
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from enum import Enum, auto
 from typing import get_args
 
 from bot.commands import labels, limits
+from bot.commands.dates import read_date
 from bot.commands.inputs import File
 from bot.commands.numbers import read_count
 from bot.commands.requests import WHOLE_LIST, Floors, Period
@@ -112,18 +112,6 @@ def _yes_or_no(value: str) -> bool:
     return _YES_OR_NO[fold(value)]
 
 
-def _date(value: str) -> dt.date:
-    written = re.sub(r"^(\d{4})[/.](\d\d)[/.](\d\d)", r"\1-\2-\3", fold(value)).upper()
-    try:
-        kind = dt.date if len(written) <= len("2026-12-01") else dt.datetime
-        moment = kind.fromisoformat(written)
-    except ValueError:
-        raise Refusal("write a real date as year-month-day, so that it has one reading.") from None
-    if not 1971 <= moment.year <= 2999:
-        raise Refusal("the year should be between 1971 and 2999.")
-    return moment
-
-
 def _span(value: str) -> str:
     if not _SPAN.fullmatch(fold(value)):
         raise Refusal("give days, weeks, months or years, such as 30d, 12w, 6m or 1y, or all.")
@@ -218,7 +206,7 @@ OPTIONS = {
     "grade": Option(_real, "1"),
     "by": Option(_period, "week"),
     **dict.fromkeys(("window", "expires"), Option(_span, "90d")),
-    **dict.fromkeys(("date", "since", "until"), Option(_date, "2026-04-03")),
+    **dict.fromkeys(("date", "since", "until"), Option(read_date, "2026-04-03")),
     **dict.fromkeys(("id", "before", "after", "page", "series", "export"), Option(_number, "2")),
     **dict.fromkeys(("run", "judgments", "predictions", "file"), Option(_file, "FILE")),
     "save": Option(_yes_or_no, "no"),

@@ -10,6 +10,7 @@ _EXACT_BELOW = 10**15
 """A spreadsheet keeps 15 digits of a number."""
 
 _DECIMAL_COMMA = r"^[+-]?(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?(?:[eE][+-]?\d+)?$"
+_SPACED = r"^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$"
 _GROUPING_COMMA = r"^[+-]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$"
 
 
@@ -60,13 +61,14 @@ def as_numbers(
         raise source.refusal(f"The {what} column holds dates or lists.", block["line"][0])
     plain = column
     if column.dtype == pl.String:
-        plain = column.str.strip_chars().str.replace("−", "-", literal=True)
+        plain = column.str.normalize("NFKC").str.strip_chars().str.replace("−", "-", literal=True)
+        plain = plain.str.replace_all(" ", "").zip_with(plain.str.contains(_SPACED), plain)
         if what == "grade":
             plain = plain.str.to_lowercase().replace({"true": "1", "false": "0"})
         if comma := first(block, plain.str.contains(",", literal=True)):
             plain = _without_commas(source, plain, what, decimal_comma, comma)
     numbers = plain.cast(pl.Float64, strict=False)
-    usable = numbers.is_not_nan() if what == "score" else numbers.is_finite()
+    usable = numbers.is_finite() if what in ("rank", "third column") else numbers.is_not_nan()
     if bad := first(block, ~usable.fill_null(False)):
         raise source.refusal(f"The {what} {quoted(str(column[bad[0]]))} is not a number.", bad[1])
     return numbers

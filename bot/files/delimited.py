@@ -26,11 +26,11 @@ def read(
         for delimiter in _DELIMITERS if not line.startswith("# ") else ():
             header = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             if known(header):
-                return _table(source, header, delimiter, skipped)
+                return table(source, header, delimiter, skipped)
     return None
 
 
-def _table(source: Source, header: list[str], delimiter: str, skipped: int) -> Table:
+def table(source: Source, header: list[str], delimiter: str, skipped: int) -> Table:
     def blocks() -> Iterator[pl.DataFrame]:
         rows = _rows(source, header, delimiter, skipped)
         while batch := list(islice(rows, _BLOCK_ROWS)):

@@ -116,7 +116,7 @@ def _by_query(source: Source, whole: _Object) -> Content:
     block = block.with_columns(
         as_ids(source, block, block["query"], "query"),
         as_ids(source, block, block["document"], "document"),
-        as_numbers(source, block, block["number"], "number"),
+        as_numbers(source, block, block["number"], "score or grade"),
     )
     empty = tuple(query for query, each in whole if not each)
     return Entries(Number.EITHER, lambda: iter([block]), empty)

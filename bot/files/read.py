@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
+from bot.commands.limits import LARGEST_COUNT
 from bot.errors import Refusal
 from bot.files import delimited, json_text, parquet, trec, xlsx
 from bot.files.cells import first
@@ -67,6 +68,8 @@ def read_judgments(source: Source) -> Judgments:
                 raise _wrong_way_round(
                     source, Wanted.JUDGMENTS, " If these are grades, head their column “grade”."
                 )
+            if huge := first(block, block["number"].abs() > LARGEST_COUNT):
+                raise source.refusal("A grade is infinite, or over 10^15.", huge[1])
             _add_grades(source, block, judgments)
         if not any(judgments.values()):
             raise source.refusal("It has no grades.")

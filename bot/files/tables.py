@@ -32,7 +32,7 @@ class Columns:
 
     def documents(self, wanted: Wanted) -> Entries | PerQuery:
         if {"query", "document"} <= self.roles.keys():
-            return self._entries(wanted)
+            return self.entries(wanted)
         if "query" in self.roles and self.roles.keys() & {"retrieved", "relevant", "list"}:
             return self._per_query(wanted)
         if {"actual", "predicted"} <= self.roles.keys():
@@ -78,7 +78,7 @@ class Columns:
     def _numbers(self, block: pl.DataFrame, role: str) -> pl.Series:
         return as_numbers(self.source, block, block[role], role, self.table.decimal_comma)
 
-    def _entries(self, wanted: Wanted) -> Entries:
+    def entries(self, wanted: Wanted) -> Entries:
         number = next((n for n in _NUMBERS[wanted] if n.value in self.roles), None)
         if number is None:
             raise self._lacks("query", "document", _NUMBERS[wanted][0].value)
@@ -129,6 +129,8 @@ class Columns:
                     raise self.source.refusal(
                         f"Query {quoted(query)}: {refusal}", row["line"]
                     ) from None
+        if not retrieved and not relevant:
+            raise self.source.refusal("It has a header and no rows.")
         return PerQuery(retrieved or None, relevant or None)
 
     def _lacks(self, *roles: str) -> Refusal:

@@ -1,14 +1,18 @@
 """Columns separated by white space, with no header: TREC runs and qrels, and MS MARCO runs."""
 
 import codecs
+import csv
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
+from bot.files import delimited
 from bot.files.cells import as_numbers, check_ids, first
-from bot.files.content import Entries, Number
+from bot.files.content import Entries, Number, Wanted
 from bot.files.source import Source
+from bot.files.tables import Columns
 from bot.phrases import counted
 
 _BLOCK_BYTES = 4 * 2**20
@@ -37,10 +41,12 @@ _LAYOUTS = {
 
 def read(source: Source, head: bytes) -> Entries:
     lines = enumerate(head.decode("utf-8-sig", "ignore").splitlines(), 1)
-    data = ((n, line.split()) for n, line in lines if line.strip() and line.lstrip()[0] != "#")
-    line, fields = next(data, (0, []))
-    if not fields:
+    data = ((n, text) for n, text in lines if text.strip() and text.lstrip()[0] != "#")
+    line, text = next(data, (0, ""))
+    if not (fields := text.split()):
         raise source.refusal("It is empty.")
+    if resaved := _resaved(source, line, text):
+        return resaved
     if len(fields) < 3:
         raise source.refusal(
             "I can't tell what this holds. A table needs a header, such as query,doc_id,score or "
@@ -49,6 +55,26 @@ def read(source: Source, head: bytes) -> Entries:
         )
     layout = _LAYOUTS.get(len(fields), _RUN)
     return Entries(layout.number, lambda: _blocks(source, layout, len(fields)))
+
+
+def _resaved(source: Source, line: int, text: str) -> Entries | None:
+    """The same columns as a spreadsheet saves them: with commas, semicolons or quotes."""
+    for delimiter in "\t;,":
+        cells = next(csv.reader([text], delimiter=delimiter))
+        layout = _LAYOUTS.get(len(cells), _RUN)
+        known = len(cells) == 3 or (
+            len(cells) > 3 and delimiter != "\t" and cells[1] in ("0", "Q0")
+        )
+        if (
+            known
+            and cells != text.split()
+            and re.fullmatch(r"-?[\d.,]+", cells[len(layout.columns) - 1])
+        ):
+            header = [*layout.columns, *map(str, range(len(layout.columns), len(cells)))]
+            header[len(layout.columns) - 1] = "score"
+            table = delimited.table(source, header, delimiter, line - 1)
+            return replace(Columns(source, table).entries(Wanted.RUN), number=layout.number)
+    return None
 
 
 def _blocks(source: Source, layout: _Layout, width: int) -> Iterator[pl.DataFrame]:
@@ -62,7 +88,7 @@ def _blocks(source: Source, layout: _Layout, width: int) -> Iterator[pl.DataFram
                 block, lines = _untidy(source, text.decode(), layout, line)
             else:
                 lines = block.height
-            if b"+" in text:
+            if any(suspect in text for suspect in (b"+", b"\x1b", b"\0")):
                 check_ids(source, block, block["query"])
                 check_ids(source, block, block["document"])
             line += lines

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.commands.counts import checked
+from bot.commands.dates import orders_that_fit, read_date
 from bot.commands.inputs import File
 from bot.commands.numbers import read_count
 from bot.commands.options import read_option
@@ -39,8 +41,12 @@ _ROUNDING = 0.006
 def load_csv(call: Call, file: File, default_suite: str) -> Notice:
     """Adds the rows that are not there yet, all or none. It alerts no one."""
     groups: dict[tuple[str, Series], list[Evaluation]] = defaultdict(list)
-    for line, cells in call.reader.dated_counts(file):
+    rows = call.reader.dated_counts(file)
+    orders = orders_that_fit([cells["date"] for _, cells in rows])
+    for line, cells in rows:
         try:
+            with suppress(Refusal):  # It is refused below, with the other options' wording.
+                cells["date"] = read_date(cells["date"].strip(), orders).isoformat()
             evaluation = _evaluation(call, cells, default_suite)
         except Refusal as refusal:
             raise Refusal(f"{file.name}, line {line}: {refusal} Nothing was loaded.") from None

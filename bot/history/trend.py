@@ -45,13 +45,18 @@ _IN_RANGE = (
 )
 _NEXT = select(func.min(ScoreRow.at)).where(_IN_RANGE, ScoreRow.measure == ALWAYS_SCORED)
 _LAST = select(func.max(ScoreRow.at)).where(_IN_RANGE, ScoreRow.measure == ALWAYS_SCORED)
-_SUMMARY = select(
-    func.count(),
-    func.avg(ScoreRow.value),
-    func.count(ScoreRow.value),
-    func.min(ScoreRow.value),
-    func.max(ScoreRow.value),
-).where(_IN_RANGE, ScoreRow.measure == bindparam("measure"))
+_SUMMARIES = (
+    select(
+        ScoreRow.measure,
+        func.count(),
+        func.avg(ScoreRow.value),
+        func.count(ScoreRow.value),
+        func.min(ScoreRow.value),
+        func.max(ScoreRow.value),
+    )
+    .where(_IN_RANGE, ScoreRow.measure.in_(bindparam("measures", expanding=True)))
+    .group_by(ScoreRow.measure)
+)
 
 
 @answer.register
@@ -111,7 +116,7 @@ def _points(
     days = max(reader.days() for reader in readers)
     wanted = by or next((p for p, longest in _LONGEST_DAYS.items() if days <= longest), "year")
     for period in _PERIODS[_PERIODS.index(wanted) :]:
-        if period == "year" or all(reader.fits(period, most) for reader in readers):
+        if period == "year" or days + 3 <= most or all(r.fits(period, most) for r in readers):
             break
     return period, None if period == wanted else wanted, [r.periods(period) for r in readers]
 
@@ -166,7 +171,7 @@ class _Reader:
             start = self._moment(periods.following(day, period))
 
     def _from_scores(self) -> Callable[[dt.datetime, dt.datetime], Point]:
-        connection = self.session.connection()
+        connection, wanted = self.session.connection(), [*self.names, ALWAYS_SCORED]
         relabelled = select(EvaluationRow.at).where(
             EvaluationRow.series_id == self.series.id, EvaluationRow.shift_from.is_not(None)
         )
@@ -176,11 +181,12 @@ class _Reader:
 
         def summarise(start: dt.datetime, end: dt.datetime) -> Point:
             where = {"series": self.series.id, "start": start, "end": end}
-            rows: dict[str, Any] = {
-                name: connection.execute(_SUMMARY, where | {"measure": name}).one()
-                for name in {*self.names, ALWAYS_SCORED}
-            }
-            measures = {name: Summary(*rows[name][1:]) for name in self.names if rows[name][2]}
+            found = connection.execute(_SUMMARIES, where | {"measures": wanted})
+            rows: dict[str, Any] = {name: numbers for name, *numbers in found}
+            if not rows:  # deleted since its period was found
+                return Point(start)
+            defined = (name for name in self.names if name in rows and rows[name][2])
+            measures = {name: Summary(*rows[name][1:]) for name in defined}
             if rows[ALWAYS_SCORED][0] == 1:
                 lone = members(self.series.id).where(
                     EvaluationRow.at >= start, EvaluationRow.at < end

@@ -1,5 +1,6 @@
 """Scores of a run: each measure for each judged query, and their means, as `trec_eval -c`."""
 
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -44,6 +45,7 @@ def score_run(run: Run, judgments: Judgments, conventions: Conventions) -> tuple
         intervals={name: found for name in names if (found := t_interval(values[name]))},
         warnings=(
             *_coverage_warnings(run, sheet, rankings),
+            *_accent_warnings(run, judgments),
             *_tie_warnings(run, sheet, rankings, conventions.k),
         ),
         run=RunDetails(len(rankings), sheet.answered.count(False)),
@@ -108,6 +110,25 @@ def _coverage_warnings(run: Run, sheet: Sheet, rankings: list[Ranking]) -> Itera
         yield f"{counted(run.repeats, 'repeated document')} kept only the best rank."
     if not any(ranking.judged for ranking in rankings):
         yield "No retrieved document is judged. Do the run and the judgments use the same IDs?"
+
+
+def _accent_warnings(run: Run, judgments: Judgments) -> Iterator[str]:
+    """macOS stores é as e and an accent, in file names that often become IDs."""
+    alike = [
+        name
+        for query, grades in judgments.items()
+        if not (line := f"\t{run.results.get(query, '')}").isascii()
+        for composed in [unicodedata.normalize("NFC", line)]
+        for name in grades
+        if not name.isascii()
+        and f"\t{name}\t" not in line
+        and f"\t{unicodedata.normalize('NFC', name)}\t" in composed
+    ]
+    if alike:
+        yield (
+            f"The run and the judgments encode the accents of {listed(alike)} differently. IDs are "
+            "exact, so those do not match. Normalise both files to NFC."
+        )
 
 
 def _tie_warnings(run: Run, sheet: Sheet, rankings: list[Ranking], k: int | None) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """The connection to Slack's Web API, and the addresses that may be spoken to."""
 
+import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from http.client import HTTPException
 from urllib.parse import urlsplit
 
@@ -27,12 +29,18 @@ class Workspace:
     scopes: frozenset[str]
 
 
+@cache
+def tls() -> ssl.SSLContext:
+    """One for all calls: loading the certificates costs more than answering a command."""
+    return ssl.create_default_context()
+
+
 def web_client(settings: Settings, timeout: int = 10) -> WebClient:
     token = settings.slack_bot_token
     base_url = settings.slack_api_url.rstrip("/") + "/"
     # The SDK's own retry sends a post again after a broken connection, which may post it twice.
     return WebClient(
-        token.get_secret_value() if token else None, base_url, timeout, retry_handlers=[]
+        token.get_secret_value() if token else None, base_url, timeout, ssl=tls(), retry_handlers=[]
     )
 
 

@@ -11,7 +11,7 @@ from slack_sdk.webhook import WebhookClient
 from bot.results.notices import Download
 from bot.settings import Settings
 from bot.slack.blocks import Block
-from bot.slack.client import FAILURES, REFUSED_BLOCKS, error_code, is_slacks, retry_after
+from bot.slack.client import FAILURES, REFUSED_BLOCKS, error_code, is_slacks, retry_after, tls
 from bot.slack.messages import Message
 from bot.slack.origin import Origin
 
@@ -88,7 +88,7 @@ class Courier:
         url = origin.response_url
         if url is None or not is_slacks(url, self._settings):
             return False
-        hook = WebhookClient(url, timeout=10, retry_handlers=[])
+        hook = WebhookClient(url, timeout=10, ssl=tls(), retry_handlers=[])
         forms, retries = message.forms, 2
         while forms:
             try:

@@ -51,6 +51,9 @@ RUNS = {
     "s,q1,007,1\ns,q1,b,2\ns,q3,,\ns,q2,c,1\ns,q2,d,2\n",
     "spreadsheet": "\ufeffMy run;;\r\n;;\r\nQuery;Doc ID;Score\r\n"
     "q1;007;2,5\r\nq1;b;1,25\r\n;;\r\nq2;c;9\r\nq2;d;8\r\n",
+    "headerless csv": "q1,007,1\nq1,b,2\nq2,c,1\nq2,d,2\n",
+    "trec through a spreadsheet": RUN.replace(" ", ";").replace(".", ","),
+    "grouped": "query,doc,score\nq1,007,1 000.5\nq1,b,９９９\nq2,c,2\nq2,d,1\n",
     "json": '{"q1": {"b": 1.25, "007": 2.5}, "q2": {"c": 9, "d": 8}}',
     "json lists": '{"q1": ["007", "b"], "q2": ["c", "d"]}',
     "json rows": "\n".join(json.dumps({"qid": q, "docid": d, "score": s}) for q, d, s in ROWS),
@@ -131,6 +134,7 @@ def test_standard_input(evalbot):
         ({"run": RUNS["xlsx"][:900]}, "damaged"),
         ({"run": RUNS["parquet"][:99]}, "damaged"),
         ({"run": ""}, "empty"),
+        ({"judgments": "qid,docid,score\nq1,b,inf\n"}, "line 2: A grade is infinite"),
         ({"run": RUN.replace("q", "topic")}, "No query of the run is judged"),
         ({"judgments": QRELS + "q1 0 b 2\n"}, "judgments, line 4: “b” has two grades"),
         ({"judgments": '{"q1": {"b": 1, "b": 0}}'}, "two grades"),
@@ -183,6 +187,11 @@ def test_the_conventions_of_trec_eval_and_their_warnings(evalbot):
     missing, nothing_relevant, unjudged, repeated, tied = found["warnings"]
     assert (missing[-3:], nothing_relevant[-3:], unjudged[-3:]) == ("q3.", "q4.", "q5.")
     assert ("1 repeated" in repeated, "up to 0.1667" in tied) == (True, True)
+
+
+def test_accents_encoded_two_ways_are_warned_of(evalbot):
+    found = evalbot(command(run="q Q0 cafe\u0301 1 1 t\n", judgments="q 0 caf\u00e9 1\n"))
+    assert any("accents of café" in warning for warning in found["warnings"])
 
 
 documents = st.sampled_from(["a", "B", "é", "ab", "10", "9", "検"])

@@ -148,3 +148,10 @@ def test_what_an_earlier_release_stored_opens_whole(
     for command, expected in json.loads((release / "answers.json").read_text()).items():
         assert contains(evalbot(command), expected), command
     assert evalbot(f"s {files(run=run(hurt=2))}")["drift"]["state"] == "dropped"
+
+
+def test_one_date_that_has_one_reading_settles_its_column(evalbot):
+    Path("old.csv").write_text("date,tp,fp\n02/01/2026,1 200,1\n13/01/2026,1,1\n14 Jan 2026,1,1\n")
+    evalbot("load old.csv")
+    days = [each["at"][:10] for each in evalbot("history")["evaluations"]]
+    assert days == ["2026-01-14", "2026-01-13", "2026-01-02"]

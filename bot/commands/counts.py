@@ -19,12 +19,15 @@ _TOKEN = re.compile(
     r"(?P<gap>(?:[][\s(){},;:=/|*_~\"'“”‘’•·&>]+|[.-](?!\.?\d))++)"
     rf"|(?P<label>{_LABEL})(?: ?\((?:tp|fp|fn|tn)\))?"
     rf"|(?P<sklearn>{'|'.join(labels.SKLEARN)})"
+    r"|(?P<title>(?:confusion[ _])?matrix\b)"
     r"|(?P<unknown>null|none|unknown|n/a)\b"
-    r"|(?P<noise>(?:np\.|numpy\.|torch\.)?(?:u?int\d\d|float\d\d|array|tensor|dict|counter|matrix)(?=\()"
-    r"|(?:dtype|device)=[\w.':]+|and\b|dan\b)"
+    r"|(?P<noise>(?:np\.|numpy\.|torch\.)?(?:u?int\d\d|float\d\d|array|tensor|dict|counter)(?=\()"
+    r"|(?:dtype|device|name)(?:=|: )[\w.':]+|"
+    r"and\b|dan\b)"
     rf"|(?P<number>(?:(?<![\d-])-)?\.?\d(?:[,.'’_]?\d)*+(?:\.?e[+-]?\d+)?(?:(?!{_LABEL})[^\W_]+|%)?)"
     r"|(?P<word>[^\W\d_]\w*+(?:\.\w+)*+|[^.-])"
 )
+_DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:19|20)\d\d")
 _MOST_TOKENS = 24
 _SKLEARN_ORDER, _TP_FIRST = ("tn", "fp", "fn", "tp"), ("tp", "fp", "fn", "tn")
 
@@ -50,6 +53,8 @@ def starts_counts(folded: str) -> bool:
 
 def read_counts(text: Text) -> Counts:
     check_nesting(text.folded)
+    if _DATE.fullmatch(text.folded.strip()):
+        raise Refusal(f"{quoted(text.typed.strip())} looks like a date, not counts.", EXAMPLE)
     tokens = _tokenize(text, commas_group=True)
     if not _fits(tokens):
         separated = _tokenize(text, commas_group=False)
@@ -96,10 +101,19 @@ def _tokenize(text: Text, commas_group: bool) -> _Tokens:
         elif token["number"] or token["unknown"]:
             number = text.typed[token.start() : token.end()]
             parts: list[str | None] = [number if token["number"] else None]
-            if "," in token[0] and not (commas_group and _commas_can_group(text.folded)):
+            can_group = GROUPED.fullmatch(token[0]) if names else _commas_can_group(text.folded)
+            if "," in token[0] and not (commas_group and can_group):
                 parts = [*token[0].split(",", _MOST_TOKENS)]
             shape += "N" * len(parts)
             numbers += parts
+    if (
+        names
+        and shape == "L" * len(names) + "N" * (len(names) + 1)
+        and re.search(r"\n0  ", text.folded)
+    ):
+        return _Tokens(
+            shape[:-1], names, numbers[1:], sklearn
+        )  # a DataFrame's one row, and its index
     return _Tokens(shape, names, numbers, sklearn)
 
 

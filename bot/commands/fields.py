@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from bot.commands import labels
+from bot.commands.literals import EXAMPLE
 from bot.commands.options import OPTIONS, SPELLINGS, Extent
 from bot.commands.slips import Slip, close_to
 from bot.commands.text import QUOTE_MARKS, QUOTED, Span, Text, without_quoted
@@ -13,6 +14,7 @@ from bot.phrases import quoted
 NAMES = labels.index(labels.DATA | SPELLINGS)
 _SEQUENCES = {*labels.LISTS, *labels.CLASSES}
 _ARRAY_DETAILS = {"dtype", "device", "shape"}
+_NEGATED = re.compile(r"\b(?:not|non|no) $")
 _MOST_SLIP_CHECKS = 12
 
 _FIRST_WORDS = "|".join(
@@ -26,7 +28,7 @@ _FIRST_WORDS = "|".join(
 _NAME = rf"(?:(?:{_FIRST_WORDS}) )?[a-z][a-z0-9_-]{{0,30}}+"
 _START = r"(?<![^\s,;{(•])"
 _TOKEN = re.compile(
-    rf"{_START}[-*_\"'“‘]{{0,3}}+(?P<bound>{_NAME})[*\"'”’)]{{0,3}}+"
+    rf"{_START}[-*_\"'“‘]{{0,3}}+(?P<bound>{_NAME})(?: ?\([\w ]{{1,20}}\))?[*\"'”’)]{{0,3}}+"
     r"[ \t]{0,40}+(?P<sign>[=:])[*]*(?<!\*(?=\S))"
     rf"|(?<!\S)--(?P<flag>[a-z][a-z_-]{{0,30}}+)(?=\s)"
     rf"|(?<![^\s,;=:\[{{(])(?:{QUOTED}(?!\s*:)[\s,]*+)+|(?<![^\s,;=:\[{{(]){QUOTED}"
@@ -127,6 +129,11 @@ class _Scan:
         if name is None:
             self._unknown(word, token.end(group), token["sign"] != ":")
         elif not self._is_content(name, token):
+            if (
+                _NEGATED.search(self.text.folded[max(0, start - 5) : start])
+                and name in labels.LISTS
+            ):
+                raise Refusal(f"There is no label “not {name}”. List only what is {name}.", EXAMPLE)
             if name in self.found:
                 raise Refusal(
                     f"{name} is given twice. If one is part of a note or an ID, quote that.",
@@ -137,7 +144,7 @@ class _Scan:
 
     def _is_content(self, name: str, token: re.Match[str]) -> bool:
         """Whether a label's word is only part of a value, as in `retrieved=tag:1,tag:2`."""
-        if name == "name" and self.current in _SEQUENCES:  # as pandas prints a column
+        if name == "name" and self.current in labels.DATA:  # as pandas prints a column
             return True
         if token["sign"] != ":" or not self.current:
             return False

@@ -1,12 +1,14 @@
 """The grammar of ID lists: which is which, and what their numbers mean."""
 
 import re
+from collections import Counter
 from itertools import product
 
 from bot.commands.inputs import Classes, Graded, Lists
 from bot.commands.literals import EXAMPLE, Literal, read_literal
 from bot.commands.readings import Readings
 from bot.errors import Refusal
+from bot.metrics.counts import Counts
 from bot.phrases import quoted
 
 VERSUS = re.compile(r"(?<!\S)(?:vs\.?|versus)(?!\S)")
@@ -28,6 +30,9 @@ def read_lists(retrieved: str, relevant: str | None, total: int | None) -> Lists
 
     ranked, judged = read_literal(retrieved), read_literal(relevant)
     results, wanted = next(iter(ranked.values())), next(iter(judged.values()))
+    bits = {*results.ids, *wanted.ids} <= {"0", "1"} and '"' not in retrieved
+    if bits and len(results.ids) == len(wanted.ids) > 2:
+        raise _ids_or_flags(results, wanted, total)
     matches = _matches(results, wanted)
     for (how, other_results), (how_else, other_wanted) in product(ranked.items(), judged.items()):
         recut = (other_results is not results) + (other_wanted is not wanted)
@@ -46,6 +51,20 @@ def read_lists(retrieved: str, relevant: str | None, total: int | None) -> Lists
                 ],
             )
     return _ordered(results, wanted.graded(), total)
+
+
+def _ids_or_flags(results: Literal, wanted: Literal, total: int | None) -> Readings:
+    cells = Counter(zip(results.ids, wanted.ids, strict=True))
+    return Readings(
+        "Are these 1s and 0s a yes or no for each item, or are they IDs?",
+        [
+            (
+                "A yes or no for each",
+                Counts(cells["1", "1"], cells["1", "0"], cells["0", "1"], cells["0", "0"]),
+            ),
+            ("IDs", Lists(tuple(results.ids), wanted.graded(), total)),
+        ],
+    )
 
 
 def either_way(left: str, right: str, total: int | None) -> Readings:

@@ -19,7 +19,7 @@ _WRAPPER = re.compile(
     re.DOTALL,
 )
 _ARRAY_DETAIL = re.compile(r",\s{0,80}(?:dtype|device|name)=[\w.'<>|:]+$")
-_SCALAR = re.compile(rf"({QUOTED})|\bnp\.\w{{1,9}}\(({QUOTED}|[^()]*+)\)")
+_SCALAR = re.compile(rf"(?:(?<=[\[ ])b)?({QUOTED})|\bnp\.\w{{1,9}}\(({QUOTED}|[^()]*+)\)")
 _BULLET = re.compile(r"(?m)^[ \t]*+(?:[-*•◦–]|\d{1,5}[.)])[ \t]+")
 _SERIES = re.compile(r"(?m)^(?:Name: .*)?dtype: \w+$")
 _NESTED_TOKEN = re.compile(
@@ -53,7 +53,7 @@ _Node: TypeAlias = str | _Group
 def read_literal(typed: str) -> dict[str, Literal]:
     """A list's likeliest reading first, then any others, each under a description of it."""
     check_nesting(typed)
-    if "np." in typed:
+    if "np." in typed or "b'" in typed:
         typed = _SCALAR.sub(lambda scalar: scalar[1] or scalar[2], typed)
     while wrapped := _WRAPPER.fullmatch(typed):
         typed = _ARRAY_DETAIL.sub("", _ARRAY_DETAIL.sub("", wrapped[1].strip()))
@@ -107,6 +107,7 @@ def _split(typed: str, separators: str) -> list[str]:
 def _by_hand(typed: str, outside: str) -> dict[str, Literal]:
     if _SERIES.search(typed):
         typed = re.sub(r"(?m)^\d+ +", "", _SERIES.sub("", typed))
+        outside = without_quoted(typed)
     elif "\n" in typed or re.match(r"(?:[-•]|1[.)]) ", typed):
         typed = _BULLET.sub("", typed)
     lines = typed.splitlines()
@@ -114,7 +115,17 @@ def _by_hand(typed: str, outside: str) -> dict[str, Literal]:
         ids, scores = zip(*(line.split() for line in lines), strict=True)
         return {"": Literal(list(ids), [float(score) for score in scores])}
 
-    separator = _separator(outside) or ("|" if " | " in outside else None)
+    if len(lines) > 1 and all(re.match(rf"\s*{n}\s+\S", line) for n, line in enumerate(lines, 1)):
+        typed = "\n".join(line.split(maxsplit=1)[1] for line in lines)
+    if heading := re.search(rf"(?<!\S)\S{{1,40}}:(?!\S|\s+{NUMBER}(?![^\s,]))", outside):
+        raise Refusal(
+            f"{quoted(heading[0])} is not a label. If it is part of an ID, quote that.", EXAMPLE
+        )
+    if re.fullmatch(r"range\(.*|\w*\d\.\.\w*\d|(?i:none|null)", typed):
+        raise Refusal(f"{quoted(typed)} is not a list. Write each ID out, or [] for none.", EXAMPLE)
+    if outside == typed and not _separator(outside):
+        typed = outside = re.sub(r"\|| (?:-?>|→) ", ",", typed)
+    separator = _separator(outside)
     whole = separator or ("\n" if re.search("[\n\t]", outside) else None)
     ids_as_typed = _split(typed, whole or r"\s")
     readings = {"As typed": Literal(ids_as_typed)}

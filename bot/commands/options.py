@@ -185,6 +185,7 @@ def _file(value: str) -> File:
     return File(path=value, name=value)
 
 
+SWITCH = Option(_yes_or_no, "yes")
 OPTIONS = {
     "suite": Option(_name, "search"),
     "name": Option(_name, "web-search"),
@@ -210,22 +211,18 @@ OPTIONS = {
     **dict.fromkeys(("id", "before", "after", "page", "series", "export"), Option(_number, "2")),
     **dict.fromkeys(("run", "judgments", "predictions", "file"), Option(_file, "FILE")),
     "save": Option(_yes_or_no, "no"),
-    **dict.fromkeys(("new", "rescore", "every", "confirm", "undo"), Option(_yes_or_no, "yes")),
+    **dict.fromkeys(("new", "rescore", "every", "confirm", "undo"), SWITCH),
 }
 SPELLINGS = {name: labels.OPTION_SYNONYMS.get(name, ()) for name in OPTIONS}
 
 
-def read_switch(name: str, value: str) -> bool:
-    """A yes or no that belongs to a door, and to no request."""
-    try:
-        return _yes_or_no(value)
-    except Refusal as refusal:
-        raise Refusal(f"Can't read {name}: {refusal}") from None
-
-
 def read_option(name: str, value: str) -> object:
     """Reads a value from any door. A refusal names the option and shows a right one."""
-    option = OPTIONS[name]
+    return read_value(name, OPTIONS[name], value)
+
+
+def read_value(name: str, option: Option, value: str) -> object:
+    """The same for a value that belongs to one door, and to no request."""
     try:
         if not value.strip():
             raise Refusal("it needs a value.")

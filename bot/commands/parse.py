@@ -177,6 +177,8 @@ class _Parser:
         return Question(doubt.message, choices)
 
     def _suspect_verb(self, word: Span) -> None:
+        if (second := self._first_word()) and (verb := self._folded(second)) in VERBS:
+            raise Slip(word.start, second.end, [f"{verb} {self.text[word]}"])
         if meant := close_to(self._folded(word), VERBS):
             raise Slip(word.start, word.end, meant)
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from bot.commands import labels
 from bot.commands.counts import read_counts
-from bot.commands.fields import Fields, split
+from bot.commands.fields import NAMES, Fields, split
 from bot.commands.inputs import Classes, File, Input, Lists, PredictionsFile, Queries, RunFiles
 from bot.commands.lists import VERSUS, either_way, read_classes, read_lists
 from bot.commands.literals import EXAMPLE
 from bot.commands.numbers import read_count
-from bot.commands.requests import Record
-from bot.commands.text import Span, Text, unquote
+from bot.commands.requests import UNTAGGED, Record
+from bot.commands.text import Span, Text, quote, unquote
 from bot.errors import Refusal
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
@@ -19,6 +19,8 @@ from bot.phrases import quoted
 
 _NOISE = re.compile(r"(?:[\s{}(,;.•*-]|dict\()*+")
 _COUNT_LABEL = re.compile(rf"(?<![a-z])(?:{labels.pattern(labels.COUNTS)})(?![a-z])")
+_HEADING = labels.pattern(labels.LISTS | labels.CLASSES)
+_COLUMNS = re.compile(rf"\s*+({_HEADING})\t({_HEADING}) *\n")
 _INPUT_NAMES = {
     Counts: "counts",
     Lists: "ID lists",
@@ -62,6 +64,13 @@ def read_input(fields: Fields) -> Input:
             loose.trimmed(versus.end(), len(loose.typed)),
         )
         raise either_way(loose[left], loose[right], _total(fields))
+    if columns := _COLUMNS.match(loose.folded):
+        return _two_columns(
+            NAMES[labels.key(columns[1])],
+            NAMES[labels.key(columns[2])],
+            loose.typed[columns.end() :],
+            _total(fields),
+        )
     bare = Fields(loose) if _COUNT_LABEL.search(loose.folded[:400]) else split(loose, bare=True)
     if bare.data.keys() - {"total"}:
         return _sequences(bare, _total(bare) or _total(fields))
@@ -82,6 +91,21 @@ def file_input(files: Mapping[str, File]) -> RunFiles | PredictionsFile:
     )
 
 
+def _two_columns(left: str, right: str, rows: str, total: int | None) -> Lists | Classes:
+    """Two columns of a spreadsheet, under their headings. One may be the longer."""
+    if any(row.count("\t") > 1 for row in rows.rstrip().splitlines()):
+        raise Refusal("A row has more than the two columns that the headings name.", EXAMPLE)
+    cells = [row.partition("\t")[::2] for row in rows.splitlines()]
+    columns = (
+        [quote(row[side].strip(), always=True) for row in cells if row[side].strip()]
+        for side in (0, 1)
+    )
+    return _paired(
+        {name: f"[{','.join(ids)}]" for name, ids in zip((left, right), columns, strict=True)},
+        total,
+    )
+
+
 def _data_text(fields: Fields) -> Text:
     labelled = [Span(field.label.start, field.value.end) for field in fields.data.values()]
     return fields.text.only(fields.loose + labelled)
@@ -95,7 +119,10 @@ def _total(fields: Fields) -> int | None:
 def _sequences(fields: Fields, total: int | None) -> Lists | Classes:
     if (extra := stray(fields)) is not None:
         raise Refusal(f"{quoted(extra)} belongs to no label.", EXAMPLE)
-    given = {name: fields.text[field.value] for name, field in fields.data.items()}
+    return _paired({name: fields.text[field.value] for name, field in fields.data.items()}, total)
+
+
+def _paired(given: Mapping[str, str], total: int | None) -> Lists | Classes:
     names = given.keys() - {"total"}
     if names == {"y_true", "y_pred"} and total is None:
         return read_classes(given["y_true"], given["y_pred"])
@@ -114,6 +141,8 @@ def checked_record(record: Record) -> Record:
         if getattr(record, option) is not None and not isinstance(given, inputs):
             suits = " or ".join(dict.fromkeys(_INPUT_NAMES[kind] for kind in inputs))
             raise Refusal(f"{option}= goes with {suits}, not with {_INPUT_NAMES[type(given)]}.")
+    if record.tag == UNTAGGED:
+        raise Refusal(f"tag={UNTAGGED} stands for no tag. Leave it out, or choose another.")
     ranked = [name for name in record.measures or () if measure(name).family.ranked]
     scored = isinstance(given, PredictionsFile) and ranked == ["AP"]
     if ranked and not scored and not isinstance(given, Lists | Queries | RunFiles):

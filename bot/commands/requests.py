@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias, TypeVar, dataclass_transform
 from bot.commands.inputs import File, Input
 
 DEFAULT_SUITE = "default"
+UNTAGGED = "none"
 WHOLE_LIST = 0
 """The value of `k=all`, which overrides a k that the suite remembers."""
 
@@ -43,6 +44,8 @@ class Verb:
     acts: bool
     """It changes or posts something, so its buttons need a nonce."""
     shareable: bool
+    slow: bool
+    """It may score runs again or wait on Slack, so it is kept from holding up quick commands."""
 
     @property
     def options(self) -> list[str]:
@@ -57,13 +60,13 @@ R = TypeVar("R", bound=Request)
 
 @dataclass_transform(frozen_default=True)
 def verb(
-    example: str, *words: str, acts: bool = False, shareable: bool = False
+    example: str, *words: str, acts: bool = False, shareable: bool = False, slow: bool = False
 ) -> Callable[[type[R]], type[R]]:
     """Declares the verb that `example` starts with. The class's docstring is its help."""
 
     def declare(request: type[R]) -> type[R]:
         name, summary = example.split()[0], " ".join((request.__doc__ or "").split())
-        declared = Verb(name, request, words, example, summary, acts, shareable)
+        declared = Verb(name, request, words, example, summary, acts, shareable, slow)
         VERBS[name] = _BY_REQUEST[request] = declared
         return dataclass(frozen=True)(request)
 
@@ -78,6 +81,13 @@ def verb_of(request: Request) -> Verb | None:
 def name_of(request: Request) -> str:
     declared = verb_of(request)
     return declared.name if declared else type(request).__name__.lower()
+
+
+def is_slow(request: Request) -> bool:
+    if isinstance(request, Share):
+        return is_slow(request.request)
+    declared = verb_of(request)
+    return bool(declared and declared.slow) or (isinstance(request, Trend) and request.rescore)
 
 
 def acts(request: Request) -> bool:
@@ -136,7 +146,7 @@ class Show(Request):
     id: int
 
 
-@verb("queries 57", "id", "page")
+@verb("queries 57", "id", "page", slow=True)
 class ListQueries(Request):
     """A run's queries, worst first."""
 
@@ -145,7 +155,7 @@ class ListQueries(Request):
     measures: tuple[str, ...] | None = None
 
 
-@verb("compare 56 57", "before", "after", "suite", shareable=True)
+@verb("compare 56 57", "before", "after", "suite", shareable=True, slow=True)
 class Compare(Request):
     """Whether the difference between two evaluations is real. Given a suite, its newest against
     its baseline, or else against the one before."""
@@ -157,7 +167,7 @@ class Compare(Request):
     tag: str | None = None
 
 
-@verb("why search", "suite", shareable=True)
+@verb("why search", "suite", shareable=True, slow=True)
 class Why(Request):
     """Whether a suite dropped, since when, in which queries, and how much was the labels."""
 
@@ -166,14 +176,16 @@ class Why(Request):
     series: int | None = None
 
 
-@verb("baseline 57", "id", acts=True)
+@verb("baseline 57", "id", acts=True, slow=True)
 class Baseline(Request):
-    """Make an evaluation the one to compare with. If it is part of a drop, accept the drop."""
+    """Make an evaluation the one to compare with. If it is part of a drop, accept the drop.
+    undo=yes takes that back."""
 
     id: int
+    undo: bool = False
 
 
-@verb("gate search min=recall:0.8 max_drop=0.02", "id", "suite", acts=True)
+@verb("gate search min=recall:0.8 max_drop=0.02", "id", "suite", acts=True, slow=True)
 class Gate(Request):
     """Pass or fail an evaluation, for CI. It takes an ID, a suite or a recording command."""
 
@@ -199,21 +211,21 @@ class Suites(Request):
     page: int = 1
 
 
-@verb("export search", "suite")
+@verb("export search", "suite", slow=True)
 class Export(Request):
     """A suite's evaluations as CSV."""
 
     suite: str
 
 
-@verb("delete 57", "id", acts=True)
+@verb("delete 57", "id", acts=True, slow=True)
 class Delete(Request):
     """Hide an evaluation. restore brings it back."""
 
     id: int
 
 
-@verb("restore 57", "id", acts=True)
+@verb("restore 57", "id", acts=True, slow=True)
 class Restore(Request):
     """Bring back a deleted evaluation."""
 
@@ -270,14 +282,14 @@ class ListJudgments(Request):
     new: bool = False
 
 
-@verb("judge search", "suite", shareable=True)
+@verb("judge search", "suite", shareable=True, slow=True)
 class Judge(Request):
     """Grade the unjudged documents that matter most."""
 
     suite: str
 
 
-@verb("grade search query=q7 document=d3 grade=1", "suite", acts=True)
+@verb("grade search query=q7 document=d3 grade=1", "suite", acts=True, slow=True)
 class Grade(Request):
     """Grade one document. With no grade=, skip it."""
 
@@ -287,7 +299,7 @@ class Grade(Request):
     grade: float | None = None
 
 
-@verb("relabel search", "suite", acts=True)
+@verb("relabel search", "suite", acts=True, slow=True)
 class Relabel(Request):
     """Make the grades so far a new version of the judgments, and show the scores under it."""
 
@@ -317,7 +329,7 @@ class Revoke(Request):
     id: int
 
 
-@verb("watch search", "suite", acts=True)
+@verb("watch search", "suite", acts=True, slow=True)
 class Watch(Request):
     """Tell this channel when a suite drops. every=yes posts each evaluation, and min=recall:0.8
     adds a fixed floor."""

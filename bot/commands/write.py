@@ -92,7 +92,7 @@ def _input(given: Input) -> Iterator[str]:
 
 
 def _ids(ids: Sequence[str]) -> str:
-    if _PLAIN_LIST.fullmatch("\n".join(ids)):
+    if _PLAIN_LIST.fullmatch("\n".join(ids)) and not {*ids} <= {"0", "1"}:
         return ",".join(ids)
     return "[" + quote("\n".join(ids), always=True).replace("\n", '","') + "]" if ids else "[]"
 

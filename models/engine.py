@@ -48,6 +48,8 @@ def create_engine(url: str) -> sa.Engine:
 
 def _prepare_postgres(connection: Any, _: object) -> None:
     connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
+    # Or a replica that freezes, or whose host is lost, would keep its suite's lock for hours.
+    connection.execute("SET idle_in_transaction_session_timeout = '60s'")
     connection.execute("SET TIME ZONE 'UTC'")
     connection.commit()
 

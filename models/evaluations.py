@@ -14,11 +14,11 @@ def _partial(name: str, where: str, *columns: str) -> Index:
 
 
 class SeriesRow(Base):
-    """No k is 0, and no query or tag is empty, because a unique constraint ignores nulls."""
+    """An absent k is 0 and an absent text is empty, since a unique constraint ignores nulls."""
 
     __tablename__ = "series"
     __table_args__ = (
-        UniqueConstraint("suite_id", "kind", "k", "level", "query", "tag"),
+        UniqueConstraint("suite_id", "kind", "k", "level", "query", "positive", "tag"),
         NEVER_REUSE_IDS,
     )
 
@@ -28,6 +28,7 @@ class SeriesRow(Base):
     k: Mapped[int]
     level: Mapped[float]
     query: Mapped[str]
+    positive: Mapped[str]
     tag: Mapped[str]
     size: Mapped[int]
     """How many of its evaluations are not deleted. It changes only under the suite's lock."""

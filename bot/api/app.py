@@ -24,7 +24,7 @@ from bot.cards.every import card_for
 from bot.cards.problems import expected, problem_card
 from bot.cards.text import as_text
 from bot.commands import requests as commands
-from bot.commands.options import read_switch
+from bot.commands.options import SWITCH, read_value
 from bot.contract.every import json_for
 from bot.errors import (
     Conflict,
@@ -151,7 +151,8 @@ class _Door:
                 [*http.query_params.multi_items(), *http.path_params.items()]
             )
             with_text, per_query = (
-                read_switch(name, parameters.pop(name, "no")) for name in ("text", "per_query")
+                bool(read_value(name, SWITCH, parameters.pop(name, "no")))
+                for name in ("text", "per_query")
             )
             asker, suite = await self._admit(http, credentials)
             result = await work(

@@ -60,12 +60,18 @@ def _from_json(content: bytes) -> Body:
         body = EvaluationBody.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
         problems = (
-            f"{clipped('.'.join(map(str, each['loc']))) or 'body'}: {each['msg']}."
+            f"{_place(each['loc'])}: {each['msg']}."
             for each in error.errors(include_input=False)[:3]
         )
         raise Refusal(" ".join(problems)) from None
     fingerprint = hashlib.sha256(body.model_dump_json(exclude_none=True).encode()).hexdigest()
     return Body(body.as_typed(), {}, body.input(), fingerprint, len(content) > _LIGHT_BYTES)
+
+
+def _place(location: tuple[int | str, ...]) -> str:
+    """Without the names that pydantic gives to the branches of a union."""
+    parts = (str(part) for part in location if part not in ("str", "int", "float", "bool"))
+    return clipped(".".join(part for part in parts if "[" not in part)) or "body"
 
 
 async def read_form(request: Request, most_bytes: int, folder: Path) -> Body:
@@ -77,7 +83,7 @@ async def read_form(request: Request, most_bytes: int, folder: Path) -> Body:
             once_each((name, "") for name, _ in form.multi_items())
             for place, (name, value) in enumerate(sorted(form.items())):
                 if isinstance(value, str):
-                    body.options |= {name: value} if value else {}
+                    body.options |= {name: value} if value or name in ("min", "max_drop") else {}
                     digests.append((name, value))
                 else:
                     body.files[name] = File(

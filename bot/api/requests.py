@@ -30,7 +30,7 @@ def parameters_of(kind: type[Request]) -> dict[str, str]:
 
 def reading(kind: type[Request], given: dict[str, str], suite: str) -> Request:
     fields = parameters_of(kind)
-    _refuse_others(given, [*fields, "suite"], suite)
+    _refuse_others(given, fields | {"suite": "suite"}, suite)
     values = _read({fields[name]: value for name, value in given.items() if name != "suite"})
     return kind(**values, **({"suite": suite} if "suite" in fields else {}))
 

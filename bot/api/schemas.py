@@ -85,7 +85,8 @@ class Options(_Strict):
                     typed[name] = ",".join(f"{key}:{floor}" for key, floor in value.items())
                 case list():
                     typed[name] = ",".join(value) or "default"
-                case _ if value not in (None, ""):
+                # An empty limit is an unset variable in CI, and must be refused, not skipped.
+                case _ if value is not None and (value != "" or name in ("min", "max_drop")):
                     typed[name] = str(value)
         return typed
 

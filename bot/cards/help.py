@@ -15,12 +15,12 @@ def _examples(pairs: dict[str, str]) -> list[Line]:
 _START = {
     "tp=8 fp=10 fn=12": "from counts; tn=70 adds accuracy",
     "search retrieved=d1,d2,d3 relevant=d1,d4": "from ID lists, kept in a suite named search",
-    "upload search": "a whole run, from files",
+    "upload search": "a whole run, from files (in Slack; see help files)",
     "trend search 30d": "how it moved",
     "compare search": "is the last change real?",
     "why search": "did it drop, where, and was it the labels?",
-    "share trend search": "post it to the channel",
-    "watch search": "tell this channel when it drops",
+    "share trend search": "post it to the Slack channel",
+    "watch search": "tell the Slack channel when it drops",
 }
 _TOPICS = {
     "counts": {

@@ -36,12 +36,12 @@ def meaning(scores: Scores, name: str) -> str:
     if tp + other == 0:
         return "nothing was retrieved" if name == "precision" else "nothing is relevant"
     if name == "precision":
-        return f"{tp:,} of {counted(tp + other, 'result')} {_were(tp)} relevant"
-    return f"{other:,} of {counted(tp + other, 'relevant item')} {_were(other)} missed"
+        return f"{tp:,} of {counted(tp + other, 'result')} {_were(tp, tp + other)} relevant"
+    return f"{other:,} of {counted(tp + other, 'relevant item')} {_were(other, tp + other)} missed"
 
 
-def _were(number: int) -> str:
-    return "was" if number == 1 else "were"
+def _were(part: int, whole: int) -> str:
+    return "was" if 1 in (part, whole) else "were"
 
 
 def input_parts(scores: Scores) -> Iterator[Part]:

@@ -9,8 +9,7 @@ import click
 
 from bot.cli.output import reporting, show
 from bot.commands.inputs import File
-from bot.commands.options import read_option
-from bot.commands.requests import DEFAULT_SUITE
+from bot.commands.options import OPTIONS, read_value
 from bot.errors import Refusal
 from bot.phrases import counted
 from bot.results.asker import TERMINAL
@@ -103,9 +102,9 @@ def backup(file: Path, as_json: bool) -> None:
 
 @operator.command()
 @click.argument("file", type=Path)
-@click.option("--suite", default=DEFAULT_SUITE, help="For the rows of a CSV that name none.")
+@click.option("--suite", help="Put every row of a CSV in this suite, whatever it names.")
 @json_option
-def load(file: Path, suite: str, as_json: bool) -> None:
+def load(file: Path, suite: str | None, as_json: bool) -> None:
     """Read a backup into an empty database, or add a CSV of dates and counts to any."""
     from bot.history.backup import is_backup, restore
     from bot.history.old_history import load_csv
@@ -114,8 +113,7 @@ def load(file: Path, suite: str, as_json: bool) -> None:
         if is_backup(file):
             show(restore(store.database, file), as_json)
         else:
-            default = str(read_option("suite", suite))
-            show(load_csv(store.call(TERMINAL), File(str(file), str(file)), default), as_json)
+            show(load_csv(store.call(TERMINAL), File(str(file), str(file)), suite), as_json)
 
 
 @operator.command()
@@ -133,7 +131,9 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
         if what == "deleted":
             things = counted(number := purge_deleted(call, suite, yes), "deleted evaluation")
         elif what == "rankings":
-            number = purge_rankings(call, suite, str(read_option("window", older_than)), yes)
+            number = purge_rankings(
+                call, suite, str(read_value("--older-than", OPTIONS["window"], older_than)), yes
+            )
             things = f"the rankings of {counted(number, 'run')}"
         elif suite:
             things = (

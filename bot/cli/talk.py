@@ -51,10 +51,12 @@ def talk(as_json: bool, per_query: bool, chart: Path | None, words: tuple[str, .
         if (settings.url or settings.token) and not _stands_alone(command.request):
             from bot.cli import remote
 
-            if remote.serves(command.request):
-                if chart:
-                    raise Refusal("--chart needs the database itself. Unset EVALBOT_URL.")
-                sys.exit(remote.ask(command, asker, settings, as_json))
+            if chart or not remote.serves(command.request):
+                raise Refusal(
+                    "The server has no route for that. To use a database directly, unset "
+                    "EVALBOT_URL and EVALBOT_TOKEN."
+                )
+            sys.exit(remote.ask(command, asker, settings, as_json))
         result = _answer(command, asker, settings)
         if chart:
             _draw(result, chart)

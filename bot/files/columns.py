@@ -23,6 +23,9 @@ ROLES = {
         "y_prob",
         "confidence",
     ),
+    "distance": ("distance", "dist"),
+    "system": ("system", "model", "run", "run_id", "run_name", "snapshot_name"),
+    "weight": ("count", "weight", "sample_weight", "n", "frequency"),
     "rank": ("rank", "doc_position", "position"),
     "grade": ("grade", "relevance", "rating", "rel", "judgment", "judgement", "label", "relevant"),
     "retrieved": (
@@ -55,6 +58,7 @@ _SHAPES = (
     ("query", "retrieved"),
     ("query", "relevant"),
     ("actual", "predicted"),
+    ("actual", "score"),
 )
 MOST_TITLE_ROWS = 30
 

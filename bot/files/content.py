@@ -21,6 +21,7 @@ class Number(Enum):
 
     SCORE = "score"
     RANK = "rank"
+    DISTANCE = "distance"
     GRADE = "grade"
     NAMED_SCORE = "score column"
     """BEIR calls its grades scores, so the values must tell."""

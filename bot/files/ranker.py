@@ -58,10 +58,17 @@ def _whole_queries(
 def _rank(parts: Iterable[tuple[list[str], list[int], pl.DataFrame]]) -> Run:
     results: dict[str, str] = {}
     ties: dict[str, bytes] = {}
-    repeats = 0
+    repeats = rises = falls = 0
     for queries, sizes, rows in parts:
         owners = np.repeat(np.arange(len(queries), dtype=np.uint64), sizes)
-        documents, scores = _in_order(owners, rows["document"], rows["number"].to_numpy())
+        documents, scores = rows["document"], rows["number"].to_numpy()
+        together = owners[1:] == owners[:-1]
+        risen = int(np.count_nonzero((scores[1:] > scores[:-1]) & together))
+        rises += risen
+        falls += int(np.count_nonzero((scores[1:] < scores[:-1]) & together))
+        if risen:
+            documents, scores = _by_score(owners, documents, scores)
+        documents = _untied(owners, documents, scores)
         if (firsts := _first_places(owners, documents)) is not None:
             repeats += len(owners) - len(firsts)
             owners, documents, scores = owners[firsts], documents.gather(firsts), scores[firsts]
@@ -77,27 +84,31 @@ def _rank(parts: Iterable[tuple[list[str], list[int], pl.DataFrame]]) -> Run:
             if 1 in (marks := tied[start:end]):
                 ties[query] = marks
             start, text_start = end, text_end
-    return Run(results, ties, repeats)
+    return Run(results, ties, repeats, rising=bool(rises and not falls))
 
 
-def _in_order(
+def _by_score(
     owners: npt.NDArray[np.uint64], documents: pl.Series, scores: npt.NDArray[np.float64]
 ) -> tuple[pl.Series, npt.NDArray[np.float64]]:
-    """Most runs come sorted by score, and then only their tied rows need sorting."""
-    if np.any((scores[1:] > scores[:-1]) & (owners[1:] == owners[:-1])):
-        keys = pl.DataFrame({"owner": owners, "score": scores})
-        order = keys.select(pl.arg_sort_by("owner", "score", descending=[False, True])).to_series()
-        documents, scores = documents.gather(order), scores[order.to_numpy()]
+    keys = pl.DataFrame({"owner": owners, "score": scores})
+    order = keys.select(pl.arg_sort_by("owner", "score", descending=[False, True])).to_series()
+    return documents.gather(order), scores[order.to_numpy()]
+
+
+def _untied(
+    owners: npt.NDArray[np.uint64], documents: pl.Series, scores: npt.NDArray[np.float64]
+) -> pl.Series:
+    """Sorts only the tied rows by ID, which is far quicker than sorting all of them by both."""
     tied = _tied(owners, scores)
     if not tied.any():
-        return documents, scores
+        return documents
     places = np.flatnonzero(tied | np.append(tied[1:], False))
     groups = pl.DataFrame(
         {"tie": np.cumsum(~tied[places]), "id": documents.gather(places), "place": places}
     )
     untied = np.arange(len(scores))
     untied[places] = groups.sort("tie", "id", descending=[False, True])["place"].to_numpy()
-    return documents.gather(untied), scores
+    return documents.gather(untied)
 
 
 def _tied(owners: npt.NDArray[np.uint64], scores: npt.NDArray[np.float64]) -> npt.NDArray[np.bool_]:

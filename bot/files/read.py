@@ -1,6 +1,7 @@
 """Reading a run, judgments or predictions from a file of any format, known by its content."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import polars as pl
 
@@ -49,7 +50,8 @@ def read_run(source: Source) -> tuple[Run, Judgments | None]:
                 f"The query {quoted(next(iter(run.ties)))} has one rank twice. If these are "
                 "judgments, give them as judgments=. If they are scores, add a header that says so."
             )
-        return run, None
+        scored = content.number in (Number.SCORE, Number.NAMED_SCORE, Number.EITHER)
+        return run if scored else replace(run, rising=False), None
 
 
 def read_judgments(source: Source) -> Judgments:
@@ -59,7 +61,7 @@ def read_judgments(source: Source) -> Judgments:
             if content.relevant is None:
                 raise _wrong_way_round(source, Wanted.JUDGMENTS)
             return content.relevant
-        if content.number in (Number.SCORE, Number.RANK):
+        if content.number in (Number.SCORE, Number.RANK, Number.DISTANCE):
             raise _wrong_way_round(source, Wanted.JUDGMENTS)
         judgments: dict[str, dict[str, float]] = {query: {} for query in content.empty_queries}
         for block in content.blocks():
@@ -111,8 +113,8 @@ def _scored(source: Source, content: Entries) -> Iterator[pl.DataFrame]:
                     "score, add the header: query doc_id score.",
                     bad[1],
                 )
-        by_rank = content.number in (Number.RANK, Number.UNNAMED)
-        yield block.with_columns(number=-numbers) if by_rank else block
+        low_is_best = content.number in (Number.RANK, Number.UNNAMED, Number.DISTANCE)
+        yield block.with_columns(number=-numbers) if low_is_best else block
 
 
 def _are_grades(numbers: pl.Series) -> bool:

@@ -17,7 +17,7 @@ from bot.metrics.predictions import Predictions
 from bot.phrases import listed, quoted
 
 _NUMBERS = {
-    Wanted.RUN: (Number.SCORE, Number.RANK, Number.GRADE),
+    Wanted.RUN: (Number.SCORE, Number.RANK, Number.DISTANCE, Number.GRADE),
     Wanted.JUDGMENTS: (Number.GRADE, Number.RANK, Number.SCORE),
 }
 
@@ -44,6 +44,12 @@ class Columns:
     def predictions(self) -> Predictions:
         if not {"actual", "predicted"} <= self.roles.keys():
             raise self._lacks("actual", "predicted")
+        if "weight" in self.roles:
+            name = quoted(self.table.header[self.roles["weight"][0]])
+            raise self.source.refusal(
+                f"Each row counts once, so {name} would be ignored. "
+                "Give one row for each item, without it."
+            )
         source, actual, predicted, scores = self.source, [], [], []
         for block in self._blocks("actual", "predicted", *self.roles.keys() & {"score"}):
             actual += as_text(source, block, block["actual"], "actual class").to_list()
@@ -65,9 +71,18 @@ class Columns:
             if len(self.roles[role]) > 1:
                 name = self.table.header[self.roles[role][0]]
                 raise self.source.refusal(f"Two columns are called {quoted(name)}. Keep one.")
+        systems: set[object] = set()
         for block in self.table.blocks():
             if block.is_empty():
                 continue
+            if "system" in self.roles and {"score", "rank", "retrieved", "predicted"} & {*roles}:
+                column = block[str(self.roles["system"][0])]
+                systems.update(column.filter(~is_blank(column)).unique())
+            if len(systems) > 1:
+                names = listed(sorted(map(str, systems)))
+                raise self.source.refusal(
+                    f"It holds the results of several systems: {names}. Give one at a time."
+                )
             named = block.select("line", **{role: str(self.roles[role][0]) for role in roles})
             empty = pl.DataFrame([is_blank(named[role]) for role in roles]).select(
                 pl.all_horizontal("*")
@@ -150,8 +165,6 @@ def _list(cell: object) -> Literal:
         if cell is None
         else json.dumps(cell, default=str)
     )
-    if text[:1] not in "[{(":
-        text = text.replace("|", " | ")
     return next(iter(read_literal(text).values()))
 
 

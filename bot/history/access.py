@@ -1,16 +1,15 @@
 """Finding suites and evaluations. Every use case comes through here: it is the access check."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Select, select, true
 from sqlalchemy.orm import Session
 
 from bot.commands.parse import is_reserved
-from bot.commands.requests import DEFAULT_SUITE, Request
-from bot.commands.slips import slips_of_name
-from bot.commands.write import write
-from bot.errors import Choice, NotFound, Question, Refusal, Unavailable
+from bot.commands.requests import DEFAULT_SUITE
+from bot.commands.suite_slips import MayMakeSuite, OfSuite, new_or_meant, suite_meant
+from bot.errors import Forbidden, NotFound, Refusal, Unavailable
 from bot.history.call import Call
 from bot.phrases import listed, quoted
 from bot.results.asker import Asker
@@ -62,37 +61,44 @@ def _named(asker: Asker, name: str, lock: bool) -> Select[SuiteRow]:
     return _locked(query) if lock else query
 
 
-def find_suite(session: Session, asker: Asker, request: Request, lock: bool = False) -> SuiteRow:
+def find_suite(session: Session, asker: Asker, request: OfSuite, lock: bool = False) -> SuiteRow:
     """The suite that a request names, which must exist."""
-    name = _name_in(request)
+    name = request.suite
     if suite := look_up(session, asker, name, lock):
         return suite
+    others = _names(session, asker)
     if name in (asker.channel, DEFAULT_SUITE):
-        others = session.scalars(select(SuiteRow.name).where(visible(asker)).limit(50)).all()
         hint = f" Name a suite: {listed(others)}." if others else ""
         raise NotFound(f"Nothing has been recorded here without a suite's name.{hint}", "suites")
-    if choices := _did_you_mean(session, asker, request):
-        raise Question(f"There is no suite named {quoted(name)}. Did you mean this?", choices)
-    raise NotFound(f"There is no suite named {quoted(name)} here.", "suites")
+    raise suite_meant(request, others) or NotFound(
+        f"There is no suite named {quoted(name)} here.", "suites"
+    )
 
 
-def check_new_suite(session: Session, asker: Asker, request: Request) -> None:
+def check_new_suite(session: Session, asker: Asker, request: MayMakeSuite) -> None:
     """Raises unless the suite that a request names, which does not exist, may be made."""
-    name = _name_in(request)
+    name = request.suite
     if name in (asker.channel, DEFAULT_SUITE):
         return
     check_name(name)
-    if asker.role is Role.UNVERIFIED and look_up(session, Asker(Role.MEMBER, asker.name), name):
+    if asker.role is Role.UNVERIFIED and _in_the_workspace(session, name):
         raise Unavailable("Slack did not say whether you may use that suite. Try again shortly.")
-    if getattr(request, "new", False):
-        return
-    choices = _did_you_mean(session, asker, request)
-    for verb in slips_of_name(name, ("share", "gate")) if hasattr(request, "input") else ():
-        plain = write(_changed(request, suite=asker.channel or DEFAULT_SUITE))
-        choices.append(Choice(f"The verb {verb}", f"{verb} {plain}"))
-    if choices:
-        choices.append(Choice(f"Make a new suite, {name}", write(_changed(request, new=True))))
-        raise Question(f"There is no suite named {quoted(name)}. Did you mean this?", choices)
+    if not request.new and (
+        question := new_or_meant(request, _names(session, asker), asker.channel or DEFAULT_SUITE)
+    ):
+        raise question
+
+
+def hides_the_workspaces(session: Session, asker: Asker, suite: SuiteRow) -> bool:
+    named_and_private = suite.scope != WORKSPACE and suite.name != asker.channel
+    return (
+        asker.role is Role.MEMBER and named_and_private and _in_the_workspace(session, suite.name)
+    )
+
+
+def require_member(asker: Asker, to: str) -> None:
+    if asker.role in (Role.GUEST, Role.UNVERIFIED):
+        raise Forbidden(f"Only a full member of the workspace can {to}.")
 
 
 def check_name(name: str) -> None:
@@ -102,12 +108,16 @@ def check_name(name: str) -> None:
         )
 
 
-def open_suite(session: Session, asker: Asker, request: Request) -> SuiteRow:
+def open_suite(session: Session, asker: Asker, request: MayMakeSuite) -> SuiteRow:
     """The suite that a request names, locked, and made if it is new."""
-    name = _name_in(request)
-    if suite := look_up(session, asker, name, lock=True):
+    if suite := look_up(session, asker, request.suite, lock=True):
         return suite
     check_new_suite(session, asker, request)
+    return make_suite(session, asker, request.suite)
+
+
+def make_suite(session: Session, asker: Asker, name: str) -> SuiteRow:
+    check_name(name)
     private = asker.private_place or asker.role is not Role.MEMBER or name == asker.channel
     home = asker.channel if private else None
     scope = home or WORKSPACE
@@ -144,15 +154,12 @@ def _locked(query: Select[SuiteRow]) -> Select[SuiteRow]:
     return query.with_for_update(key_share=True).execution_options(populate_existing=True)
 
 
-def _did_you_mean(session: Session, asker: Asker, request: Request) -> list[Choice]:
-    names = session.scalars(select(SuiteRow.name).where(visible(asker)).distinct())
-    meant = slips_of_name(_name_in(request), names)
-    return [Choice(name, write(_changed(request, suite=name))) for name in meant]
+def _names(session: Session, asker: Asker) -> Sequence[str]:
+    return session.scalars(select(SuiteRow.name).where(visible(asker)).distinct()).all()
 
 
-def _name_in(request: Request) -> str:
-    return str(vars(request)["suite"])
-
-
-def _changed(request: Request, **fields: object) -> Request:
-    return replace(request, **fields)
+def _in_the_workspace(session: Session, name: str) -> bool:
+    return (
+        session.scalar(select(SuiteRow.id).filter_by(scope=WORKSPACE, key=name.casefold()))
+        is not None
+    )

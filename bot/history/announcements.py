@@ -41,7 +41,9 @@ def prepare(store: Store, payload: dict[str, Any]) -> Post | None:
         alert = session.get(AlertRow, payload["alert"]) if payload["alert"] else None
         if alert and (alert.muted or (news is News.ALERT and alert.thread)):
             return None
-        if alert and news is News.STILL_BAD and alert.thread is None:
+        if alert and alert.thread is None:
+            if news in (News.RECOVERED, News.ACCEPTED):
+                return None
             news = News.ALERT  # The first post never went, so this one takes its place.
         call = store.call(channel_asker(watch.channel))
         announcement = Announcement(

@@ -5,12 +5,19 @@ from sqlalchemy.orm import Session
 
 from bot.commands.requests import Delete, Publish, Rename, Restore, Unpublish
 from bot.errors import Conflict, Refusal
-from bot.history.access import check_name, described, find_evaluation, find_suite, note_change
+from bot.history.access import (
+    check_name,
+    described,
+    find_evaluation,
+    find_suite,
+    note_change,
+    require_member,
+)
 from bot.history.call import Call, answer
+from bot.history.outbox import close_if_calm
 from bot.history.series import join, leave
 from bot.history.standings import reassess
 from bot.results.notices import Notice
-from bot.results.suites import Role
 from models import WORKSPACE, SeriesRow, SuiteRow, WatchRow
 
 
@@ -22,6 +29,7 @@ def delete_evaluation(request: Delete, call: Call) -> Notice:
             row.deleted_at = call.now
             leave(session, session.get_one(SeriesRow, row.series_id), row)
             reassess(session, row.series_id, row.at, row.id)
+            close_if_calm(session, call, row)
             note_change(session, call, suite, f"deleted #{row.id}")
     message = f"#{row.id} is deleted. It counts nowhere until it is restored."
     return Notice("deleted", message, {"id": row.id}, undo=Restore(row.id))
@@ -56,8 +64,7 @@ def rename(request: Rename, call: Call) -> Notice:
 
 @answer.register
 def publish(request: Publish, call: Call) -> Notice:
-    if call.asker.role in (Role.GUEST, Role.UNVERIFIED):
-        raise Refusal("Only a full member of the workspace can publish a suite.")
+    require_member(call.asker, "publish a suite")
     with call.changing() as session:
         suite = find_suite(session, call.asker, request, lock=True)
         facts = {"suite": suite.name}

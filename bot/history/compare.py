@@ -18,7 +18,6 @@ from bot.history.versions import judgments_in
 from bot.metrics import significance
 from bot.metrics.significance import ROUNDING, Verdict
 from bot.results.analyses import Comparison, MeasureChange, QueryDetails
-from bot.results.scores import Scores
 from models import EvaluationRow
 
 _QUERIES_KEPT = 10
@@ -53,7 +52,7 @@ def comparison(
 ) -> Comparison:
     before, after = evaluations_of(session, call, [older, newer])
     sorts = [
-        (e.series.kind, e.series.k, e.series.level, _positive(e.scores)) for e in (before, after)
+        (e.series.kind, e.series.k, e.series.level, e.series.positive) for e in (before, after)
     ]
     if sorts[0] != sorts[1]:
         return Comparison(before, after, Verdict.NOT_COMPARABLE)
@@ -72,7 +71,7 @@ def comparison(
 
     tests = {name: test for name in judged if (test := changes[name].test)}
     verdict = significance.verdict(tests)
-    unsettled = [test.needed for test in tests.values() if not test.negligible]
+    unsettled = [test.needed(len(tests)) for test in tests.values() if not test.negligible]
     by = min(tests, key=lambda name: tests[name].p, default=judged[0])
     return Comparison(
         before,
@@ -86,10 +85,6 @@ def comparison(
         needed=min(unsettled) if verdict is Verdict.UNCLEAR and unsettled else None,
         queries=_queries(session, older, newer, pairing, by) if pairing else None,
     )
-
-
-def _positive(scores: Scores) -> str | None:
-    return scores.classes.positive if scores.classes else None
 
 
 def _of_runs(

@@ -15,7 +15,19 @@ from bot.results.notices import Download
 from models import EvaluationRow
 
 _LEADING = ("id", "date", "suite", "tp", "fp", "fn", "tn")
-_TRAILING = ("kind", "k", "level", "query", "tag", "note", "commit", "link", "author", "state")
+_TRAILING = (
+    "kind",
+    "k",
+    "level",
+    "query",
+    "positive",
+    "tag",
+    "note",
+    "commit",
+    "link",
+    "author",
+    "state",
+)
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
 
 
@@ -43,7 +55,8 @@ def export(request: Export, call: Call) -> Download:
             of = series[row.series_id]
             cells = row._asdict() | row.measures | {"state": row.standing["state"]}
             cells |= {"date": call.local(row.at).isoformat(), "suite": suite.name, "kind": of.kind}
-            cells |= {"k": of.k or None, "level": f"{of.level:g}", "query": of.query, "tag": of.tag}
+            cells |= {"k": of.k or None, "level": f"{of.level:g}", "query": of.query}
+            cells |= {"positive": of.positive, "tag": of.tag}
             writer.writerow({name: as_text(cell) for name, cell in cells.items()})
         summary = f"{counted(len(rows), 'evaluation')} of {suite.name}"
         return Download("export", f"{suite.name}.csv", summary, text.getvalue())

@@ -1,12 +1,11 @@
 """Passing or failing one evaluation. A check that can't be made fails."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
 from bot.commands.requests import Floors, Gate
-from bot.commands.write import write
+from bot.commands.write import option_values
 from bot.errors import Question, Refusal
 from bot.history.access import find_evaluation, find_suite
 from bot.history.call import Call, answer
@@ -17,7 +16,7 @@ from bot.history.rescoring import labels_part, same_judgments, value_of
 from bot.history.rows import evaluation_of, scores_of, standing_of
 from bot.history.share import still_asking
 from bot.metrics.drift import UNANSWERED, State, far_more_unanswered
-from bot.metrics.significance import ROUNDING
+from bot.metrics.significance import ROUNDING, Verdict
 from bot.results.analyses import Check, GateResult
 from models import EvaluationRow
 
@@ -31,8 +30,8 @@ def gate(request: Gate, call: Call) -> GateResult:
         try:
             recorded = record(request.record, call)
         except Question as question:
-            limits = write(replace(request, record=None)).replace(f" suite={request.suite}", "")
-            raise still_asking(limits, question) from None
+            limits = (f"{k}={v}" for k, v in option_values(request).items() if k != "suite")
+            raise still_asking(" ".join(["gate", *limits]), question) from None
         if (number := recorded.id) is None:
             return GateResult(
                 recorded, (Check("saved", False, "It was not saved, so it can't be judged."),)
@@ -47,9 +46,7 @@ def gate(request: Gate, call: Call) -> GateResult:
         if request.max_drop is not None:
             checks += _drops(session, call, row, reference, request.max_drop)
         elif not request.min:
-            state = standing_of(row).state
-            reason = f"With no min= or max_drop=, its drift decides, and that is {state}."
-            checks.append(Check("drift", state is not State.DROPPED, reason))
+            checks.append(_on_its_merits(session, call, row, reference))
         return GateResult(
             evaluation_of(session, call, row), tuple(checks), reference.id if reference else None
         )
@@ -62,7 +59,20 @@ def _floors(session: Session, row: EvaluationRow, floors: Floors) -> Iterator[Ch
         else:
             passed = value >= floor - ROUNDING
             side = "at or above" if passed else "below"
-            yield Check("min", passed, f"{name} is {value:.4f}, {side} its floor of {floor:g}.")
+            yield Check("min", passed, f"{name} is {value:.6g}, {side} its floor of {floor:g}.")
+
+
+def _on_its_merits(
+    session: Session, call: Call, row: EvaluationRow, reference: EvaluationRow | None
+) -> Check:
+    """With no limits given: its drift, or for a young series its comparison with the reference."""
+    if (state := standing_of(row).state) is not State.LEARNING:
+        return Check("drift", state is not State.DROPPED, f"Its series is {state}.")
+    if reference is None:
+        return Check("drift", False, "There is nothing to hold it to yet. Give a floor with min=.")
+    verdict = comparison(session, call, reference, row, None).verdict
+    passed = verdict in (Verdict.BETTER, Verdict.SAME, Verdict.UNCLEAR)
+    return Check("compare", passed, f"Against #{reference.id}, the verdict is {verdict}.")
 
 
 def _soundness(
@@ -101,7 +111,8 @@ def _drops(
     except Refusal as refusal:
         yield Check("max_drop", False, str(refusal))
         return
-    against = f"#{reference.id}" + (" under the same judgments" if found.relabelled else "")
+    shared = f"{found.queries.shared:,} shared queries, " if found.queries else ""
+    against = f"#{reference.id}" + (f" ({shared}the same judgments)" if found.relabelled else "")
     for name in judged:
         if name not in found.measures or (change := found.measures[name].system) is None:
             yield Check("max_drop", False, f"{name} can't be compared with {against}.")
@@ -109,5 +120,7 @@ def _drops(
             passed = change >= -most - ROUNDING
             side = "within" if passed else "a drop of more than"
             yield Check(
-                "max_drop", passed, f"{name} is {change:+z.4f} from {against}, {side} {most:g}."
+                "max_drop",
+                passed,
+                f"{name} is {round(change, 9):+z.4g} from {against}, {side} {most:g}.",
             )

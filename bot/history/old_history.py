@@ -15,10 +15,10 @@ from bot.commands.dates import orders_that_fit, read_date
 from bot.commands.inputs import File
 from bot.commands.numbers import read_count
 from bot.commands.options import read_option
-from bot.commands.requests import Record
+from bot.commands.requests import DEFAULT_SUITE, Record
 from bot.commands.text import check_storable
 from bot.errors import Refusal
-from bot.history.access import open_suite
+from bot.history.access import look_up, make_suite
 from bot.history.call import Call
 from bot.history.export import from_text
 from bot.history.record import new_row
@@ -38,7 +38,7 @@ _OPTIONS = ("suite", "date", "k", "level", "query", "tag", "note", "commit", "li
 _ROUNDING = 0.006
 
 
-def load_csv(call: Call, file: File, default_suite: str) -> Notice:
+def load_csv(call: Call, file: File, suite: str | None) -> Notice:
     """Adds the rows that are not there yet, all or none. It alerts no one."""
     groups: dict[tuple[str, Series], list[Evaluation]] = defaultdict(list)
     rows = call.reader.dated_counts(file)
@@ -47,21 +47,23 @@ def load_csv(call: Call, file: File, default_suite: str) -> Notice:
         try:
             with suppress(Refusal):  # It is refused below, with the other options' wording.
                 cells["date"] = read_date(cells["date"].strip(), orders).isoformat()
-            evaluation = _evaluation(call, cells, default_suite)
+            evaluation = _evaluation(call, cells | ({"suite": suite} if suite else {}))
         except Refusal as refusal:
             raise Refusal(f"{file.name}, line {line}: {refusal} Nothing was loaded.") from None
         groups[evaluation.suite.name, evaluation.series].append(evaluation)
     added = 0
     with call.database.writing() as session:
         for (name, series), evaluations in groups.items():
-            suite = open_suite(session, call.asker, Record(name, Counts(0), new=True))
-            added += _add(session, call, open_series(session, suite, series), evaluations)
+            row = look_up(session, call.asker, name, lock=True) or make_suite(
+                session, call.asker, name
+            )
+            added += _add(session, call, open_series(session, row, series), evaluations)
     skipped = sum(map(len, groups.values())) - added
     message = f"Added {counted(added, 'evaluation')}; {skipped:,} were there already."
     return Notice("loaded", message, {"added": added, "skipped": skipped})
 
 
-def _evaluation(call: Call, cells: dict[str, str], default_suite: str) -> Evaluation:
+def _evaluation(call: Call, cells: dict[str, str]) -> Evaluation:
     given = {name: from_text(cell) for name, cell in cells.items() if cell.strip()}
     check_storable("".join(given.values()))
     if missing := [name for name in ("date", "tp") if name not in given]:
@@ -72,7 +74,7 @@ def _evaluation(call: Call, cells: dict[str, str], default_suite: str) -> Evalua
     counts = checked(
         Counts(**{c: read_count(given[c].strip()) for c in ("tp", "fp", "fn", "tn") if c in given})
     )
-    request = Record(options.pop("suite", default_suite), counts, **options)
+    request = Record(options.pop("suite", DEFAULT_SUITE), counts, **options)
     evaluation = unstored(request, counts, call.asker, call.now)
 
     stated, worked_out = dict(_measures(given)), evaluation.scores.measures
@@ -91,7 +93,7 @@ def _evaluation(call: Call, cells: dict[str, str], default_suite: str) -> Evalua
     return replace(
         evaluation,
         author=Author(given.get("author", call.asker.name)),
-        series=replace(evaluation.series, kind=kind),
+        series=replace(evaluation.series, kind=kind, positive=given.get("positive")),
         scores=replace(evaluation.scores, measures=measures),
     )
 

@@ -5,21 +5,25 @@ import datetime as dt
 from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
 from sqlalchemy.orm import Session, aliased
 
-from bot.commands.requests import History
+from bot.errors import NotFound
 from bot.history import periods
-from bot.history.access import find_suite
+from bot.history.access import look_up
 from bot.history.call import Call
 from bot.history.series import LIVE
+from bot.phrases import quoted
 from models import BlobRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
 
 
 def purge_suite(call: Call, name: str, really: bool) -> int:
     with call.database.writing() as session:
-        suite = find_suite(session, call.asker, History(name), lock=True)
+        suite = _suite(session, call, name)
         number = _count(session, EvaluationRow.suite_id == suite.id)
         if really:
             session.execute(delete(EvaluationRow).filter_by(suite_id=suite.id))
             session.execute(delete(SuiteRow).filter_by(id=suite.id))
+            # These may quote it, and don't say which suite they are of.
+            session.execute(delete(JobRow).where(JobRow.finished_at.is_not(None)))
+            session.execute(delete(DraftRow))
             _sweep(session)
         return number
 
@@ -62,12 +66,14 @@ def purge_rankings(call: Call, name: str | None, older_than: str, really: bool) 
         return number
 
 
+def _suite(session: Session, call: Call, name: str) -> SuiteRow:
+    if suite := look_up(session, call.asker, name, lock=True):
+        return suite
+    raise NotFound(f"There is no suite named {quoted(name)}.", "suites")
+
+
 def _within(session: Session, call: Call, name: str | None) -> ColumnElement[bool]:
-    return (
-        EvaluationRow.suite_id == find_suite(session, call.asker, History(name)).id
-        if name
-        else true()
-    )
+    return EvaluationRow.suite_id == _suite(session, call, name).id if name else true()
 
 
 def _count(session: Session, where: ColumnElement[bool]) -> int:
@@ -75,7 +81,7 @@ def _count(session: Session, where: ColumnElement[bool]) -> int:
 
 
 def _sweep(session: Session) -> None:
-    """Removes content that nothing refers to, and finished jobs and drafts, which may quote it."""
+    """Removes content that nothing refers to."""
     users = (EvaluationRow.input, EvaluationRow.sheet, JudgmentsRow.blob)
     unused = select(BlobRow.digest).where(
         *(~exists().where(user == BlobRow.digest) for user in users)
@@ -83,5 +89,3 @@ def _sweep(session: Session) -> None:
     session.execute(
         delete(BlobRow).where(BlobRow.digest.in_(unused.with_for_update(skip_locked=True)))
     )
-    session.execute(delete(JobRow).where(JobRow.finished_at.is_not(None)))
-    session.execute(delete(DraftRow))

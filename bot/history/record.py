@@ -11,11 +11,19 @@ from bot.commands.limits import LARGEST_ID
 from bot.commands.requests import Record
 from bot.errors import InDoubt, Repeated, Unavailable
 from bot.history import blobs, versions
-from bot.history.access import check_new_suite, described, find_evaluation, look_up, open_suite
+from bot.history.access import (
+    check_new_suite,
+    described,
+    find_evaluation,
+    hides_the_workspaces,
+    look_up,
+    open_suite,
+)
 from bot.history.call import Call, answer
 from bot.history.outbox import announce
+from bot.history.rescoring import Rescored, ahead_of_time
 from bot.history.rows import evaluation_of, from_json, score_columns, standing_of, to_json
-from bot.history.series import before, find_series, join, open_series, series_of
+from bot.history.series import before, find_series, in_service, join, open_series, series_of
 from bot.history.standings import add_assessed
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
@@ -25,10 +33,7 @@ from bot.results.scores import Conventions, Kind
 from bot.results.suites import Suite
 from bot.scoring.evaluate import evaluate, unstored
 from bot.scoring.material import JudgedRun, Material, load, needs_judgments
-from models import EvaluationRow, ReceiptRow, SeriesRow, SuiteRow
-
-_NEWS_FOR = dt.timedelta(days=1)
-"""An evaluation dated further back is history being filled in, and alerts no one."""
+from models import EvaluationRow, JudgmentsRow, ReceiptRow, SeriesRow, SuiteRow
 
 _FILL_IN_RECEIPT = update(ReceiptRow).where(ReceiptRow.key == bindparam("receipt"))
 
@@ -40,8 +45,8 @@ class _Context:
     suite: Suite
     remembered: dict[Kind, Conventions]
     judgments: Judgments | None = None
-    version: tuple[int, int] | None = None
-    """The ID and number of the saved judgments, when those are used."""
+    version: JudgmentsRow | None = None
+    """The saved judgments, when those are used."""
     given: versions.Amended | None = None
 
 
@@ -54,6 +59,7 @@ class _Prepared:
     input: blobs.Packed | None
     sheet: blobs.Packed | None
     judgments: blobs.Packed | None
+    rescored: Rescored
 
 
 @answer.register
@@ -79,12 +85,15 @@ def _preview(request: Record, call: Call, material: Material) -> Evaluation:
         evaluation = _evaluate(
             request, call, material, _context(session, request, call, material, suite)
         )
-        series = find_series(session, suite, evaluation.series) if suite else None
-        if series and (
-            last := session.scalar(before(series.id, evaluation.at, LARGEST_ID).limit(1))
-        ):
+        if suite and (last := _last_of(session, suite, evaluation)):
             return replace(evaluation, previous=Previous(last.id, last.measures, relabelled=False))
         return evaluation
+
+
+def _last_of(session: Session, suite: SuiteRow, evaluation: Evaluation) -> EvaluationRow | None:
+    """What would come before an evaluation that is not stored yet."""
+    series = find_series(session, suite, evaluation.series)
+    return session.scalar(before(series.id, evaluation.at, LARGEST_ID).limit(1)) if series else None
 
 
 def _save(request: Record, call: Call, material: Material) -> Evaluation:
@@ -93,7 +102,17 @@ def _save(request: Record, call: Call, material: Material) -> Evaluation:
         evaluation = _evaluate(request, call, material, context)
         sheet = blobs.pack_json(vars(evaluation.sheet)) if evaluation.sheet else None
         judgments = blobs.pack_json(context.given.judgments) if context.given else None
-        return _Prepared(evaluation, context, _packed_input(request, material), sheet, judgments)
+        rescored: Rescored = {}
+        if suite and context.judgments and (last := _last_of(session, suite, evaluation)):
+            digest = (
+                judgments.digest if judgments else context.version.blob if context.version else ""
+            )
+            rescored = ahead_of_time(
+                session, last, context.judgments, digest, [*evaluation.scores.measures]
+            )
+        return _Prepared(
+            evaluation, context, _packed_input(request, material), sheet, judgments, rescored
+        )
 
     prepared = None
     if isinstance(material, JudgedRun | Predictions):  # too slow to score while others wait
@@ -123,7 +142,7 @@ def _context(
         return replace(context, judgments=given.judgments, given=given)
     if needs_judgments(material) and (newest := versions.newest_version(session, suite)):
         judgments = versions.judgments_in(session, newest.id)
-        return replace(context, judgments=judgments, version=(newest.id, newest.version))
+        return replace(context, judgments=judgments, version=newest)
     return context
 
 
@@ -132,31 +151,49 @@ def _evaluate(request: Record, call: Call, material: Material, context: _Context
     evaluation = evaluate(
         request, material, context.suite, author, call.now, remembered, context.judgments
     )
+    if context.given and (added := context.given.added):
+        evaluation = _warned(
+            evaluation, f"{counted(added, 'grade')} from judge joined the given judgments."
+        )
+    return replace(evaluation, judgments=context.version.version if context.version else None)
+
+
+def _warned(evaluation: Evaluation, warning: str) -> Evaluation:
     scores = evaluation.scores
-    if context.given and context.given.added:
-        added = f"{counted(context.given.added, 'grade')} from judge joined the given judgments."
-        scores = replace(scores, warnings=(*scores.warnings, added))
-    return replace(evaluation, scores=scores, judgments=context.version and context.version[1])
+    return replace(evaluation, scores=replace(scores, warnings=(*scores.warnings, warning)))
 
 
 def _store(
     session: Session, request: Record, call: Call, suite: SuiteRow, prepared: _Prepared
 ) -> Evaluation:
     evaluation, context = prepared.evaluation, prepared.context
-    version_id, version = context.version or (None, None)
+    version = context.version
     if context.given and prepared.judgments:
-        saved, _ = versions.save_version(session, call, suite, context.given, prepared.judgments)
-        version_id, version = saved.id, saved.version
-    _remember(suite, request, evaluation)
+        version, is_new = versions.save_version(
+            session, call, suite, context.given, prepared.judgments
+        )
+        if is_new and version.version > 1 and (request.tag or request.date):
+            evaluation = _warned(
+                evaluation,
+                f"These judgments are now version {version.version}, which later runs will use.",
+            )
+    if hides_the_workspaces(session, call.asker, suite):
+        evaluation = _warned(
+            evaluation, f"This channel's private {suite.name} hides the workspace's. Rename one."
+        )
+    if request.date is None:  # Stamped under the lock, so that the last to be stored is the newest.
+        evaluation = replace(evaluation, at=dt.datetime.now(call.now.tzinfo))
+    if in_service(session, suite, request.tag):
+        _remember(suite, request, evaluation)
+    session.info["rescored"] = prepared.rescored
     series = open_series(session, suite, evaluation.series)
     row = new_row(call, series, evaluation)
     row.input = blobs.store(session, prepared.input) if prepared.input else None
     row.sheet = blobs.store(session, prepared.sheet) if prepared.sheet else None
-    row.judgments_id = version_id
+    row.judgments_id = version.id if version else None
     previous = add_assessed(session, row, evaluation.scores)
     join(session, series, [row])
-    if request.date is None or call.now - row.at < _NEWS_FOR:
-        announce(session, call, suite, series, row)
+    announce(session, call, suite, series, row, dated=request.date is not None)
     if call.receipt:
         session.connection().execute(
             _FILL_IN_RECEIPT, {"receipt": call.receipt, "evaluation_id": row.id}
@@ -167,7 +204,7 @@ def _store(
         id=row.id,
         suite=described(suite, call.asker),
         series=series_of(series),
-        judgments=version,
+        judgments=version.version if version else None,
         standing=standing_of(row),
         previous=previous,
         request=None,

@@ -1,13 +1,13 @@
 """What an evaluation is held against: the baseline, or an earlier evaluation."""
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from bot.commands.requests import Baseline
 from bot.errors import NotFound
 from bot.history.access import find_evaluation, note_change
 from bot.history.call import Call, answer
-from bot.history.outbox import close_accepted
+from bot.history.outbox import close_if_calm
 from bot.history.rows import standing_of
 from bot.history.series import (
     LIVE,
@@ -16,9 +16,11 @@ from bot.history.series import (
     before,
     largest_first,
     newest_first,
+    onward,
     tagged,
 )
 from bot.history.standings import reassess
+from bot.results.alerts import News
 from bot.results.notices import Notice
 from models import EvaluationRow, SeriesRow, SuiteRow
 
@@ -39,7 +41,12 @@ def _comparable(
     """The suite's other evaluations that differ from this one's series by their tag at most."""
     of = session.get_one(SeriesRow, row.series_id)
     alike = select(SeriesRow.id).filter_by(
-        suite_id=of.suite_id, kind=of.kind, k=of.k, level=of.level, query=of.query
+        suite_id=of.suite_id,
+        kind=of.kind,
+        k=of.k,
+        level=of.level,
+        query=of.query,
+        positive=of.positive,
     )
     series = session.scalars(alike.filter_by(tag="") if untagged else alike).all()
     return select(EvaluationRow).where(
@@ -83,25 +90,22 @@ def newest_untagged(session: Session, row: EvaluationRow) -> EvaluationRow | Non
 def baseline(request: Baseline, call: Call) -> Notice:
     with call.changing() as session:
         row, suite = find_evaluation(session, call.asker, request.id, lock=True)
-        old = baseline_for(session, row)
-        row.baseline_at = call.now
+        row.baseline_at = None if request.undo else call.now
         # Going back to an earlier baseline takes back what later ones accepted.
-        later = update(EvaluationRow).filter_by(series_id=row.series_id, accepted=True)
-        later = later.where(EvaluationRow.baseline_at.is_not(None), (row.at, row.id) < PLACE)
-        for at, number in session.execute(
-            later.values(accepted=False).returning(EvaluationRow.at, EvaluationRow.id)
-        ).all():
-            reassess(session, row.series_id, at, number)
-        if accepts := _is_in_the_drop(session, row):
+        later = onward(row.series_id, row.at, row.id).filter_by(accepted=True)
+        for accepted in session.scalars(later).all():
+            if accepted is not row or request.undo:
+                accepted.accepted = False
+                reassess(session, row.series_id, accepted.at, accepted.id)
+        if accepts := not request.undo and _is_in_the_drop(session, row):
             row.accepted = True
             reassess(session, row.series_id, row.at, row.id)
-            close_accepted(session, call, row)
-        note_change(session, call, suite, f"made #{row.id} the baseline")
-    message = f"#{row.id} is now the baseline." + (
-        " Its drop is accepted as the new level." if accepts else ""
-    )
+            close_if_calm(session, call, row, News.ACCEPTED)
+        what = f"#{row.id} is {'no longer' if request.undo else 'now'} the baseline"
+        note_change(session, call, suite, f"said that {what}")
+    message = f"{what}." + " Its drop is accepted as the new level." * accepts
     facts = {"id": row.id, "suite": suite.name, "accepted": accepts}
-    return Notice("baseline", message, facts, undo=Baseline(old.id) if old else None)
+    return Notice("baseline", message, facts, undo=Baseline(row.id, undo=not request.undo))
 
 
 def _is_in_the_drop(session: Session, row: EvaluationRow) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import TypeAlias
 
 from sqlalchemy.orm import Session
 
@@ -13,12 +14,16 @@ from bot.history.versions import judgments_in
 from bot.metrics.drift import UNANSWERED
 from bot.metrics.intervals import t_interval
 from bot.metrics.predictions import Predictions
+from bot.metrics.ranking import Judgments
 from bot.results.scores import Kind, Scores, Sheet
 from bot.scoring.counts import score_counts
 from bot.scoring.lists import score_lists
 from bot.scoring.predictions import score_predictions
 from bot.scoring.runs import sheet_of
 from models import EvaluationRow, JudgmentsRow
+
+Rescored: TypeAlias = dict[tuple[int, str], Sheet]
+"""By evaluation, and by the digest of the judgments."""
 
 
 class Purged(Refusal):
@@ -43,8 +48,35 @@ def sheet_under(
             return stored
     if row.input is None or version_id is None:
         raise Purged(row.id)
-    run, conventions = blobs.read_run(session, row.input), scores_of(session, row).conventions
-    return sheet_of(run, judgments_in(session, version_id), conventions, names)
+    ready = session.info.get("rescored", {}).get(
+        (row.id, session.get_one(JudgmentsRow, version_id).blob)
+    )
+    if isinstance(ready, Sheet) and ready.values.keys() >= set(names):
+        return ready
+    return _scored_again(session, row, row.input, judgments_in(session, version_id), names)
+
+
+def _scored_again(
+    session: Session, row: EvaluationRow, run: str, judgments: Judgments, names: Sequence[str]
+) -> Sheet:
+    return sheet_of(
+        blobs.read_run(session, run), judgments, scores_of(session, row).conventions, names
+    )
+
+
+def ahead_of_time(
+    session: Session, row: EvaluationRow, judgments: Judgments, digest: str, names: Sequence[str]
+) -> Rescored:
+    """Does before a lock is taken the rescoring that a change of judgments will need under it.
+
+    `sheet_under` finds the result in the later session's `info["rescored"]`.
+    """
+    if (
+        not (row.sheet and row.input)
+        or session.get_one(JudgmentsRow, row.judgments_id).blob == digest
+    ):
+        return {}
+    return {(row.id, digest): _scored_again(session, row, row.input, judgments, names)}
 
 
 def scores_under(

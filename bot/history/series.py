@@ -7,13 +7,13 @@ from sqlalchemy import Select, bindparam, delete, insert, select, tuple_, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
+from bot.commands.requests import UNTAGGED
 from bot.errors import NotFound
 from bot.phrases import listed, quoted
 from bot.results.scores import Kind
 from bot.results.suites import Series
 from models import EvaluationRow, ScoreRow, SeriesRow, SuiteRow
 
-UNTAGGED = "none"
 ALWAYS_SCORED = "precision"
 """Every evaluation has a score row for this, even if undefined, so that they can be counted."""
 
@@ -22,7 +22,7 @@ PLACE = tuple_(EvaluationRow.at, EvaluationRow.id)
 OLDEST_FIRST = (EvaluationRow.at, EvaluationRow.id)
 NEWEST_FIRST = (EvaluationRow.at.desc(), EvaluationRow.id.desc())
 
-_IDENTITY = ("suite_id", "kind", "k", "level", "query", "tag")
+_IDENTITY = ("suite_id", "kind", "k", "level", "query", "positive", "tag")
 _BY_IDENTITY = select(SeriesRow).filter_by(**{name: bindparam(name) for name in _IDENTITY})
 _ADD_SCORES = insert(ScoreRow)
 _RESIZE = update(SeriesRow).where(SeriesRow.id == bindparam("series"))
@@ -35,6 +35,7 @@ def series_of(row: SeriesRow) -> Series:
         row.level,
         row.query or None,
         row.tag or None,
+        row.positive or None,
         row.id,
         row.size,
     )
@@ -47,6 +48,7 @@ def _identity(suite: SuiteRow, series: Series) -> dict[str, object]:
         series.k or 0,
         series.level,
         series.query or "",
+        series.positive or "",
         series.tag or "",
     )
     return dict(zip(_IDENTITY, values, strict=True))
@@ -71,13 +73,19 @@ def largest_first(session: Session, suite: SuiteRow) -> Sequence[SeriesRow]:
     return session.scalars(query.order_by(*order)).all()
 
 
+def in_service(session: Session, suite: SuiteRow, tag: str | None) -> bool:
+    """Whether evaluations with this tag are the suite's main line, and not an experiment."""
+    if not tag:
+        return True
+    every = largest_first(session, suite)
+    return not every or (every[0].tag == tag and all(series.tag for series in every))
+
+
 def tagged(every: Sequence[SeriesRow], tag: str) -> list[SeriesRow]:
-    found = [series for series in every if series.tag == tag]
-    if not found and tag == UNTAGGED:
-        found = [series for series in every if not series.tag]
+    found = [series for series in every if (series.tag or UNTAGGED) == tag]
     if not found:
-        tags = list(dict.fromkeys(series.tag or UNTAGGED for series in every))
-        raise NotFound(f"No evaluation has the tag {quoted(tag)}. The tags are {listed(tags)}.")
+        tags = list(dict.fromkeys(series.tag or f"{UNTAGGED} (untagged)" for series in every))
+        raise NotFound(f"No evaluation has the tag {quoted(tag)}. It has: {listed(tags)}.")
     return found
 
 

@@ -9,7 +9,14 @@ from sqlalchemy import select, update
 from bot.commands.requests import Revoke, Token, Tokens
 from bot.errors import NotFound
 from bot.history import periods
-from bot.history.access import described, find_suite, note_change, open_suite, visible
+from bot.history.access import (
+    described,
+    find_suite,
+    note_change,
+    open_suite,
+    require_member,
+    visible,
+)
 from bot.history.call import Call, answer
 from bot.history.database import Database
 from bot.redaction import TOKEN_PREFIX
@@ -24,6 +31,7 @@ _USE_NOTED_EVERY = dt.timedelta(minutes=1)
 
 @answer.register
 def token(request: Token, call: Call) -> NewToken:
+    require_member(call.asker, "make a token")
     secret, expires_at = TOKEN_PREFIX + secrets.token_urlsafe(32), None
     if request.expires and request.expires != "all":
         expires_at = dt.datetime.combine(
@@ -56,6 +64,7 @@ def tokens(request: Tokens, call: Call) -> TokenList:
 
 @answer.register
 def revoke(request: Revoke, call: Call) -> Notice:
+    require_member(call.asker, "revoke a token")
     with call.changing() as session:
         query = select(TokenRow, SuiteRow).join(SuiteRow).where(TokenRow.id == request.id)
         if (found := session.execute(query.where(visible(call.asker))).first()) is None:

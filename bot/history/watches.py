@@ -50,7 +50,12 @@ def watch(request: Watch, call: Call) -> Watching:
 def unwatch(request: Unwatch, call: Call) -> Notice:
     channel = require_slack(call, "unwatch")
     with call.changing() as session:
-        suite = find_suite(session, call.asker, request, lock=True)
+        # The channel's own suite of this name may have come to hide the one that is watched.
+        watched = (
+            select(SuiteRow).join(WatchRow).where(WatchRow.channel == channel, visible(call.asker))
+        )
+        suite = session.scalar(watched.where(SuiteRow.key == request.suite.casefold()))
+        suite = suite or find_suite(session, call.asker, request)
         if (row := _watch(session, suite, channel)) is None:
             return Notice("unwatched", f"This channel does not watch {suite.name}.")
         session.delete(row)

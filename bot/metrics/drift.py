@@ -47,6 +47,15 @@ class Episode:
 
 
 @dataclass(frozen=True)
+class Level:
+    usual: float
+    noise: float
+
+    def is_far_above(self, value: float) -> bool:
+        return self.usual - value >= max(SMALLEST_CHANGE, _Z_ALPHA * self.noise)
+
+
+@dataclass(frozen=True)
 class Standing:
     state: State = State.LEARNING
     episode: Episode | None = None
@@ -55,6 +64,9 @@ class Standing:
     new_level_from: int | None = None
     """Set on the night when a change became the usual level: where that level began."""
     recovered_from: int | None = None
+    levels: Mapping[str, Level] | None = None
+    """Where each judged measure stood before a drop. A long drop fills the whole window, so these
+    are kept until there are enough sound nights again."""
 
     @property
     def alarming(self) -> bool:
@@ -83,24 +95,35 @@ def assess(earlier: Sequence[Night], night: Night, measures: Sequence[str]) -> S
     """How `night` stands after the `earlier` nights of its series, which come oldest first."""
     nights = _under_newest_labels([*earlier[-WINDOW:], night])
     last = nights[-2].standing if len(nights) > 1 else Standing()
-    episode = last.episode if last.episode and last.episode.measure in measures else None
-    if episode and night.shift:
-        episode = replace(episode, usual=episode.usual + night.shift.get(episode.measure, 0))
+    shift = night.shift or {}
+    episode = last.episode if last.episode and last.episode.measure in night.values else None
+    if episode:
+        episode = replace(episode, usual=episode.usual + shift.get(episode.measure, 0))
+    levels = {
+        n: Level(at.usual + shift.get(n, 0), at.noise) for n, at in (last.levels or {}).items()
+    }
 
     if night.accepted:
         return Standing(State.STEADY, new_level_from=episode.onset if episode else night.id)
     if _is_broken(nights):
-        return Standing(State.BROKEN, episode, broken_since=last.broken_since or night.id)
+        return Standing(State.BROKEN, episode, last.broken_since or night.id, levels=levels or None)
     if episode and episode.change < 0:
-        return _follow_drop(episode, night)
-
+        return _follow_drop(episode, levels, night)
     trails = [trail for name in measures if (trail := _Trail.of(nights, name))]
+    if trails or not levels:
+        return _test(trails)
+    fallen = _fallen(levels, night, onset=night.id)
+    return Standing(State.DROPPED if fallen else State.STEADY, fallen, levels=levels)
+
+
+def _test(trails: Sequence["_Trail"]) -> Standing:
     found = [episode for trail in trails if (episode := trail.departure())]
     if not found:
         return Standing(State.STEADY if trails else State.LEARNING)
     worst = min(found, key=lambda episode: (episode.change > 0, -abs(episode.change)))
     if worst.change < 0:
-        return Standing(State.DROPPED, worst)
+        levels = {each.measure: level for each in trails if (level := each.level(worst.nights))}
+        return Standing(State.DROPPED, worst, levels=levels)
     # One lucky night must not become the level that later nights are held to.
     settled = worst.nights >= NIGHTS_TO_SETTLE
     return Standing(State.IMPROVED, worst, new_level_from=worst.onset if settled else None)
@@ -142,20 +165,33 @@ def _is_broken(nights: list[Night]) -> bool:
     return far_more_unanswered(now, median(shares) if shares else 0.0)
 
 
-def _follow_drop(episode: Episode, night: Night) -> Standing:
+def _follow_drop(episode: Episode, levels: Mapping[str, Level], night: Night) -> Standing:
+    def dropped(now: Episode) -> Standing:
+        return Standing(State.DROPPED, now, levels=levels)
+
     if (value := night.values.get(episode.measure)) is None:
-        return Standing(State.DROPPED, episode)
+        return dropped(episode)
     change = value - episode.usual
     if change <= min(episode.change / 2, -SMALLEST_CHANGE / 2):
         nights = episode.nights + 1
         mean = episode.change + (change - episode.change) / nights
-        return Standing(State.DROPPED, replace(episode, change=mean, nights=nights, nights_back=0))
-    # Back above halfway can still be far below usual, as when one of two faults is mended.
-    if change <= -max(SMALLEST_CHANGE, _Z_ALPHA * episode.noise):
-        return Standing(State.DROPPED, replace(episode, change=change, nights_back=0))
+        return dropped(replace(episode, change=mean, nights=nights, nights_back=0))
+    # Back above halfway may still be far below usual, or have been bought with another measure.
+    if fallen := _fallen(levels, night, episode.onset):
+        return dropped(fallen)
     if episode.nights_back + 1 < NIGHTS_TO_RECOVER:
-        return Standing(State.DROPPED, replace(episode, nights_back=episode.nights_back + 1))
-    return Standing(State.STEADY, recovered_from=episode.onset)
+        return dropped(replace(episode, nights_back=episode.nights_back + 1))
+    return Standing(State.STEADY, recovered_from=episode.onset, levels=levels)
+
+
+def _fallen(levels: Mapping[str, Level], night: Night, onset: int) -> Episode | None:
+    """The measure that is furthest below its level, if any is far below."""
+    episodes = [
+        Episode(name, onset, level.usual, value - level.usual, level.noise, nights=1)
+        for name, level in levels.items()
+        if (value := night.values.get(name)) is not None and level.is_far_above(value)
+    ]
+    return min(episodes, key=lambda episode: episode.change, default=None)
 
 
 @dataclass(frozen=True)
@@ -195,14 +231,25 @@ class _Trail:
         splits = [split for n in range(1, longest + 1) if (split := self._split(n))]
         return max(splits, key=lambda split: split[0])[1] if splits else None
 
-    def _split(self, nights: int) -> tuple[float, Episode] | None:
-        start, end = max(0, len(self.values) - nights - MOST_NIGHTS), len(self.values) - nights
-        groups: dict[int, list[float]] = defaultdict(list)
-        for era, value in zip(self.eras[start:end], self.values[start:end], strict=True):
-            groups[era].append(value)
+    def level(self, nights: int) -> Level | None:
+        """As it was before the last so many nights."""
+        groups = self._eras_before(nights)
         if not (before := groups.get(self.eras[-1])):
             return None
-        recent, usual = self.values[end:], fmean(before)
+        return Level(fmean(before), self._noise([*groups.values()], fmean(before))[0])
+
+    def _eras_before(self, nights: int) -> dict[int, list[float]]:
+        span = slice(max(0, len(self.values) - nights - MOST_NIGHTS), -nights)
+        groups: dict[int, list[float]] = defaultdict(list)
+        for era, value in zip(self.eras[span], self.values[span], strict=True):
+            groups[era].append(value)
+        return groups
+
+    def _split(self, nights: int) -> tuple[float, Episode] | None:
+        groups = self._eras_before(nights)
+        if not (before := groups.get(self.eras[-1])):
+            return None
+        recent, usual = self.values[-nights:], fmean(before)
         change = fmean(recent) - usual
         newest = (recent[-1] - usual) * (1 if change > 0 else -1)
         if abs(change) < SMALLEST_CHANGE or newest < abs(change) / 2:
@@ -211,7 +258,7 @@ class _Trail:
         t = abs(change) / (noise * sqrt(1 / len(before) + 1 / nights))
         if not _significant(t, freedom):
             return None
-        return t, Episode(self.measure, self.ids[end], usual, change, noise, nights)
+        return t, Episode(self.measure, self.ids[-nights], usual, change, noise, nights)
 
     def _noise(self, groups: list[list[float]], usual: float) -> tuple[float, int]:
         """The pooled deviation, and its degrees of freedom."""

@@ -18,6 +18,8 @@ class Run:
     """For a query with tied scores, a byte for each result: 1 if it ties with the one before."""
     repeats: int = 0
     """How many repeated documents were dropped."""
+    rising: bool = False
+    """Every query's scores rose down the file, as ranks and distances do."""
 
     def retrieved(self, query: str) -> int:
         return self.results.get(query, "").count("\t")

@@ -32,19 +32,19 @@ class Test:
     p: float
     deviation: float
     """Of the difference, for a sample of one."""
+    sample: int
 
     @property
     def negligible(self) -> bool:
         return self.interval[0] >= -NEGLIGIBLE and self.interval[1] <= NEGLIGIBLE
 
-    @property
-    def needed(self) -> int:
-        """About what sample would settle it: enough to find a difference of this size four times
-        in five, or to narrow the interval to within a point, whichever comes first."""
-        size = abs(self.difference)
-        to_find = size / (Z + _Z_POWER)
-        to_rule_out = (NEGLIGIBLE - size) / Z
-        return ceil((self.deviation / max(to_find, to_rule_out)) ** 2)
+    def needed(self, tests: int) -> int:
+        """About what sample would settle it, as one of so many tests: enough to find a difference
+        of this size four times in five, or to narrow the interval to within a point."""
+        size, z = abs(self.difference), NormalDist().inv_cdf(1 - ALPHA / 2 / tests)
+        error = max(size / (z + _Z_POWER), (NEGLIGIBLE - size) / Z)
+        # The second term is Guenther's allowance for estimating the deviation.
+        return ceil(max((self.deviation / error) ** 2 + z**2 / 2, 1.2 * self.sample))
 
 
 def paired(changes: Sequence[float]) -> Test | None:
@@ -55,8 +55,8 @@ def paired(changes: Sequence[float]) -> Test | None:
 
     mean, spread, n = fmean(changes), deviation(changes), len(changes)
     if spread < ROUNDING:
-        return Test(mean, interval, float(abs(mean) < ROUNDING), 0.0)
-    return Test(mean, interval, float(2 * stdtr(n - 1, -abs(mean) * sqrt(n) / spread)), spread)
+        return Test(mean, interval, float(abs(mean) < ROUNDING), 0.0, n)
+    return Test(mean, interval, float(2 * stdtr(n - 1, -abs(mean) * sqrt(n) / spread)), spread, n)
 
 
 def independent(before: Share, after: Share) -> Test:
@@ -65,7 +65,13 @@ def independent(before: Share, after: Share) -> Test:
     # Adding a hit and a miss keeps the deviation of 0% and 100% above zero.
     rates = [(share.part + 1) / (share.whole + 2) for share in (before, after)]
     spread = sqrt(sum(rate * (1 - rate) for rate in rates))
-    return Test(difference, newcombe(before, after), _fisher(before, after), spread)
+    return Test(
+        difference,
+        newcombe(before, after),
+        _fisher(before, after),
+        spread,
+        min(before.whole, after.whole),
+    )
 
 
 def _fisher(one: Share, other: Share) -> float:

@@ -7,6 +7,8 @@ from enum import StrEnum
 
 from bot.results.scores import Kind
 
+SEVERAL_CLASSES = "(several)"
+
 
 class Role(StrEnum):
     MEMBER = "member"
@@ -54,12 +56,14 @@ class Series:
     level: float = 1.0
     query: str | None = None
     tag: str | None = None
+    positive: str | None = None
+    """A classifier's positive class, unless it is plain. SEVERAL_CLASSES if it has none."""
     id: int | None = None
     size: int = 0
 
     @property
     def title(self) -> str:
-        parts = {"tag": self.tag, "query": self.query, "k": self.k}
+        parts = {"tag": self.tag, "query": self.query, "k": self.k, "class": self.positive}
         named = [f"{name} {value}" for name, value in parts.items() if value]
         level = [f"level {self.level:g}"] if self.level != 1 else []
         return ", ".join([*named, *level, self.kind.value])

@@ -21,7 +21,7 @@ from bot.results.suites import Author, Series, Suite
 from bot.scoring.counts import score_counts
 from bot.scoring.lists import repeats, score_lists
 from bot.scoring.material import JudgedRun, Material, kind_of, needs_judgments
-from bot.scoring.predictions import WhichClass, score_predictions
+from bot.scoring.predictions import WhichClass, score_predictions, series_class
 from bot.scoring.runs import score_run
 
 _CLOCK_SLACK = dt.timedelta(days=1)
@@ -43,7 +43,9 @@ def evaluate(
     return Evaluation(
         Saving.NOT_WANTED,
         suite,
-        Series(kind, conventions.k, conventions.level, request.query, request.tag),
+        Series(
+            kind, conventions.k, conventions.level, request.query, request.tag, series_class(scores)
+        ),
         replace(scores, kind=kind),
         _when(request.date, now),
         author,

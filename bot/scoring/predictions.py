@@ -1,5 +1,6 @@
 """Scores of a classifier: one class against the rest, or every class with their means."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -14,11 +15,13 @@ from bot.metrics.measures import measure
 from bot.metrics.predictions import Predictions
 from bot.phrases import listed, quoted
 from bot.results.scores import ClassDetails, Conventions, Kind, Scores
+from bot.results.suites import SEVERAL_CLASSES
 from bot.scoring.counts import score_counts
 
 MOST_CLASSES = 1_000
 MOST_CURVE_POINTS = 1_000
 _PLAIN_PAIRS = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",)}
+_MISSING = ("nan", "null", "<na>", "#n/a")
 _TRUTHS = ("true", "false", "yes", "no")
 
 
@@ -30,6 +33,7 @@ class WhichClass(Exception):
 
 
 def score_predictions(given: Predictions, positive: str | None, conventions: Conventions) -> Scores:
+    given = _spelt_alike(given)
     confusions: Counter[tuple[str, str]] = Counter()
     for (truth, guess), times in Counter(zip(given.actual, given.predicted, strict=True)).items():
         confusions[_class(truth), _class(guess)] += times
@@ -49,6 +53,13 @@ def score_predictions(given: Predictions, positive: str | None, conventions: Con
     return replace(scores, warnings=(*scores.warnings, *_warnings(given, scores, classes)))
 
 
+def series_class(scores: Scores) -> str | None:
+    """What keeps these scores from being compared with those of another class."""
+    if scores.classes is None or scores.classes.positive in _PLAIN_PAIRS:
+        return None
+    return scores.classes.positive or SEVERAL_CLASSES
+
+
 def _class(label: str) -> str:
     """Spreadsheets and pandas respell booleans and whole numbers, and mean the same class."""
     if label.lower() in _TRUTHS:
@@ -56,10 +67,27 @@ def _class(label: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0*$", r"\1", label)
 
 
+def _spelt_alike(given: Predictions) -> Predictions:
+    """`score > 0.5` gives True and False, to set against labels that are 1 and 0."""
+    labels = {label: _class(label) for label in {*given.actual, *given.predicted}}
+    digits = {"true": "1", "false": "0", "1": "1", "0": "0"}
+    found = set(labels.values())
+    if not (found <= digits.keys() and found & {"0", "1"} and found - {"0", "1"}):
+        return given
+    actual, predicted = (
+        [digits[labels[each]] for each in side] for side in (given.actual, given.predicted)
+    )
+    return Predictions(actual, predicted, given.scores)
+
+
 def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, Counts]) -> None:
     actual, predicted = ({pair[side] for pair in confusions} for side in (0, 1))
     if any(re.fullmatch(r"0?[.,]\d+", name) for name in predicted - actual):
         raise Refusal("The predictions look like scores. Give classes, and scores as score.")
+    if missing := [name for name in predicted ^ actual if name.lower() in _MISSING]:
+        raise Refusal(
+            f"Some items have {quoted(missing[0])} for a class. Fill them in or remove them."
+        )
     if len(classes) > MOST_CLASSES:
         raise Refusal(f"There are {len(classes):,} classes, and the limit is {MOST_CLASSES:,}.")
     if actual.isdisjoint(predicted) and len(classes) > 2:
@@ -131,7 +159,8 @@ def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts])
     spellings = Counter(name.casefold() for name in classes)
     if alike := [name for name in classes if spellings[name.casefold()] > 1]:
         yield f"Classes must match exactly, so these count as different: {listed(alike)}."
-    if not scores.several_classes:
+    if scores.classes and (positive := scores.classes.positive):
+        yield from _score_warnings(given, positive)
         return
     if given.scores is not None:
         yield "The score column was not used: it needs one positive class. Name it with positive=."
@@ -141,3 +170,14 @@ def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts])
                 f"{name} is undefined for {listed(absent)} (never {never}), so its macro mean "
                 "leaves that out, as scikit-learn does with zero_division=nan."
             )
+
+
+def _score_warnings(given: Predictions, positive: str) -> Iterator[str]:
+    spellings = {label for label in set(given.predicted) if _class(label) == positive}
+    pairs = list(zip(given.scores or (), given.predicted, strict=False))
+    lowest = min((score for score, label in pairs if label in spellings), default=math.inf)
+    if any(score > lowest for score, label in pairs if label not in spellings):
+        yield (
+            "No threshold on the scores gives these predictions. AP and the curve take a score as "
+            f"the confidence in {quoted(positive)}, not in whichever class was predicted."
+        )

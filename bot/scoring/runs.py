@@ -106,6 +106,11 @@ def _coverage_warnings(run: Run, sheet: Sheet, rankings: list[Ranking]) -> Itera
     for case, queries in cases.items():
         if queries:
             yield f"{counted(len(queries), 'query', 'queries')} {case}: {listed(queries)}."
+    if run.rising:
+        yield (
+            "The scores rise down the file, and the highest is ranked first. If they are ranks or "
+            "distances, put them in a column called rank or distance."
+        )
     if run.repeats:
         yield f"{counted(run.repeats, 'repeated document')} kept only the best rank."
     if not any(ranking.judged for ranking in rankings):

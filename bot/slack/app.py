@@ -14,11 +14,12 @@ from bot.history.workspace import claim_workspace
 from bot.slack.blocks import Block
 from bot.slack.client import identify, web_client
 from bot.slack.courier import Courier
-from bot.slack.desk import Desk, Reply
+from bot.slack.desk import Desk
 from bot.slack.directory import Directory
 from bot.slack.listeners import ARRIVED, Listeners
 from bot.slack.messages import Message
 from bot.slack.origin import command_origin
+from bot.slack.replies import Replies, Reply
 from bot.telemetry import ACK_SECONDS, FAILURES
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,8 @@ class SlackApp:
         hurried = web_client(settings, timeout=1)
         self.directory = Directory(hurried, workspace)
         self.courier = Courier(self.client, settings)
-        self.desk = Desk(store, self.directory, self.courier)
+        self._replies = Replies(store, self.courier)
+        self.desk = Desk(store, self.directory, self.courier, self._replies)
 
         # Given these, Bolt would turn on OAuth and ignore the bot's token.
         for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):
@@ -48,7 +50,9 @@ class SlackApp:
             process_before_response=True,
         )
         self._bolt.error(_on_error)
-        Listeners(self.desk, self.directory, hurried, store).register(self._bolt, settings.command)
+        Listeners(self.desk, self._replies, self.directory, hurried, store).register(
+            self._bolt, settings.command
+        )
 
     def dispatch(self, arrived: float, **request: Any) -> BoltResponse:
         """Takes the arguments of a BoltRequest."""
@@ -69,7 +73,7 @@ class SlackApp:
         log.warning("An ack could not be sent")
         FAILURES.labels("ack").inc()
         if ack and "command" in payload:
-            self.desk.send(Reply(command_origin(payload), Message(ack, None)))
+            self._replies.send(Reply(command_origin(payload), Message(ack, None)))
 
 
 def _on_error(error: Exception) -> BoltResponse:

@@ -17,7 +17,14 @@ FAILURES = (SlackClientError, OSError, HTTPException)
 """Everything that a call to Slack can raise without it being a bug."""
 
 REFUSED_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
-CHANNEL_GONE = ("channel_not_found", "is_archived", "not_in_channel", "restricted_action")
+CHANNEL_GONE = (
+    "channel_not_found",
+    "is_archived",
+    "not_in_channel",
+    "restricted_action",
+    "restricted_action_read_only_channel",
+    "restricted_action_thread_only_channel",
+)
 
 _SLACKS_DOMAINS = ("slack.com", "slack-files.com", "slack-gov.com")
 

@@ -17,14 +17,20 @@ from bot.history.watches import abandon
 from bot.jobs.worker import Handler, Later
 from bot.phrases import listed
 from bot.results.alerts import News
-from bot.slack.client import CHANNEL_GONE, FAILURES, REFUSED_BLOCKS, error_code, retry_after
+from bot.slack.client import CHANNEL_GONE, FAILURES, error_code, retry_after
 from bot.slack.courier import Courier
 from bot.slack.messages import Message, compose
 from bot.slack.origin import Origin
 
 _ATTEMPTS = 4_000
 """At a minute apart, nearly three days."""
-_HOPELESS = (*CHANNEL_GONE, *REFUSED_BLOCKS, "user_not_found", "user_disabled", "cannot_dm_bot")
+_MAY_PASS = (
+    *("no answer", "ratelimited", "rate_limited", "request_timeout"),
+    *("internal_error", "fatal_error", "service_unavailable"),
+    *("invalid_auth", "token_revoked", "token_expired", "missing_scope"),
+)
+"""Slack's own troubles, and what an operator can mend. Any other error would only come again, and
+hold up the channel's later posts."""
 
 
 def reply_job(origin: Origin, message: Message) -> NewJob:
@@ -36,10 +42,15 @@ def _retrying() -> Iterator[None]:
     try:
         yield
     except FAILURES as error:
-        if (code := error_code(error)) in _HOPELESS:
+        code = error_code(error)
+        if isinstance(error, SlackApiError) and code not in _MAY_PASS and not _is_outage(error):
             raise Refusal(f"Slack said {code}.") from None
         headers = getattr(error.response, "headers", {}) if isinstance(error, SlackApiError) else {}
         raise Later(f"Slack said {code}.", retry_after(headers)) from None
+
+
+def _is_outage(error: SlackApiError) -> bool:
+    return getattr(error.response, "status_code", 500) != 200
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,8 @@ class Deliveries:
                 )
             except SlackApiError as error:
                 if (code := error_code(error)) not in CHANNEL_GONE:
+                    if thread and ("thread" in code or code == "cannot_reply_to_message"):
+                        return self._post(job, channel, card, None)
                     raise
 
         def tell(person: str, suites: list[str]) -> NewJob:

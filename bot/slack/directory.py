@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 _FRESH_SECONDS = 60
 _USABLE_SECONDS = 3_600
+_SILENCE_SECONDS = 3
 _MOST_REMEMBERED = 10_000
 
 
@@ -26,20 +27,24 @@ class Outsider(Forbidden):
 class Directory:
     def __init__(self, client: WebClient, workspace: Workspace) -> None:
         self._client, self._workspace = client, workspace
+        self._silent_until = 0.0
         self._known: dict[str, tuple[float, dict[str, Any]]] = {}
 
     def could_be_ours(self, team: str | None) -> bool:
         """On Enterprise Grid a colleague may be of another team, and only `asker` can tell."""
         return team in (None, self._workspace.team) or self._workspace.enterprise is not None
 
-    def asker(self, user: str, channel: str, fresh: bool = False) -> Asker:
+    def asker(self, user: str, channel: str, team: str | None = None, fresh: bool = False) -> Asker:
         """With `fresh`, Slack is asked about the channel again."""
         if fresh:
             self._known.pop(channel, None)
         place = self._ask(channel, self._channel) if channel else {}
         private = not place or any(place.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
         external = place is None or any(place.get(f"is_{f}ext_shared") for f in ("", "pending_"))
-        return Asker(self._role(user), user, channel, private, external)
+        role = self._role(user)
+        if role is Role.UNVERIFIED and team not in (None, self._workspace.team):
+            raise Outsider("Slack did not say that you are of this organisation.")
+        return Asker(role, user, channel, private, external)
 
     def _role(self, user: str) -> Role:
         if (
@@ -70,11 +75,16 @@ class Directory:
         asked_at, known = self._known.get(key, (now, None))
         if known is not None and now - asked_at < _FRESH_SECONDS:
             return known
+        stale = known if now - asked_at < _USABLE_SECONDS else None
+        if now < self._silent_until:
+            return stale
         try:
             known = fetch(key)
         except FAILURES as error:
+            if isinstance(error, OSError):  # Or every command would wait out the same timeout.
+                self._silent_until = time.monotonic() + _SILENCE_SECONDS
             log.warning("Slack did not describe %s: %s", key, error_code(error))
-            return known if now - asked_at < _USABLE_SECONDS else None
+            return stale
         if len(self._known) >= _MOST_REMEMBERED:
             self._known.clear()
         self._known[key] = now, known

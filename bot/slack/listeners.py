@@ -17,11 +17,12 @@ from bot.redaction import redacted
 from bot.slack import forms
 from bot.slack.blocks import Block
 from bot.slack.client import FAILURES, error_code
-from bot.slack.desk import Desk, Reply
+from bot.slack.desk import Desk
 from bot.slack.directory import Directory
 from bot.slack.home import publish_home
 from bot.slack.incoming import as_typed
 from bot.slack.origin import Origin, click_origin, command_origin
+from bot.slack.replies import Replies, Reply
 from bot.slack.uploads import UPLOAD_FORM, submission, upload_form
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,7 @@ ARRIVED = "arrived"
 @dataclass(frozen=True)
 class Listeners:
     desk: Desk
+    replies: Replies
     directory: Directory
     client: WebClient
     store: Store
@@ -56,13 +58,13 @@ class Listeners:
             reply = self._open(forms.paste_form(origin), origin)
         if isinstance(reply.result, Upload):
             reply = self._open(upload_form(origin, reply.result.suite), origin)
-        acknowledgement = self.desk.acknowledgement(reply)
+        acknowledgement = self.replies.acknowledgement(reply)
         ack(acknowledgement or "")
 
     def on_click(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         if self.directory.could_be_ours(body["user"].get("team_id")):
             text, origin = body["actions"][0]["value"], click_origin(body)
-            self.desk.send(self.desk.answer(text, origin, _arrived(context)))
+            self.replies.send(self.desk.answer(text, origin, _arrived(context)))
         ack()
 
     def on_paste(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
@@ -93,7 +95,7 @@ class Listeners:
         if isinstance(reply.result, Refusal | Unavailable):
             _beside(ack, field, reply.result)
         else:
-            self.desk.send(reply)
+            self.replies.send(reply)
             ack()
 
     def _open(self, view: Block, origin: Origin) -> Reply:
@@ -101,7 +103,7 @@ class Listeners:
             self.client.views_open(trigger_id=origin.trigger_id or "", view=view)
         except FAILURES as error:
             if (code := error_code(error)) != "exchanged_trigger_id":
-                return self.desk.problem(
+                return self.replies.problem(
                     origin, Refusal(f"The form did not open ({code}). Try again.", "help")
                 )
         return Reply(origin)

@@ -19,6 +19,8 @@ class Origin:
     clicked: bool = False
     on_private_card: bool = False
     replaces: bool = False
+    team: str | None = None
+    """The clicker's. Nobody from outside can type a command."""
 
 
 def short_key(*parts: str) -> str:
@@ -43,4 +45,5 @@ def click_origin(body: dict[str, Any]) -> Origin:
         clicked=True,
         on_private_card=private,
         replaces=private and body["actions"][0]["action_id"].startswith(REPLACING),
+        team=body["user"].get("team_id"),
     )

@@ -31,7 +31,7 @@ from bot.slack.messages import compose
 from bot.slack.origin import Origin
 
 UPLOAD_FORM = "upload"
-_ATTEMPTS = 5
+_ATTEMPTS = 7
 _FILES = {
     "run": "Ranked results: TREC, MS MARCO, CSV, JSON, Parquet or xlsx. It may be gzipped.",
     "judgments": "Needed once: the suite keeps them. They may be sent alone.",

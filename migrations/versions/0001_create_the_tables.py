@@ -119,6 +119,7 @@ def upgrade() -> None:
         sa.Column("k", sa.Integer(), nullable=False),
         sa.Column("level", sa.Double(), nullable=False),
         sa.Column("query", sa.Text(), nullable=False),
+        sa.Column("positive", sa.Text(), nullable=False),
         sa.Column("tag", sa.Text(), nullable=False),
         sa.Column("size", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -131,8 +132,9 @@ def upgrade() -> None:
             "k",
             "level",
             "query",
+            "positive",
             "tag",
-            name="uq_series_suite_id_kind_k_level_query_tag",
+            name="uq_series_suite_id_kind_k_level_query_positive_tag",
         ),
         sqlite_autoincrement=True,
     )

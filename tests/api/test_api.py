@@ -191,6 +191,7 @@ def test_ci_records_and_gates_through_the_server_with_no_database(slack, evalbot
         == 7
     )
     assert "only the suite s" in evalbot.refusal("other 1 2 3")
+    assert "no route" in evalbot.refusal("delete 1")
     assert not Path("unused.db").exists()
 
     monkeypatch.setattr("bot.cli.remote._PAUSES", ())

@@ -51,6 +51,7 @@ RUNS = {
     "s,q1,007,1\ns,q1,b,2\ns,q3,,\ns,q2,c,1\ns,q2,d,2\n",
     "spreadsheet": "\ufeffMy run;;\r\n;;\r\nQuery;Doc ID;Score\r\n"
     "q1;007;2,5\r\nq1;b;1,25\r\n;;\r\nq2;c;9\r\nq2;d;8\r\n",
+    "distances": "query,doc,distance\nq1,007,0.1\nq1,b,0.2\nq2,d,0.9\nq2,c,0.3\n",
     "headerless csv": "q1,007,1\nq1,b,2\nq2,c,1\nq2,d,2\n",
     "trec through a spreadsheet": RUN.replace(" ", ";").replace(".", ","),
     "grouped": "query,doc,score\nq1,007,1 000.5\nq1,b,９９９\nq2,c,2\nq2,d,1\n",
@@ -134,6 +135,7 @@ def test_standard_input(evalbot):
         ({"run": RUNS["xlsx"][:900]}, "damaged"),
         ({"run": RUNS["parquet"][:99]}, "damaged"),
         ({"run": ""}, "empty"),
+        ({"run": "model,qid,docid,score\nA,q1,a,2\nB,q1,b,1\n"}, "several systems: A, B"),
         ({"judgments": "qid,docid,score\nq1,b,inf\n"}, "line 2: A grade is infinite"),
         ({"run": RUN.replace("q", "topic")}, "No query of the run is judged"),
         ({"judgments": QRELS + "q1 0 b 2\n"}, "judgments, line 4: “b” has two grades"),
@@ -187,6 +189,13 @@ def test_the_conventions_of_trec_eval_and_their_warnings(evalbot):
     missing, nothing_relevant, unjudged, repeated, tied = found["warnings"]
     assert (missing[-3:], nothing_relevant[-3:], unjudged[-3:]) == ("q3.", "q4.", "q5.")
     assert ("1 repeated" in repeated, "up to 0.1667" in tied) == (True, True)
+
+
+def test_scores_that_look_like_ranks_are_warned_of(evalbot):
+    found = evalbot(
+        command(run='{"q1": {"b": 1, "y": 2}, "q2": {"c": 1, "z": 2}}', judgments=QRELS)
+    )
+    assert "rise down the file" in found["warnings"][0]
 
 
 def test_accents_encoded_two_ways_are_warned_of(evalbot):

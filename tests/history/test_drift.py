@@ -13,8 +13,8 @@ def test_a_drop_stays_until_it_recovers_and_is_then_no_guide_to_the_usual(evalbo
     assert states(evalbot, *[GOOD] * 8) == ["learning"] * 7 + ["steady"]
     assert set(states(evalbot, *[BAD] * 40)) == {"dropped"}
     assert evalbot("why s")["onset"] == 9
-    assert states(evalbot, GOOD, GOOD, *[GOOD] * 7, BAD)[:2] == ["dropped", "steady"]
-    assert evalbot("why s")["onset"] == 58
+    assert states(evalbot, GOOD, GOOD, GOOD, BAD) == ["dropped", "steady", "steady", "dropped"]
+    assert evalbot("why s")["onset"] == 52
 
 
 def test_a_short_drop_does_not_hide_the_next(evalbot):
@@ -97,3 +97,18 @@ def test_the_demo_tells_the_story_and_leaves_nothing(evalbot, tmp_path):
     assert "since #27" in text
     assert "the judgments changed at #18" in text
     assert not list(tmp_path.iterdir())
+
+
+def test_recall_bought_back_with_precision_is_no_recovery(evalbot):
+    assert states(evalbot, *[GOOD] * 8, BAD, *["80 200 20"] * 3)[8:] == ["dropped"] * 4
+    assert evalbot("why s")["measure"] == "precision"
+
+
+def test_a_baseline_can_be_taken_back(evalbot):
+    states(evalbot, *[GOOD] * 8, BAD)
+    evalbot("baseline 9")
+    evalbot("baseline 9 undo=yes")
+    assert (evalbot("why s")["state"], evalbot("compare s")["against_baseline"]) == (
+        "dropped",
+        False,
+    )

@@ -5,7 +5,7 @@ def test_a_floor(evalbot):
     assert evalbot("gate s 8 2 2 min=recall:0.8,F2:80%")["passed"]
     failed = evalbot("gate s 7 2 3 min=recall:0.8", status=1)
     assert (failed["reasons"], failed["evaluation"]["id"]) == (
-        ["recall is 0.7000, below its floor of 0.8."],
+        ["recall is 0.7, below its floor of 0.8."],
         2,
     )
     assert evalbot("gate 1 min=recall:0.8")["passed"]
@@ -48,3 +48,17 @@ def test_a_slip_in_the_suite_keeps_the_gate(evalbot):
     evalbot("search 1 1 1")
     choice = evalbot("gate serach 1 9 9 min=recall:0.5", status=2)["choices"][0]
     assert evalbot([choice["command"]], status=1)["evaluation"]["suite"] == "search"
+
+
+def test_an_experiments_options_do_not_become_the_suites(evalbot):
+    evalbot("s tp=80 fp=10 fn=20 tn=100")
+    evalbot("s tp=40 fp=10 fn=60 tn=100 tag=pr-1 measures=specificity")
+    assert "recall" in str(
+        evalbot("gate s tp=10 fp=10 fn=90 tn=100 tag=pr-2 max_drop=0.02", status=1)["reasons"]
+    )
+
+
+def test_with_no_limits_a_young_series_is_compared_with_its_reference(evalbot):
+    assert "nothing to hold it to" in evalbot("gate s 80 10 20", status=1)["reasons"][0]
+    assert "worse" in evalbot("gate s 1 10 99 tag=pr-1", status=1)["reasons"][0]
+    assert evalbot("gate s 80 10 20 tag=pr-2")["passed"]

@@ -37,7 +37,7 @@ def test_identical_scores_have_p_of_one_and_four_queries_have_no_test():
 
 
 def outcome(difference, p, margin=0.1):
-    return significance.Test(difference, (difference - margin, difference + margin), p, 0.2)
+    return significance.Test(difference, (difference - margin, difference + margin), p, 0.2, 10)
 
 
 @pytest.mark.parametrize(
@@ -56,5 +56,6 @@ def test_verdicts(tests, expected):
 
 
 def test_the_sample_needed_is_the_textbooks():
-    # An effect of a quarter of a deviation needs 126 pairs for 80% power.
-    assert outcome(0.05, 0.4).needed == 126
+    # An effect of a quarter of a deviation needs 128 pairs for 80% power.
+    assert outcome(0.05, 0.4).needed(tests=1) == 128
+    assert outcome(0.9, 0.03).needed(tests=2) > 10

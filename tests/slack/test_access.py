@@ -70,3 +70,12 @@ def test_when_slack_cannot_say_less_is_reached_and_nothing_is_shadowed(slack, ev
     slack.faults["conversations.info"].append(500)
     slack.command("fresh 1 1 1", channel="COTHER")
     assert [each["address"] for each in evalbot("suites")["suites"]] == ["COTHER/fresh", "search"]
+
+
+def test_a_member_is_told_when_a_private_suite_hides_the_workspaces(slack):
+    slack.command("search 1 1 1")
+    slack.command("watch search").message()
+    assert "hides" not in slack.command("search 1 1 1", user="UGUEST").text
+    assert "full member" in slack.command("token search", user="UGUEST").text
+    assert "hides the workspace's" in slack.command("search 1 1 1").text
+    assert "no longer watches" in slack.command("unwatch search").text

@@ -165,3 +165,27 @@ def test_the_home_tab_shows_members_the_workspaces_suites(slack, evalbot):
     home, guests = slack.open_home("UANN"), slack.open_home("UGUEST")
     assert "catalogue | 1 | 44.4% | 40.0% | ▅ precision | learning" in home
     assert ("plans" in home, "catalogue" in guests, "/eval tp=8" in guests) == (False, False, True)
+
+
+def test_deleting_a_slip_ends_its_alert_so_that_a_real_drop_is_told(slack, evalbot):
+    watching(slack, evalbot)
+    evalbot(BAD)
+    posted(slack)[0].click("Mute").message()
+    evalbot("delete 9")
+    evalbot(BAD)
+    assert "since #10" in posted(slack)[1].text
+
+
+def test_a_value_that_is_undefined_is_no_recovery(slack, evalbot):
+    slack.command("watch s min=precision:0.7").message()
+    evalbot("s 1 9 1")
+    evalbot("s 0 0 20")
+    assert posted(slack)[1].text.startswith("Still down")
+
+
+def test_a_post_that_slack_will_never_take_holds_up_no_other(slack, evalbot):
+    slack.command("watch s every=yes").message()
+    slack.faults["chat.postMessage"].append("some_new_error")
+    evalbot(GOOD)
+    evalbot(GOOD)
+    assert ["s #2" in each.text for each in posted(slack)] == [True]

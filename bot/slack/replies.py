@@ -1,0 +1,113 @@
+"""Results and errors as replies, and sending those that can't go in an ack."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from bot import telemetry
+from bot.cards.card import Card
+from bot.cards.every import card_for
+from bot.cards.problems import expected, problem_card
+from bot.errors import EvalbotError, Repeated, Unavailable
+from bot.history.share import give_back
+from bot.history.store import Store
+from bot.results.notices import Download, Shared
+from bot.slack.blocks import Block
+from bot.slack.client import FAILURES, error_code
+from bot.slack.courier import Courier
+from bot.slack.directory import Outsider
+from bot.slack.messages import Message, compose, for_everyone
+from bot.slack.origin import Origin
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reply:
+    origin: Origin
+    message: Message | None = None
+    result: object = None
+
+    @property
+    def fits_in_ack(self) -> bool:
+        """Slack says nothing if it dislikes an ack's blocks, so only the plainest go that way."""
+        special = isinstance(self.result, Shared | Download) or self.origin.clicked
+        return self.message is not None and self.message.rich is None and not special
+
+
+class Replies:
+    def __init__(self, store: Store, courier: Courier) -> None:
+        self._store, self._courier = store, courier
+        self._sending = ThreadPoolExecutor(8, thread_name_prefix="reply")
+
+    def of(self, origin: Origin, result: object) -> Reply:
+        if isinstance(result, Shared):
+            card = for_everyone(card_for(result.result), origin.user)
+        else:
+            card = card_for(result)
+        return Reply(origin, self._compose(card, origin), result)
+
+    def interim(self, origin: Origin, card: Card) -> Reply:
+        """It leaves a clicked card in place, for the outcome to replace."""
+        return Reply(replace(origin, replaces=False), self._compose(card, origin))
+
+    def problem(self, origin: Origin, error: EvalbotError, typed: str = "") -> Reply:
+        if isinstance(error, Outsider) or (isinstance(error, Repeated) and origin.clicked):
+            return Reply(origin, result=error)
+        card = problem_card(error, "" if origin.clicked or isinstance(error, Repeated) else typed)
+        # A failure leaves the clicked card in place, so that its buttons can be tried again.
+        origin = replace(origin, replaces=origin.replaces and bool(card.buttons))
+        return Reply(origin, self._compose(card, origin), error)
+
+    def acknowledgement(self, reply: Reply) -> Block | None:
+        """The body of the ack. A reply that can't go that way is sent by itself."""
+        if reply.message and reply.fits_in_ack:
+            return reply.message.plain | {"response_type": "ephemeral"}
+        self.send(reply)
+        return None
+
+    def send(self, reply: Reply) -> None:
+        if reply.message:
+            self._sending.submit(self._deliver, reply, reply.message)
+
+    def finish(self) -> None:
+        self._sending.shutdown()
+
+    def _compose(self, card: Card, origin: Origin) -> Message:
+        return compose(self._store, card, origin.user, origin.receipt)
+
+    def _deliver(self, reply: Reply, message: Message) -> None:
+        origin, result = reply.origin, reply.result
+        try:
+            if isinstance(result, Shared):
+                if self._courier.share(origin, message):
+                    return
+                message = self._not_shared(origin, result)
+            elif isinstance(result, Download):
+                message = self._send_file(origin, result) or message
+            self._courier.reply(origin, message)
+        except FAILURES as error:
+            log.warning("A reply could not be delivered: %s", error_code(error))
+            telemetry.FAILURES.labels("reply").inc()
+        except Exception as error:
+            expected(error)
+
+    def _not_shared(self, origin: Origin, shared: Shared) -> Message:
+        if shared.receipt:
+            with suppress(Unavailable):
+                give_back(self._store.database, shared.receipt)
+        card = card_for(shared.result)
+        body = [("Slack did not take the post, so only you can see this.",), *card.body]
+        return self._compose(replace(card, body=body), origin)
+
+    def _send_file(self, origin: Origin, download: Download) -> Message | None:
+        """A message only if it failed."""
+        try:
+            self._courier.send_file(origin.user, download)
+        except FAILURES as error:
+            card = Card(
+                f"Slack did not take the file ({error_code(error)}). A terminal can export it."
+            )
+            return self._compose(card, origin)
+        return None

@@ -111,16 +111,14 @@ def _tokenize(text: Text, commas_group: bool) -> _Tokens:
         and shape == "L" * len(names) + "N" * (len(names) + 1)
         and re.search(r"\n0  ", text.folded)
     ):
-        return _Tokens(
-            shape[:-1], names, numbers[1:], sklearn
-        )  # a DataFrame's one row, and its index
+        shape, numbers = shape[:-1], numbers[1:]  # a DataFrame's one row starts with its index
     return _Tokens(shape, names, numbers, sklearn)
 
 
 def _commas_can_group(folded: str) -> bool:
     """They can't in a matrix, nor once any comma is seen to stand between two numbers."""
-    runs = re.findall(r"\d[\d.]*+(?:,[\d.]++)+", folded[:2000])
-    return "[" not in folded and all(GROUPED.fullmatch(run.rstrip(".")) for run in runs)
+    runs = (run.rstrip(".,") for run in re.findall(r"\d[\d.,]*", folded[:2000]))
+    return "[" not in folded and all(GROUPED.fullmatch(run) for run in runs if "," in run)
 
 
 def _stray(text: Text, token: re.Match[str]) -> Exception:

@@ -30,6 +30,14 @@ def watching_card(watching: Watching) -> Card:
     )
 
 
+def _follow_up(announcement: Announcement) -> str:
+    standing = announcement.evaluation.standing
+    back = standing and standing.episode and standing.episode.nights_back
+    if announcement.news is News.STILL_BAD and back and not announcement.below:
+        return "Looking better"
+    return _FOLLOW_UPS[announcement.news]
+
+
 @card_for.register
 def announcement_card(announcement: Announcement) -> Card:
     evaluation, below = announcement.evaluation, announcement.below
@@ -45,9 +53,7 @@ def announcement_card(announcement: Announcement) -> Card:
         return harmless(evaluation_card(evaluation))
     if not (announcement.explanation and announcement.alert):
         standing = [standing_line(evaluation.standing)] if evaluation.standing else []
-        return Card(
-            f"{_FOLLOW_UPS[announcement.news]}. {headline(evaluation)}", [*floors, *standing]
-        )
+        return Card(f"{_follow_up(announcement)}. {headline(evaluation)}", [*floors, *standing])
     card = harmless(explanation_card(announcement.explanation))
     if not announcement.explanation.standing.alarming:
         card = replace(

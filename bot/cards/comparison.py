@@ -47,7 +47,7 @@ def comparison_card(found: Comparison) -> Card:
     buttons = [share_button(Compare(suite, before.id, after.id, found.asked))]
     buttons += [button(f"Make #{after.id} the baseline", Baseline(after.id))] if after.id else []
     buttons += [button("Judge", Judge(suite))] if found.queries else []
-    headline += ", apart from a change of labels" * found.relabelled
+    headline += " under the same judgments" * found.relabelled
     return Card(f"{headline} ({sizes})", body, [(line,) for line in _method(found)], buttons)
 
 

@@ -34,7 +34,11 @@ def test_a_drop_posts_one_alert_and_the_rest_goes_in_its_thread(database, slack,
     assert "s dropped: recall is down 20.0 points since #9" in alert.text
     assert "deploy" in alert.text
     assert [each.post.body["thread_ts"] for each in thread] == [alert.post.ts] * 3
-    assert [each.text.split(".")[0] for each in thread] == ["Still down", "Still down", "Recovered"]
+    assert [each.text.split(".")[0] for each in thread] == [
+        "Still down",
+        "Looking better",
+        "Recovered",
+    ]
 
 
 def test_mute_silences_one_alert_only(slack, evalbot):

@@ -60,7 +60,7 @@ def _verdict(found: Comparison) -> str:
             for name in found.moved
             if (test := found.measures[name].test)
         )
-        return f"{' and '.join(moves)}, which should hold on other {unit} too."
+        return f"{', '.join(moves)}. That should hold on other {unit} too."
     if found.verdict is Verdict.SAME:
         return f"any difference in {' or '.join(found.judged)} is within one point."
     doubt = "this could be chance, or a real change that there is too little here to show."

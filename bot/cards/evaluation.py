@@ -51,6 +51,10 @@ def evaluation_card(evaluation: Evaluation) -> Card:
         reason = " ".join(filter(None, (evaluation.trouble, advice)))
         body.append((Bold(f"{status.capitalize()}. "), reason))
     body += [Facts([_fact(evaluation, name) for name in _featured(scores)]), *input_parts(scores)]
+    if evaluation.begins_suite and not evaluation.suite.own:
+        body.append(
+            (Bold("New suite: "), f"this is the first evaluation in {evaluation.suite.name}.")
+        )
     if evaluation.standing and evaluation.saving is Saving.SAVED:
         body.append(standing_line(evaluation.standing))
     if evaluation.previous and evaluation.previous.relabelled:

@@ -23,7 +23,15 @@ from bot.history.call import Call, answer
 from bot.history.outbox import announce
 from bot.history.rescoring import Rescored, ahead_of_time
 from bot.history.rows import evaluation_of, from_json, score_columns, standing_of, to_json
-from bot.history.series import before, find_series, in_service, join, open_series, series_of
+from bot.history.series import (
+    before,
+    find_series,
+    in_service,
+    join,
+    largest_first,
+    open_series,
+    series_of,
+)
 from bot.history.standings import add_assessed
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
@@ -207,6 +215,7 @@ def _store(
         judgments=version.version if version else None,
         standing=standing_of(row),
         previous=previous,
+        begins_suite=series.size == 1 and len(largest_first(session, suite)) == 1,
         request=None,
     )
 

@@ -67,9 +67,9 @@ def open_series(session: Session, suite: SuiteRow, series: Series) -> SeriesRow:
 
 
 def largest_first(session: Session, suite: SuiteRow) -> Sequence[SeriesRow]:
-    """Of equal series, the untagged one leads, and then the one that began last."""
+    """Of equal series, a single query's comes last, then a tag's, then the one that began first."""
     query = select(SeriesRow).where(SeriesRow.suite_id == suite.id, SeriesRow.size > 0)
-    order = (SeriesRow.size.desc(), SeriesRow.tag != "", SeriesRow.id.desc())
+    order = (SeriesRow.size.desc(), SeriesRow.query != "", SeriesRow.tag != "", SeriesRow.id.desc())
     return session.scalars(query.order_by(*order)).all()
 
 

@@ -51,6 +51,8 @@ class Evaluation:
     """Only while it is unsaved: what would ask for it again."""
     trouble: str | None = None
     """Why it could not be saved."""
+    begins_suite: bool = False
+    """Only as it is recorded, so that a name which was mistyped is seen to be new."""
 
     @property
     def lost(self) -> bool:

@@ -112,7 +112,10 @@ def _coverage_warnings(run: Run, sheet: Sheet, rankings: list[Ranking]) -> Itera
             "distances, put them in a column called rank or distance."
         )
     if run.repeats:
-        yield f"{counted(run.repeats, 'repeated document')} kept only the best rank."
+        yield (
+            f"{counted(run.repeats, 'repeated document')} kept only the best rank. "
+            "If this is two runs in one, send each by itself."
+        )
     if not any(ranking.judged for ranking in rankings):
         yield "No retrieved document is judged. Do the run and the judgments use the same IDs?"
 

@@ -91,6 +91,17 @@ def test_a_slip_never_quietly_makes_a_suite(evalbot):
     )
 
 
+def test_a_card_says_when_it_begins_a_suite(evalbot):
+    cards = [evalbot.run(words) for words in ("s 1 1 1", "s 1 1 1", "s 1 1 1 tag=t", "t 1 1 1")]
+    assert ["New suite" in card for card in cards] == [True, False, False, True]
+
+
+def test_a_spot_check_of_one_query_does_not_take_over_the_trend(evalbot):
+    evalbot("s 1 1 1")
+    evalbot("s query=q retrieved=a relevant=a")
+    assert [point["id"] for point in evalbot("trend s")["points"]] == [1]
+
+
 def test_export_keeps_formulas_as_text(evalbot):
     evalbot("s 8 10 12 note==1+1 date=2026-01-02")
     evalbot(["s", "tp=8", "fp=10", 'note=two\nlines, "quoted"'])

@@ -23,7 +23,7 @@ from bot.api.rate_limit import Flood, RateLimit
 from bot.cards.every import card_for
 from bot.cards.problems import expected, problem_card
 from bot.cards.text import as_text
-from bot.commands import requests as commands
+from bot.commands import verbs
 from bot.commands.options import SWITCH, read_value
 from bot.contract.every import json_for
 from bot.errors import (
@@ -179,7 +179,7 @@ class _Door:
             "Send a live token, as Authorization: Bearer TOKEN. The verb token makes one."
         )
 
-    async def read(self, kind: type[commands.Request], visit: _Visit) -> object:
+    async def read(self, kind: type[verbs.Request], visit: _Visit) -> object:
         request = requests.reading(kind, visit.parameters, visit.suite)
         return await to_thread.run_sync(
             self._store.answer, request, visit.asker, limiter=self._threads
@@ -206,7 +206,7 @@ class _Door:
             body.options |= visit.parameters
             return await self._change(requests.saving_judgments(body, visit.suite), body, visit)
 
-    async def _change(self, request: commands.Request, body: Body, visit: _Visit) -> object:
+    async def _change(self, request: verbs.Request, body: Body, visit: _Visit) -> object:
         receipt = fingerprint = None
         if key := visit.http.headers.get("Idempotency-Key"):
             receipt = f"api:{visit.asker.suite_id}:{_hash(key)}"

@@ -5,7 +5,7 @@ from typing import Any
 from bot.api.requests import FILE_FIELDS, GATE_OPTIONS, RECORD_OPTIONS, parameters_of
 from bot.api.schemas import Answer, EvaluationBody
 from bot.commands.options import OPTIONS
-from bot.commands.requests import Request
+from bot.commands.verbs import Request
 
 _STATUSES = {
     200: "The answer. A failed gate is an answer too, with passed: false",

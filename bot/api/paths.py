@@ -1,10 +1,11 @@
 """Which route answers which request. The terminal's client reads this too."""
 
 from bot.commands import requests
+from bot.commands.verbs import Request
 
 PREFIX = "/api/v1"
 
-READS: dict[type[requests.Request], str] = {
+READS: dict[type[Request], str] = {
     requests.Show: "/evaluations/{id}",
     requests.ListQueries: "/evaluations/{id}/queries",
     requests.History: "/history",

@@ -8,8 +8,9 @@ from bot.api.bodies import Body
 from bot.commands.limits import MOST_CHARACTERS
 from bot.commands.options import OPTIONS, read_option
 from bot.commands.recording import checked_record, file_input
-from bot.commands.requests import Gate, ListJudgments, Record, Request
+from bot.commands.requests import Gate, ListJudgments, Record
 from bot.commands.text import check_storable
+from bot.commands.verbs import Request
 from bot.errors import Forbidden, Refusal, TooLarge
 from bot.phrases import listed, quoted
 

@@ -6,7 +6,8 @@ from enum import Enum, auto
 from functools import singledispatch
 from typing import TypeAlias
 
-from bot.commands.requests import Request, Share, acts
+from bot.commands.requests import Share
+from bot.commands.verbs import Request, acts
 from bot.commands.write import write
 from bot.results.suites import Author
 
@@ -136,4 +137,4 @@ def harmless(card: Card) -> Card:
 @singledispatch
 def card_for(result: object) -> Card:
     """Each kind of result registers its card here. Import it from `bot.cards.every`."""
-    raise NotImplementedError(type(result).__name__)
+    raise TypeError(f"No card is registered for {type(result).__name__}")

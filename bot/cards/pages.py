@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from bot.cards import numbers
 from bot.cards.card import Button, Card, Line, Table, Typed, button, card_for, share_button
-from bot.commands.requests import Export, Request, Suites, Trend
+from bot.commands.requests import Export, Suites, Trend
+from bot.commands.verbs import Request
 from bot.phrases import clipped, counted, listed
 from bot.results.evaluations import HistoryPage, Page, QueriesPage, SuitesPage, SuiteSummary
 from bot.results.scores import HEADLINE_MEASURES

@@ -18,7 +18,8 @@ from bot.api import paths
 from bot.cards.text import printable
 from bot.cli.output import show, show_text
 from bot.commands.inputs import Classes, File, Input, Lists, grades_of
-from bot.commands.requests import DEFAULT_SUITE, Command, Gate, ListJudgments, Record, Request
+from bot.commands.requests import DEFAULT_SUITE, Command, Gate, ListJudgments, Record
+from bot.commands.verbs import Request
 from bot.commands.write import option_values
 from bot.errors import EvalbotError, Refusal, Unavailable
 from bot.files.reader import Reader

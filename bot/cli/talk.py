@@ -11,7 +11,8 @@ from bot.cli.arguments import command_text
 from bot.cli.output import reporting, show
 from bot.cli.progress import Progress
 from bot.commands.parse import parse
-from bot.commands.requests import DEFAULT_SUITE, Command, Help, Record, Request
+from bot.commands.requests import DEFAULT_SUITE, Command, Help, Record
+from bot.commands.verbs import Request
 from bot.commands.write import write
 from bot.errors import Refusal
 from bot.files.reader import Reader

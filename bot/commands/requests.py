@@ -4,26 +4,19 @@ Each field is an option of the same name, which `options.py` knows how to read.
 """
 
 import datetime as dt
-from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import Literal, TypeAlias, TypeVar, dataclass_transform
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from bot.commands.inputs import File, Input
+from bot.commands.verbs import Request, declared_so_far, verb, verb_of
 
 DEFAULT_SUITE = "default"
 UNTAGGED = "none"
 WHOLE_LIST = 0
 """The value of `k=all`, which overrides a k that the suite remembers."""
 
-_NESTED = ("request", "record")
-
 Period: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 Floors: TypeAlias = tuple[tuple[str, float], ...]
-
-
-@dataclass(frozen=True)
-class Request:
-    pass
 
 
 @dataclass(frozen=True)
@@ -31,68 +24,6 @@ class Command:
     request: Request
     nonce: str | None = None
     """Commands with the same nonce take effect once between them."""
-
-
-@dataclass(frozen=True)
-class Verb:
-    name: str
-    request: type[Request]
-    words: tuple[str, ...]
-    """The fields that may be given as bare words."""
-    example: str
-    summary: str
-    acts: bool
-    """It changes or posts something, so its buttons need a nonce."""
-    shareable: bool
-    slow: bool
-    """It may score runs again or wait on Slack, so it is kept from holding up quick commands."""
-
-    @property
-    def options(self) -> list[str]:
-        return [field.name for field in fields(self.request) if field.name not in _NESTED]
-
-
-VERBS: dict[str, Verb] = {}
-_BY_REQUEST: dict[type[Request], Verb] = {}
-
-R = TypeVar("R", bound=Request)
-
-
-@dataclass_transform(frozen_default=True)
-def verb(
-    example: str, *words: str, acts: bool = False, shareable: bool = False, slow: bool = False
-) -> Callable[[type[R]], type[R]]:
-    """Declares the verb that `example` starts with. The class's docstring is its help."""
-
-    def declare(request: type[R]) -> type[R]:
-        name, summary = example.split()[0], " ".join((request.__doc__ or "").split())
-        declared = Verb(name, request, words, example, summary, acts, shareable, slow)
-        VERBS[name] = _BY_REQUEST[request] = declared
-        return dataclass(frozen=True)(request)
-
-    return declare
-
-
-def verb_of(request: Request) -> Verb | None:
-    """None for a recording command, which has no verb."""
-    return _BY_REQUEST.get(type(request))
-
-
-def name_of(request: Request) -> str:
-    declared = verb_of(request)
-    return declared.name if declared else type(request).__name__.lower()
-
-
-def is_slow(request: Request) -> bool:
-    if isinstance(request, Share):
-        return is_slow(request.request)
-    declared = verb_of(request)
-    return bool(declared and declared.slow) or (isinstance(request, Trend) and request.rescore)
-
-
-def acts(request: Request) -> bool:
-    declared = verb_of(request)
-    return declared is None or declared.acts
 
 
 @dataclass(frozen=True)
@@ -199,7 +130,7 @@ class Gate(Request):
 @verb("share trend search 30d", acts=True)
 class Share(Request):
     """Post to the channel: an evaluation's ID, a recording command, or a trend, history, compare,
-    why or judgments command."""
+    why, judgments or judge command."""
 
     request: Request
 
@@ -361,3 +292,13 @@ class Help(Request):
     """Examples, or an explanation of a verb or a measure."""
 
     topic: str | None = None
+
+
+VERBS = declared_so_far()
+
+
+def is_slow(request: Request) -> bool:
+    if isinstance(request, Share):
+        return is_slow(request.request)
+    declared = verb_of(request)
+    return bool(declared and declared.slow) or (isinstance(request, Trend) and request.rescore)

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from bot.commands.inputs import Classes, File, Graded, Input, Lists, Queries
 from bot.commands.options import OPTIONS, Extent
-from bot.commands.requests import WHOLE_LIST, Record, Request, verb_of
+from bot.commands.requests import WHOLE_LIST, Record
 from bot.commands.text import quote
+from bot.commands.verbs import Request, verb_of
 from bot.metrics.counts import Counts
 
 _PLAIN_LIST = re.compile(r"\w[\w./#-]*+(?:\n\w[\w./#-]*+)++")

@@ -16,7 +16,7 @@ Json: TypeAlias = dict[str, Any]
 @singledispatch
 def json_for(result: object) -> Json:
     """Each kind of result registers its object here. Import it from `bot.contract.every`."""
-    raise NotImplementedError(type(result).__name__)
+    raise TypeError(f"No JSON object is registered for {type(result).__name__}")
 
 
 @json_for.register

@@ -8,7 +8,7 @@ from functools import singledispatch
 
 from sqlalchemy.orm import Session
 
-from bot.commands.requests import Request
+from bot.commands.verbs import Request
 from bot.errors import Conflict, Repeated
 from bot.files.reader import Reader
 from bot.history.database import Database
@@ -60,4 +60,4 @@ class Call:
 @singledispatch
 def answer(request: Request, call: Call) -> object:
     """Each use case registers itself here, under the type of its request."""
-    raise NotImplementedError(type(request).__name__)
+    raise TypeError(f"No use case is registered for {type(request).__name__}")

@@ -21,7 +21,7 @@ from bot.history.access import (
 )
 from bot.history.call import Call, answer
 from bot.history.outbox import announce
-from bot.history.rescoring import Rescored, ahead_of_time
+from bot.history.rescoring import Rescored, ahead_of_time, reuse
 from bot.history.rows import evaluation_of, from_json, score_columns, standing_of, to_json
 from bot.history.series import (
     before,
@@ -193,7 +193,7 @@ def _store(
         evaluation = replace(evaluation, at=dt.datetime.now(call.now.tzinfo))
     if in_service(session, suite, request.tag):
         _remember(suite, request, evaluation)
-    session.info["rescored"] = prepared.rescored
+    reuse(session, prepared.rescored)
     series = open_series(session, suite, evaluation.series)
     row = new_row(call, series, evaluation)
     row.input = blobs.store(session, prepared.input) if prepared.input else None

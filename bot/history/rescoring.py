@@ -69,7 +69,7 @@ def ahead_of_time(
 ) -> Rescored:
     """Does before a lock is taken the rescoring that a change of judgments will need under it.
 
-    `sheet_under` finds the result in the later session's `info["rescored"]`.
+    Hand the result to the later session with `reuse`.
     """
     if (
         not (row.sheet and row.input)
@@ -77,6 +77,11 @@ def ahead_of_time(
     ):
         return {}
     return {(row.id, digest): _scored_again(session, row, row.input, judgments, names)}
+
+
+def reuse(session: Session, rescored: Rescored) -> None:
+    """Lets `sheet_under` answer from work that was done ahead of time."""
+    session.info["rescored"] = rescored
 
 
 def scores_under(

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from bot.commands.requests import Request
+from bot.commands.verbs import Request
 from bot.files.reader import Reader
 from bot.history import (  # noqa: F401 - each registers its use cases
     browse,

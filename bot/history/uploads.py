@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.commands.requests import Request, Rerun, Upload, name_of
+from bot.commands.requests import Rerun, Upload
+from bot.commands.verbs import Request, name_of
 from bot.errors import NotFound
 from bot.history.call import Call, answer
 from bot.history.queue import JobKind, NewJob, enqueue

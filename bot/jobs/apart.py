@@ -7,7 +7,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from bot.cards.problems import expected
-from bot.commands.requests import Request
+from bot.commands.verbs import Request
 from bot.errors import EvalbotError, Unavailable
 from bot.history.store import Store
 from bot.logs import log_to_stderr

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bot.commands.requests import Request
+from bot.commands.verbs import Request
 
 
 @dataclass(frozen=True)

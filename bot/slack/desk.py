@@ -21,14 +21,13 @@ from bot.commands.requests import (
     Command,
     Help,
     Record,
-    Request,
     Rerun,
     Share,
     Upload,
     Watch,
     is_slow,
-    name_of,
 )
+from bot.commands.verbs import Request, name_of
 from bot.errors import EvalbotError, Refusal, Unavailable
 from bot.history.drafts import read_draft
 from bot.history.store import Store

@@ -11,7 +11,8 @@ from bot.cards.every import card_for
 from bot.cards.problems import problem_card
 from bot.commands.inputs import File, PredictionsFile, RunFiles
 from bot.commands.parse import parse
-from bot.commands.requests import ListJudgments, Record, Request, Rerun
+from bot.commands.requests import ListJudgments, Record, Rerun
+from bot.commands.verbs import Request
 from bot.commands.write import write
 from bot.errors import Choice, EvalbotError, Question, Refusal, Unavailable
 from bot.history.queue import Job, NewJob

@@ -10,6 +10,7 @@ from bot.commands import requests
 from bot.commands.inputs import Lists
 from bot.commands.parse import parse
 from bot.commands.requests import VERBS, Gate, Record, Share
+from bot.commands.verbs import Request
 from bot.commands.write import write
 from bot.errors import Question, Refusal
 from bot.metrics.counts import Counts
@@ -107,7 +108,7 @@ acting = st.one_of(
 @given(soup | st.text())
 def test_any_text_gives_a_request_a_question_or_a_refusal(text):
     with suppress(Question, Refusal):
-        assert isinstance(parse(text).request, requests.Request)
+        assert isinstance(parse(text).request, Request)
 
 
 @settings(max_examples=500)

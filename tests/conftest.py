@@ -1,21 +1,16 @@
-import json
 import logging
 import os
-import shlex
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
 import hypothesis
 import pytest
-from click.testing import CliRunner
 
-from bot.cli.operator import operator
 from bot.cli.serve import serving
-from bot.cli.talk import talk
 from bot.settings import load_settings
 from tests.support.fake_slack import FakeSlack
 from tests.support.postgres import Postgres, find_binaries
+from tests.support.terminal import Terminal
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -73,32 +68,6 @@ def data():
     if not (SHARED / "data").is_dir():
         pytest.skip(f"the public test data is not in {SHARED / 'data'}")
     return SHARED / "data"
-
-
-@dataclass
-class Terminal:
-    """`evalbot`, in this process. Its words are split as a shell would split them."""
-
-    status: int = 0
-
-    def run(self, words, stdin=None):
-        arguments = shlex.split(words) if isinstance(words, str) else words
-        first = next((word for word in arguments if word != "--json"), None)
-        command = operator if first in operator.commands else talk
-        result = CliRunner().invoke(command, arguments, input=stdin, catch_exceptions=False)
-        self.status = result.exit_code
-        return result.output
-
-    def __call__(self, words, status=0, stdin=None):
-        arguments = shlex.split(words) if isinstance(words, str) else words
-        answer = json.loads(self.run(["--json", *arguments], stdin).splitlines()[-1])
-        assert self.status == status, answer
-        return answer
-
-    def refusal(self, words):
-        answer = self(words, status=2)
-        assert answer["kind"] == "error", answer
-        return answer["message"]
 
 
 @pytest.fixture

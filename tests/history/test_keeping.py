@@ -1,13 +1,9 @@
 import gzip
-import json
-import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.support.runs import files, judgments, run, usual_nights
-
-RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
 
 
 def use(monkeypatch, url):
@@ -124,30 +120,6 @@ def test_purged_rankings_keep_their_scores_and_say_what_is_gone(evalbot, databas
     assert "were purged" in evalbot.refusal("compare 1 2 measures=P@3")
     evalbot(f"s run=run.json {files(judgments=judgments(['new']))}")
     assert evalbot("why s")["judgments_changed_at"] == [3]
-
-
-def contains(found, expected):
-    """Later versions may add keys."""
-    if isinstance(expected, dict):
-        return all(key in found and contains(found[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
-        return len(found) == len(expected) and all(map(contains, found, expected))
-    return found == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-@pytest.mark.parametrize("kept_as", ["sqlite file", "backup"])
-def test_what_an_earlier_release_stored_opens_whole(
-    evalbot, request, monkeypatch, release, kept_as
-):
-    if kept_as == "backup":
-        use(monkeypatch, request.getfixturevalue("postgres").new_database())
-        evalbot(["load", str(release / "backup.gz")])
-    else:
-        shutil.copy(release / "evalbot.db", "evalbot.db")
-    for command, expected in json.loads((release / "answers.json").read_text()).items():
-        assert contains(evalbot(command), expected), command
-    assert evalbot(f"s {files(run=run(hurt=2))}")["drift"]["state"] == "dropped"
 
 
 def test_one_date_that_has_one_reading_settles_its_column(evalbot):

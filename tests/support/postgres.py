@@ -76,6 +76,12 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
 
+    def dump(self, url):
+        """As plain SQL, without the lines that only psql reads."""
+        command = [self._binaries / "pg_dump", "--inserts", "--no-owner", url]
+        dumped = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        return "".join(line for line in dumped.splitlines(True) if line[:1] != "\\")
+
     def _run(self, program, *arguments):
         command = [self._binaries / program, "-D", self._data, *arguments]
         subprocess.run(command, user=self._user, cwd=self._folder, check=True, capture_output=True)

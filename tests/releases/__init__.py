@@ -1,0 +1,1 @@
+"""What each release stored and answered, which every later version must honour."""

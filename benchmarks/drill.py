@@ -19,8 +19,8 @@ import psycopg
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.report import Report
+from bot.actions.service import Store
 from bot.commands.parse import parse
-from bot.history.store import Store
 from bot.results.asker import TERMINAL
 from bot.settings import Settings
 from tests.support.fake_slack import Exchange, FakeSlack, text_of

@@ -11,11 +11,11 @@ import sqlalchemy as sa
 
 from benchmarks.databases import each_database
 from benchmarks.report import Report, p95, timings
+from bot.actions.service import Store
 from bot.cards.every import card_for
 from bot.commands.inputs import Lists, Queries
 from bot.commands.parse import parse
 from bot.commands.requests import Record
-from bot.history.store import Store
 from bot.results.asker import TERMINAL, Asker
 from bot.results.suites import Role
 from bot.settings import Settings

@@ -1,7 +1,11 @@
 """What can go wrong, each with the exit status that a terminal gives it."""
 
+import logging
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+log = logging.getLogger(__name__)
 
 
 class EvalbotError(Exception):
@@ -68,3 +72,12 @@ class Fault(EvalbotError):
     """A bug, of which the user is told only a reference."""
 
     exit_status = 70
+
+
+def expected(error: Exception) -> EvalbotError:
+    """Any error as one that can be shown. A bug is logged, under a reference that the user gets."""
+    if isinstance(error, EvalbotError):
+        return error
+    reference = secrets.token_hex(4)
+    log.error("Unexpected error", exc_info=error, extra={"reference": reference})
+    return Fault(f"Something went wrong on my side. Its reference in the log is {reference}.")

@@ -17,11 +17,12 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from bot.actions.service import Store
 from bot.api import bodies, openapi, paths, requests
 from bot.api.bodies import Body, WrongType
 from bot.api.rate_limit import Flood, RateLimit
 from bot.cards.every import card_for
-from bot.cards.problems import expected, problem_card
+from bot.cards.problems import problem_card
 from bot.cards.text import as_text
 from bot.commands import verbs
 from bot.commands.options import SWITCH, read_value
@@ -36,13 +37,13 @@ from bot.errors import (
     Repeated,
     TooLarge,
     Unavailable,
+    expected,
 )
-from bot.history.store import Store
-from bot.history.tokens import authenticate
-from bot.jobs.apart import answer_apart
+from bot.jobs.child import answer_apart
 from bot.results.asker import Asker
-from bot.results.evaluations import Evaluation
+from bot.results.evaluation import Evaluation
 from bot.results.outcome import exit_status
+from bot.store.tokens import authenticate
 from bot.telemetry import count_command
 
 log = logging.getLogger(__name__)

@@ -19,14 +19,14 @@ from bot.cards.card import (
     card_for,
     share_button,
 )
+from bot.cards.drift import standing_line
 from bot.cards.inputs import input_parts, meaning, why_missing
-from bot.cards.standing import standing_line
 from bot.commands.inputs import PredictionsFile, Queries, RunFiles
 from bot.commands.requests import Compare, Delete, ListQueries, Restore, Show, Trend, Why
 from bot.commands.write import write
 from bot.metrics.measures import measure
 from bot.phrases import clipped
-from bot.results.evaluations import Evaluation, Saving
+from bot.results.evaluation import Evaluation, Saving
 from bot.results.scores import HEADLINE_MEASURES, Scores
 
 _RUN_DEFAULTS = ("P@10", "nDCG@10", "AP", "RR")

@@ -2,15 +2,21 @@
 
 from bot.cards import (  # noqa: F401
     alerts,
-    ci,
-    comparison,
+    compare,
+    digest,
     evaluation,
-    explanation,
+    gate,
     help,
+    history,
+    judge,
     judgments,
-    notices,
-    pages,
+    notice,
+    overview,
+    queries,
+    tokens,
     trend,
+    watch,
+    why,
 )
 from bot.cards.card import card_for
 

@@ -2,7 +2,7 @@
 
 from bot.cards.card import Bold, Card, Code, Line, Part, Typed, button, card_for
 from bot.commands.requests import VERBS, Help
-from bot.commands.slips import close_to
+from bot.commands.typos import close_to
 from bot.errors import Choice, NotFound, Question
 from bot.metrics.measures import examples, find_family
 from bot.phrases import quoted

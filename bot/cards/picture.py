@@ -15,8 +15,8 @@ from bot.cards.evaluation import headline
 from bot.cards.trend import label, line_name, summary
 from bot.errors import Refusal
 from bot.phrases import clipped
-from bot.results.evaluations import Evaluation
-from bot.results.trends import Line, Point, TrendLines
+from bot.results.evaluation import Evaluation
+from bot.results.trend import Line, Point, TrendLines
 
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
 _GREY = "#5f6368"

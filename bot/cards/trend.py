@@ -18,12 +18,12 @@ from bot.cards.card import (
     card_for,
     share_button,
 )
-from bot.cards.standing import standing_line
+from bot.cards.drift import standing_line
 from bot.commands.requests import Period, Why
 from bot.commands.write import write
 from bot.phrases import clipped, counted, listed
-from bot.results import trends
-from bot.results.trends import Point, TrendLines
+from bot.results import trend as trends
+from bot.results.trend import Point, TrendLines
 
 _OTHERS_OFFERED = 3
 _MOST_CHARTS = 2

@@ -9,11 +9,11 @@ from pathlib import Path
 import click
 from pydantic import SecretStr
 
+from bot.actions.service import Store
 from bot.cli.output import show
 from bot.commands.inputs import Lists, Queries
 from bot.commands.parse import parse
 from bot.commands.requests import Record
-from bot.history.store import Store
 from bot.results.asker import TERMINAL
 from bot.settings import Settings
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
+from bot.actions.service import Store
 from bot.errors import EvalbotError, Refusal
-from bot.history.store import Store
-from bot.history.workspace import check_workspace, served_workspace
 from bot.phrases import counted
-from bot.results.analyses import Check
+from bot.results.gate import Check
 from bot.slack.client import Workspace, error_code, identify, web_client
 from bot.slack.manifest import SCOPES
 from bot.slack.socket_mode import SOCKET_FAILURES, open_socket
+from bot.store.workspace import check_workspace, served_workspace
 
 
 class Doctor:

@@ -9,7 +9,7 @@ def main() -> None:
     # A command lives for a moment, and would spend a sixth of it collecting among its imports.
     gc.disable()
     from bot.cli.operator import operator
-    from bot.cli.talk import talk
+    from bot.cli.terminal import talk
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

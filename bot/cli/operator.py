@@ -13,11 +13,11 @@ from bot.commands.options import OPTIONS, read_value
 from bot.errors import Refusal
 from bot.phrases import counted
 from bot.results.asker import TERMINAL
-from bot.results.notices import Notice
+from bot.results.notice import Notice
 from bot.settings import load_settings
 
 if TYPE_CHECKING:
-    from bot.history.store import Store
+    from bot.actions.service import Store
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -94,7 +94,7 @@ def doctor(as_json: bool) -> None:
 @json_option
 def backup(file: Path, as_json: bool) -> None:
     """Write everything to FILE. The bot may go on running."""
-    from bot.history.backup import back_up
+    from bot.admin.backup import back_up
 
     with reporting(as_json), _store() as store:
         show(back_up(store.database, file), as_json)
@@ -106,8 +106,8 @@ def backup(file: Path, as_json: bool) -> None:
 @json_option
 def load(file: Path, suite: str | None, as_json: bool) -> None:
     """Read a backup into an empty database, or add a CSV of dates and counts to any."""
-    from bot.history.backup import is_backup, restore
-    from bot.history.old_history import load_csv
+    from bot.admin.backup import is_backup, restore
+    from bot.admin.old_history import load_csv
 
     with reporting(as_json), _store() as store:
         if is_backup(file):
@@ -124,7 +124,7 @@ def load(file: Path, suite: str | None, as_json: bool) -> None:
 @json_option
 def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: bool) -> None:
     """Erase for good a suite, deleted evaluations, or the stored rankings of old runs."""
-    from bot.history.purge import purge_deleted, purge_rankings, purge_suite
+    from bot.admin.purge import purge_deleted, purge_rankings, purge_suite
 
     with reporting(as_json), _store() as store:
         call = store.call(TERMINAL)
@@ -147,6 +147,6 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
 
 
 def _store() -> "Store":
-    from bot.history.store import Store
+    from bot.actions.service import Store
 
     return Store(load_settings())

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 import click
 
 from bot.cards.every import card_for
-from bot.cards.problems import expected, problem_card
+from bot.cards.problems import problem_card
 from bot.cards.text import as_text, printable
 from bot.contract.every import json_for
-from bot.errors import Repeated
+from bot.errors import Repeated, expected
 from bot.logs import log_to_stderr
-from bot.results.notices import Download
+from bot.results.notice import Download
 
 
 def show(result: object, as_json: bool) -> None:

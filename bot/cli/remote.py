@@ -25,9 +25,9 @@ from bot.errors import EvalbotError, Refusal, Unavailable
 from bot.files.reader import Reader
 from bot.metrics.counts import Counts
 from bot.results.asker import Asker
-from bot.results.evaluations import Saving
+from bot.results.evaluation import Saving
 from bot.scoring.evaluate import unstored
-from bot.scoring.material import load, may_need_judgments
+from bot.scoring.loading import load, may_need_judgments
 from bot.settings import Settings
 
 _PAUSES = (0.5, 1, 2)

@@ -13,12 +13,10 @@ import uvicorn
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from bot.actions.service import Store
 from bot.api.app import api
 from bot.api.health import health_routes
 from bot.errors import Refusal, Unavailable
-from bot.history.queue import JobKind
-from bot.history.store import Store
-from bot.history.workspace import served_workspace
 from bot.jobs.clock import ticking
 from bot.jobs.worker import Worker
 from bot.logs import log_to_stderr
@@ -27,7 +25,9 @@ from bot.slack.app import SlackApp
 from bot.slack.deliveries import Deliveries
 from bot.slack.signed_http import slack_route
 from bot.slack.socket_mode import SocketMode
-from bot.slack.uploads import Scorer
+from bot.slack.upload import Scorer
+from bot.store.queue import JobKind
+from bot.store.workspace import served_workspace
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from bot.commands import labels
 from bot.commands.numbers import EXAMPLE, GROUPED, read_count
 from bot.commands.readings import Readings
-from bot.commands.slips import Slip, close_to
 from bot.commands.text import Text, check_nesting
+from bot.commands.typos import Slip, close_to
 from bot.errors import Refusal
 from bot.metrics.counts import Counts
 from bot.phrases import counted, quoted

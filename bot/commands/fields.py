@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from bot.commands import labels
 from bot.commands.literals import EXAMPLE
 from bot.commands.options import OPTIONS, SPELLINGS, Extent
-from bot.commands.slips import Slip, close_to
 from bot.commands.text import QUOTE_MARKS, QUOTED, Span, Text, without_quoted
+from bot.commands.typos import Slip, close_to
 from bot.errors import Refusal
 from bot.phrases import quoted
 

@@ -12,8 +12,8 @@ from bot.commands.dates import read_date
 from bot.commands.inputs import File
 from bot.commands.numbers import read_count
 from bot.commands.requests import WHOLE_LIST, Floors, Period
-from bot.commands.slips import close_to
 from bot.commands.text import fold
+from bot.commands.typos import close_to
 from bot.errors import Refusal
 from bot.metrics.measures import examples, find_measure
 from bot.phrases import quoted

@@ -15,8 +15,8 @@ from bot.commands.options import SUITE_NAME, Misspelt, read_option
 from bot.commands.readings import Readings, outcome
 from bot.commands.recording import checked_record, file_input, has_input, read_input, stray
 from bot.commands.requests import DEFAULT_SUITE, VERBS, Command, Gate, Help, Record, Share
-from bot.commands.slips import Slip, close_to
 from bot.commands.text import QUOTED, Span, Text, unquote
+from bot.commands.typos import Slip, close_to
 from bot.commands.verbs import Request, Verb, verb_of
 from bot.commands.write import write
 from bot.errors import Choice, Forbidden, Question, Refusal

@@ -5,10 +5,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.cards.problems import expected
-from bot.history.digest import last_due, queue_digests
-from bot.history.queue import backlog, forget_finished
-from bot.history.store import Store
+from bot.actions.service import Store
+from bot.alerts.digest import last_due, queue_digests
+from bot.errors import expected
+from bot.store.queue import backlog, forget_finished
 from bot.telemetry import JOB_BACKLOG
 
 _TICK_SECONDS = 5

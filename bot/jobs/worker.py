@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from bot.cards.problems import expected
-from bot.errors import Unavailable
-from bot.history import queue
-from bot.history.database import Database
-from bot.history.queue import Job, JobKind, NewJob
+from bot.errors import Unavailable, expected
+from bot.store import queue
+from bot.store.database import Database
+from bot.store.queue import Job, JobKind, NewJob
 from bot.telemetry import FAILURES
 
 log = logging.getLogger(__name__)

@@ -1,10 +1,8 @@
-"""A suite's judgments, and the work of adding to them."""
+"""The versions of a suite's judgments."""
 
 import datetime as dt
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bot.results.evaluations import Evaluation
 from bot.results.suites import Author, Suite
 
 
@@ -26,31 +24,3 @@ class Versions:
     pending: int
     saved: bool | None = None
     """After a file was given: whether it made a new version."""
-
-
-@dataclass(frozen=True)
-class Unjudged:
-    query: str
-    document: str
-    rank: int
-
-
-@dataclass(frozen=True)
-class Judging:
-    suite: Suite
-    runs: tuple[int, ...]
-    depth: int
-    level: float
-    offered: tuple[Unjudged, ...]
-    remaining: int
-    pending: int
-
-
-@dataclass(frozen=True)
-class Relabelled:
-    suite: Suite
-    version: int
-    graders: Mapping[Author, int]
-    disputed: tuple[str, ...]
-    runs: tuple[tuple[Evaluation, Mapping[str, float | None]], ...]
-    """Each evaluation as stored, with its scores under the new version."""

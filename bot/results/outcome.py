@@ -1,8 +1,8 @@
 """How a result counts for a script."""
 
 from bot.errors import EvalbotError, Unavailable
-from bot.results.analyses import GateResult
-from bot.results.evaluations import Evaluation
+from bot.results.evaluation import Evaluation
+from bot.results.gate import GateResult
 
 
 def exit_status(result: object) -> int:

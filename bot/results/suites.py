@@ -1,6 +1,5 @@
 """Suites, their series, and the people who change them."""
 
-import datetime as dt
 import re
 from dataclasses import dataclass
 from enum import StrEnum
@@ -67,12 +66,3 @@ class Series:
         named = [f"{name} {value}" for name, value in parts.items() if value]
         level = [f"level {self.level:g}"] if self.level != 1 else []
         return ", ".join([*named, *level, self.kind.value])
-
-
-@dataclass(frozen=True)
-class Change:
-    """Something that someone did to a suite, other than recording."""
-
-    at: dt.datetime
-    author: Author
-    what: str

@@ -15,12 +15,12 @@ from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.phrases import clipped, listed, quoted
 from bot.results.asker import Asker
-from bot.results.evaluations import Evaluation, Saving
+from bot.results.evaluation import Evaluation, Saving
 from bot.results.scores import Conventions, Kind, Scores, Sheet
 from bot.results.suites import Author, Series, Suite
 from bot.scoring.counts import score_counts
 from bot.scoring.lists import repeats, score_lists
-from bot.scoring.material import JudgedRun, Material, kind_of, needs_judgments
+from bot.scoring.loading import JudgedRun, Material, kind_of, needs_judgments
 from bot.scoring.predictions import WhichClass, score_predictions, series_class
 from bot.scoring.runs import score_run
 

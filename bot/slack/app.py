@@ -7,19 +7,18 @@ from typing import Any
 
 from slack_bolt import App, BoltRequest, BoltResponse
 
-from bot.cards.problems import expected
-from bot.errors import EvalbotError
-from bot.history.store import Store
-from bot.history.workspace import claim_workspace
+from bot.actions.service import Store
+from bot.errors import EvalbotError, expected
 from bot.slack.blocks import Block
 from bot.slack.client import identify, web_client
-from bot.slack.courier import Courier
-from bot.slack.desk import Desk
 from bot.slack.directory import Directory
 from bot.slack.listeners import ARRIVED, Listeners
 from bot.slack.messages import Message
 from bot.slack.origin import command_origin
 from bot.slack.replies import Replies, Reply
+from bot.slack.runner import Desk
+from bot.slack.sender import Courier
+from bot.store.workspace import claim_workspace
 from bot.telemetry import ACK_SECONDS, FAILURES
 
 log = logging.getLogger(__name__)

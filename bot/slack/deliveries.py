@@ -6,21 +6,20 @@ from dataclasses import dataclass
 
 from slack_sdk.errors import SlackApiError
 
+from bot.actions.service import Store
+from bot.alerts.digest import digest_for
+from bot.alerts.posts import abandon, prepare, remember_thread
 from bot.cards.card import Card
 from bot.cards.every import card_for
 from bot.errors import Refusal
-from bot.history.announcements import prepare, remember_thread
-from bot.history.digest import digest_for
-from bot.history.queue import Job, JobKind, NewJob
-from bot.history.store import Store
-from bot.history.watches import abandon
 from bot.jobs.worker import Handler, Later
 from bot.phrases import listed
 from bot.results.alerts import News
 from bot.slack.client import CHANNEL_GONE, FAILURES, error_code, retry_after
-from bot.slack.courier import Courier
 from bot.slack.messages import Message, compose
 from bot.slack.origin import Origin
+from bot.slack.sender import Courier
+from bot.store.queue import Job, JobKind, NewJob
 
 _ATTEMPTS = 4_000
 """At a minute apart, nearly three days."""

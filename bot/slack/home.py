@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from slack_sdk import WebClient
 
+from bot.actions.service import Store
 from bot.cards.every import card_for
-from bot.cards.problems import expected, problem_card
+from bot.cards.problems import problem_card
 from bot.commands.requests import Help, Suites
-from bot.history.store import Store
+from bot.errors import expected
 from bot.results.suites import Role
 from bot.slack.client import FAILURES, error_code
 from bot.slack.directory import Directory, Outsider

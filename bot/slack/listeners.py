@@ -9,21 +9,21 @@ from typing import Any
 from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
+from bot.actions.service import Store
 from bot.commands.requests import Command, Upload
 from bot.errors import Refusal, Unavailable
-from bot.history.store import Store
 from bot.phrases import clipped
 from bot.redaction import redacted
 from bot.slack import forms
 from bot.slack.blocks import Block
 from bot.slack.client import FAILURES, error_code
-from bot.slack.desk import Desk
 from bot.slack.directory import Directory
 from bot.slack.home import publish_home
 from bot.slack.incoming import as_typed
 from bot.slack.origin import Origin, click_origin, command_origin
 from bot.slack.replies import Replies, Reply
-from bot.slack.uploads import UPLOAD_FORM, submission, upload_form
+from bot.slack.runner import Desk
+from bot.slack.upload import UPLOAD_FORM, submission, upload_form
 
 log = logging.getLogger(__name__)
 

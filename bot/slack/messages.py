@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 
+from bot.actions.service import Store
 from bot.cards.card import Button, Card, Once, harmless
 from bot.errors import Unavailable
-from bot.history.drafts import save_draft
-from bot.history.store import Store
 from bot.results.suites import Author
 from bot.slack.blocks import Block, has_rich_blocks, message
 from bot.slack.origin import short_key
+from bot.store.drafts import save_draft
 
 DRAFT = "draft:"
 LONGEST_VALUE = 1_200

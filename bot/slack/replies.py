@@ -6,19 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot import telemetry
+from bot.actions.service import Store
 from bot.cards.card import Card
 from bot.cards.every import card_for
-from bot.cards.problems import expected, problem_card
-from bot.errors import EvalbotError, Repeated, Unavailable
-from bot.history.share import give_back
-from bot.history.store import Store
-from bot.results.notices import Download, Shared
+from bot.cards.problems import problem_card
+from bot.errors import EvalbotError, Repeated, Unavailable, expected
+from bot.results.notice import Download
+from bot.results.share import Shared
 from bot.slack.blocks import Block
 from bot.slack.client import FAILURES, error_code
-from bot.slack.courier import Courier
 from bot.slack.directory import Outsider
 from bot.slack.messages import Message, compose, for_everyone
 from bot.slack.origin import Origin
+from bot.slack.sender import Courier
+from bot.store.receipts import give_back
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ from pathlib import Path
 import httpx
 import pytest
 
+from bot.actions.service import Store
 from bot.commands.requests import Token
-from bot.history.call import answer
-from bot.history.store import Store
 from bot.results.asker import TERMINAL
 from bot.settings import load_settings
+from bot.store.context import answer
 from tests.support.postgres import free_port
 from tests.support.runs import files, judgments, run
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from click.testing import CliRunner
 
 from bot.cli.operator import operator
-from bot.cli.talk import talk
+from bot.cli.terminal import talk
 
 
 @dataclass

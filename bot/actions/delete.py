@@ -1,0 +1,41 @@
+"""Hiding an evaluation, and bringing it back."""
+
+from bot.alerts.decide import close_if_calm
+from bot.commands.requests import Delete, Restore
+from bot.results.notice import Notice
+from bot.store.access import (
+    find_evaluation,
+    note_change,
+)
+from bot.store.context import Call, answer
+from bot.store.drift import reassess
+from bot.store.series import join, leave
+from models import SeriesRow
+
+
+@answer.register
+def delete_evaluation(request: Delete, call: Call) -> Notice:
+    with call.changing() as session:
+        row, suite = find_evaluation(session, call.asker, request.id, lock=True, deleted=True)
+        if row.deleted_at is None:
+            row.deleted_at = call.now
+            leave(session, session.get_one(SeriesRow, row.series_id), row)
+            reassess(session, row.series_id, row.at, row.id)
+            close_if_calm(session, call, row)
+            note_change(session, call, suite, f"deleted #{row.id}")
+    message = f"#{row.id} is deleted. It counts nowhere until it is restored."
+    return Notice("deleted", message, {"id": row.id}, undo=Restore(row.id))
+
+
+@answer.register
+def restore(request: Restore, call: Call) -> Notice:
+    with call.changing() as session:
+        row, suite = find_evaluation(session, call.asker, request.id, lock=True, deleted=True)
+        if row.deleted_at is None:
+            return Notice("restored", f"#{row.id} is not deleted.", {"id": row.id})
+        row.deleted_at = None
+        row.standing = {}
+        join(session, session.get_one(SeriesRow, row.series_id), [row])
+        reassess(session, row.series_id, row.at, row.id)
+        note_change(session, call, suite, f"restored #{row.id}")
+    return Notice("restored", f"#{row.id} is restored.", {"id": row.id}, undo=Delete(row.id))

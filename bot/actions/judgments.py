@@ -1,0 +1,77 @@
+"""Listing, saving and exporting a suite's judgments."""
+
+import json
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.commands.requests import ListJudgments
+from bot.errors import NotFound
+from bot.phrases import counted
+from bot.results.judgments import Version, Versions
+from bot.results.notice import Download
+from bot.results.suites import Author
+from bot.store import blobs
+from bot.store.access import described, find_suite, open_suite
+from bot.store.context import Call, answer
+from bot.store.versions import amended, judgments_in, pending_grades, save_version
+from models import JudgmentsRow, SuiteRow
+
+
+@answer.register
+def judgments(request: ListJudgments, call: Call) -> Versions | Download:
+    if request.file:
+        given = call.reader.judgments(request.file)
+        with call.database.writing() as session:
+            fresh, suite = call.claim(session), open_suite(session, call.asker, request)
+            if fresh:
+                content = amended(session, suite, given)
+                _, fresh = save_version(
+                    session, call, suite, content, blobs.pack_json(content.judgments)
+                )
+            return _versions(session, call, suite, saved=fresh)
+    with call.database.reading() as session:
+        suite = find_suite(session, call.asker, request)
+        return (
+            _export(session, suite, request.export)
+            if request.export
+            else _versions(session, call, suite)
+        )
+
+
+def _versions(session: Session, call: Call, suite: SuiteRow, saved: bool | None = None) -> Versions:
+    query = select(JudgmentsRow).filter_by(suite_id=suite.id).order_by(JudgmentsRow.version.desc())
+    versions = tuple(
+        Version(
+            row.version,
+            row.queries,
+            row.grades,
+            call.local(row.at),
+            (call.now - row.at).days,
+            Author(row.author),
+        )
+        for row in session.scalars(query)
+    )
+    return Versions(described(suite, call.asker), versions, pending_grades(session, suite), saved)
+
+
+def _export(session: Session, suite: SuiteRow, number: int) -> Download:
+    version = session.scalar(select(JudgmentsRow).filter_by(suite_id=suite.id, version=number))
+    if version is None:
+        raise NotFound(f"{suite.name} has no version {number}.", f"judgments {suite.name}")
+    content = judgments_in(session, version.id)
+    rows = [
+        (query, name, grade) for query, grades in content.items() for name, grade in grades.items()
+    ]
+    name, summary = f"{suite.name}-v{number}", f"{counted(len(rows), 'grade')} of {suite.name}"
+    if all(content.values()) and all(
+        len(f"{q} {d}".split()) == 2 and q[0] != "#" for q, d, _ in rows
+    ):
+        lines = (
+            f"{query} 0 {name} {repr(grade).removesuffix('.0')}\n" for query, name, grade in rows
+        )
+        return Download("qrels", f"{name}.qrels", summary, "".join(lines))
+    summary += ", as JSON, since TREC qrels can't hold a space in an ID or a query with no grades"
+    return Download(
+        "qrels", f"{name}.json", summary, json.dumps(content, ensure_ascii=False) + "\n"
+    )

@@ -1,0 +1,84 @@
+"""Making, listing and revoking API tokens."""
+
+import datetime as dt
+import secrets
+
+from sqlalchemy import select
+
+from bot.commands.requests import Revoke, Token, Tokens
+from bot.errors import NotFound
+from bot.redaction import TOKEN_PREFIX
+from bot.results.notice import Notice
+from bot.results.suites import Author
+from bot.results.tokens import NewToken, TokenInfo, TokenList
+from bot.store import periods
+from bot.store.access import (
+    described,
+    find_suite,
+    note_change,
+    open_suite,
+    require_member,
+    visible,
+)
+from bot.store.context import Call, answer
+from bot.store.tokens import token_digest, token_state
+from models import SuiteRow, TokenRow
+
+
+@answer.register
+def token(request: Token, call: Call) -> NewToken:
+    require_member(call.asker, "make a token")
+    secret, expires_at = TOKEN_PREFIX + secrets.token_urlsafe(32), None
+    if request.expires and request.expires != "all":
+        expires_at = dt.datetime.combine(
+            periods.moved(call.now.date(), request.expires, 1), call.now.timetz()
+        )
+    with call.changing() as session:
+        suite = open_suite(session, call.asker, request)
+        row = TokenRow(
+            suite_id=suite.id,
+            digest=token_digest(secret),
+            at=call.now,
+            author=call.asker.name,
+            expires_at=expires_at,
+        )
+        session.add(row)
+        session.flush()
+        note_change(session, call, suite, f"made token {row.id}")
+        return NewToken(described(suite, call.asker), _info(row, call), call.server, secret)
+
+
+@answer.register
+def tokens(request: Tokens, call: Call) -> TokenList:
+    with call.database.reading() as session:
+        suite = find_suite(session, call.asker, request)
+        rows = session.scalars(
+            select(TokenRow).filter_by(suite_id=suite.id).order_by(TokenRow.id.desc())
+        )
+        return TokenList(described(suite, call.asker), tuple(_info(row, call) for row in rows))
+
+
+@answer.register
+def revoke(request: Revoke, call: Call) -> Notice:
+    require_member(call.asker, "revoke a token")
+    with call.changing() as session:
+        query = select(TokenRow, SuiteRow).join(SuiteRow).where(TokenRow.id == request.id)
+        if (found := session.execute(query.where(visible(call.asker))).first()) is None:
+            raise NotFound(f"There is no token {request.id} here.", "tokens search")
+        row, suite = found
+        if row.revoked_at is None:
+            row.revoked_at = call.now
+            note_change(session, call, suite, f"revoked token {row.id}")
+    return Notice("revoked", f"Token {row.id} of {suite.name} is revoked.", {"id": row.id})
+
+
+def _info(row: TokenRow, call: Call) -> TokenInfo:
+    expires_at, used_at = (at and call.local(at) for at in (row.expires_at, row.used_at))
+    return TokenInfo(
+        row.id,
+        Author(row.author),
+        call.local(row.at),
+        expires_at,
+        used_at,
+        token_state(row, call.now),
+    )

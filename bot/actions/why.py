@@ -1,0 +1,32 @@
+"""Finding the series that `why` means."""
+
+from dataclasses import replace
+
+from bot.analysis.why import explain
+from bot.commands.requests import Why
+from bot.results.why import Explanation
+from bot.store.access import find_suite
+from bot.store.context import Call, answer
+from bot.store.rows import standing_of
+from bot.store.series import (
+    choose,
+    largest_first,
+    newest_first,
+    series_of,
+)
+
+_SERIES_CHECKED = 10
+
+
+@answer.register
+def why(request: Why, call: Call) -> Explanation:
+    with call.database.reading() as session:
+        every = largest_first(session, find_suite(session, call.asker, request))
+        chosen = choose(every, request.tag, request.series)
+        newest = {
+            series: session.scalars(newest_first(series.id).limit(1)).one()
+            for series in (chosen, *every[:_SERIES_CHECKED])
+        }
+        found = explain(session, call, newest.pop(chosen))
+        others = tuple(series_of(each) for each, row in newest.items() if standing_of(row).alarming)
+        return replace(found, also_alarming=others)

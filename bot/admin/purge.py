@@ -1,0 +1,91 @@
+"""Erasing for good. Without `really`, each function only counts what it would erase."""
+
+import datetime as dt
+
+from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
+from sqlalchemy.orm import Session, aliased
+
+from bot.errors import NotFound
+from bot.phrases import quoted
+from bot.store import periods
+from bot.store.access import look_up
+from bot.store.context import Call
+from bot.store.series import LIVE
+from models import BlobRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
+
+
+def purge_suite(call: Call, name: str, really: bool) -> int:
+    with call.database.writing() as session:
+        suite = _suite(session, call, name)
+        number = _count(session, EvaluationRow.suite_id == suite.id)
+        if really:
+            session.execute(delete(EvaluationRow).filter_by(suite_id=suite.id))
+            session.execute(delete(SuiteRow).filter_by(id=suite.id))
+            # These may quote it, and don't say which suite they are of.
+            session.execute(delete(JobRow).where(JobRow.finished_at.is_not(None)))
+            session.execute(delete(DraftRow))
+            _sweep(session)
+        return number
+
+
+def purge_deleted(call: Call, name: str | None, really: bool) -> int:
+    with call.database.writing() as session:
+        doomed = _within(session, call, name) & ~LIVE
+        number = _count(session, doomed)
+        if really:
+            session.execute(delete(EvaluationRow).where(doomed))
+            _sweep(session)
+        return number
+
+
+def purge_rankings(call: Call, name: str | None, older_than: str, really: bool) -> int:
+    """Spares baselines and each series' newest run, which the next comparison needs."""
+    cutoff = call.now
+    if older_than != "all":
+        cutoff = dt.datetime.combine(periods.moved(cutoff.date(), older_than, -1), cutoff.timetz())
+    later = aliased(EvaluationRow)
+    superseded = exists().where(
+        later.series_id == EvaluationRow.series_id,
+        later.deleted_at.is_(None),
+        (later.at > EvaluationRow.at)
+        | ((later.at == EvaluationRow.at) & (later.id > EvaluationRow.id)),
+    )
+    with call.database.writing() as session:
+        doomed = and_(
+            _within(session, call, name),
+            EvaluationRow.sheet.is_not(None),
+            EvaluationRow.input.is_not(None),
+            EvaluationRow.baseline_at.is_(None),
+            EvaluationRow.at < cutoff,
+            superseded,
+        )
+        number = _count(session, doomed)
+        if really:
+            session.execute(update(EvaluationRow).where(doomed).values(input=None))
+            _sweep(session)
+        return number
+
+
+def _suite(session: Session, call: Call, name: str) -> SuiteRow:
+    if suite := look_up(session, call.asker, name, lock=True):
+        return suite
+    raise NotFound(f"There is no suite named {quoted(name)}.", "suites")
+
+
+def _within(session: Session, call: Call, name: str | None) -> ColumnElement[bool]:
+    return EvaluationRow.suite_id == _suite(session, call, name).id if name else true()
+
+
+def _count(session: Session, where: ColumnElement[bool]) -> int:
+    return session.scalars(select(func.count()).select_from(EvaluationRow).where(where)).one()
+
+
+def _sweep(session: Session) -> None:
+    """Removes content that nothing refers to."""
+    users = (EvaluationRow.input, EvaluationRow.sheet, JudgmentsRow.blob)
+    unused = select(BlobRow.digest).where(
+        *(~exists().where(user == BlobRow.digest) for user in users)
+    )
+    session.execute(
+        delete(BlobRow).where(BlobRow.digest.in_(unused.with_for_update(skip_locked=True)))
+    )

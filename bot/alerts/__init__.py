@@ -1,0 +1,1 @@
+"""Whether an evaluation alerts, what is then posted, and the weekly digest."""

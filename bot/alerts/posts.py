@@ -1,0 +1,76 @@
+"""Turning a queued piece of news into what will be posted, as things stand when it is sent."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select, update
+
+from bot.actions.service import Store
+from bot.analysis.why import explain
+from bot.results.alerts import Announcement, News
+from bot.results.asker import Asker
+from bot.results.suites import Role
+from bot.store.database import Database
+from bot.store.queue import NewJob, enqueue
+from bot.store.rows import evaluation_of
+from models import WORKSPACE, AlertRow, EvaluationRow, SuiteRow, WatchRow
+
+
+@dataclass(frozen=True)
+class Post:
+    channel: str
+    thread: str | None
+    announcement: Announcement
+
+
+def channel_asker(channel: str) -> Asker:
+    return Asker(Role.MEMBER, "evalbot", channel)
+
+
+def prepare(store: Store, payload: dict[str, Any]) -> Post | None:
+    """None if it has since been unwatched, made private, muted, deleted or said."""
+    with store.database.reading() as session:
+        watch, row = (
+            session.get(WatchRow, payload["watch"]),
+            session.get(EvaluationRow, payload["evaluation"]),
+        )
+        if watch is None or row is None or row.deleted_at:
+            return None
+        if session.get_one(SuiteRow, watch.suite_id).scope not in (WORKSPACE, watch.channel):
+            return None
+        news = News(payload["news"])
+        alert = session.get(AlertRow, payload["alert"]) if payload["alert"] else None
+        if alert and (alert.muted or (news is News.ALERT and alert.thread)):
+            return None
+        if alert and alert.thread is None:
+            if news in (News.RECOVERED, News.ACCEPTED):
+                return None
+            news = News.ALERT  # The first post never went, so this one takes its place.
+        call = store.call(channel_asker(watch.channel))
+        announcement = Announcement(
+            news,
+            evaluation_of(session, call, row),
+            alert.id if alert else None,
+            {name: (value, floor) for name, (value, floor) in payload["below"].items()},
+            explain(session, call, row) if news is News.ALERT else None,
+        )
+        return Post(watch.channel, alert.thread if alert else None, announcement)
+
+
+def remember_thread(database: Database, alert: int, thread: str) -> None:
+    with database.writing() as session:
+        session.execute(update(AlertRow).filter_by(id=alert).values(thread=thread))
+
+
+def abandon(database: Database, channel: str, tell: Callable[[str, list[str]], NewJob]) -> None:
+    """Ends a channel's watches, and queues `tell(person, suites)` for whoever had set them up."""
+    with database.writing() as session:
+        query = select(WatchRow, SuiteRow.name).join(SuiteRow).where(WatchRow.channel == channel)
+        suites = defaultdict(list)
+        for row, name in session.execute(query.with_for_update(of=WatchRow)).all():
+            suites[row.author].append(name)
+            session.delete(row)
+        for person, names in suites.items():
+            enqueue(session, tell(person, names))

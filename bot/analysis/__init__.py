@@ -1,0 +1,1 @@
+"""Conclusions drawn from stored evaluations, which verbs, gates and alerts share."""

@@ -1,0 +1,167 @@
+"""Explaining where a series stands: since when, in which queries, and how much was the labels."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from statistics import fmean
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.analysis.documents import query_change
+from bot.commands.requests import Why
+from bot.metrics.attribution import NIGHTS_BEFORE, NIGHTS_SINCE, grew, query_levels
+from bot.metrics.drift import MOST_NIGHTS, State
+from bot.metrics.intervals import deviation
+from bot.metrics.significance import ROUNDING
+from bot.results.compare import QueryChange
+from bot.results.why import Explanation, MistakeChange
+from bot.store.context import Call
+from bot.store.rescoring import Pairing, Purged, pair
+from bot.store.rows import evaluations_of, scores_of, standing_of
+from bot.store.series import (
+    LIVE,
+    OLDEST_FIRST,
+    PLACE,
+    before,
+    newest_first,
+)
+from bot.store.versions import judgments_in
+from models import EvaluationRow
+
+_QUERIES_KEPT = 20
+
+
+def explain(session: Session, call: Call, row: EvaluationRow) -> Explanation:
+    """As things stood at this evaluation. With no drop, it is set against those before it."""
+    standing = standing_of(row)
+    start = session.get_one(EvaluationRow, standing.onset) if standing.onset else row
+    usual_rows = _usual_before(session, start)
+    latest = newest_first(row.series_id).where(
+        (start.at, start.id) <= PLACE, (row.at, row.id) >= PLACE
+    )
+    since = session.scalars(latest.limit(NIGHTS_SINCE)).all()[::-1]
+    relabellings = _relabellings(session, usual_rows[0] if usual_rows else start, row)
+    newest, onset = evaluations_of(session, call, [row, start])
+
+    episode = standing.episode if standing.state is not State.BROKEN else None
+    judged = (episode.measure,) if episode else newest.scores.conventions.judged
+    pasts = {name: _under_newest_labels(usual_rows, relabellings, name) for name in judged}
+    changes = {
+        name: value - fmean(past)
+        for name, past in pasts.items()
+        if past and (value := row.measures.get(name)) is not None
+    }
+    name = min(changes, key=changes.__getitem__, default=judged[0])
+    past, known = pasts[name], all(each.shift is not None for each in relabellings)
+    usual, system = (fmean(past), changes.get(name)) if past else (None, None)
+    noise = deviation(past) if len(past) > 2 else None
+    if episode:
+        usual, system, noise = episode.usual, episode.change, episode.noise
+    labels = {
+        each: sum((row.shift or {}).get(each, 0.0) for row in relabellings)
+        for each in (name, *newest.scores.conventions.judged)
+    }
+    queries, total_loss = _queries(session, usual_rows[-NIGHTS_BEFORE:], since, name)
+    return Explanation(
+        Why(newest.suite.address, series=row.series_id),
+        newest,
+        standing,
+        onset if standing.onset else None,
+        name,
+        usual,
+        system,
+        noise,
+        labels if known else None,
+        tuple(each.id for each in relabellings),
+        queries,
+        total_loss,
+        _mistakes(usual_rows, since) if row.sheet is None else {},
+    )
+
+
+def _usual_before(session: Session, start: EvaluationRow) -> list[EvaluationRow]:
+    """The sound evaluations before one, oldest first, back to the last drop that was accepted."""
+    usual = []
+    for row in session.scalars(
+        before(start.series_id, start.at, start.id).limit(MOST_NIGHTS)
+    ).all():
+        if not standing_of(row).alarming:
+            usual.append(row)
+        if row.accepted:
+            break
+    return usual[::-1]
+
+
+def _relabellings(
+    session: Session, first: EvaluationRow, last: EvaluationRow
+) -> Sequence[EvaluationRow]:
+    query = select(EvaluationRow).filter_by(series_id=last.series_id).where(LIVE)
+    between = query.where((first.at, first.id) < PLACE, (last.at, last.id) >= PLACE)
+    return session.scalars(
+        between.where(EvaluationRow.shift_from.is_not(None)).order_by(*OLDEST_FIRST)
+    ).all()
+
+
+def _under_newest_labels(
+    rows: Sequence[EvaluationRow], relabellings: Sequence[EvaluationRow], name: str
+) -> list[float]:
+    values = []
+    for row in rows:
+        shifts = [each.shift for each in relabellings if (each.at, each.id) > (row.at, row.id)]
+        if row.measures.get(name) is not None and None not in shifts:
+            values.append(row.measures[name] + sum(shift.get(name, 0) for shift in shifts if shift))
+    return values
+
+
+def _queries(
+    session: Session, usual: Sequence[EvaluationRow], since: Sequence[EvaluationRow], name: str
+) -> tuple[tuple[QueryChange, ...], float]:
+    newest = since[-1]
+    if newest.sheet is None or newest.judgments_id is None:
+        return (), 0.0
+    old, new = (_pairings(session, rows, newest, name) for rows in (usual, since))
+    if not old or not new:
+        return (), 0.0
+    before, after = (
+        [
+            {each.before.queries[i]: each.before.values[name][i] for i, _ in each.shared}
+            for each in group
+        ]
+        for group in (old, new)
+    )
+    losers = [level for level in query_levels(before, after) if level[2] - level[1] < -ROUNDING]
+    found = [
+        dict(zip(each.before.queries, each.before.found, strict=True)) for each in (*old, new[-1])
+    ]
+    judgments, conventions = (
+        judgments_in(session, newest.judgments_id),
+        scores_of(session, newest).conventions,
+    )
+    changes = []
+    for levels in losers[:_QUERIES_KEPT]:
+        *then, now = (night[levels[0]] for night in found)
+        changes.append(query_change(levels, then, now, judgments[levels[0]], name, conventions))
+    return tuple(changes), sum(now - then for _, then, now in losers)
+
+
+def _pairings(
+    session: Session, rows: Sequence[EvaluationRow], newest: EvaluationRow, name: str
+) -> list[Pairing]:
+    pairings = []
+    for row in rows:
+        with suppress(Purged):
+            pairings.append(pair(session, row, newest, [name]))
+    return pairings
+
+
+def _mistakes(
+    usual: Sequence[EvaluationRow], since: Sequence[EvaluationRow]
+) -> dict[str, MistakeChange]:
+    found = {}
+    for cell in ("fp", "fn"):
+        old, new = (
+            [n for row in rows if (n := getattr(row, cell)) is not None] for rows in (usual, since)
+        )
+        if old and new:
+            found[cell] = MistakeChange(fmean(old), fmean(new), grew(old, new))
+    return found

@@ -1,0 +1,29 @@
+"""The card of a run's queries."""
+
+from dataclasses import replace
+
+from bot.cards import numbers
+from bot.cards.card import Card, Table, card_for
+from bot.cards.paging import page_buttons, page_number
+from bot.phrases import counted, listed
+from bot.results.queries import QueriesPage
+
+
+@card_for.register
+def queries_card(queries: QueriesPage) -> Card:
+    request, names = queries.request, list(queries.queries[0].measures)
+    rows = [
+        (
+            each.query,
+            *(numbers.shown(name, each.measures[name]) for name in names),
+            listed(each.missed, 3) if each.answered else "everything: it has no results",
+        )
+        for each in queries.queries
+    ]
+    total = counted(queries.page.total, "query", "queries")
+    return Card(
+        f"{queries.suite.title} #{request.id}: {total}, worst {queries.by} first",
+        [Table(("Query", *map(numbers.title, names), "Missed"), rows)],
+        page_number(queries.page),
+        [*page_buttons(queries.page, lambda number: replace(request, page=number))],
+    )

@@ -1,0 +1,22 @@
+"""The card that tells a channel that it watches a suite."""
+
+from bot.cards import numbers
+from bot.cards.card import Card, Part, button, card_for
+from bot.commands.requests import Unwatch
+from bot.metrics.drift import FEWEST_NIGHTS
+from bot.results.watch import Watching
+
+
+@card_for.register
+def watching_card(watching: Watching) -> Card:
+    request = watching.request
+    news = ["a drop, with its cause", *["every evaluation"] * request.every]
+    news += [f"{name} under {numbers.shown(name, floor)}" for name, floor in request.min]
+    body: list[Part] = [(f"I will post: {'; '.join(news)}; and a weekly digest.",)]
+    if not watching.has_evaluations:
+        body.append((f"It has no evaluations yet. Seeing a drop takes {FEWEST_NIGHTS} before it.",))
+    name = "its own suite" if watching.suite.own else watching.suite.name
+    stop = button("Stop watching", Unwatch(watching.suite.address))
+    return Card(
+        f"This channel now watches {name}", body, [("asked for by ", watching.author)], [stop]
+    )

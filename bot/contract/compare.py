@@ -1,0 +1,37 @@
+"""The object of `compare`."""
+
+from bot.contract.objects import Json, json_for
+from bot.results.compare import Comparison, MeasureChange, QueryChange
+
+
+def query_json(each: QueryChange) -> Json:
+    documents = {key: list(getattr(each, key)) for key in ("lost", "gained", "demoted")}
+    return vars(each) | {"change": each.change, **documents}
+
+
+def _measure(each: MeasureChange) -> Json:
+    numbers = {key: value for key, value in vars(each).items() if key != "test"}
+    interval, p = (list(each.test.interval), each.test.p) if each.test else (None, None)
+    return numbers | {"change": each.change, "interval": interval, "p": p}
+
+
+@json_for.register
+def _comparison(found: Comparison) -> Json:
+    details = found.queries
+    return {
+        "kind": "comparison",
+        "suite": found.after.suite.name,
+        "before": found.before.id,
+        "after": found.after.id,
+        "against_baseline": found.against_baseline,
+        "verdict": found.verdict.value,
+        "judged": list(found.judged),
+        "needed": found.needed,
+        "judgments_changed": found.relabelled,
+        "measures": {name: _measure(each) for name, each in found.measures.items()},
+        "by": details.by if details else None,
+        "losers": [query_json(each) for each in details.losers] if details else [],
+        "gainers": [query_json(each) for each in details.gainers] if details else [],
+        "only_before": list(details.only_before) if details else [],
+        "only_after": list(details.only_after) if details else [],
+    }

@@ -1,0 +1,86 @@
+"""The object of an evaluation."""
+
+from bot.contract.objects import Json, json_for
+from bot.metrics.drift import Standing
+from bot.metrics.measures import measure
+from bot.results.evaluation import Evaluation, Saving
+from bot.results.scores import ClassDetails, Scores
+from bot.results.suites import Series
+
+
+@json_for.register
+def evaluation_json(evaluation: Evaluation) -> Json:
+    scores, sheet, previous = evaluation.scores, evaluation.sheet, evaluation.previous
+    found = {
+        "kind": "evaluation",
+        "id": evaluation.id,
+        "saved": evaluation.id is not None,
+        "deleted": evaluation.saving is Saving.DELETED,
+        "suite": evaluation.suite.name,
+        "private": evaluation.suite.private,
+        "at": evaluation.at.isoformat(),
+        "author": evaluation.author.name,
+        "note": evaluation.note,
+        "commit": evaluation.commit,
+        "link": evaluation.link,
+        **series_json(evaluation.series),
+        "judgments": evaluation.judgments,
+        "counts": vars(scores.counts),
+        "measures": dict(scores.measures),
+        "intervals": {name: list(bounds) for name, bounds in scores.intervals.items()},
+        "warnings": [*scores.warnings, *filter(None, [evaluation.trouble])],
+        "drift": drift_json(evaluation.standing),
+        "previous": previous and {"id": previous.id, "measures": dict(previous.measures)},
+        **_particulars(scores),
+    }
+    if sheet:
+        found["per_query"] = {
+            query: {name: values[place] for name, values in sheet.values.items()}
+            for place, query in enumerate(sheet.queries)
+        }
+    return found
+
+
+def series_json(series: Series) -> Json:
+    identity = {"k": series.k, "level": series.level, "query": series.query, "tag": series.tag}
+    return {"series": series.id, "input": series.kind.value, **identity}
+
+
+def drift_json(standing: Standing | None) -> Json:
+    episode = standing.episode if standing else None
+    sizes = {
+        key: episode and getattr(episode, key) for key in ("measure", "usual", "change", "noise")
+    }
+    return {
+        "state": standing and standing.state.value,
+        "onset": standing and standing.onset,
+        **sizes,
+    }
+
+
+def _particulars(scores: Scores) -> Json:
+    if scores.run:
+        return vars(scores.run)
+    if scores.lists:
+        return {key: list(getattr(scores.lists, key)) for key in ("found", "missed", "wrong")}
+    return _classes(scores.classes) if scores.classes else {}
+
+
+def _classes(details: ClassDetails) -> Json:
+    found: Json = {"items": details.items, "positive": details.positive}
+    if details.positive is None:
+        found["classes"] = {
+            name: {
+                "counts": vars(counts),
+                **{each: measure(each).of(counts) for each in details.macro},
+            }
+            for name, counts in details.classes.items()
+        }
+        found |= {"macro": dict(details.macro), "micro": dict(details.micro)}
+    if details.best:
+        *curve, best = (
+            {"threshold": at.score, "precision": at.precision, "recall": at.recall, "f1": at.f1}
+            for at in (*details.curve, details.best)
+        )
+        found |= {"curve": curve, "best": best}
+    return found

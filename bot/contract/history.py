@@ -1,0 +1,20 @@
+"""The object of `history`."""
+
+from bot.contract.evaluation import evaluation_json
+from bot.contract.objects import Json, json_for
+from bot.contract.paging import page_json
+from bot.results.history import HistoryPage
+
+
+@json_for.register
+def _history(history: HistoryPage) -> Json:
+    return {
+        "kind": "history",
+        "suite": history.suite.name,
+        **page_json(history.page),
+        "evaluations": [evaluation_json(each) for each in history.evaluations],
+        "changes": [
+            {"at": change.at.isoformat(), "author": change.author.name, "what": change.what}
+            for change in history.changes
+        ],
+    }

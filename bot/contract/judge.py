@@ -1,0 +1,31 @@
+"""The objects of `judge`."""
+
+from bot.contract.objects import Json, json_for
+from bot.results.judge import Judging, Relabelled
+
+
+@json_for.register
+def _judging(found: Judging) -> Json:
+    return {
+        "kind": "judging",
+        "suite": found.suite.name,
+        "runs": list(found.runs),
+        "documents": [vars(each) for each in found.offered],
+        "remaining": found.remaining,
+        "pending": found.pending,
+    }
+
+
+@json_for.register
+def _relabelled(found: Relabelled) -> Json:
+    return {
+        "kind": "relabelled",
+        "suite": found.suite.name,
+        "version": found.version,
+        "graders": {author.name: number for author, number in found.graders.items()},
+        "disputed": list(found.disputed),
+        "runs": [
+            {"id": run.id, "before": dict(run.scores.measures), "after": dict(after)}
+            for run, after in found.runs
+        ],
+    }

@@ -1,0 +1,25 @@
+"""The object of `judgments`."""
+
+from bot.contract.objects import Json, json_for
+from bot.results.judgments import Versions
+
+
+@json_for.register
+def _versions(found: Versions) -> Json:
+    versions = [
+        {
+            "version": each.number,
+            "queries": each.queries,
+            "grades": each.grades,
+            "at": each.at.isoformat(),
+            "author": each.author.name,
+        }
+        for each in found.versions
+    ]
+    return {
+        "kind": "judgments",
+        "suite": found.suite.name,
+        "versions": versions,
+        "pending": found.pending,
+        "saved": found.saved,
+    }

@@ -1,0 +1,21 @@
+"""The object of `suites`."""
+
+from bot.contract.evaluation import evaluation_json
+from bot.contract.objects import Json, json_for
+from bot.contract.paging import page_json
+from bot.results.overview import SuitesPage
+
+
+@json_for.register
+def _suites(page: SuitesPage) -> Json:
+    suites = [
+        {
+            "name": each.suite.name,
+            "address": each.suite.address,
+            "private": each.suite.private,
+            "evaluations": each.evaluations,
+            "newest": evaluation_json(each.recent[-1]) if each.recent else None,
+        }
+        for each in page.suites
+    ]
+    return {"kind": "suites", **page_json(page.page), "suites": suites}

@@ -1,0 +1,24 @@
+"""The object of `why`."""
+
+from bot.contract.compare import query_json
+from bot.contract.objects import Json, json_for
+from bot.results.why import Explanation
+
+
+@json_for.register
+def _explanation(found: Explanation) -> Json:
+    onset = found.onset
+    return {
+        "kind": "explanation",
+        "suite": found.newest.suite.name,
+        "newest": found.newest.id,
+        "state": found.standing.state.value,
+        "onset": onset.id if onset else None,
+        "onset_note": onset.note if onset else None,
+        "onset_author": onset.author.name if onset else None,
+        **{key: getattr(found, key) for key in ("measure", "usual", "system", "noise")},
+        "labels": found.labels[found.measure] if found.labels else None,
+        "judgments_changed_at": list(found.relabelled_at),
+        "queries": [query_json(each) for each in found.queries],
+        "mistakes": {cell: vars(each) for cell, each in found.mistakes.items()},
+    }

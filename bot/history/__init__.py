@@ -1,1 +1,0 @@
-"""The use cases, one transaction each, and who may see what."""

@@ -1,0 +1,67 @@
+"""The answer to "is that difference real?"."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bot.metrics.significance import Test, Verdict
+from bot.results.evaluation import Evaluation
+
+
+@dataclass(frozen=True)
+class MeasureChange:
+    before: float | None
+    after: float | None
+    system: float | None = None
+    """The change less the labels' part. The test is of this."""
+    labels: float | None = None
+    test: Test | None = None
+    wins: int | None = None
+    ties: int | None = None
+    losses: int | None = None
+
+    @property
+    def change(self) -> float | None:
+        return None if self.before is None or self.after is None else self.after - self.before
+
+
+@dataclass(frozen=True)
+class QueryChange:
+    query: str
+    before: float
+    after: float
+    lost: tuple[str, ...]
+    """Relevant documents that the measure used to see, and no longer does."""
+    gained: tuple[str, ...]
+    demoted: tuple[str, ...]
+
+    @property
+    def change(self) -> float:
+        return self.after - self.before
+
+
+@dataclass(frozen=True)
+class QueryDetails:
+    """What only two runs can tell."""
+
+    shared: int
+    by: str
+    losers: tuple[QueryChange, ...]
+    gainers: tuple[QueryChange, ...]
+    only_before: tuple[str, ...]
+    only_after: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Evaluation
+    after: Evaluation
+    verdict: Verdict
+    against_baseline: bool = False
+    asked: tuple[str, ...] | None = None
+    judged: tuple[str, ...] = ()
+    moved: tuple[str, ...] = ()
+    measures: Mapping[str, MeasureChange] = field(default_factory=dict)
+    relabelled: bool = False
+    needed: int | None = None
+    """About how many queries or items would settle an unclear verdict."""
+    queries: QueryDetails | None = None

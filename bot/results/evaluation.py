@@ -1,0 +1,59 @@
+"""An evaluation."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bot.commands.requests import Record
+from bot.metrics.drift import Standing
+from bot.results.scores import Scores, Sheet
+from bot.results.suites import Author, Series, Suite
+
+
+class Saving(Enum):
+    SAVED = auto()
+    DELETED = auto()
+    NOT_WANTED = auto()
+    PENDING = auto()
+    FAILED = auto()
+    IN_DOUBT = auto()
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The evaluation before another in its series."""
+
+    id: int
+    measures: Mapping[str, float | None]
+    relabelled: bool
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    saving: Saving
+    suite: Suite
+    series: Series
+    scores: Scores
+    at: dt.datetime
+    author: Author
+    note: str | None = None
+    commit: str | None = None
+    link: str | None = None
+    id: int | None = None
+    judgments: int | None = None
+    """The version of the suite's judgments that it was scored with."""
+    standing: Standing | None = None
+    previous: Previous | None = None
+    sheet: Sheet | None = None
+    """Only when the asker wants each query's scores."""
+    request: Record | None = None
+    """Only while it is unsaved: what would ask for it again."""
+    trouble: str | None = None
+    """Why it could not be saved."""
+    begins_suite: bool = False
+    """Only as it is recorded, so that a name which was mistyped is seen to be new."""
+
+    @property
+    def lost(self) -> bool:
+        return self.saving in (Saving.FAILED, Saving.IN_DOUBT)

@@ -1,0 +1,35 @@
+"""The work of adding to a suite's judgments."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.results.evaluation import Evaluation
+from bot.results.suites import Author, Suite
+
+
+@dataclass(frozen=True)
+class Unjudged:
+    query: str
+    document: str
+    rank: int
+
+
+@dataclass(frozen=True)
+class Judging:
+    suite: Suite
+    runs: tuple[int, ...]
+    depth: int
+    level: float
+    offered: tuple[Unjudged, ...]
+    remaining: int
+    pending: int
+
+
+@dataclass(frozen=True)
+class Relabelled:
+    suite: Suite
+    version: int
+    graders: Mapping[Author, int]
+    disputed: tuple[str, ...]
+    runs: tuple[tuple[Evaluation, Mapping[str, float | None]], ...]
+    """Each evaluation as stored, with its scores under the new version."""

@@ -1,0 +1,25 @@
+"""A run's queries, a page at a time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.commands.requests import ListQueries
+from bot.results.paging import Page
+from bot.results.suites import Suite
+
+
+@dataclass(frozen=True)
+class QueryScores:
+    query: str
+    answered: bool
+    measures: Mapping[str, float]
+    missed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class QueriesPage:
+    request: ListQueries
+    suite: Suite
+    page: Page
+    by: str
+    queries: tuple[QueryScores, ...]

@@ -1,0 +1,40 @@
+"""The answer to "why?"."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.commands.requests import Why
+from bot.metrics.drift import Standing
+from bot.results.compare import QueryChange
+from bot.results.evaluation import Evaluation
+from bot.results.suites import Series
+
+
+@dataclass(frozen=True)
+class MistakeChange:
+    """False positives or misses, as a mean for each evaluation."""
+
+    before: float
+    since: float
+    grew: bool
+
+
+@dataclass(frozen=True)
+class Explanation:
+    request: Why
+    newest: Evaluation
+    standing: Standing
+    onset: Evaluation | None
+    measure: str
+    usual: float | None
+    """Under the newest evaluation's judgments."""
+    system: float | None
+    noise: float | None
+    labels: Mapping[str, float] | None
+    """The labels' part of each judged measure. None if rankings were purged."""
+    relabelled_at: tuple[int, ...]
+    queries: tuple[QueryChange, ...]
+    total_loss: float
+    """The sum of the losses of all the queries that lost."""
+    mistakes: Mapping[str, MistakeChange]
+    also_alarming: tuple[Series, ...] = ()

@@ -1,0 +1,1 @@
+"""What the actions share: the database, access, series, blobs, versions, receipts and the queue."""

@@ -1,0 +1,175 @@
+"""Finding suites and evaluations. Every use case comes through here: it is the access check."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from sqlalchemy import ColumnElement, Select, select, true
+from sqlalchemy.orm import Session
+
+from bot.commands.parse import is_reserved
+from bot.commands.requests import DEFAULT_SUITE
+from bot.commands.suite_typos import MayMakeSuite, OfSuite, new_or_meant, suite_meant
+from bot.errors import Conflict, Forbidden, NotFound, Refusal, Unavailable
+from bot.phrases import listed, quoted
+from bot.results.asker import Asker
+from bot.results.suites import Role, Suite
+from bot.store.context import Call
+from models import WORKSPACE, ChangeRow, EvaluationRow, SuiteRow
+from models.engine import insert_if_new
+
+
+def visible(asker: Asker) -> ColumnElement[bool]:
+    match asker.role:
+        case Role.TERMINAL:
+            return true()
+        case Role.TOKEN:
+            return SuiteRow.id == asker.suite_id
+        case Role.MEMBER:
+            return (SuiteRow.scope == WORKSPACE) | (SuiteRow.scope == asker.channel)
+    return (SuiteRow.scope == asker.channel) & (SuiteRow.scope != WORKSPACE)
+
+
+def described(suite: SuiteRow, asker: Asker) -> Suite:
+    private = suite.scope != WORKSPACE
+    qualifier = f"{suite.scope}/" if private and asker.role is Role.TERMINAL else ""
+    return Suite(suite.name, private, suite.name == asker.channel, qualifier)
+
+
+def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> SuiteRow | None:
+    """With `lock`, other writers to the suite wait until this transaction ends."""
+    found = {suite.scope: suite for suite in session.scalars(_named(asker, name, lock))}
+    if len(found) <= 1:
+        return next(iter(found.values()), None)
+    if nearest := found.get(asker.channel or WORKSPACE):
+        return nearest
+    names = [f"{suite.scope}/{suite.name}" for suite in found.values()]
+    raise Refusal(f"Several channels have a suite named {name}. Name one: {listed(names)}.")
+
+
+@lru_cache(maxsize=1024)
+def _named(asker: Asker, name: str, lock: bool) -> Select[SuiteRow]:
+    """Building a statement takes as long as running it, and nearly every command runs this one."""
+    scope, _, bare = name.rpartition("/")
+    query = select(SuiteRow).where(visible(asker))
+    if asker.role is not Role.TOKEN:
+        query = query.where(SuiteRow.key == bare.casefold())
+    if scope:
+        query = query.where(SuiteRow.scope == scope)
+    if name == asker.channel:
+        # Or anyone could collect a channel's evaluations by naming a suite after its ID.
+        query = query.where(SuiteRow.home == asker.channel)
+    return _locked(query) if lock else query
+
+
+def find_suite(session: Session, asker: Asker, request: OfSuite, lock: bool = False) -> SuiteRow:
+    """The suite that a request names, which must exist."""
+    name = request.suite
+    if suite := look_up(session, asker, name, lock):
+        return suite
+    others = _names(session, asker)
+    if name in (asker.channel, DEFAULT_SUITE):
+        hint = f" Name a suite: {listed(others)}." if others else ""
+        raise NotFound(f"Nothing has been recorded here without a suite's name.{hint}", "suites")
+    raise suite_meant(request, others) or NotFound(
+        f"There is no suite named {quoted(name)} here.", "suites"
+    )
+
+
+def check_new_suite(session: Session, asker: Asker, request: MayMakeSuite) -> None:
+    """Raises unless the suite that a request names, which does not exist, may be made."""
+    name = request.suite
+    if name in (asker.channel, DEFAULT_SUITE):
+        return
+    check_name(name)
+    if asker.role is Role.UNVERIFIED and _in_the_workspace(session, name):
+        raise Unavailable("Slack did not say whether you may use that suite. Try again shortly.")
+    if not request.new and (
+        question := new_or_meant(request, _names(session, asker), asker.channel or DEFAULT_SUITE)
+    ):
+        raise question
+
+
+def hides_the_workspaces(session: Session, asker: Asker, suite: SuiteRow) -> bool:
+    named_and_private = suite.scope != WORKSPACE and suite.name != asker.channel
+    return (
+        asker.role is Role.MEMBER and named_and_private and _in_the_workspace(session, suite.name)
+    )
+
+
+def require_member(asker: Asker, to: str) -> None:
+    if asker.role in (Role.GUEST, Role.UNVERIFIED):
+        raise Forbidden(f"Only a full member of the workspace can {to}.")
+
+
+def check_name(name: str) -> None:
+    if "/" in name or is_reserved(name):
+        raise Refusal(
+            f"{quoted(name)} can't name a suite: it is a verb, a label or a number, or has a slash."
+        )
+
+
+def open_suite(session: Session, asker: Asker, request: MayMakeSuite) -> SuiteRow:
+    """The suite that a request names, locked, and made if it is new."""
+    if suite := look_up(session, asker, request.suite, lock=True):
+        return suite
+    check_new_suite(session, asker, request)
+    return make_suite(session, asker, request.suite)
+
+
+def make_suite(session: Session, asker: Asker, name: str) -> SuiteRow:
+    check_name(name)
+    private = asker.private_place or asker.role is not Role.MEMBER or name == asker.channel
+    home = asker.channel if private else None
+    scope = home or WORKSPACE
+    insert_if_new(
+        session, SuiteRow, scope=scope, key=name.casefold(), name=name, home=home, conventions={}
+    )
+    made = select(SuiteRow).where(SuiteRow.scope == scope, SuiteRow.key == name.casefold())
+    return session.scalars(_locked(made)).one()
+
+
+def find_evaluation(
+    session: Session, asker: Asker, number: int, *, lock: bool = False, deleted: bool = False
+) -> tuple[EvaluationRow, SuiteRow]:
+    """With `deleted`, a deleted evaluation is found too."""
+    query = (
+        select(SuiteRow)
+        .where(SuiteRow.id.in_(select(EvaluationRow.suite_id).where(EvaluationRow.id == number)))
+        .where(visible(asker))
+    )
+    if (suite := session.scalar(_locked(query) if lock else query)) is None:
+        raise NotFound(f"There is no evaluation #{number} here.", "history")
+    row = session.get_one(EvaluationRow, number)
+    if row.deleted_at and not deleted:
+        raise NotFound(f"Evaluation #{number} was deleted.", f"restore {number}")
+    return row, suite
+
+
+def note_change(session: Session, call: Call, suite: SuiteRow, what: str) -> None:
+    session.add(ChangeRow(suite_id=suite.id, at=call.now, author=call.asker.name, what=what))
+
+
+def _locked(query: Select[SuiteRow]) -> Select[SuiteRow]:
+    # The weaker lock lets others add rows that refer to the suite, such as grades, meanwhile.
+    return query.with_for_update(key_share=True).execution_options(populate_existing=True)
+
+
+def _names(session: Session, asker: Asker) -> Sequence[str]:
+    return session.scalars(select(SuiteRow.name).where(visible(asker)).distinct()).all()
+
+
+def _in_the_workspace(session: Session, name: str) -> bool:
+    return (
+        session.scalar(select(SuiteRow.id).filter_by(scope=WORKSPACE, key=name.casefold()))
+        is not None
+    )
+
+
+def check_name_is_free(session: Session, suite: SuiteRow, scope: str, name: str) -> None:
+    holder = session.scalar(select(SuiteRow.id).filter_by(scope=scope, key=name.casefold()))
+    if holder not in (None, suite.id):
+        where = "The workspace" if scope == WORKSPACE else "That channel"
+        raise Conflict(
+            f"{where} already has a suite named {name}. Give one of them another name.",
+            f"rename {suite.name} {name}-2",
+        )

@@ -1,0 +1,76 @@
+"""What an evaluation is held against: the baseline, or an earlier evaluation."""
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from bot.errors import NotFound
+from bot.store.series import (
+    LIVE,
+    NEWEST_FIRST,
+    PLACE,
+    before,
+    largest_first,
+    tagged,
+)
+from models import EvaluationRow, SeriesRow, SuiteRow
+
+
+def newest_in(session: Session, suite: SuiteRow, tag: str | None = None) -> EvaluationRow:
+    query = select(EvaluationRow).where(EvaluationRow.suite_id == suite.id, LIVE)
+    if tag:
+        wanted = [series.id for series in tagged(largest_first(session, suite), tag)]
+        query = query.where(EvaluationRow.series_id.in_(wanted))
+    if row := session.scalar(query.order_by(*NEWEST_FIRST).limit(1)):
+        return row
+    raise NotFound(f"{suite.name} has no evaluations yet.")
+
+
+def _comparable(
+    session: Session, row: EvaluationRow, untagged: bool = False
+) -> Select[EvaluationRow]:
+    """The suite's other evaluations that differ from this one's series by their tag at most."""
+    of = session.get_one(SeriesRow, row.series_id)
+    alike = select(SeriesRow.id).filter_by(
+        suite_id=of.suite_id,
+        kind=of.kind,
+        k=of.k,
+        level=of.level,
+        query=of.query,
+        positive=of.positive,
+    )
+    series = session.scalars(alike.filter_by(tag="") if untagged else alike).all()
+    return select(EvaluationRow).where(
+        EvaluationRow.suite_id == row.suite_id,
+        EvaluationRow.series_id.in_(series),
+        EvaluationRow.id != row.id,
+        LIVE,
+    )
+
+
+def baseline_for(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """None also when the evaluation is the baseline itself."""
+    chosen = _comparable(session, row).where(EvaluationRow.baseline_at.is_not(None))
+    baseline = session.scalar(chosen.order_by(EvaluationRow.baseline_at.desc()).limit(1))
+    if (
+        baseline
+        and baseline.baseline_at
+        and row.baseline_at
+        and row.baseline_at > baseline.baseline_at
+    ):
+        return None
+    return baseline
+
+
+def one_before(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """In its own series if there is one there, and otherwise under any tag."""
+    elsewhere = _comparable(session, row).where((row.at, row.id) > PLACE).order_by(*NEWEST_FIRST)
+    own = before(row.series_id, row.at, row.id)
+    return session.scalar(own.limit(1)) or session.scalar(elsewhere.limit(1))
+
+
+def newest_untagged(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """For an untagged evaluation, that is the newest of those before it."""
+    query = _comparable(session, row, untagged=True)
+    if not session.get_one(SeriesRow, row.series_id).tag:
+        query = query.where((row.at, row.id) > PLACE)
+    return session.scalar(query.order_by(*NEWEST_FIRST).limit(1))

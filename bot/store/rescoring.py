@@ -1,0 +1,166 @@
+"""Scoring a stored evaluation again, under other judgments or by other measures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import TypeAlias
+
+from sqlalchemy.orm import Session
+
+from bot.errors import Refusal
+from bot.metrics.drift import UNANSWERED
+from bot.metrics.intervals import t_interval
+from bot.metrics.predictions import Predictions
+from bot.metrics.ranking import Judgments
+from bot.results.scores import Kind, Scores, Sheet
+from bot.scoring.counts import score_counts
+from bot.scoring.lists import score_lists
+from bot.scoring.predictions import score_predictions
+from bot.scoring.runs import sheet_of
+from bot.store import blobs
+from bot.store.rows import scores_of, stored_sheet
+from bot.store.versions import judgments_in
+from models import EvaluationRow, JudgmentsRow
+
+Rescored: TypeAlias = dict[tuple[int, str], Sheet]
+"""By evaluation, and by the digest of the judgments."""
+
+
+class Purged(Refusal):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"The rankings of #{number} were purged, so it can't be scored again.")
+
+
+def same_judgments(session: Session, one: int | None, other: int | None) -> bool:
+    """A typed `relevant=` list belongs to its evaluation, and never counts as a change."""
+    if one is None or other is None or one == other:
+        return True
+    return session.get_one(JudgmentsRow, one).blob == session.get_one(JudgmentsRow, other).blob
+
+
+def sheet_under(
+    session: Session, row: EvaluationRow, version_id: int | None, names: Sequence[str]
+) -> Sheet:
+    """A run's scores for each query, under a version of the judgments."""
+    if same_judgments(session, row.judgments_id, version_id):
+        stored = stored_sheet(session, row)
+        if stored and stored.values.keys() >= set(names):
+            return stored
+    if row.input is None or version_id is None:
+        raise Purged(row.id)
+    ready = session.info.get("rescored", {}).get(
+        (row.id, session.get_one(JudgmentsRow, version_id).blob)
+    )
+    if isinstance(ready, Sheet) and ready.values.keys() >= set(names):
+        return ready
+    return _scored_again(session, row, row.input, judgments_in(session, version_id), names)
+
+
+def _scored_again(
+    session: Session, row: EvaluationRow, run: str, judgments: Judgments, names: Sequence[str]
+) -> Sheet:
+    return sheet_of(
+        blobs.read_run(session, run), judgments, scores_of(session, row).conventions, names
+    )
+
+
+def ahead_of_time(
+    session: Session, row: EvaluationRow, judgments: Judgments, digest: str, names: Sequence[str]
+) -> Rescored:
+    """Does before a lock is taken the rescoring that a change of judgments will need under it.
+
+    Hand the result to the later session with `reuse`.
+    """
+    if (
+        not (row.sheet and row.input)
+        or session.get_one(JudgmentsRow, row.judgments_id).blob == digest
+    ):
+        return {}
+    return {(row.id, digest): _scored_again(session, row, row.input, judgments, names)}
+
+
+def reuse(session: Session, rescored: Rescored) -> None:
+    """Lets `sheet_under` answer from work that was done ahead of time."""
+    session.info["rescored"] = rescored
+
+
+def scores_under(
+    session: Session, row: EvaluationRow, version_id: int | None, names: Sequence[str]
+) -> Scores:
+    """An evaluation's scores under a version of the judgments. Only `names` need be there."""
+    scores = scores_of(session, row)
+    if same_judgments(session, row.judgments_id, version_id) and scores.measures.keys() >= {*names}:
+        return scores
+    conventions = replace(scores.conventions, measures=tuple(names))
+    if scores.kind is Kind.RUN:
+        values = sheet_under(session, row, version_id, names).values
+        intervals = {name: found for name in names if (found := t_interval(values[name]))}
+        return replace(scores, measures={n: fmean(values[n]) for n in names}, intervals=intervals)
+    if row.input is None:
+        return score_counts(scores.counts, conventions)
+    given = blobs.read_json(session, row.input)
+    if scores.classes:
+        return score_predictions(Predictions(**given), scores.classes.positive, conventions)
+    grades = dict(given["relevant"] or ())
+    if row.judgments_id and version_id:
+        grades = dict(judgments_in(session, version_id).get(given["query"], {}))
+    return score_lists(given["retrieved"], grades, given["total"], conventions)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two runs' sheets under the newer one's judgments, and the queries that they share."""
+
+    before: Sheet
+    after: Sheet
+    shared: list[tuple[int, int]]
+    """Each shared query's place in `before` and in `after`."""
+
+    def changes(self, name: str) -> list[float]:
+        if name == UNANSWERED:
+            return [self.before.answered[i] - self.after.answered[j] for i, j in self.shared]
+        old, new = self.before.values[name], self.after.values[name]
+        return [new[j] - old[i] for i, j in self.shared]
+
+
+def pair(
+    session: Session, older: EvaluationRow, newer: EvaluationRow, names: Sequence[str]
+) -> Pairing:
+    before = sheet_under(session, older, newer.judgments_id, names)
+    after = sheet_under(session, newer, newer.judgments_id, names)
+    asked = judgments_in(session, older.judgments_id) if older.judgments_id else {}
+    places = {query: place for place, query in enumerate(before.queries)}
+    # A query that was added later was never put to the older system, which did not fail on it.
+    shared = [
+        (places[query], place)
+        for place, query in enumerate(after.queries)
+        if query in asked or before.answered[places[query]]
+    ]
+    return Pairing(before, after, shared)
+
+
+def labels_part(
+    session: Session, older: EvaluationRow, newer: EvaluationRow
+) -> Mapping[str, float] | None:
+    """How much of the change in each measure is due to the judgments. None if it can't be known."""
+    old = {**older.measures, UNANSWERED: older.unanswered}
+    new = {**newer.measures, UNANSWERED: newer.unanswered}
+    names = [name for name in newer.measures if None not in (old.get(name), new[name])]
+    try:
+        if newer.sheet is None:
+            again = scores_under(session, older, newer.judgments_id, names).measures
+            return {n: value - old[n] for n in names if (value := again[n]) is not None}
+        pairing = pair(session, older, newer, names)
+    except Refusal:
+        return None
+    if not pairing.shared:
+        return None
+    return {n: new[n] - old[n] - fmean(pairing.changes(n)) for n in (*names, UNANSWERED)}
+
+
+def value_of(session: Session, row: EvaluationRow, name: str) -> float | None:
+    """One measure of an evaluation, worked out if it was not stored. None if it can't be."""
+    try:
+        return scores_under(session, row, row.judgments_id, [name]).measures.get(name)
+    except Refusal:
+        return None

@@ -1,0 +1,128 @@
+"""Between rows and results. No row leaves this package."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.metrics.drift import Standing
+from bot.results.evaluation import Evaluation, Previous, Saving
+from bot.results.scores import Scores, Sheet
+from bot.results.suites import Author
+from bot.store import blobs
+from bot.store.access import (
+    described,
+)
+from bot.store.context import Call
+from bot.store.series import (
+    before,
+    series_of,
+)
+from models import EvaluationRow, JudgmentsRow, SeriesRow, SuiteRow
+
+T = TypeVar("T")
+
+_IN_COLUMNS = {"kind", "conventions", "counts", "measures"}
+
+
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def to_json(value: object, exclude: set[str] | None = None) -> dict[str, Any]:
+    stored: dict[str, Any] = _adapter(type(value)).dump_python(value, mode="json", exclude=exclude)
+    return stored
+
+
+def from_json(kind: type[T], stored: object) -> T:
+    value: T = _adapter(kind).validate_python(stored)
+    return value
+
+
+def score_columns(scores: Scores) -> dict[str, Any]:
+    return {
+        **vars(scores.counts),
+        "measures": dict(scores.measures),
+        "chosen": list(scores.conventions.measures),
+        "unanswered": scores.run and scores.run.unanswered / scores.run.queries,
+        "details": to_json(scores, _IN_COLUMNS),
+    }
+
+
+def scores_of(session: Session, row: EvaluationRow) -> Scores:
+    series = session.get_one(SeriesRow, row.series_id)
+    columns = {
+        "kind": series.kind,
+        "conventions": {"k": series.k or None, "level": series.level, "measures": row.chosen},
+        "counts": {"tp": row.tp, "fp": row.fp, "fn": row.fn, "tn": row.tn},
+        "measures": row.measures,
+    }
+    return from_json(Scores, row.details | columns)
+
+
+def standing_of(row: EvaluationRow) -> Standing:
+    return from_json(Standing, row.standing)
+
+
+def stored_sheet(session: Session, row: EvaluationRow) -> Sheet | None:
+    return Sheet(**blobs.read_json(session, row.sheet)) if row.sheet else None
+
+
+def evaluations_of(
+    session: Session, call: Call, rows: Sequence[EvaluationRow]
+) -> tuple[Evaluation, ...]:
+    """For lists, which have no use for each evaluation's predecessor."""
+    # A session forgets a row that nothing refers to, and would fetch these again for each one.
+    shared = select(SeriesRow).where(SeriesRow.id.in_({row.series_id for row in rows}))
+    session.info["series"] = session.scalars(shared).all()
+    return tuple(_evaluation(session, call, row, None) for row in rows)
+
+
+def evaluation_of(session: Session, call: Call, row: EvaluationRow) -> Evaluation:
+    return _evaluation(session, call, row, previous_of(session, row))
+
+
+def previous_of(session: Session, row: EvaluationRow) -> Previous | None:
+    earlier = session.scalar(before(row.series_id, row.at, row.id).limit(1))
+    return Previous(earlier.id, earlier.measures, bool(row.shift_from)) if earlier else None
+
+
+def _evaluation(
+    session: Session, call: Call, row: EvaluationRow, previous: Previous | None
+) -> Evaluation:
+    judgments = session.get(JudgmentsRow, row.judgments_id) if row.judgments_id else None
+    series = session.get_one(SeriesRow, row.series_id)
+    return Evaluation(
+        Saving.DELETED if row.deleted_at else Saving.SAVED,
+        described(session.get_one(SuiteRow, row.suite_id), call.asker),
+        series_of(series),
+        scores_of(session, row),
+        call.local(row.at),
+        Author(row.author),
+        row.note,
+        row.commit,
+        row.link,
+        row.id,
+        judgments.version if judgments else None,
+        standing_of(row),
+        previous,
+        stored_sheet(session, row) if call.asker.per_query else None,
+    )
+
+
+def new_row(call: Call, series: SeriesRow, evaluation: Evaluation) -> EvaluationRow:
+    return EvaluationRow(
+        suite_id=series.suite_id,
+        series_id=series.id,
+        at=evaluation.at,
+        recorded_at=call.now,
+        author=evaluation.author.name,
+        note=evaluation.note,
+        commit=evaluation.commit,
+        link=evaluation.link,
+        standing={},
+        accepted=False,
+        **score_columns(evaluation.scores),
+    )

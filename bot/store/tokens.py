@@ -1,0 +1,43 @@
+"""API tokens. Only a hash is stored: a token has 256 random bits, so a plain hash is enough."""
+
+import datetime as dt
+import hashlib
+
+from sqlalchemy import select, update
+
+from bot.results.asker import Asker
+from bot.results.suites import Role
+from bot.store.database import Database
+from models import SuiteRow, TokenRow
+
+_USE_NOTED_EVERY = dt.timedelta(minutes=1)
+
+
+def authenticate(database: Database, secret: str) -> tuple[Asker, str] | None:
+    """Who a live token is, and the name of its suite."""
+    now = dt.datetime.now(dt.UTC)
+    with database.reading() as session:
+        query = (
+            select(TokenRow, SuiteRow.name)
+            .join(SuiteRow)
+            .where(TokenRow.digest == token_digest(secret))
+        )
+        if (found := session.execute(query).first()) is None or token_state(
+            found[0], now
+        ) != "live":
+            return None
+    row, suite = found
+    if row.used_at is None or now - row.used_at > _USE_NOTED_EVERY:
+        with database.writing() as session:
+            session.execute(update(TokenRow).filter_by(id=row.id).values(used_at=now))
+    return Asker(Role.TOKEN, f"token {row.id}", suite_id=row.suite_id), suite
+
+
+def token_digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def token_state(row: TokenRow, now: dt.datetime) -> str:
+    if row.revoked_at:
+        return "revoked"
+    return "expired" if row.expires_at and row.expires_at <= now else "live"

@@ -1,0 +1,48 @@
+"""Loading a CSV."""
+
+from pathlib import Path
+
+import pytest
+
+
+def test_old_history_loads_once(evalbot, database):
+    rows = [f"2026-01-{day:02};80;20;20;" for day in range(1, 9)] + ["2026-01-09;60;20;40;'=x"] * 2
+    Path("old.csv").write_text(
+        "\r\n".join(["\ufeffOur numbers", "Date;TP;FP;FN;Note", *rows[::-1], ";;;;"])
+    )
+    assert evalbot("load old.csv --suite s")["added"] == 10
+    assert evalbot("load old.csv --suite s")["added"] == 0
+    found = evalbot("why s")
+    assert (found["state"], found["onset_note"]) == ("dropped", "=x")
+
+
+def test_an_export_loads_elsewhere_and_adds_nothing_here(evalbot, monkeypatch):
+    evalbot("s retrieved=a,b relevant=b,c k=5 tag=t note=-x")
+    Path("s.csv").write_text(evalbot.run("export s"))
+    assert evalbot("load s.csv")["added"] == 0
+    before = evalbot("show 1")
+    monkeypatch.setenv("EVALBOT_DATABASE_URL", "sqlite:///new.db")
+    evalbot("load s.csv")
+    kept = ("suite", "at", "note", "tag", "k", "counts", "measures")
+    assert [evalbot("show 1")[key] for key in kept] == [before[key] for key in kept]
+
+
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [
+        ("03/04/2026,1,1,1,", "year-month-day"),
+        ("2026-01-02,x,1,1,", "“x”"),
+        ("2026-01-02,1,1,1,0.9", "not those of its counts"),
+    ],
+)
+def test_a_bad_row_loads_nothing(evalbot, row, said):
+    Path("old.csv").write_text(f"date,tp,fp,fn,recall\n2026-01-01,1,1,1,0.5\n{row}\n")
+    message = evalbot.refusal("load old.csv")
+    assert ("line 3" in message, said in message, evalbot("suites")["total"]) == (True, True, 0)
+
+
+def test_one_date_that_has_one_reading_settles_its_column(evalbot):
+    Path("old.csv").write_text("date,tp,fp\n02/01/2026,1 200,1\n13/01/2026,1,1\n14 Jan 2026,1,1\n")
+    evalbot("load old.csv")
+    days = [each["at"][:10] for each in evalbot("history")["evaluations"]]
+    assert days == ["2026-01-14", "2026-01-13", "2026-01-02"]

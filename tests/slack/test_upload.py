@@ -1,0 +1,100 @@
+import json
+import os
+
+import pytest
+
+from tests.support.processes import Server
+from tests.support.runs import judgments, run
+
+RUN, JUDGMENTS = (
+    ("bm25.json", json.dumps(run(hurt=1)).encode()),
+    ("qrels", json.dumps(judgments()).encode()),
+)
+
+
+def upload(slack, words="upload s", **fields):
+    return slack.submit(slack.command(words), **fields)
+
+
+def test_a_run_is_scored_and_its_queries_can_be_paged(database, slack):
+    sent = upload(slack, run=RUN, judgments=JUDGMENTS, options="tag=bm25", note="first")
+    slack.redeliver(sent)
+    card = slack.until(lambda: [each for each in sent.messages if "s #1" in each.text], 60)[0]
+    for expected in ("precision 70.0%, recall 70.0%", "nDCG@10", "top 10 are judged", "by <@UANN>"):
+        assert expected in card.text
+    assert card.click("Queries").message().blocks("table")[0]["rows"][1][0]["text"] == "q0"
+    assert "1 evaluation" in slack.command("history s").text
+
+
+def test_judgments_may_come_alone(slack):
+    assert "saved as version 1" in upload(slack, judgments=JUDGMENTS).message(2).text
+    assert "recall 25.0%" in slack.command("s query=q1 retrieved=r0").text
+
+
+def test_what_is_wrong_with_the_form_stays_in_the_form(start_bot):
+    slack = start_bot(max_file_bytes=1000)
+    for fields, blamed in (
+        ({}, "run"),
+        ({"run": RUN, "options": "k=0"}, "options"),
+        ({"run": RUN, "options": "judgments=/etc/passwd"}, "options"),
+        ({"run": RUN, "judgments": ("big", b"x" * 1001)}, "judgments"),
+    ):
+        assert list(upload(slack, **fields).ack["errors"]) == [blamed]
+
+
+def test_a_refusal_names_the_file_as_its_sender_knows_it(slack):
+    assert "mine.run, line 1" in upload(slack, run=("mine.run", b"q Q0 d 1 x t\n")).message(2).text
+
+
+def test_a_question_about_an_upload_is_answered_with_a_click(slack):
+    question = upload(
+        slack, predictions=("p.csv", b"y_true,y_pred,score\nspam,spam,.9\nham,spam,.6\n")
+    ).message(2)
+    assert "someone else's" in question.click("spam", user="UBOB").text
+    card = question.click("spam").message(2)
+    assert "precision 50.0%, recall 100.0%" in card.text
+    assert card.blocks("data_visualization")
+
+
+def test_the_answer_comes_after_the_response_url_has_expired_and_slack_has_failed(slack):
+    slack.faults["files"].append(500)
+    opened = slack.command("upload s", channel="COTHER")
+    slack.expire_response_urls()
+    slack.submit(opened, run=RUN, judgments=JUDGMENTS)
+    slack.until(lambda: any("s #1" in each.text for each in slack.seen_in("DUANN")), 60)
+
+
+def test_it_gives_up_with_a_message(start_bot, monkeypatch):
+    monkeypatch.setattr("bot.slack.upload._ATTEMPTS", 2)
+    slack = start_bot()
+    slack.faults["files"].extend([500, 500])
+    assert "gave up on bm25.json" in upload(slack, run=RUN).message(2).text
+
+
+@pytest.mark.parametrize("trouble", ["elsewhere", "sign-in", "swells"])
+def test_downloads_are_guarded(start_bot, trouble):
+    slack = start_bot(max_file_bytes=1000)
+    slack.faults["files"].append(429)
+    sent = upload(slack, run=RUN)
+    [number] = slack.files
+    if trouble == "sign-in":
+        del slack.files[number]
+    else:
+        # The same fake under another name, so a request that should not be made would be seen.
+        elsewhere = slack.url.replace("127.0.0.1", "localhost") + "/elsewhere/x"
+        slack.files[number] = elsewhere if trouble == "elsewhere" else b"x" * 1001
+    said = {"elsewhere": "not kept by Slack", "sign-in": "files:read", "swells": "over the limit"}
+    assert said[trouble] in sent.message(2).text
+    assert "elsewhere" not in dict(slack.calls)
+
+
+def test_a_job_survives_a_kill_and_runs_once(database, fake, start_bot, evalbot, tmp_path):
+    settings = fake.environment | {"EVALBOT_DATABASE_URL": os.environ["EVALBOT_DATABASE_URL"]}
+    with Server(tmp_path, EVALBOT_LEASE_SECONDS=1, **settings):
+        sent = upload(fake, run=RUN, judgments=JUDGMENTS)
+        fake.until(lambda: "files" in dict(fake.calls))
+    assert len(sent.messages) <= 1
+    start_bot()
+    start_bot()
+    fake.until(lambda: any("s #1" in each.text for each in sent.messages), 60)
+    assert evalbot("history s")["total"] == 1

@@ -1,0 +1,195 @@
+import datetime as dt
+import os
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.actions.service import Store
+from bot.alerts.digest import last_due, queue_digests
+from bot.settings import Settings, load_settings
+from bot.store.queue import backlog
+from tests.support.processes import Server
+
+GOOD, BAD = "s 80 20 20", "s 60 20 40"
+
+
+def watching(slack, evalbot, options=""):
+    for _ in range(8):
+        evalbot(GOOD)
+    assert "now watches s" in slack.command(f"watch s {options}").text
+
+
+def posted(slack, channel="CMAIN"):
+    """What was posted after the watch was announced, once nothing more is on its way."""
+    with Store(load_settings()) as store:
+        slack.until(lambda: backlog(store.database) == 0, 30)
+    return slack.seen_in(channel)[1:]
+
+
+def test_a_drop_posts_one_alert_and_the_rest_goes_in_its_thread(database, slack, evalbot):
+    watching(slack, evalbot)
+    for night in (f"{BAD} note=deploy", BAD, GOOD, GOOD, GOOD):
+        evalbot(night)
+    alert, *thread = posted(slack)
+    assert "s dropped: recall is down 20.0 points since #9" in alert.text
+    assert "deploy" in alert.text
+    assert [each.post.body["thread_ts"] for each in thread] == [alert.post.ts] * 3
+    assert [each.text.split(".")[0] for each in thread] == [
+        "Still down",
+        "Looking better",
+        "Recovered",
+    ]
+
+
+def test_mute_silences_one_alert_only(slack, evalbot):
+    watching(slack, evalbot)
+    evalbot(BAD)
+    assert "muted" in posted(slack)[0].click("Mute").text
+    for night in (BAD, GOOD, GOOD, BAD):
+        evalbot(night)
+    assert ["thread_ts" in each.post.body for each in posted(slack)] == [False, False]
+
+
+def test_accepting_a_drop_ends_its_alert(slack, evalbot):
+    watching(slack, evalbot)
+    for words in (BAD, "baseline 9", BAD):
+        evalbot(words)
+        messages = posted(slack)
+    assert [each.text[:8] for each in messages[1:]] == ["Accepted"]
+
+
+def test_old_history_and_experiments_alert_no_one(slack, evalbot):
+    slack.command("watch s min=recall:0.7").message()
+    for day in range(1, 10):
+        evalbot(f"{GOOD if day < 9 else BAD} date=2026-01-0{day}")
+    evalbot(f"{BAD} tag=pr-1")
+    assert (evalbot("why s")["state"], posted(slack)) == ("dropped", [])
+
+
+def test_every_evaluation_and_a_floor(slack, evalbot):
+    slack.command("watch s every=yes min=recall:0.7").message()
+    evalbot(GOOD)
+    evalbot(BAD)
+    each, alert = posted(slack)
+    assert ("s #1" in each.text, "under its floor for recall" in alert.text) == (True, True)
+    slack.command("unwatch s")
+    evalbot(BAD)
+    assert len(posted(slack)) == 2
+
+
+def test_it_says_at_once_if_it_cannot_post(slack, evalbot):
+    evalbot(GOOD)
+    assert "/invite" in slack.command("watch s", channel="CUNSEEN").text
+    assert "does not watch" in slack.command("unwatch s", channel="CUNSEEN").text
+
+
+def test_it_asks_first_in_a_shared_channel(slack, evalbot):
+    evalbot(GOOD)
+    question = slack.command("watch s", channel="CSHARED")
+    assert ("another organisation" in question.text, slack.seen_in("CSHARED")) == (True, [])
+    assert "now watches" in question.click("Watch it here").text
+
+
+def test_a_suite_made_private_again_is_not_posted_elsewhere(slack, evalbot):
+    for words in (GOOD, "publish s"):
+        slack.command(words, channel="CSECRET")
+    slack.command("watch s every=yes").message()
+    for words in ("unpublish s", GOOD):
+        slack.command(words, channel="CSECRET")
+    assert posted(slack) == []
+
+
+def test_delivery_honours_retry_after_and_outlasts_an_outage(slack, evalbot):
+    watching(slack, evalbot)
+    slack.faults["chat.postMessage"].extend([429, 500])
+    evalbot(BAD)
+    evalbot(BAD)
+    alert, follow_up = posted(slack)
+    assert follow_up.post.body["thread_ts"] == alert.post.ts
+    _, limited, failed, *_ = (at for method, at in slack.calls if method == "chat.postMessage")
+    assert failed - limited >= 1
+
+
+def test_an_alert_outlasts_a_kill(fake, start_bot, evalbot, tmp_path):
+    settings = fake.environment | {"EVALBOT_DATABASE_URL": os.environ["EVALBOT_DATABASE_URL"]}
+    with Server(tmp_path, **settings):
+        watching(fake, evalbot)
+    evalbot(BAD)
+    assert len(posted(start_bot())) == 1
+
+
+def test_a_channel_that_is_gone_is_dropped_and_its_subscriber_told(slack, evalbot):
+    watching(slack, evalbot)
+    slack.channels["CMAIN"]["is_archived"] = True
+    evalbot(BAD)
+    evalbot(BAD)
+    posted(slack)
+    [told] = slack.seen_in("DUANN")
+    assert "stopped watching s" in told.text
+
+
+def test_the_digest_goes_once_between_two_replicas(database, start_bot, evalbot):
+    start_bot()
+    slack = start_bot()
+    today = dt.datetime.now(dt.UTC).date()
+    evalbot(f"{GOOD} date={today - dt.timedelta(days=8)}")
+    evalbot(BAD)
+    evalbot("idle 1 1 1 date=2026-01-01")
+    for suite in ("s", "idle"):
+        slack.command(f"watch {suite}").message()
+    for _ in range(2):
+        with Store(load_settings()) as store:
+            queue_digests(store, store.settings.now())
+    [_, digest] = posted(slack)
+    assert "s | Recall | 60.0% | ▼ 20.0 | learning" in digest.text
+    assert "Gone quiet: idle" in digest.text
+
+
+@pytest.mark.parametrize(
+    ("now", "due"),
+    [
+        ("2026-10-24T23:59Z", "2026-10-18T02:00+02:00"),
+        ("2026-10-25T00:00Z", "2026-10-25T02:00+02:00"),
+        ("2026-10-25T01:30Z", "2026-10-25T02:00+02:00"),  # the second 02:30 of that night
+        ("2026-03-29T01:00Z", "2026-03-29T03:00+02:00"),  # that night has no 02:00
+    ],
+)
+def test_the_digest_is_due_once_across_a_clock_change(now, due):
+    settings = Settings(timezone=ZoneInfo("Europe/Berlin"), digest_day="sunday", digest_hour=2)
+    assert (
+        last_due(settings, dt.datetime.fromisoformat(now)).timestamp()
+        == dt.datetime.fromisoformat(due).timestamp()
+    )
+
+
+@pytest.mark.parametrize("fake", ["socket", "http"], indirect=True)
+def test_the_home_tab_shows_members_the_workspaces_suites(slack, evalbot):
+    evalbot("catalogue 8 10 12")
+    slack.command("plans 1 1 1", channel="CSECRET")
+    home, guests = slack.open_home("UANN"), slack.open_home("UGUEST")
+    assert "catalogue | 1 | 44.4% | 40.0% | ▅ precision | learning" in home
+    assert ("plans" in home, "catalogue" in guests, "/eval tp=8" in guests) == (False, False, True)
+
+
+def test_deleting_a_slip_ends_its_alert_so_that_a_real_drop_is_told(slack, evalbot):
+    watching(slack, evalbot)
+    evalbot(BAD)
+    posted(slack)[0].click("Mute").message()
+    evalbot("delete 9")
+    evalbot(BAD)
+    assert "since #10" in posted(slack)[1].text
+
+
+def test_a_value_that_is_undefined_is_no_recovery(slack, evalbot):
+    slack.command("watch s min=precision:0.7").message()
+    evalbot("s 1 9 1")
+    evalbot("s 0 0 20")
+    assert posted(slack)[1].text.startswith("Still down")
+
+
+def test_a_post_that_slack_will_never_take_holds_up_no_other(slack, evalbot):
+    slack.command("watch s every=yes").message()
+    slack.faults["chat.postMessage"].append("some_new_error")
+    evalbot(GOOD)
+    evalbot(GOOD)
+    assert ["s #2" in each.text for each in posted(slack)] == [True]

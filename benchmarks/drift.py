@@ -11,8 +11,8 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.report import Report
-from bot.metrics.attribution import NIGHTS_BEFORE, NIGHTS_SINCE, query_levels
-from bot.metrics.drift import FEWEST_NIGHTS, Night, State, assess
+from bot.metrics.attribution import EVALUATIONS_BEFORE, EVALUATIONS_SINCE, query_levels
+from bot.metrics.drift import FEWEST_EARLIER, Observation, State, assess
 from bot.results.scores import HEADLINE_MEASURES
 
 HISTORIES, BREAK, QUIET_NIGHTS, RESULTS = 1_000, 11, 40, 10
@@ -32,7 +32,7 @@ def runs(chance, flips, nights, breaks):
             "recall": {query: found / len(usual[query]) for query, found in enumerate(hits)},
         }
         yield (
-            Night(night, {name: fmean(each.values()) for name, each in sheet.items()}),
+            Observation(night, {name: fmean(each.values()) for name, each in sheet.items()}),
             sheet,
             broken,
         )
@@ -43,7 +43,7 @@ def counts(chance, wobble, nights, breaks):
         recall = (0.68 if breaks and night >= BREAK else 0.80) + chance.normal(0, wobble)
         tp, fp = int(chance.binomial(200, recall)), int(chance.poisson(50))
         values = {"precision": tp / (tp + fp), "recall": tp / 200}
-        yield Night(night, values, {"precision": tp + fp, "recall": 200}), None, None
+        yield Observation(night, values, {"precision": tp + fp, "recall": 200}), None, None
 
 
 SCENARIOS = {"A": (runs, 0.02), "B": (counts, 0), "C": (runs, 0), "D": (counts, 0.02)}
@@ -52,8 +52,8 @@ SCENARIOS = {"A": (runs, 0.02), "B": (counts, 0), "C": (runs, 0), "D": (counts, 
 def assessed(history):
     nights = []
     for night, _, _ in history:
-        nights.append(replace(night, standing=assess(nights, night, HEADLINE_MEASURES)))
-    return [night.standing for night in nights]
+        nights.append(replace(night, status=assess(nights, night, HEADLINE_MEASURES)))
+    return [night.status for night in nights]
 
 
 def quiet_figures(report, name, make, noise, chance):
@@ -61,7 +61,7 @@ def quiet_figures(report, name, make, noise, chance):
     for _ in range(HISTORIES):
         history = list(make(chance, noise, QUIET_NIGHTS, breaks=False))
         dropped = [each.state is State.DROPPED for each in assessed(history)]
-        for night in range(FEWEST_NIGHTS, QUIET_NIGHTS):
+        for night in range(FEWEST_EARLIER, QUIET_NIGHTS):
             now, last = history[night][0].values, history[night - 1][0].values
             raised += dropped[night] and not dropped[night - 1]
             in_state += dropped[night]
@@ -80,19 +80,19 @@ def break_figures(report, name, make, noise, chance):
     first, onsets, named = 0, [], []
     for _ in range(HISTORIES):
         history = list(make(chance, noise, BREAK + 2, breaks=True))
-        standings = assessed(history)
-        first += standings[BREAK - 1].state is State.DROPPED
+        statuses = assessed(history)
+        first += statuses[BREAK - 1].state is State.DROPPED
         night = next(
-            (n for n in range(BREAK, BREAK + 3) if standings[n - 1].state is State.DROPPED), None
+            (n for n in range(BREAK, BREAK + 3) if statuses[n - 1].state is State.DROPPED), None
         )
         if night is None:
             continue
-        episode = standings[night - 1].episode
+        episode = statuses[night - 1].episode
         onsets.append(abs(episode.onset - BREAK) <= 1)
         if broken := history[0][2]:
             sheets = [sheet[episode.measure] for _, sheet, _ in history[:night]]
             before, since = sheets[: episode.onset - 1], sheets[episode.onset - 1 :]
-            worst = query_levels(before[-NIGHTS_BEFORE:], since[-NIGHTS_SINCE:])[:6]
+            worst = query_levels(before[-EVALUATIONS_BEFORE:], since[-EVALUATIONS_SINCE:])[:6]
             named.append(len(broken & {query for query, _, _ in worst}))
     on_first, within_three = TARGETS[name]
     report.figure(

@@ -19,7 +19,7 @@ import psycopg
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.report import Report
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.commands.parse import parse
 from bot.results.asker import TERMINAL
 from bot.settings import Settings
@@ -50,14 +50,14 @@ class Drill:
 
     def prepare(self, drops):
         """A token for the posts, and for each drop a watched suite with a steady history."""
-        with Store(Settings(database_url=self.url, _env_file=None)) as store:
+        with Service(Settings(database_url=self.url, _env_file=None)) as service:
             self.tokens = {
-                name: store.answer(parse(f"token {name} new=yes").request, TERMINAL).secret
+                name: service.answer(parse(f"token {name} new=yes").request, TERMINAL).secret
                 for name in ("posted", *(f"watched{number}" for number in drops))
             }
             for number in drops:
                 for _ in range(8):
-                    store.answer(parse(f"watched{number} 80 20 20").request, TERMINAL)
+                    service.answer(parse(f"watched{number} 80 20 20").request, TERMINAL)
                 self.slack.command(f"watch watched{number}").message()
 
     def operate(self, number, kind):

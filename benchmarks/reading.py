@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from benchmarks.databases import each_database
 from benchmarks.report import Report, p95, timings
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.cards.every import card_for
 from bot.commands.inputs import Lists, Queries
 from bot.commands.parse import parse
@@ -25,21 +25,24 @@ SUITES, EACH, DAYS = 10, 100_000, 730
 MEMBER = Asker(Role.MEMBER, "U1", "C1")
 
 
-def ask(store, text, asker=MEMBER):
-    return card_for(store.answer(parse(text).request, asker))
+def ask(service, text, asker=MEMBER):
+    return card_for(service.answer(parse(text).request, asker))
 
 
-def fill(store):
+def fill(service):
     """Records one evaluation in each suite, then has the database copy it across two years."""
     for suite in range(SUITES):
-        ask(store, f"suite{suite} tp=80 fp=20 fn=20")
+        ask(service, f"suite{suite} tp=80 fp=20 fn=20")
     evaluations, scores = EvaluationRow.__table__, ScoreRow.__table__
-    with store.database.engine.begin() as connection:
+    with service.database.engine.begin() as connection:
         ages = sa.Table(
             "ages", sa.MetaData(), sa.Column("at", evaluations.c.at.type), prefixes=["TEMPORARY"]
         )
         ages.create(connection)
-        first, step = store.settings.now() - dt.timedelta(days=DAYS), dt.timedelta(days=DAYS) / EACH
+        first, step = (
+            service.settings.now() - dt.timedelta(days=DAYS),
+            dt.timedelta(days=DAYS) / EACH,
+        )
         connection.execute(
             ages.insert(), [{"at": first + step * number} for number in range(EACH - 1)]
         )
@@ -60,14 +63,14 @@ def fill(store):
             scores.insert().from_select(list(scores.c), values.where(evaluations.c.id > SUITES))
         )
         connection.execute(sa.update(SeriesRow).values(size=EACH))
-    if store.database.engine.dialect.name == "postgresql":  # as autovacuum would
-        with store.database.engine.connect().execution_options(
+    if service.database.engine.dialect.name == "postgresql":  # as autovacuum would
+        with service.database.engine.connect().execution_options(
             isolation_level="AUTOCOMMIT"
         ) as connection:
             connection.exec_driver_sql("VACUUM ANALYZE")
 
 
-def nightly_runs(store):
+def nightly_runs(service):
     """100 results for each query. The labels change on night 20, and 60 queries break on 28."""
     chance = random.Random(0)
     for night in range(1, 31):
@@ -78,13 +81,13 @@ def nightly_runs(store):
             found = found[:1] if night >= 28 and query < 60 else found
             ranked = (*found, *(f"x{query}-{n}" for n in range(100 - len(found))))
             lists.append((f"q{query}", Lists(ranked, tuple((name, 1.0) for name in relevant))))
-        store.answer(Record("nightly", Queries(tuple(lists))), TERMINAL)
+        service.answer(Record("nightly", Queries(tuple(lists))), TERMINAL)
 
 
-def plain_join(store):
+def plain_join(service):
     """The peer: one mean over the suite's evaluations, with no table of scores."""
     mean = sa.select(sa.func.avg(1.0 * EvaluationRow.tp / (EvaluationRow.tp + EvaluationRow.fp)))
-    with store.database.reading() as session:
+    with service.database.reading() as session:
         session.execute(
             mean.where(EvaluationRow.suite_id == 1, EvaluationRow.deleted_at.is_(None))
         ).one()
@@ -93,11 +96,11 @@ def plain_join(store):
 def main():
     report = Report()
     for name, url, _ in each_database():
-        with Store(Settings(database_url=url, _env_file=None)) as store:
-            fill(store)
-            nightly_runs(store)
-            assert "100,000 evaluations" in str(ask(store, "trend suite0 all"))
-            assert "dropped" in ask(store, "why nightly").headline
+        with Service(Settings(database_url=url, _env_file=None)) as service:
+            fill(service)
+            nightly_runs(service)
+            assert "100,000 evaluations" in str(ask(service, "trend suite0 all"))
+            assert "dropped" in ask(service, "why nightly").headline
             for text, target in {
                 "trend suite0 30d": 50,
                 "history suite0": 50,
@@ -109,13 +112,13 @@ def main():
                 ]:
                     report.figure(
                         f"{name}: {text} ({door}), p95",
-                        p95(timings(partial(ask, store, text, asker), 40)),
+                        p95(timings(partial(ask, service, text, asker), 40)),
                         "ms",
                         at_most=target,
                     )
             report.figure(
                 f"{name}:   one mean straight from the evaluations, p95",
-                p95(timings(partial(plain_join, store), 10)),
+                p95(timings(partial(plain_join, service), 10)),
                 "ms",
             )
             relabelled = f"compare {SUITES * EACH + 19} {SUITES * EACH + 30}"
@@ -128,7 +131,7 @@ def main():
             ):
                 report.figure(
                     f"{name}: {text}, p95",
-                    p95(timings(partial(ask, store, text), 7)),
+                    p95(timings(partial(ask, service, text), 7)),
                     "ms",
                     at_most=1_000,
                 )

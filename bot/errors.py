@@ -74,7 +74,7 @@ class Fault(EvalbotError):
     exit_status = 70
 
 
-def expected(error: Exception) -> EvalbotError:
+def handle_error(error: Exception) -> EvalbotError:
     """Any error as one that can be shown. A bug is logged, under a reference that the user gets."""
     if isinstance(error, EvalbotError):
         return error

@@ -76,11 +76,11 @@ class EvaluationRow(Base):
     details: Mapped[dict[str, Any]]
     """Intervals, warnings, and what is particular to its kind of input."""
     input: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
-    sheet: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
+    query_scores: Mapped[str | None] = mapped_column("sheet", ForeignKey("blobs.digest"))
     judgments_id: Mapped[int | None] = mapped_column(ForeignKey("judgments.id"))
 
     # What was measured never changes. The columns below say how it stands among the others.
-    standing: Mapped[dict[str, Any]]
+    drift: Mapped[dict[str, Any]] = mapped_column("standing")
     shift_from: Mapped[int | None]
     """The evaluation before it, if that had other judgments."""
     shift: Mapped[dict[str, Any] | None]

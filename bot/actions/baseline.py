@@ -7,9 +7,9 @@ from bot.commands.requests import Baseline
 from bot.results.alerts import News
 from bot.results.notice import Notice
 from bot.store.access import find_evaluation, note_change
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.drift import reassess
-from bot.store.rows import standing_of
+from bot.store.rows import drift_of
 from bot.store.series import (
     newest_first,
     onward,
@@ -18,10 +18,10 @@ from models import EvaluationRow
 
 
 @answer.register
-def baseline(request: Baseline, call: Call) -> Notice:
-    with call.changing() as session:
-        row, suite = find_evaluation(session, call.asker, request.id, lock=True)
-        row.baseline_at = None if request.undo else call.now
+def baseline(request: Baseline, context: Context) -> Notice:
+    with context.changing() as session:
+        row, suite = find_evaluation(session, context.asker, request.id, lock=True)
+        row.baseline_at = None if request.undo else context.now
         # Going back to an earlier baseline takes back what later ones accepted.
         later = onward(row.series_id, row.at, row.id).filter_by(accepted=True)
         for accepted in session.scalars(later).all():
@@ -31,9 +31,9 @@ def baseline(request: Baseline, call: Call) -> Notice:
         if accepts := not request.undo and _is_in_the_drop(session, row):
             row.accepted = True
             reassess(session, row.series_id, row.at, row.id)
-            close_if_calm(session, call, row, News.ACCEPTED)
+            close_if_calm(session, context, row, News.ACCEPTED)
         what = f"#{row.id} is {'no longer' if request.undo else 'now'} the baseline"
-        note_change(session, call, suite, f"said that {what}")
+        note_change(session, context, suite, f"said that {what}")
     message = f"{what}." + " Its drop is accepted as the new level." * accepts
     facts = {"id": row.id, "suite": suite.name, "accepted": accepts}
     return Notice("baseline", message, facts, undo=Baseline(row.id, undo=not request.undo))
@@ -41,7 +41,7 @@ def baseline(request: Baseline, call: Call) -> Notice:
 
 def _is_in_the_drop(session: Session, row: EvaluationRow) -> bool:
     """A drop may be noticed only after the evaluation where it began."""
-    newest = standing_of(session.scalars(newest_first(row.series_id).limit(1)).one())
+    newest = drift_of(session.scalars(newest_first(row.series_id).limit(1)).one())
     if not newest.alarming or newest.onset is None:
         return False
     onset = session.get_one(EvaluationRow, newest.onset)

@@ -7,19 +7,19 @@ from bot.commands.requests import Compare
 from bot.errors import Refusal
 from bot.results.compare import Comparison
 from bot.store.access import find_evaluation, find_suite
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.references import baseline_for, newest_in, one_before
 
 
 @answer.register
-def compare(request: Compare, call: Call) -> Comparison:
-    with call.database.reading() as session:
+def compare(request: Compare, context: Context) -> Comparison:
+    with context.database.reading() as session:
         numbers = [number for number in (request.before, request.after) if number]
-        rows = [find_evaluation(session, call.asker, number)[0] for number in numbers]
+        rows = [find_evaluation(session, context.asker, number)[0] for number in numbers]
         newer = (
             rows[-1]
             if rows
-            else newest_in(session, find_suite(session, call.asker, request), request.tag)
+            else newest_in(session, find_suite(session, context.asker, request), request.tag)
         )
         baseline = baseline_for(session, newer) if len(rows) < 2 else None
         if not (older := rows[0] if len(rows) == 2 else baseline or one_before(session, newer)):
@@ -27,5 +27,5 @@ def compare(request: Compare, call: Call) -> Comparison:
                 f"Nothing before #{newer.id} has the same kind of input, k and level.",
                 "compare 56 57",
             )
-        found = comparison(session, call, older, newer, request.measures or None)
+        found = comparison(session, context, older, newer, request.measures or None)
         return replace(found, against_baseline=baseline is not None)

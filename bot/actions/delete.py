@@ -7,35 +7,35 @@ from bot.store.access import (
     find_evaluation,
     note_change,
 )
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.drift import reassess
 from bot.store.series import join, leave
 from models import SeriesRow
 
 
 @answer.register
-def delete_evaluation(request: Delete, call: Call) -> Notice:
-    with call.changing() as session:
-        row, suite = find_evaluation(session, call.asker, request.id, lock=True, deleted=True)
+def delete_evaluation(request: Delete, context: Context) -> Notice:
+    with context.changing() as session:
+        row, suite = find_evaluation(session, context.asker, request.id, lock=True, deleted=True)
         if row.deleted_at is None:
-            row.deleted_at = call.now
+            row.deleted_at = context.now
             leave(session, session.get_one(SeriesRow, row.series_id), row)
             reassess(session, row.series_id, row.at, row.id)
-            close_if_calm(session, call, row)
-            note_change(session, call, suite, f"deleted #{row.id}")
+            close_if_calm(session, context, row)
+            note_change(session, context, suite, f"deleted #{row.id}")
     message = f"#{row.id} is deleted. It counts nowhere until it is restored."
     return Notice("deleted", message, {"id": row.id}, undo=Restore(row.id))
 
 
 @answer.register
-def restore(request: Restore, call: Call) -> Notice:
-    with call.changing() as session:
-        row, suite = find_evaluation(session, call.asker, request.id, lock=True, deleted=True)
+def restore(request: Restore, context: Context) -> Notice:
+    with context.changing() as session:
+        row, suite = find_evaluation(session, context.asker, request.id, lock=True, deleted=True)
         if row.deleted_at is None:
             return Notice("restored", f"#{row.id} is not deleted.", {"id": row.id})
         row.deleted_at = None
-        row.standing = {}
+        row.drift = {}
         join(session, session.get_one(SeriesRow, row.series_id), [row])
         reassess(session, row.series_id, row.at, row.id)
-        note_change(session, call, suite, f"restored #{row.id}")
+        note_change(session, context, suite, f"restored #{row.id}")
     return Notice("restored", f"#{row.id} is restored.", {"id": row.id}, undo=Delete(row.id))

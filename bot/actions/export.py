@@ -10,7 +10,7 @@ from bot.commands.requests import Export
 from bot.phrases import counted
 from bot.results.notice import Download
 from bot.store.access import find_suite
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.series import LIVE, OLDEST_FIRST, largest_first
 from models import EvaluationRow
 
@@ -41,9 +41,9 @@ def from_text(cell: str) -> str:
 
 
 @answer.register
-def export(request: Export, call: Call) -> Download:
-    with call.database.reading() as session:
-        suite = find_suite(session, call.asker, request)
+def export(request: Export, context: Context) -> Download:
+    with context.database.reading() as session:
+        suite = find_suite(session, context.asker, request)
         query = select(*EvaluationRow.__table__.c).where(EvaluationRow.suite_id == suite.id, LIVE)
         rows = session.execute(query.order_by(*OLDEST_FIRST)).all()
         series = {each.id: each for each in largest_first(session, suite)}
@@ -54,7 +54,11 @@ def export(request: Export, call: Call) -> Download:
         for row in (row for row in rows if row.series_id in series):
             of = series[row.series_id]
             cells = row._asdict() | row.measures | {"state": row.standing["state"]}
-            cells |= {"date": call.local(row.at).isoformat(), "suite": suite.name, "kind": of.kind}
+            cells |= {
+                "date": context.local(row.at).isoformat(),
+                "suite": suite.name,
+                "kind": of.kind,
+            }
             cells |= {"k": of.k or None, "level": f"{of.level:g}", "query": of.query}
             cells |= {"positive": of.positive, "tag": of.tag}
             writer.writerow({name: as_text(cell) for name, cell in cells.items()})

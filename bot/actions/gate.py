@@ -14,21 +14,21 @@ from bot.metrics.drift import UNANSWERED, State, far_more_unanswered
 from bot.metrics.significance import ROUNDING, Verdict
 from bot.results.gate import Check, GateResult
 from bot.store.access import find_evaluation, find_suite
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.references import baseline_for, newest_in, newest_untagged
-from bot.store.rescoring import labels_part, same_judgments, value_of
-from bot.store.rows import evaluation_of, scores_of, standing_of
+from bot.store.rescoring import judgments_part, same_judgments, value_of
+from bot.store.rows import drift_of, evaluation_of, scores_of
 from models import EvaluationRow
 
 
 @answer.register
-def gate(request: Gate, call: Call) -> GateResult:
+def gate(request: Gate, context: Context) -> GateResult:
     number = request.id
     if request.record:
         if not request.record.save:
             raise Refusal("A gate judges the evaluation that it stores, so it can't take save=no.")
         try:
-            recorded = record(request.record, call)
+            recorded = record(request.record, context)
         except Question as question:
             limits = (f"{k}={v}" for k, v in option_values(request).items() if k != "suite")
             raise still_asking(" ".join(["gate", *limits]), question) from None
@@ -36,19 +36,19 @@ def gate(request: Gate, call: Call) -> GateResult:
             return GateResult(
                 recorded, (Check("saved", False, "It was not saved, so it can't be judged."),)
             )
-    with call.database.reading() as session:
+    with context.database.reading() as session:
         if number:
-            row, _ = find_evaluation(session, call.asker, number)
+            row, _ = find_evaluation(session, context.asker, number)
         else:
-            row = newest_in(session, find_suite(session, call.asker, request))
+            row = newest_in(session, find_suite(session, context.asker, request))
         reference = baseline_for(session, row) or newest_untagged(session, row)
         checks = [*_floors(session, row, request.min), *_soundness(session, row, reference)]
         if request.max_drop is not None:
-            checks += _drops(session, call, row, reference, request.max_drop)
+            checks += _drops(session, context, row, reference, request.max_drop)
         elif not request.min:
-            checks.append(_on_its_merits(session, call, row, reference))
+            checks.append(_on_its_merits(session, context, row, reference))
         return GateResult(
-            evaluation_of(session, call, row), tuple(checks), reference.id if reference else None
+            evaluation_of(session, context, row), tuple(checks), reference.id if reference else None
         )
 
 
@@ -63,14 +63,14 @@ def _floors(session: Session, row: EvaluationRow, floors: Floors) -> Iterator[Ch
 
 
 def _on_its_merits(
-    session: Session, call: Call, row: EvaluationRow, reference: EvaluationRow | None
+    session: Session, context: Context, row: EvaluationRow, reference: EvaluationRow | None
 ) -> Check:
     """With no limits given: its drift, or for a young series its comparison with the reference."""
-    if (state := standing_of(row).state) is not State.LEARNING:
+    if (state := drift_of(row).state) is not State.LEARNING:
         return Check("drift", state is not State.DROPPED, f"Its series is {state}.")
     if reference is None:
         return Check("drift", False, "There is nothing to hold it to yet. Give a floor with min=.")
-    verdict = comparison(session, call, reference, row, None).verdict
+    verdict = comparison(session, context, reference, row, None).verdict
     passed = verdict in (Verdict.BETTER, Verdict.SAME, Verdict.UNCLEAR)
     return Check("compare", passed, f"Against #{reference.id}, the verdict is {verdict}.")
 
@@ -81,14 +81,14 @@ def _soundness(
     """A build's tag starts a series of its own, so its reference must stand in for the usual."""
     if row.unanswered is None:
         return
-    broken = standing_of(row).state is State.BROKEN
+    broken = drift_of(row).state is State.BROKEN
     if (
         reference
         and reference.unanswered is not None
-        and standing_of(reference).state is not State.BROKEN
+        and drift_of(reference).state is not State.BROKEN
     ):
         same = same_judgments(session, reference.judgments_id, row.judgments_id)
-        shift = {} if same else labels_part(session, reference, row) or {}
+        shift = {} if same else judgments_part(session, reference, row) or {}
         broken |= far_more_unanswered(
             row.unanswered, reference.unanswered + shift.get(UNANSWERED, 0)
         )
@@ -97,7 +97,11 @@ def _soundness(
 
 
 def _drops(
-    session: Session, call: Call, row: EvaluationRow, reference: EvaluationRow | None, most: float
+    session: Session,
+    context: Context,
+    row: EvaluationRow,
+    reference: EvaluationRow | None,
+    most: float,
 ) -> Iterator[Check]:
     if reference is None:
         lacking = (
@@ -105,15 +109,15 @@ def _drops(
         )
         yield Check("max_drop", False, f"{lacking}, so max_drop can't be checked.")
         return
-    judged = scores_of(session, row).conventions.judged
+    deciding = scores_of(session, row).conventions.deciding
     try:
-        found = comparison(session, call, reference, row, judged)
+        found = comparison(session, context, reference, row, deciding)
     except Refusal as refusal:
         yield Check("max_drop", False, str(refusal))
         return
     shared = f"{found.queries.shared:,} shared queries, " if found.queries else ""
     against = f"#{reference.id}" + (f" ({shared}the same judgments)" if found.relabelled else "")
-    for name in judged:
+    for name in deciding:
         if name not in found.measures or (change := found.measures[name].system) is None:
             yield Check("max_drop", False, f"{name} can't be compared with {against}.")
         else:

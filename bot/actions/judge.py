@@ -15,7 +15,7 @@ from bot.results.suites import Author
 from bot.scoring.runs import RUN_MEASURES
 from bot.store import blobs
 from bot.store.access import described, find_suite
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.references import baseline_for, one_before
 from bot.store.rescoring import Purged, scores_under
 from bot.store.rows import evaluations_of, scores_of
@@ -27,30 +27,32 @@ DEPTH = 10
 
 
 @answer.register
-def judge(request: Judge, call: Call) -> Judging:
-    with call.database.reading() as session:
-        return _judging(session, call, find_suite(session, call.asker, request))
+def judge(request: Judge, context: Context) -> Judging:
+    with context.database.reading() as session:
+        return _judging(session, context, find_suite(session, context.asker, request))
 
 
 @answer.register
-def grade(request: Grade, call: Call) -> Judging | Relabelled:
-    with call.changing() as session:
-        suite = find_suite(session, call.asker, request, lock=True)
+def grade(request: Grade, context: Context) -> Judging | Relabelled:
+    with context.changing() as session:
+        suite = find_suite(session, context.asker, request, lock=True)
         _runs(session, suite)
         if request.query not in _current(session, suite):
             raise Refusal(f"The judgments of {suite.name} have no query {quoted(request.query)}.")
         graded = {"query": request.query, "document": request.document, "grade": request.grade}
-        session.add(GradeRow(suite_id=suite.id, at=call.now, author=call.asker.name, **graded))
-    judging = judge(Judge(request.suite), call)
+        session.add(
+            GradeRow(suite_id=suite.id, at=context.now, author=context.asker.name, **graded)
+        )
+    judging = judge(Judge(request.suite), context)
     if judging.remaining or not judging.pending:
         return judging
-    return relabel(Relabel(request.suite), call.without_receipt())
+    return relabel(Relabel(request.suite), context.without_receipt())
 
 
 @answer.register
-def relabel(request: Relabel, call: Call) -> Relabelled:
-    with call.changing() as session:
-        suite = find_suite(session, call.asker, request, lock=True)
+def relabel(request: Relabel, context: Context) -> Relabelled:
+    with context.changing() as session:
+        suite = find_suite(session, context.asker, request, lock=True)
         runs = _runs(session, suite)
         waiting = select(GradeRow).filter_by(suite_id=suite.id, version=None)
         joining = session.scalars(waiting.where(GradeRow.grade.is_not(None))).all()
@@ -58,14 +60,16 @@ def relabel(request: Relabel, call: Call) -> Relabelled:
         for row in joining:
             opinions[f"{row.query}/{row.document}"].add(row.grade)
         content = amended(session, suite, _current(session, suite), override=True)
-        version, _ = save_version(session, call, suite, content, blobs.pack_json(content.judgments))
-    with call.database.reading() as session:
+        version, _ = save_version(
+            session, context, suite, content, blobs.pack_json(content.judgments)
+        )
+    with context.database.reading() as session:
         scored = []
-        for run, evaluation in zip(runs, evaluations_of(session, call, runs), strict=True):
-            names = list(dict.fromkeys((*evaluation.scores.conventions.judged, *RUN_MEASURES)))
+        for run, evaluation in zip(runs, evaluations_of(session, context, runs), strict=True):
+            names = list(dict.fromkeys((*evaluation.scores.conventions.deciding, *RUN_MEASURES)))
             scored.append((evaluation, scores_under(session, run, version.id, names).measures))
     return Relabelled(
-        described(suite, call.asker),
+        described(suite, context.asker),
         version.version,
         Counter(Author(row.author) for row in joining),
         tuple(pair for pair, grades in opinions.items() if len(grades) > 1),
@@ -81,7 +85,7 @@ def _current(session: Session, suite: SuiteRow) -> Judgments:
 def _runs(session: Session, suite: SuiteRow) -> list[EvaluationRow]:
     """The newest run, after what `compare` would set it against."""
     runs = select(EvaluationRow).where(EvaluationRow.suite_id == suite.id, LIVE)
-    runs = runs.where(EvaluationRow.sheet.is_not(None)).order_by(*NEWEST_FIRST)
+    runs = runs.where(EvaluationRow.query_scores.is_not(None)).order_by(*NEWEST_FIRST)
     if (newest := session.scalar(runs.limit(1))) is None:
         raise Refusal(f"{suite.name} has no run whose documents could be judged.", "help files")
     if newest.input is None:
@@ -90,10 +94,10 @@ def _runs(session: Session, suite: SuiteRow) -> list[EvaluationRow]:
     return [other, newest] if other and other.input else [newest]
 
 
-def _judging(session: Session, call: Call, suite: SuiteRow) -> Judging:
+def _judging(session: Session, context: Context, suite: SuiteRow) -> Judging:
     runs, judgments = _runs(session, suite), _current(session, suite)
     conventions = scores_of(session, runs[-1]).conventions
-    depth, judge = conventions.k or DEPTH, call.asker.name
+    depth, judge = conventions.k or DEPTH, context.asker.name
     answered = select(GradeRow.query, GradeRow.document).filter_by(suite_id=suite.id)
     done = set(
         session.execute(answered.where(GradeRow.grade.is_not(None) | (GradeRow.author == judge)))
@@ -106,9 +110,11 @@ def _judging(session: Session, call: Call, suite: SuiteRow) -> Judging:
                     best[query, name] = min(rank, best.get((query, name), rank))
     # Within a rank, each judge gets the queries in an order of their own, so two seldom collide.
     turn = {query: zlib.crc32(f"{query}{judge}".encode()) for query in judgments}
-    first = sorted(best, key=lambda pair: (best[pair], turn[pair[0]], pair))[: call.asker.page_size]
+    first = sorted(best, key=lambda pair: (best[pair], turn[pair[0]], pair))[
+        : context.asker.page_size
+    ]
     return Judging(
-        described(suite, call.asker),
+        described(suite, context.asker),
         tuple(row.id for row in runs),
         depth,
         conventions.level,

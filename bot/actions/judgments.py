@@ -13,46 +13,50 @@ from bot.results.notice import Download
 from bot.results.suites import Author
 from bot.store import blobs
 from bot.store.access import described, find_suite, open_suite
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.versions import amended, judgments_in, pending_grades, save_version
 from models import JudgmentsRow, SuiteRow
 
 
 @answer.register
-def judgments(request: ListJudgments, call: Call) -> Versions | Download:
+def judgments(request: ListJudgments, context: Context) -> Versions | Download:
     if request.file:
-        given = call.reader.judgments(request.file)
-        with call.database.writing() as session:
-            fresh, suite = call.claim(session), open_suite(session, call.asker, request)
+        given = context.reader.judgments(request.file)
+        with context.database.writing() as session:
+            fresh, suite = context.claim(session), open_suite(session, context.asker, request)
             if fresh:
                 content = amended(session, suite, given)
                 _, fresh = save_version(
-                    session, call, suite, content, blobs.pack_json(content.judgments)
+                    session, context, suite, content, blobs.pack_json(content.judgments)
                 )
-            return _versions(session, call, suite, saved=fresh)
-    with call.database.reading() as session:
-        suite = find_suite(session, call.asker, request)
+            return _versions(session, context, suite, saved=fresh)
+    with context.database.reading() as session:
+        suite = find_suite(session, context.asker, request)
         return (
             _export(session, suite, request.export)
             if request.export
-            else _versions(session, call, suite)
+            else _versions(session, context, suite)
         )
 
 
-def _versions(session: Session, call: Call, suite: SuiteRow, saved: bool | None = None) -> Versions:
+def _versions(
+    session: Session, context: Context, suite: SuiteRow, saved: bool | None = None
+) -> Versions:
     query = select(JudgmentsRow).filter_by(suite_id=suite.id).order_by(JudgmentsRow.version.desc())
     versions = tuple(
         Version(
             row.version,
             row.queries,
             row.grades,
-            call.local(row.at),
-            (call.now - row.at).days,
+            context.local(row.at),
+            (context.now - row.at).days,
             Author(row.author),
         )
         for row in session.scalars(query)
     )
-    return Versions(described(suite, call.asker), versions, pending_grades(session, suite), saved)
+    return Versions(
+        described(suite, context.asker), versions, pending_grades(session, suite), saved
+    )
 
 
 def _export(session: Session, suite: SuiteRow, number: int) -> Download:

@@ -7,7 +7,7 @@ from bot.actions.paging import page_of
 from bot.commands.requests import Suites
 from bot.results.overview import SuitesPage, SuiteSummary
 from bot.store.access import described, visible
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.rows import evaluations_of
 from bot.store.series import largest_first, newest_first
 from models import SuiteRow
@@ -16,21 +16,21 @@ _RECENT = 14
 
 
 @answer.register
-def suites(request: Suites, call: Call) -> SuitesPage:
-    with call.database.reading() as session:
-        reachable = select(SuiteRow).where(visible(call.asker))
+def suites(request: Suites, context: Context) -> SuitesPage:
+    with context.database.reading() as session:
+        reachable = select(SuiteRow).where(visible(context.asker))
         total = session.scalars(select(func.count()).select_from(reachable.subquery())).one()
-        page = page_of(request.page, call, total)
+        page = page_of(request.page, context, total)
         ordered = reachable.order_by(SuiteRow.key, SuiteRow.scope)
         found = session.scalars(ordered.offset(page.offset).limit(page.size)).all()
-        return SuitesPage(page, tuple(summarise(session, call, suite) for suite in found))
+        return SuitesPage(page, tuple(summarise(session, context, suite) for suite in found))
 
 
-def summarise(session: Session, call: Call, suite: SuiteRow) -> SuiteSummary:
+def summarise(session: Session, context: Context, suite: SuiteRow) -> SuiteSummary:
     series = largest_first(session, suite)
     rows = session.scalars(newest_first(series[0].id).limit(_RECENT)).all() if series else []
     return SuiteSummary(
-        described(suite, call.asker),
+        described(suite, context.asker),
         sum(each.size for each in series),
-        evaluations_of(session, call, rows[::-1]),
+        evaluations_of(session, context, rows[::-1]),
     )

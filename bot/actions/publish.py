@@ -12,38 +12,38 @@ from bot.store.access import (
     note_change,
     require_member,
 )
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from models import WORKSPACE, WatchRow
 
 
 @answer.register
-def publish(request: Publish, call: Call) -> Notice:
-    require_member(call.asker, "publish a suite")
-    with call.changing() as session:
-        suite = find_suite(session, call.asker, request, lock=True)
+def publish(request: Publish, context: Context) -> Notice:
+    require_member(context.asker, "publish a suite")
+    with context.changing() as session:
+        suite = find_suite(session, context.asker, request, lock=True)
         facts = {"suite": suite.name}
         if suite.scope == WORKSPACE:
             return Notice("published", f"{suite.name} is already the workspace's.", facts)
         check_name_is_free(session, suite, WORKSPACE, suite.name)
         suite.scope = WORKSPACE
-        note_change(session, call, suite, "published it")
+        note_change(session, context, suite, "published it")
     message = f"Every member of the workspace can now reach this suite, as {suite.name}."
     return Notice("published", message, facts, undo=Unpublish(suite.name))
 
 
 @answer.register
-def unpublish(request: Unpublish, call: Call) -> Notice:
-    with call.changing() as session:
-        suite = find_suite(session, call.asker, request, lock=True)
+def unpublish(request: Unpublish, context: Context) -> Notice:
+    with context.changing() as session:
+        suite = find_suite(session, context.asker, request, lock=True)
         if suite.home is None:
             raise Refusal(f"{suite.name} has always been the workspace's.")
-        if call.asker.channel not in (None, suite.home):
+        if context.asker.channel not in (None, suite.home):
             raise Refusal(f"{suite.name} can be made private only in the channel it came from.")
         check_name_is_free(session, suite, suite.home, suite.name)
         suite.scope = suite.home
         elsewhere = (WatchRow.suite_id == suite.id) & (WatchRow.channel != suite.home)
         session.execute(delete(WatchRow).where(elsewhere))
-        note_change(session, call, suite, "made it private")
+        note_change(session, context, suite, "made it private")
     message = f"{suite.name} is private to its channel, and no other channel watches it."
-    undo = Publish(described(suite, call.asker).address)
+    undo = Publish(described(suite, context.asker).address)
     return Notice("unpublished", message, {"suite": suite.name}, undo)

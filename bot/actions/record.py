@@ -18,7 +18,7 @@ from bot.results.evaluation import Evaluation, Previous, Saving
 from bot.results.scores import Conventions, Kind
 from bot.results.suites import Suite
 from bot.scoring.evaluate import evaluate, unstored
-from bot.scoring.loading import JudgedRun, Material, load, needs_judgments
+from bot.scoring.loading import JudgedRun, LoadedInput, load, needs_judgments
 from bot.store import blobs, versions
 from bot.store.access import (
     check_new_suite,
@@ -28,10 +28,10 @@ from bot.store.access import (
     look_up,
     open_suite,
 )
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.drift import add_assessed
 from bot.store.rescoring import Rescored, ahead_of_time, reuse
-from bot.store.rows import evaluation_of, from_json, new_row, standing_of, to_json
+from bot.store.rows import drift_of, evaluation_of, from_json, new_row, to_json
 from bot.store.series import (
     before,
     find_series,
@@ -47,7 +47,7 @@ _FILL_IN_RECEIPT = update(ReceiptRow).where(ReceiptRow.key == bindparam("receipt
 
 
 @dataclass(frozen=True)
-class _Context:
+class _FromSuite:
     """What the suite contributes to scoring."""
 
     suite: Suite
@@ -63,35 +63,35 @@ class _Prepared:
     """An evaluation with its large parts packed, which leaves only quick work for the lock."""
 
     evaluation: Evaluation
-    context: _Context
+    from_suite: _FromSuite
     input: blobs.Packed | None
-    sheet: blobs.Packed | None
+    query_scores: blobs.Packed | None
     judgments: blobs.Packed | None
     rescored: Rescored
 
 
 @answer.register
-def record(request: Record, call: Call) -> Evaluation:
+def record(request: Record, context: Context) -> Evaluation:
     """With the database down, the answer is still the numbers, marked as not saved."""
-    material = load(request.input, call.reader)
+    loaded = load(request.input, context.reader)
     try:
         evaluation = (
-            _save(request, call, material) if request.save else _preview(request, call, material)
+            _save(request, context, loaded) if request.save else _preview(request, context, loaded)
         )
     except Unavailable as outage:
-        if needs_judgments(material):
+        if needs_judgments(loaded):
             raise
         saving = Saving.IN_DOUBT if isinstance(outage, InDoubt) else Saving.FAILED
-        evaluation = unstored(request, material, call.asker, call.now)
+        evaluation = unstored(request, loaded, context.asker, context.now)
         evaluation = replace(evaluation, saving=saving, trouble=str(outage))
-    return evaluation if call.asker.per_query else replace(evaluation, sheet=None)
+    return evaluation if context.asker.per_query else replace(evaluation, query_scores=None)
 
 
-def _preview(request: Record, call: Call, material: Material) -> Evaluation:
-    with call.database.reading() as session:
-        suite = look_up(session, call.asker, request.suite)
+def _preview(request: Record, context: Context, loaded: LoadedInput) -> Evaluation:
+    with context.database.reading() as session:
+        suite = look_up(session, context.asker, request.suite)
         evaluation = _evaluate(
-            request, call, material, _context(session, request, call, material, suite)
+            request, context, loaded, _from_suite(session, request, context, loaded, suite)
         )
         if suite and (last := _last_of(session, suite, evaluation)):
             return replace(evaluation, previous=Previous(last.id, last.measures, relabelled=False))
@@ -104,66 +104,79 @@ def _last_of(session: Session, suite: SuiteRow, evaluation: Evaluation) -> Evalu
     return session.scalar(before(series.id, evaluation.at, LARGEST_ID).limit(1)) if series else None
 
 
-def _save(request: Record, call: Call, material: Material) -> Evaluation:
+def _save(request: Record, context: Context, loaded: LoadedInput) -> Evaluation:
     def prepare(session: Session, suite: SuiteRow | None) -> _Prepared:
-        context = _context(session, request, call, material, suite)
-        evaluation = _evaluate(request, call, material, context)
-        sheet = blobs.pack_json(vars(evaluation.sheet)) if evaluation.sheet else None
-        judgments = blobs.pack_json(context.given.judgments) if context.given else None
+        from_suite = _from_suite(session, request, context, loaded, suite)
+        evaluation = _evaluate(request, context, loaded, from_suite)
+        query_scores = (
+            blobs.pack_json(vars(evaluation.query_scores)) if evaluation.query_scores else None
+        )
+        judgments = blobs.pack_json(from_suite.given.judgments) if from_suite.given else None
         rescored: Rescored = {}
-        if suite and context.judgments and (last := _last_of(session, suite, evaluation)):
+        if suite and from_suite.judgments and (last := _last_of(session, suite, evaluation)):
             digest = (
-                judgments.digest if judgments else context.version.blob if context.version else ""
+                judgments.digest
+                if judgments
+                else from_suite.version.blob
+                if from_suite.version
+                else ""
             )
             rescored = ahead_of_time(
-                session, last, context.judgments, digest, [*evaluation.scores.measures]
+                session, last, from_suite.judgments, digest, [*evaluation.scores.measures]
             )
         return _Prepared(
-            evaluation, context, _packed_input(request, material), sheet, judgments, rescored
+            evaluation,
+            from_suite,
+            _packed_input(request, loaded),
+            query_scores,
+            judgments,
+            rescored,
         )
 
     prepared = None
-    if isinstance(material, JudgedRun | Predictions):  # too slow to score while others wait
-        with call.database.reading() as session:
-            prepared = prepare(session, look_up(session, call.asker, request.suite))
-    with call.database.writing() as session:
-        if not call.claim(session):
-            return _first_time(session, call)
-        suite = open_suite(session, call.asker, request)
-        return _store(session, request, call, suite, prepared or prepare(session, suite))
+    if isinstance(loaded, JudgedRun | Predictions):  # too slow to score while others wait
+        with context.database.reading() as session:
+            prepared = prepare(session, look_up(session, context.asker, request.suite))
+    with context.database.writing() as session:
+        if not context.claim(session):
+            return _first_time(session, context)
+        suite = open_suite(session, context.asker, request)
+        return _store(session, request, context, suite, prepared or prepare(session, suite))
 
 
-def _context(
-    session: Session, request: Record, call: Call, material: Material, suite: SuiteRow | None
-) -> _Context:
-    own = material.judgments if isinstance(material, JudgedRun) else None
+def _from_suite(
+    session: Session, request: Record, context: Context, loaded: LoadedInput, suite: SuiteRow | None
+) -> _FromSuite:
+    own = loaded.judgments if isinstance(loaded, JudgedRun) else None
     if suite is None:
-        check_new_suite(session, call.asker, request)
-        new = Suite(request.suite, own=request.suite == call.asker.channel)
-        return _Context(new, {}, given=versions.Amended(own) if own else None)
+        check_new_suite(session, context.asker, request)
+        new = Suite(request.suite, own=request.suite == context.asker.channel)
+        return _FromSuite(new, {}, given=versions.Amended(own) if own else None)
     remembered = {
         Kind(kind): from_json(Conventions, each) for kind, each in suite.conventions.items()
     }
-    context = _Context(described(suite, call.asker), remembered)
+    from_suite = _FromSuite(described(suite, context.asker), remembered)
     if own:
         given = versions.amended(session, suite, own)
-        return replace(context, judgments=given.judgments, given=given)
-    if needs_judgments(material) and (newest := versions.newest_version(session, suite)):
+        return replace(from_suite, judgments=given.judgments, given=given)
+    if needs_judgments(loaded) and (newest := versions.newest_version(session, suite)):
         judgments = versions.judgments_in(session, newest.id)
-        return replace(context, judgments=judgments, version=newest)
-    return context
+        return replace(from_suite, judgments=judgments, version=newest)
+    return from_suite
 
 
-def _evaluate(request: Record, call: Call, material: Material, context: _Context) -> Evaluation:
-    author, remembered = call.asker.author, context.remembered
+def _evaluate(
+    request: Record, context: Context, loaded: LoadedInput, from_suite: _FromSuite
+) -> Evaluation:
+    author, remembered = context.asker.author, from_suite.remembered
     evaluation = evaluate(
-        request, material, context.suite, author, call.now, remembered, context.judgments
+        request, loaded, from_suite.suite, author, context.now, remembered, from_suite.judgments
     )
-    if context.given and (added := context.given.added):
+    if from_suite.given and (added := from_suite.given.added):
         evaluation = _warned(
             evaluation, f"{counted(added, 'grade')} from judge joined the given judgments."
         )
-    return replace(evaluation, judgments=context.version.version if context.version else None)
+    return replace(evaluation, judgments=from_suite.version.version if from_suite.version else None)
 
 
 def _warned(evaluation: Evaluation, warning: str) -> Evaluation:
@@ -172,69 +185,71 @@ def _warned(evaluation: Evaluation, warning: str) -> Evaluation:
 
 
 def _store(
-    session: Session, request: Record, call: Call, suite: SuiteRow, prepared: _Prepared
+    session: Session, request: Record, context: Context, suite: SuiteRow, prepared: _Prepared
 ) -> Evaluation:
-    evaluation, context = prepared.evaluation, prepared.context
-    version = context.version
-    if context.given and prepared.judgments:
+    evaluation, from_suite = prepared.evaluation, prepared.from_suite
+    version = from_suite.version
+    if from_suite.given and prepared.judgments:
         version, is_new = versions.save_version(
-            session, call, suite, context.given, prepared.judgments
+            session, context, suite, from_suite.given, prepared.judgments
         )
         if is_new and version.version > 1 and (request.tag or request.date):
             evaluation = _warned(
                 evaluation,
                 f"These judgments are now version {version.version}, which later runs will use.",
             )
-    if hides_the_workspaces(session, call.asker, suite):
+    if hides_the_workspaces(session, context.asker, suite):
         evaluation = _warned(
             evaluation, f"This channel's private {suite.name} hides the workspace's. Rename one."
         )
     if request.date is None:  # Stamped under the lock, so that the last to be stored is the newest.
-        evaluation = replace(evaluation, at=dt.datetime.now(call.now.tzinfo))
+        evaluation = replace(evaluation, at=dt.datetime.now(context.now.tzinfo))
     if in_service(session, suite, request.tag):
         _remember(suite, request, evaluation)
     reuse(session, prepared.rescored)
     series = open_series(session, suite, evaluation.series)
-    row = new_row(call, series, evaluation)
+    row = new_row(context, series, evaluation)
     row.input = blobs.store(session, prepared.input) if prepared.input else None
-    row.sheet = blobs.store(session, prepared.sheet) if prepared.sheet else None
+    row.query_scores = (
+        blobs.store(session, prepared.query_scores) if prepared.query_scores else None
+    )
     row.judgments_id = version.id if version else None
     previous = add_assessed(session, row, evaluation.scores)
     join(session, series, [row])
-    announce(session, call, suite, series, row, dated=request.date is not None)
-    if call.receipt:
+    announce(session, context, suite, series, row, dated=request.date is not None)
+    if context.receipt:
         session.connection().execute(
-            _FILL_IN_RECEIPT, {"receipt": call.receipt, "evaluation_id": row.id}
+            _FILL_IN_RECEIPT, {"receipt": context.receipt, "evaluation_id": row.id}
         )
     return replace(
         evaluation,
         saving=Saving.SAVED,
         id=row.id,
-        suite=described(suite, call.asker),
+        suite=described(suite, context.asker),
         series=series_of(series),
         judgments=version.version if version else None,
-        standing=standing_of(row),
+        drift=drift_of(row),
         previous=previous,
         begins_suite=series.size == 1 and len(largest_first(session, suite)) == 1,
         request=None,
     )
 
 
-def _packed_input(request: Record, material: Material) -> blobs.Packed | None:
-    if isinstance(material, JudgedRun):
-        return blobs.pack_run(material.run)
-    if isinstance(material, Lists):
-        return blobs.pack_json(vars(material) | {"query": request.query})
-    return blobs.pack_json(vars(material)) if isinstance(material, Predictions) else None
+def _packed_input(request: Record, loaded: LoadedInput) -> blobs.Packed | None:
+    if isinstance(loaded, JudgedRun):
+        return blobs.pack_run(loaded.run)
+    if isinstance(loaded, Lists):
+        return blobs.pack_json(vars(loaded) | {"query": request.query})
+    return blobs.pack_json(vars(loaded)) if isinstance(loaded, Predictions) else None
 
 
-def _first_time(session: Session, call: Call) -> Evaluation:
+def _first_time(session: Session, context: Context) -> Evaluation:
     """The evaluation that an earlier delivery of this command stored."""
-    receipt = session.get_one(ReceiptRow, call.receipt)
+    receipt = session.get_one(ReceiptRow, context.receipt)
     if receipt.evaluation_id is None:
         raise Repeated("That has already been done.")
-    row, _ = find_evaluation(session, call.asker, receipt.evaluation_id, deleted=True)
-    return evaluation_of(session, call, row)
+    row, _ = find_evaluation(session, context.asker, receipt.evaluation_id, deleted=True)
+    return evaluation_of(session, context, row)
 
 
 def _remember(suite: SuiteRow, request: Record, evaluation: Evaluation) -> None:

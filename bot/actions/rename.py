@@ -9,17 +9,17 @@ from bot.store.access import (
     find_suite,
     note_change,
 )
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 
 
 @answer.register
-def rename(request: Rename, call: Call) -> Notice:
+def rename(request: Rename, context: Context) -> Notice:
     check_name(request.name)
-    with call.changing() as session:
-        suite = find_suite(session, call.asker, request, lock=True)
-        old = described(suite, call.asker)
+    with context.changing() as session:
+        suite = find_suite(session, context.asker, request, lock=True)
+        old = described(suite, context.asker)
         check_name_is_free(session, suite, suite.scope, request.name)
         suite.name, suite.key = request.name, request.name.casefold()
-        note_change(session, call, suite, f"renamed it from {old.name}")
-    undo = Rename(described(suite, call.asker).address, old.name)
+        note_change(session, context, suite, f"renamed it from {old.name}")
+    undo = Rename(described(suite, context.asker).address, old.name)
     return Notice("renamed", f"{old.title} is now {suite.name}.", {"suite": suite.name}, undo)

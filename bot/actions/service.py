@@ -28,11 +28,11 @@ from bot.commands.verbs import Request
 from bot.files.reader import Reader
 from bot.results.asker import Asker
 from bot.settings import Settings
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.database import Database
 
 
-class Store:
+class Service:
     def __init__(self, settings: Settings, reader: Reader | None = None) -> None:
         self.settings = settings
         self.database = Database(settings.database_url.get_secret_value())
@@ -44,11 +44,11 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.database.close()
 
-    def call(
+    def context(
         self, asker: Asker, receipt: str | None = None, fingerprint: str | None = None
-    ) -> Call:
+    ) -> Context:
         now = self.settings.now()
-        return Call(
+        return Context(
             self.database, asker, now, self.reader, self.settings.own_url, receipt, fingerprint
         )
 
@@ -60,4 +60,4 @@ class Store:
         fingerprint: str | None = None,
     ) -> object:
         """Requests with the same `receipt` take effect once between them."""
-        return answer(request, self.call(asker, receipt, fingerprint))
+        return answer(request, self.context(asker, receipt, fingerprint))

@@ -6,26 +6,26 @@ from bot.commands.requests import Share
 from bot.errors import Choice, Question, Refusal
 from bot.results.evaluation import Evaluation
 from bot.results.share import Shared
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 
 
-def require_slack(call: Call, verb: str) -> str:
+def require_slack(context: Context, verb: str) -> str:
     """The channel, for a verb that means nothing without one."""
-    if not call.asker.channel:
+    if not context.asker.channel:
         raise Refusal(f"{verb} needs Slack. Type it in a channel there.")
-    return call.asker.channel
+    return context.asker.channel
 
 
 @answer.register
-def share(request: Share, call: Call) -> object:
-    require_slack(call, "share")
+def share(request: Share, context: Context) -> object:
+    require_slack(context, "share")
     try:
-        result = answer(request.request, call)
+        result = answer(request.request, context)
     except Question as question:
         raise still_asking("share", question) from None
     if isinstance(result, Evaluation) and result.lost:
         return result
-    posting = replace(call, receipt=call.receipt and f"{call.receipt}:posted")
+    posting = replace(context, receipt=context.receipt and f"{context.receipt}:posted")
     with posting.changing():
         return Shared(result, posting.receipt)
 

@@ -20,65 +20,69 @@ from bot.store.access import (
     require_member,
     visible,
 )
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.tokens import token_digest, token_state
 from models import SuiteRow, TokenRow
 
 
 @answer.register
-def token(request: Token, call: Call) -> NewToken:
-    require_member(call.asker, "make a token")
+def token(request: Token, context: Context) -> NewToken:
+    require_member(context.asker, "make a token")
     secret, expires_at = TOKEN_PREFIX + secrets.token_urlsafe(32), None
     if request.expires and request.expires != "all":
         expires_at = dt.datetime.combine(
-            periods.moved(call.now.date(), request.expires, 1), call.now.timetz()
+            periods.moved(context.now.date(), request.expires, 1), context.now.timetz()
         )
-    with call.changing() as session:
-        suite = open_suite(session, call.asker, request)
+    with context.changing() as session:
+        suite = open_suite(session, context.asker, request)
         row = TokenRow(
             suite_id=suite.id,
             digest=token_digest(secret),
-            at=call.now,
-            author=call.asker.name,
+            at=context.now,
+            author=context.asker.name,
             expires_at=expires_at,
         )
         session.add(row)
         session.flush()
-        note_change(session, call, suite, f"made token {row.id}")
-        return NewToken(described(suite, call.asker), _info(row, call), call.server, secret)
+        note_change(session, context, suite, f"made token {row.id}")
+        return NewToken(
+            described(suite, context.asker), _info(row, context), context.server, secret
+        )
 
 
 @answer.register
-def tokens(request: Tokens, call: Call) -> TokenList:
-    with call.database.reading() as session:
-        suite = find_suite(session, call.asker, request)
+def tokens(request: Tokens, context: Context) -> TokenList:
+    with context.database.reading() as session:
+        suite = find_suite(session, context.asker, request)
         rows = session.scalars(
             select(TokenRow).filter_by(suite_id=suite.id).order_by(TokenRow.id.desc())
         )
-        return TokenList(described(suite, call.asker), tuple(_info(row, call) for row in rows))
+        return TokenList(
+            described(suite, context.asker), tuple(_info(row, context) for row in rows)
+        )
 
 
 @answer.register
-def revoke(request: Revoke, call: Call) -> Notice:
-    require_member(call.asker, "revoke a token")
-    with call.changing() as session:
+def revoke(request: Revoke, context: Context) -> Notice:
+    require_member(context.asker, "revoke a token")
+    with context.changing() as session:
         query = select(TokenRow, SuiteRow).join(SuiteRow).where(TokenRow.id == request.id)
-        if (found := session.execute(query.where(visible(call.asker))).first()) is None:
+        if (found := session.execute(query.where(visible(context.asker))).first()) is None:
             raise NotFound(f"There is no token {request.id} here.", "tokens search")
         row, suite = found
         if row.revoked_at is None:
-            row.revoked_at = call.now
-            note_change(session, call, suite, f"revoked token {row.id}")
+            row.revoked_at = context.now
+            note_change(session, context, suite, f"revoked token {row.id}")
     return Notice("revoked", f"Token {row.id} of {suite.name} is revoked.", {"id": row.id})
 
 
-def _info(row: TokenRow, call: Call) -> TokenInfo:
-    expires_at, used_at = (at and call.local(at) for at in (row.expires_at, row.used_at))
+def _info(row: TokenRow, context: Context) -> TokenInfo:
+    expires_at, used_at = (at and context.local(at) for at in (row.expires_at, row.used_at))
     return TokenInfo(
         row.id,
         Author(row.author),
-        call.local(row.at),
+        context.local(row.at),
         expires_at,
         used_at,
-        token_state(row, call.now),
+        token_state(row, context.now),
     )

@@ -17,9 +17,9 @@ from bot.results.trend import Line, Point, Summary, TrendLines
 from bot.scoring.evaluate import moment
 from bot.store import periods
 from bot.store.access import described, find_suite
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.rescoring import scores_under
-from bot.store.rows import scores_of, standing_of
+from bot.store.rows import drift_of, scores_of
 from bot.store.series import (
     ALWAYS_SCORED,
     LIVE,
@@ -60,10 +60,10 @@ _SUMMARIES = (
 
 
 @answer.register
-def trend(request: Trend, call: Call) -> TrendLines:
-    start, end = _window(request, call)
-    with call.database.reading() as session:
-        suite = find_suite(session, call.asker, request)
+def trend(request: Trend, context: Context) -> TrendLines:
+    start, end = _window(request, context)
+    with context.database.reading() as session:
+        suite = find_suite(session, context.asker, request)
         every = largest_first(session, suite)
         shown = [choose(every, tag, request.series) for tag in request.tags or [None]]
         newest = [session.scalars(newest_first(series.id).limit(1)).one() for series in shown]
@@ -72,7 +72,7 @@ def trend(request: Trend, call: Call) -> TrendLines:
         readers = [
             _Reader(
                 session,
-                call,
+                context,
                 series,
                 names,
                 start,
@@ -82,22 +82,22 @@ def trend(request: Trend, call: Call) -> TrendLines:
             )
             for series in shown
         ]
-        by, coarsened_from, points = _points(readers, request.by, call.asker.most_points)
+        by, coarsened_from, points = _points(readers, request.by, context.asker.most_points)
         lines = tuple(
-            Line(series_of(series), tuple(each), standing_of(last) if last.at < end else None)
+            Line(series_of(series), tuple(each), drift_of(last) if last.at < end else None)
             for series, each, last in zip(shown, points, newest, strict=True)
         )
         others = tuple(series_of(series) for series in every if series not in shown)
-        suite_shown = described(suite, call.asker)
+        suite_shown = described(suite, context.asker)
         return TrendLines(request, suite_shown, names, by, coarsened_from, lines, others)
 
 
-def _window(request: Trend, call: Call) -> tuple[dt.datetime, dt.datetime]:
+def _window(request: Trend, context: Context) -> tuple[dt.datetime, dt.datetime]:
     """A window of 30d is today and the 29 days before it. `until` includes its day."""
-    zone, day = call.now.tzinfo, dt.timedelta(days=1)
+    zone, day = context.now.tzinfo, dt.timedelta(days=1)
     if request.window and request.since:
         raise Refusal("Give a window or since=, not both.", "trend search since=2026-12-01")
-    last = request.until or call.now.date()
+    last = request.until or context.now.date()
     end = moment(last if isinstance(last, dt.datetime) else last + day, zone)
     since = request.since or dt.date(1970, 1, 2)
     if request.window and request.window != "all":
@@ -126,7 +126,7 @@ class _Reader:
     """Reads one series within a window."""
 
     session: Session
-    call: Call
+    context: Context
     series: SeriesRow
     names: Sequence[str]
     start: dt.datetime
@@ -166,7 +166,7 @@ class _Reader:
         """The first day of each period that has an evaluation."""
         start = self.start
         while at := self._edge(_NEXT, start):
-            day = periods.start_of(self.call.local(at).date(), period)
+            day = periods.start_of(self.context.local(at).date(), period)
             yield day
             start = self._moment(periods.following(day, period))
 
@@ -227,7 +227,7 @@ class _Reader:
             name: scores.intervals[name] for name in self.names if name in scores.intervals
         }
         relabelled = row.shift_from is not None and not self.rescore
-        return Point(self.call.local(row.at), 1, measures, row.id, intervals, relabelled)
+        return Point(self.context.local(row.at), 1, measures, row.id, intervals, relabelled)
 
     def _within(self) -> ColumnElement[bool]:
         return (EvaluationRow.at >= self.start) & (EvaluationRow.at < self.end)
@@ -237,4 +237,4 @@ class _Reader:
         return self.session.connection().scalar(query, where)
 
     def _moment(self, day: dt.date) -> dt.datetime:
-        return moment(day, self.call.now.tzinfo)
+        return moment(day, self.context.now.tzinfo)

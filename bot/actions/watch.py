@@ -12,67 +12,71 @@ from bot.errors import Choice, NotFound, Question
 from bot.results.notice import Notice
 from bot.results.watch import Watching
 from bot.store.access import described, find_suite, note_change, open_suite, visible
-from bot.store.context import Call, answer
+from bot.store.context import Context, answer
 from bot.store.series import largest_first
 from models import AlertRow, SuiteRow, WatchRow
 
 
 @answer.register
-def watch(request: Watch, call: Call) -> Watching:
-    channel = require_slack(call, "watch")
-    with call.changing() as session:
-        suite = open_suite(session, call.asker, request)
-        if call.asker.external_place and not request.confirm:
+def watch(request: Watch, context: Context) -> Watching:
+    channel = require_slack(context, "watch")
+    with context.changing() as session:
+        suite = open_suite(session, context.asker, request)
+        if context.asker.external_place and not request.confirm:
             raise Question(
                 "This channel is, or may be, shared with another organisation. Its people would "
                 "read this suite's scores, notes and queries.",
                 [Choice("Watch it here anyway", write(replace(request, confirm=True)))],
             )
         row = _watch(session, suite, channel) or WatchRow(
-            suite_id=suite.id, channel=channel, at=call.now
+            suite_id=suite.id, channel=channel, at=context.now
         )
-        row.every, row.floors, row.author = request.every, dict(request.min), call.asker.name
+        row.every, row.floors, row.author = request.every, dict(request.min), context.asker.name
         session.add(row)
-        note_change(session, call, suite, "had a channel watch it")
+        note_change(session, context, suite, "had a channel watch it")
         return Watching(
             request,
-            described(suite, call.asker),
-            call.asker.author,
+            described(suite, context.asker),
+            context.asker.author,
             bool(largest_first(session, suite)),
         )
 
 
 @answer.register
-def unwatch(request: Unwatch, call: Call) -> Notice:
-    channel = require_slack(call, "unwatch")
-    with call.changing() as session:
+def unwatch(request: Unwatch, context: Context) -> Notice:
+    channel = require_slack(context, "unwatch")
+    with context.changing() as session:
         # The channel's own suite of this name may have come to hide the one that is watched.
         watched = (
-            select(SuiteRow).join(WatchRow).where(WatchRow.channel == channel, visible(call.asker))
+            select(SuiteRow)
+            .join(WatchRow)
+            .where(WatchRow.channel == channel, visible(context.asker))
         )
         suite = session.scalar(watched.where(SuiteRow.key == request.suite.casefold()))
-        suite = suite or find_suite(session, call.asker, request)
+        suite = suite or find_suite(session, context.asker, request)
         if (row := _watch(session, suite, channel)) is None:
             return Notice("unwatched", f"This channel does not watch {suite.name}.")
         session.delete(row)
-        note_change(session, call, suite, "stopped a channel watching it")
+        note_change(session, context, suite, "stopped a channel watching it")
     undo = Watch(suite.name, row.every, tuple(row.floors.items()))
     return Notice("unwatched", f"This channel no longer watches {suite.name}.", undo=undo)
 
 
 @answer.register
-def mute(request: Mute, call: Call) -> Notice:
-    channel = require_slack(call, "mute")
-    with call.changing() as session:
+def mute(request: Mute, context: Context) -> Notice:
+    channel = require_slack(context, "mute")
+    with context.changing() as session:
         query = select(AlertRow, SuiteRow).select_from(AlertRow).join(WatchRow).join(SuiteRow)
         here = query.where(
-            AlertRow.id == request.id, WatchRow.channel == channel, visible(call.asker)
+            AlertRow.id == request.id, WatchRow.channel == channel, visible(context.asker)
         )
         if (found := session.execute(here).first()) is None:
             raise NotFound(f"There is no alert {request.id} here.")
         alert, suite = found
         alert.muted = not request.undo
-        note_change(session, call, suite, "muted an alert" if alert.muted else "unmuted an alert")
+        note_change(
+            session, context, suite, "muted an alert" if alert.muted else "unmuted an alert"
+        )
     message = (
         "That alert is muted. A new drop will still be told."
         if alert.muted

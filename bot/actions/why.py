@@ -6,8 +6,8 @@ from bot.analysis.why import explain
 from bot.commands.requests import Why
 from bot.results.why import Explanation
 from bot.store.access import find_suite
-from bot.store.context import Call, answer
-from bot.store.rows import standing_of
+from bot.store.context import Context, answer
+from bot.store.rows import drift_of
 from bot.store.series import (
     choose,
     largest_first,
@@ -19,14 +19,14 @@ _SERIES_CHECKED = 10
 
 
 @answer.register
-def why(request: Why, call: Call) -> Explanation:
-    with call.database.reading() as session:
-        every = largest_first(session, find_suite(session, call.asker, request))
+def why(request: Why, context: Context) -> Explanation:
+    with context.database.reading() as session:
+        every = largest_first(session, find_suite(session, context.asker, request))
         chosen = choose(every, request.tag, request.series)
         newest = {
             series: session.scalars(newest_first(series.id).limit(1)).one()
             for series in (chosen, *every[:_SERIES_CHECKED])
         }
-        found = explain(session, call, newest.pop(chosen))
-        others = tuple(series_of(each) for each, row in newest.items() if standing_of(row).alarming)
+        found = explain(session, context, newest.pop(chosen))
+        others = tuple(series_of(each) for each, row in newest.items() if drift_of(row).alarming)
         return replace(found, also_alarming=others)

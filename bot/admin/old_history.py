@@ -28,7 +28,7 @@ from bot.results.scores import HEADLINE_MEASURES, Kind
 from bot.results.suites import Author, Series
 from bot.scoring.evaluate import unstored
 from bot.store.access import look_up, make_suite
-from bot.store.context import Call
+from bot.store.context import Context
 from bot.store.drift import reassess
 from bot.store.rows import new_row
 from bot.store.series import join, open_series
@@ -38,32 +38,32 @@ _OPTIONS = ("suite", "date", "k", "level", "query", "tag", "note", "commit", "li
 _ROUNDING = 0.006
 
 
-def load_csv(call: Call, file: File, suite: str | None) -> Notice:
+def load_csv(context: Context, file: File, suite: str | None) -> Notice:
     """Adds the rows that are not there yet, all or none. It alerts no one."""
     groups: dict[tuple[str, Series], list[Evaluation]] = defaultdict(list)
-    rows = call.reader.dated_counts(file)
+    rows = context.reader.dated_counts(file)
     orders = orders_that_fit([cells["date"] for _, cells in rows])
     for line, cells in rows:
         try:
             with suppress(Refusal):  # It is refused below, with the other options' wording.
                 cells["date"] = read_date(cells["date"].strip(), orders).isoformat()
-            evaluation = _evaluation(call, cells | ({"suite": suite} if suite else {}))
+            evaluation = _evaluation(context, cells | ({"suite": suite} if suite else {}))
         except Refusal as refusal:
             raise Refusal(f"{file.name}, line {line}: {refusal} Nothing was loaded.") from None
         groups[evaluation.suite.name, evaluation.series].append(evaluation)
     added = 0
-    with call.database.writing() as session:
+    with context.database.writing() as session:
         for (name, series), evaluations in groups.items():
-            row = look_up(session, call.asker, name, lock=True) or make_suite(
-                session, call.asker, name
+            row = look_up(session, context.asker, name, lock=True) or make_suite(
+                session, context.asker, name
             )
-            added += _add(session, call, open_series(session, row, series), evaluations)
+            added += _add(session, context, open_series(session, row, series), evaluations)
     skipped = sum(map(len, groups.values())) - added
     message = f"Added {counted(added, 'evaluation')}; {skipped:,} were there already."
     return Notice("loaded", message, {"added": added, "skipped": skipped})
 
 
-def _evaluation(call: Call, cells: dict[str, str]) -> Evaluation:
+def _evaluation(context: Context, cells: dict[str, str]) -> Evaluation:
     given = {name: from_text(cell) for name, cell in cells.items() if cell.strip()}
     check_storable("".join(given.values()))
     if missing := [name for name in ("date", "tp") if name not in given]:
@@ -75,7 +75,7 @@ def _evaluation(call: Call, cells: dict[str, str]) -> Evaluation:
         Counts(**{c: read_count(given[c].strip()) for c in ("tp", "fp", "fn", "tn") if c in given})
     )
     request = Record(options.pop("suite", DEFAULT_SUITE), counts, **options)
-    evaluation = unstored(request, counts, call.asker, call.now)
+    evaluation = unstored(request, counts, context.asker, context.now)
 
     stated, worked_out = dict(_measures(given)), evaluation.scores.measures
     gaps = (
@@ -92,7 +92,7 @@ def _evaluation(call: Call, cells: dict[str, str]) -> Evaluation:
     measures = {**worked_out, **{n: value for n, value in stated.items() if n not in worked_out}}
     return replace(
         evaluation,
-        author=Author(given.get("author", call.asker.name)),
+        author=Author(given.get("author", context.asker.name)),
         series=replace(evaluation.series, kind=kind, positive=given.get("positive")),
         scores=replace(evaluation.scores, measures=measures),
     )
@@ -104,7 +104,9 @@ def _measures(given: dict[str, str]) -> Iterator[tuple[str, float]]:
             yield found.name, float(cell.replace(",", "."))
 
 
-def _add(session: Session, call: Call, series: SeriesRow, evaluations: list[Evaluation]) -> int:
+def _add(
+    session: Session, context: Context, series: SeriesRow, evaluations: list[Evaluation]
+) -> int:
     """Two equal rows in one file are two evaluations, so it is their number that is matched."""
     columns = (
         EvaluationRow.at,
@@ -122,12 +124,12 @@ def _add(session: Session, call: Call, series: SeriesRow, evaluations: list[Eval
         key = (each.at.timestamp(), *vars(each.scores.counts).values(), each.note)
         there[key] -= 1
         if there[key] < 0:
-            rows.append(new_row(call, series, each))
+            rows.append(new_row(context, series, each))
     if rows:
         session.add_all(rows)
         session.flush()
         join(session, series, rows)
         for row in rows:
-            if not row.standing:
+            if not row.drift:
                 reassess(session, series.id, row.at, row.id)
     return len(rows)

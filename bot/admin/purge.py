@@ -9,14 +9,14 @@ from bot.errors import NotFound
 from bot.phrases import quoted
 from bot.store import periods
 from bot.store.access import look_up
-from bot.store.context import Call
+from bot.store.context import Context
 from bot.store.series import LIVE
 from models import BlobRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
 
 
-def purge_suite(call: Call, name: str, really: bool) -> int:
-    with call.database.writing() as session:
-        suite = _suite(session, call, name)
+def purge_suite(context: Context, name: str, really: bool) -> int:
+    with context.database.writing() as session:
+        suite = _suite(session, context, name)
         number = _count(session, EvaluationRow.suite_id == suite.id)
         if really:
             session.execute(delete(EvaluationRow).filter_by(suite_id=suite.id))
@@ -28,9 +28,9 @@ def purge_suite(call: Call, name: str, really: bool) -> int:
         return number
 
 
-def purge_deleted(call: Call, name: str | None, really: bool) -> int:
-    with call.database.writing() as session:
-        doomed = _within(session, call, name) & ~LIVE
+def purge_deleted(context: Context, name: str | None, really: bool) -> int:
+    with context.database.writing() as session:
+        doomed = _within(session, context, name) & ~LIVE
         number = _count(session, doomed)
         if really:
             session.execute(delete(EvaluationRow).where(doomed))
@@ -38,9 +38,9 @@ def purge_deleted(call: Call, name: str | None, really: bool) -> int:
         return number
 
 
-def purge_rankings(call: Call, name: str | None, older_than: str, really: bool) -> int:
+def purge_rankings(context: Context, name: str | None, older_than: str, really: bool) -> int:
     """Spares baselines and each series' newest run, which the next comparison needs."""
-    cutoff = call.now
+    cutoff = context.now
     if older_than != "all":
         cutoff = dt.datetime.combine(periods.moved(cutoff.date(), older_than, -1), cutoff.timetz())
     later = aliased(EvaluationRow)
@@ -50,10 +50,10 @@ def purge_rankings(call: Call, name: str | None, older_than: str, really: bool) 
         (later.at > EvaluationRow.at)
         | ((later.at == EvaluationRow.at) & (later.id > EvaluationRow.id)),
     )
-    with call.database.writing() as session:
+    with context.database.writing() as session:
         doomed = and_(
-            _within(session, call, name),
-            EvaluationRow.sheet.is_not(None),
+            _within(session, context, name),
+            EvaluationRow.query_scores.is_not(None),
             EvaluationRow.input.is_not(None),
             EvaluationRow.baseline_at.is_(None),
             EvaluationRow.at < cutoff,
@@ -66,14 +66,14 @@ def purge_rankings(call: Call, name: str | None, older_than: str, really: bool) 
         return number
 
 
-def _suite(session: Session, call: Call, name: str) -> SuiteRow:
-    if suite := look_up(session, call.asker, name, lock=True):
+def _suite(session: Session, context: Context, name: str) -> SuiteRow:
+    if suite := look_up(session, context.asker, name, lock=True):
         return suite
     raise NotFound(f"There is no suite named {quoted(name)}.", "suites")
 
 
-def _within(session: Session, call: Call, name: str | None) -> ColumnElement[bool]:
-    return EvaluationRow.suite_id == _suite(session, call, name).id if name else true()
+def _within(session: Session, context: Context, name: str | None) -> ColumnElement[bool]:
+    return EvaluationRow.suite_id == _suite(session, context, name).id if name else true()
 
 
 def _count(session: Session, where: ColumnElement[bool]) -> int:
@@ -82,7 +82,7 @@ def _count(session: Session, where: ColumnElement[bool]) -> int:
 
 def _sweep(session: Session) -> None:
     """Removes content that nothing refers to."""
-    users = (EvaluationRow.input, EvaluationRow.sheet, JudgmentsRow.blob)
+    users = (EvaluationRow.input, EvaluationRow.query_scores, JudgmentsRow.blob)
     unused = select(BlobRow.digest).where(
         *(~exists().where(user == BlobRow.digest) for user in users)
     )

@@ -5,13 +5,13 @@ import datetime as dt
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from bot.metrics.drift import FEWEST_NIGHTS
+from bot.metrics.drift import FEWEST_EARLIER
 from bot.metrics.significance import ROUNDING
 from bot.results.alerts import News
-from bot.store.context import Call
+from bot.store.context import Context
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rescoring import value_of
-from bot.store.rows import standing_of
+from bot.store.rows import drift_of
 from bot.store.series import in_service, newest_first
 from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
@@ -24,7 +24,7 @@ _WATCHES = select(WatchRow).filter_by(suite_id=bindparam("suite")).with_for_upda
 
 def announce(
     session: Session,
-    call: Call,
+    context: Context,
     suite: SuiteRow,
     series: SeriesRow,
     row: EvaluationRow,
@@ -33,12 +33,12 @@ def announce(
     """The suite must be locked, or two writers could each open an alert."""
     watches = session.scalars(_WATCHES, {"suite": suite.id}).all()
     if not watches or (
-        dated and (call.now - row.at > NEWS_FOR or _newest(session, row) is not row)
+        dated and (context.now - row.at > NEWS_FOR or _newest(session, row) is not row)
     ):
         return
     # An experiment raises no alarm. A variant with a history of its own is past being one.
     serving = series.size > bool(series.tag) and in_service(session, suite, series.tag)
-    alarming = standing_of(row).alarming and (serving or series.size > FEWEST_NIGHTS)
+    alarming = drift_of(row).alarming and (serving or series.size > FEWEST_EARLIER)
     for watch in watches:
         values = {name: value_of(session, row, name) for name in watch.floors if serving}
         below = {
@@ -56,23 +56,23 @@ def announce(
             continue
         if alert:
             bad = alarming or below or None in values.values()
-            alert.closed_at = None if bad else call.now
+            alert.closed_at = None if bad else context.now
             _queue(session, News.STILL_BAD if bad else News.RECOVERED, watch, row, alert, below)
         if watch.every:
             _queue(session, News.EVALUATION, watch, row, None, below)
 
 
 def close_if_calm(
-    session: Session, call: Call, row: EvaluationRow, news: News | None = None
+    session: Session, context: Context, row: EvaluationRow, news: News | None = None
 ) -> None:
     """Ends a series' alerts after a change other than a recording, so the next drop is told."""
-    if (newest := _newest(session, row)) and standing_of(newest).alarming:
+    if (newest := _newest(session, row)) and drift_of(newest).alarming:
         return
     alerts = (
         select(AlertRow, WatchRow).join(WatchRow).where(AlertRow.series_id == row.series_id, _OPEN)
     )
     for alert, watch in session.execute(alerts).all():
-        alert.closed_at = call.now
+        alert.closed_at = context.now
         if news:
             _queue(session, news, watch, row, alert, {})
 

@@ -6,12 +6,12 @@ from typing import get_args
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.alerts.posts import channel_asker
 from bot.results.digest import Digest, Week
 from bot.settings import Settings, Weekday
 from bot.store.access import described, visible
-from bot.store.context import Call
+from bot.store.context import Context
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rows import evaluations_of
 from bot.store.series import largest_first, newest_first
@@ -32,35 +32,37 @@ def last_due(settings: Settings, now: dt.datetime) -> dt.datetime | None:
     return due if due.timestamp() <= now.timestamp() else due - WEEK
 
 
-def queue_digests(store: Store, due: dt.datetime) -> None:
+def queue_digests(service: Service, due: dt.datetime) -> None:
     """Each channel's receipt names the week, so no replica, restart or clock change repeats it."""
-    with store.database.writing() as session:
+    with service.database.writing() as session:
         channels = select(WatchRow.channel).where(WatchRow.at <= due).distinct()
         for channel in session.scalars(channels.order_by(WatchRow.channel)).all():
             if insert_if_new(session, ReceiptRow, key=f"digest:{channel}:{due:%G-%V}", at=due):
                 enqueue(session, NewJob(JobKind.DIGEST, {"channel": channel}, queue=channel))
 
 
-def digest_for(store: Store, channel: str) -> Digest:
-    call = store.call(channel_asker(channel))
-    with store.database.reading() as session:
+def digest_for(service: Service, channel: str) -> Digest:
+    context = service.context(channel_asker(channel))
+    with service.database.reading() as session:
         watched = (
-            select(SuiteRow).join(WatchRow).where(WatchRow.channel == channel, visible(call.asker))
+            select(SuiteRow)
+            .join(WatchRow)
+            .where(WatchRow.channel == channel, visible(context.asker))
         )
         suites = session.scalars(watched.order_by(SuiteRow.key)).all()
-        return Digest(tuple(_week(session, call, suite) for suite in suites))
+        return Digest(tuple(_week(session, context, suite) for suite in suites))
 
 
-def _week(session: Session, call: Call, suite: SuiteRow) -> Week:
+def _week(session: Session, context: Context, suite: SuiteRow) -> Week:
     if not (series := largest_first(session, suite)):
-        return Week(described(suite, call.asker), None, None, None)
+        return Week(described(suite, context.asker), None, None, None)
     main = newest_first(series[0].id).limit(1)
     newest = session.scalars(main).one()
     earlier = session.scalar(
-        main.where(EvaluationRow.at <= call.now - WEEK, EvaluationRow.id != newest.id)
+        main.where(EvaluationRow.at <= context.now - WEEK, EvaluationRow.id != newest.id)
     )
-    quiet = call.now - newest.at
+    quiet = context.now - newest.at
     now, *then = evaluations_of(
-        session, call, [newest, earlier] if earlier and quiet < WEEK else [newest]
+        session, context, [newest, earlier] if earlier and quiet < WEEK else [newest]
     )
     return Week(now.suite, now, then[0] if then else None, quiet.days if quiet >= WEEK else None)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import select, update
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.analysis.why import explain
 from bot.results.alerts import Announcement, News
 from bot.results.asker import Asker
@@ -29,9 +29,9 @@ def channel_asker(channel: str) -> Asker:
     return Asker(Role.MEMBER, "evalbot", channel)
 
 
-def prepare(store: Store, payload: dict[str, Any]) -> Post | None:
+def prepare(service: Service, payload: dict[str, Any]) -> Post | None:
     """None if it has since been unwatched, made private, muted, deleted or said."""
-    with store.database.reading() as session:
+    with service.database.reading() as session:
         watch, row = (
             session.get(WatchRow, payload["watch"]),
             session.get(EvaluationRow, payload["evaluation"]),
@@ -48,13 +48,13 @@ def prepare(store: Store, payload: dict[str, Any]) -> Post | None:
             if news in (News.RECOVERED, News.ACCEPTED):
                 return None
             news = News.ALERT  # The first post never went, so this one takes its place.
-        call = store.call(channel_asker(watch.channel))
+        context = service.context(channel_asker(watch.channel))
         announcement = Announcement(
             news,
-            evaluation_of(session, call, row),
+            evaluation_of(session, context, row),
             alert.id if alert else None,
             {name: (value, floor) for name, (value, floor) in payload["below"].items()},
-            explain(session, call, row) if news is News.ALERT else None,
+            explain(session, context, row) if news is News.ALERT else None,
         )
         return Post(watch.channel, alert.thread if alert else None, announcement)
 

@@ -10,9 +10,9 @@ from bot.analysis.documents import query_change
 from bot.metrics import significance
 from bot.metrics.significance import ROUNDING, Verdict
 from bot.results.compare import Comparison, MeasureChange, QueryDetails
-from bot.store.context import Call
+from bot.store.context import Context
 from bot.store.rescoring import Pairing, pair, same_judgments, scores_under
-from bot.store.rows import evaluations_of, scores_of, stored_sheet
+from bot.store.rows import evaluations_of, scores_of, stored_query_scores
 from bot.store.versions import judgments_in
 from models import EvaluationRow
 
@@ -21,23 +21,23 @@ _QUERIES_KEPT = 10
 
 def comparison(
     session: Session,
-    call: Call,
+    context: Context,
     older: EvaluationRow,
     newer: EvaluationRow,
     asked: tuple[str, ...] | None,
 ) -> Comparison:
-    before, after = evaluations_of(session, call, [older, newer])
+    before, after = evaluations_of(session, context, [older, newer])
     sorts = [
         (e.series.kind, e.series.k, e.series.level, e.series.positive) for e in (before, after)
     ]
     if sorts[0] != sorts[1]:
         return Comparison(before, after, Verdict.NOT_COMPARABLE)
 
-    judged = asked or after.scores.conventions.judged
+    deciding = asked or after.scores.conventions.deciding
     if not asked and after.scores.several_classes:
-        judged = (*judged, "accuracy")
+        deciding = (*deciding, "accuracy")
     defined = (name for name, value in after.scores.measures.items() if value is not None)
-    names = list(dict.fromkeys(asked or (*judged, *defined)))
+    names = list(dict.fromkeys(asked or (*deciding, *defined)))
     relabelled = not same_judgments(session, older.judgments_id, newer.judgments_id)
     pairing = pair(session, older, newer, names) if after.scores.run else None
     if pairing:
@@ -45,16 +45,16 @@ def comparison(
     else:
         changes = _of_counts(session, older, newer, names)
 
-    tests = {name: test for name in judged if (test := changes[name].test)}
+    tests = {name: test for name in deciding if (test := changes[name].test)}
     verdict = significance.verdict(tests)
     unsettled = [test.needed(len(tests)) for test in tests.values() if not test.negligible]
-    by = min(tests, key=lambda name: tests[name].p, default=judged[0])
+    by = min(tests, key=lambda name: tests[name].p, default=deciding[0])
     return Comparison(
         before,
         after,
         verdict,
         asked=asked,
-        judged=judged,
+        deciding=deciding,
         moved=tuple(significance.moved(tests)),
         measures=changes,
         relabelled=relabelled,
@@ -78,7 +78,10 @@ def _of_runs(
             system = fmean(changes) if relabelled else each.change
             wins, losses = sum(c > ROUNDING for c in changes), sum(c < -ROUNDING for c in changes)
             each = replace(
-                each, system=system, labels=each.change - system, test=significance.paired(changes)
+                each,
+                system=system,
+                from_judgments=each.change - system,
+                test=significance.paired(changes),
             )
             each = replace(each, wins=wins, ties=len(changes) - wins - losses, losses=losses)
         found[name] = each
@@ -96,10 +99,10 @@ def _of_counts(
         before, between, after = (each.measures.get(name) for each in (old, rescored, new))
         found[name] = MeasureChange(before, after)
         if before is not None and between is not None and after is not None:
-            one, other = rescored.share(name), new.share(name)
+            one, other = rescored.proportion(name), new.proportion(name)
             test = significance.independent(one, other) if one and other else None
-            labels = between - before if older.judgments_id and newer.judgments_id else None
-            found[name] = MeasureChange(before, after, after - between, labels, test)
+            from_judgments = between - before if older.judgments_id and newer.judgments_id else None
+            found[name] = MeasureChange(before, after, after - between, from_judgments, test)
     return found
 
 
@@ -129,7 +132,7 @@ def _queries(
         )
         for group in (losers, gainers)
     )
-    then, now = (stored_sheet(session, older) or before).covered(), after.covered()
+    then, now = (stored_query_scores(session, older) or before).covered(), after.covered()
     return QueryDetails(
         len(ordered), by, lost, gained, tuple(sorted(then - now)), tuple(sorted(now - then))
     )

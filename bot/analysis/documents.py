@@ -27,12 +27,12 @@ def query_change(
     def seen(ranks: Mapping[str, int]) -> dict[str, int]:
         return {doc: rank for doc, rank in ranks.items() if rank <= depth and grades[doc] >= level}
 
-    nights, now = [seen(ranks) for ranks in before], seen(after)
-    times = Counter(doc for night in nights for doc in night)
+    earlier, now = [seen(ranks) for ranks in before], seen(after)
+    times = Counter(doc for ranks in earlier for doc in ranks)
     usual = {
-        doc: median(night[doc] for night in nights if doc in night)
+        doc: median(ranks[doc] for ranks in earlier if doc in ranks)
         for doc in times
-        if 2 * times[doc] > len(nights)
+        if 2 * times[doc] > len(earlier)
     }
     by_rank = sorted(usual, key=usual.__getitem__)
     return QueryChange(

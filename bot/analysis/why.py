@@ -1,4 +1,4 @@
-"""Explaining where a series stands: since when, in which queries, and how much was the labels."""
+"""Explaining where a series stands: since when, in which queries, and the judgments' part."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,15 +9,15 @@ from sqlalchemy.orm import Session
 
 from bot.analysis.documents import query_change
 from bot.commands.requests import Why
-from bot.metrics.attribution import NIGHTS_BEFORE, NIGHTS_SINCE, grew, query_levels
-from bot.metrics.drift import MOST_NIGHTS, State
+from bot.metrics.attribution import EVALUATIONS_BEFORE, EVALUATIONS_SINCE, grew, query_levels
+from bot.metrics.drift import MOST_EARLIER, State
 from bot.metrics.intervals import deviation
 from bot.metrics.significance import ROUNDING
 from bot.results.compare import QueryChange
 from bot.results.why import Explanation, MistakeChange
-from bot.store.context import Call
+from bot.store.context import Context
 from bot.store.rescoring import Pairing, Purged, pair
-from bot.store.rows import evaluations_of, scores_of, standing_of
+from bot.store.rows import drift_of, evaluations_of, scores_of
 from bot.store.series import (
     LIVE,
     OLDEST_FIRST,
@@ -31,51 +31,51 @@ from models import EvaluationRow
 _QUERIES_KEPT = 20
 
 
-def explain(session: Session, call: Call, row: EvaluationRow) -> Explanation:
+def explain(session: Session, context: Context, row: EvaluationRow) -> Explanation:
     """As things stood at this evaluation. With no drop, it is set against those before it."""
-    standing = standing_of(row)
-    start = session.get_one(EvaluationRow, standing.onset) if standing.onset else row
+    drift = drift_of(row)
+    start = session.get_one(EvaluationRow, drift.onset) if drift.onset else row
     usual_rows = _usual_before(session, start)
     latest = newest_first(row.series_id).where(
         (start.at, start.id) <= PLACE, (row.at, row.id) >= PLACE
     )
-    since = session.scalars(latest.limit(NIGHTS_SINCE)).all()[::-1]
+    since = session.scalars(latest.limit(EVALUATIONS_SINCE)).all()[::-1]
     relabellings = _relabellings(session, usual_rows[0] if usual_rows else start, row)
-    newest, onset = evaluations_of(session, call, [row, start])
+    newest, onset = evaluations_of(session, context, [row, start])
 
-    episode = standing.episode if standing.state is not State.BROKEN else None
-    judged = (episode.measure,) if episode else newest.scores.conventions.judged
-    pasts = {name: _under_newest_labels(usual_rows, relabellings, name) for name in judged}
+    episode = drift.episode if drift.state is not State.BROKEN else None
+    deciding = (episode.measure,) if episode else newest.scores.conventions.deciding
+    pasts = {name: _under_newest_judgments(usual_rows, relabellings, name) for name in deciding}
     changes = {
         name: value - fmean(past)
         for name, past in pasts.items()
         if past and (value := row.measures.get(name)) is not None
     }
-    name = min(changes, key=changes.__getitem__, default=judged[0])
+    name = min(changes, key=changes.__getitem__, default=deciding[0])
     past, known = pasts[name], all(each.shift is not None for each in relabellings)
     usual, system = (fmean(past), changes.get(name)) if past else (None, None)
     noise = deviation(past) if len(past) > 2 else None
     if episode:
         usual, system, noise = episode.usual, episode.change, episode.noise
-    labels = {
+    from_judgments = {
         each: sum((row.shift or {}).get(each, 0.0) for row in relabellings)
-        for each in (name, *newest.scores.conventions.judged)
+        for each in (name, *newest.scores.conventions.deciding)
     }
-    queries, total_loss = _queries(session, usual_rows[-NIGHTS_BEFORE:], since, name)
+    queries, total_loss = _queries(session, usual_rows[-EVALUATIONS_BEFORE:], since, name)
     return Explanation(
         Why(newest.suite.address, series=row.series_id),
         newest,
-        standing,
-        onset if standing.onset else None,
+        drift,
+        onset if drift.onset else None,
         name,
         usual,
         system,
         noise,
-        labels if known else None,
+        from_judgments if known else None,
         tuple(each.id for each in relabellings),
         queries,
         total_loss,
-        _mistakes(usual_rows, since) if row.sheet is None else {},
+        _mistakes(usual_rows, since) if row.query_scores is None else {},
     )
 
 
@@ -83,9 +83,9 @@ def _usual_before(session: Session, start: EvaluationRow) -> list[EvaluationRow]
     """The sound evaluations before one, oldest first, back to the last drop that was accepted."""
     usual = []
     for row in session.scalars(
-        before(start.series_id, start.at, start.id).limit(MOST_NIGHTS)
+        before(start.series_id, start.at, start.id).limit(MOST_EARLIER)
     ).all():
-        if not standing_of(row).alarming:
+        if not drift_of(row).alarming:
             usual.append(row)
         if row.accepted:
             break
@@ -102,7 +102,7 @@ def _relabellings(
     ).all()
 
 
-def _under_newest_labels(
+def _under_newest_judgments(
     rows: Sequence[EvaluationRow], relabellings: Sequence[EvaluationRow], name: str
 ) -> list[float]:
     values = []
@@ -117,7 +117,7 @@ def _queries(
     session: Session, usual: Sequence[EvaluationRow], since: Sequence[EvaluationRow], name: str
 ) -> tuple[tuple[QueryChange, ...], float]:
     newest = since[-1]
-    if newest.sheet is None or newest.judgments_id is None:
+    if newest.query_scores is None or newest.judgments_id is None:
         return (), 0.0
     old, new = (_pairings(session, rows, newest, name) for rows in (usual, since))
     if not old or not new:
@@ -139,7 +139,7 @@ def _queries(
     )
     changes = []
     for levels in losers[:_QUERIES_KEPT]:
-        *then, now = (night[levels[0]] for night in found)
+        *then, now = (ranks[levels[0]] for ranks in found)
         changes.append(query_change(levels, then, now, judgments[levels[0]], name, conventions))
     return tuple(changes), sum(now - then for _, then, now in losers)
 

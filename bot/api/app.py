@@ -17,7 +17,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.api import bodies, openapi, paths, requests
 from bot.api.bodies import Body, WrongType
 from bot.api.rate_limit import Flood, RateLimit
@@ -37,9 +37,9 @@ from bot.errors import (
     Repeated,
     TooLarge,
     Unavailable,
-    expected,
+    handle_error,
 )
-from bot.jobs.child import answer_apart
+from bot.jobs.child import answer_in_child
 from bot.results.asker import Asker
 from bot.results.evaluation import Evaluation
 from bot.results.outcome import exit_status
@@ -79,11 +79,11 @@ class _Visit:
     parameters: dict[str, str]
 
 
-def api(store: Store) -> FastAPI:
+def api(service: Service) -> FastAPI:
     app = FastAPI(
         title="evalbot", version=version("evalbot"), redoc_url=None, redirect_slashes=False
     )
-    door = _Door(store)
+    door = _Door(service)
 
     def route(
         method: str,
@@ -134,8 +134,8 @@ def api(store: Store) -> FastAPI:
 
 
 class _Door:
-    def __init__(self, store: Store) -> None:
-        self._store, self._limit = store, RateLimit(store.settings.api_rate)
+    def __init__(self, service: Service) -> None:
+        self._service, self._limit = service, RateLimit(service.settings.api_rate)
         self._threads, self._processes = CapacityLimiter(4), CapacityLimiter(2)
 
     async def serve(
@@ -162,7 +162,7 @@ class _Door:
         except ClientDisconnect:
             result = Refusal("The request was cut short.")
         except Exception as error:
-            result = expected(error)
+            result = handle_error(error)
         count_command("api", route, exit_status(result))
         response = await to_thread.run_sync(_response, result, http.method, with_text)
         log.info("Answered", extra={"verb": route, "status": response.status_code})
@@ -172,7 +172,7 @@ class _Door:
         if credentials:
             self._limit.take(secret := credentials.credentials)
             if found := await to_thread.run_sync(
-                authenticate, self._store.database, secret, limiter=self._threads
+                authenticate, self._service.database, secret, limiter=self._threads
             ):
                 return found
         self._limit.take(f"refused {http.client.host if http.client else ''}")
@@ -183,11 +183,11 @@ class _Door:
     async def read(self, kind: type[verbs.Request], visit: _Visit) -> object:
         request = requests.reading(kind, visit.parameters, visit.suite)
         return await to_thread.run_sync(
-            self._store.answer, request, visit.asker, limiter=self._threads
+            self._service.answer, request, visit.asker, limiter=self._threads
         )
 
     async def record(self, gate: bool, visit: _Visit) -> object:
-        most = self._store.settings.max_file_bytes
+        most = self._service.settings.max_file_bytes
         with tempfile.TemporaryDirectory(prefix="evalbot-") as folder:
             match bodies.media_type(visit.http):
                 case "application/json":
@@ -203,7 +203,7 @@ class _Door:
         is_form = bodies.media_type(visit.http) == "multipart/form-data"
         read = bodies.read_form if is_form else bodies.read_file
         with tempfile.TemporaryDirectory(prefix="evalbot-") as folder:
-            body = await read(visit.http, self._store.settings.max_file_bytes, Path(folder))
+            body = await read(visit.http, self._service.settings.max_file_bytes, Path(folder))
             body.options |= visit.parameters
             return await self._change(requests.saving_judgments(body, visit.suite), body, visit)
 
@@ -214,7 +214,9 @@ class _Door:
             fingerprint = _hash(
                 f"{visit.http.url.path} {sorted(visit.parameters.items())} {body.fingerprint}"
             )
-        answer = partial(answer_apart, self._store.settings) if body.heavy else self._store.answer
+        answer = (
+            partial(answer_in_child, self._service.settings) if body.heavy else self._service.answer
+        )
         work = partial(answer, request, visit.asker, receipt, fingerprint)
         return await to_thread.run_sync(
             work, limiter=self._processes if body.heavy else self._threads

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Card, Line, button, card_for, harmless
-from bot.cards.drift import standing_line
+from bot.cards.card import Bold, Card, Line, button, card_for, read_only
+from bot.cards.drift import drift_line
 from bot.cards.evaluation import evaluation_card, headline
 from bot.cards.why import explanation_card
 from bot.commands.requests import Mute
@@ -15,8 +15,8 @@ _FOLLOW_UPS = {News.STILL_BAD: "Still down", News.RECOVERED: "Recovered", News.A
 
 
 def _follow_up(announcement: Announcement) -> str:
-    standing = announcement.evaluation.standing
-    back = standing and standing.episode and standing.episode.nights_back
+    drift = announcement.evaluation.drift
+    back = drift and drift.episode and drift.episode.nights_back
     if announcement.news is News.STILL_BAD and back and not announcement.below:
         return "Looking better"
     return _FOLLOW_UPS[announcement.news]
@@ -34,12 +34,12 @@ def announcement_card(announcement: Announcement) -> Card:
         for name, (value, floor) in below.items()
     ]
     if announcement.news is News.EVALUATION:
-        return harmless(evaluation_card(evaluation))
+        return read_only(evaluation_card(evaluation))
     if not (announcement.explanation and announcement.alert):
-        standing = [standing_line(evaluation.standing)] if evaluation.standing else []
-        return Card(f"{_follow_up(announcement)}. {headline(evaluation)}", [*floors, *standing])
-    card = harmless(explanation_card(announcement.explanation))
-    if not announcement.explanation.standing.alarming:
+        drift = [drift_line(evaluation.drift)] if evaluation.drift else []
+        return Card(f"{_follow_up(announcement)}. {headline(evaluation)}", [*floors, *drift])
+    card = read_only(explanation_card(announcement.explanation))
+    if not announcement.explanation.drift.alarming:
         card = replace(
             card,
             headline=f"{evaluation.suite.title} #{evaluation.id} is under its floor for "

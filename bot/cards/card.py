@@ -127,7 +127,7 @@ def share_button(request: Request) -> Button:
     return button("Share", Share(request))
 
 
-def harmless(card: Card) -> Card:
+def read_only(card: Card) -> Card:
     """For a whole channel: only the buttons that show something, privately, to whoever clicks."""
     body = [part for part in card.body if not isinstance(part, Buttons)]
     buttons = [replace(each, replaces=False) for each in card.buttons if each.once is Once.NO]

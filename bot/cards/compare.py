@@ -32,7 +32,7 @@ def comparison_card(found: Comparison) -> Card:
         return Card(headline, [(f"{sorts} {rule}",)])
 
     sizes = ", ".join(
-        f"{n} {numbers.signed(n, found.measures[n].system)}" for n in found.judged[:3]
+        f"{n} {numbers.signed(n, found.measures[n].system)}" for n in found.deciding[:3]
     )
     body: list[Part] = [
         (Bold(f"{found.verdict.capitalize()}: "), _verdict(found)),
@@ -62,7 +62,7 @@ def _verdict(found: Comparison) -> str:
         )
         return f"{', '.join(moves)}. That should hold on other {unit} too."
     if found.verdict is Verdict.SAME:
-        return f"any difference in {' or '.join(found.judged)} is within one point."
+        return f"any difference in {' or '.join(found.deciding)} is within one point."
     doubt = "this could be chance, or a real change that there is too little here to show."
     if found.needed:
         each = "" if found.queries else " in each evaluation"
@@ -74,13 +74,13 @@ def _verdict(found: Comparison) -> str:
 
 def _caveats(found: Comparison) -> Iterator[Line]:
     tests = {name: each.test for name, each in found.measures.items() if each.test}
-    unjudged = [
+    others = [
         f"{name} {numbers.signed(name, tests[name].difference)}"
         for name in moved(tests)
-        if name not in found.judged and not name.startswith("Judged")
+        if name not in found.deciding and not name.startswith("Judged")
     ]
-    if unjudged and not found.moved:
-        yield (f"Outside the verdict, these moved: {listed(unjudged)}. measures= judges on them.",)
+    if others and not found.moved:
+        yield (f"Outside the verdict, these moved: {listed(others)}. measures= judges on them.",)
     if found.before.series.query != found.after.series.query:
         yield ("These are evaluations of different queries.",)
 
@@ -117,10 +117,13 @@ def _split(found: Comparison) -> Iterator[Part]:
     rows = [
         (
             numbers.title(name),
-            *(numbers.signed(name, part) for part in (each.change, each.labels, each.system)),
+            *(
+                numbers.signed(name, part)
+                for part in (each.change, each.from_judgments, each.system)
+            ),
         )
         for name, each in found.measures.items()
-        if name in found.judged or each.labels
+        if name in found.deciding or each.from_judgments
     ]
     yield Table(("", "Change", "= labels", "+ system"), rows, small=True)
 
@@ -154,5 +157,5 @@ def _method(found: Comparison) -> Iterator[str]:
         yield f"paired t-test over {counted(found.queries.shared, 'query', 'queries')}"
     else:
         yield "Newcombe's interval and Fisher's p, which assume independent samples"
-    holm = ", with Holm's correction" if len(found.judged) > 1 else ""
-    yield f"judged on {', '.join(found.judged)} at 5%{holm}"
+    holm = ", with Holm's correction" if len(found.deciding) > 1 else ""
+    yield f"judged on {', '.join(found.deciding)} at 5%{holm}"

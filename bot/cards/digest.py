@@ -9,7 +9,7 @@ from bot.results.digest import Digest, Week
 @card_for.register
 def digest_card(digest: Digest) -> Card:
     weeks = digest.suites
-    down = [w.suite for w in weeks if w.newest and w.newest.standing and w.newest.standing.alarming]
+    down = [w.suite for w in weeks if w.newest and w.newest.drift and w.newest.drift.alarming]
     quiet = [
         week.suite.title + (f" ({week.days_quiet:,} days)" if week.newest else " (never used)")
         for week in weeks
@@ -33,7 +33,7 @@ def _rows(week: Week) -> list[tuple[str, ...]]:
     if (now := week.newest) is None:
         return []
     rows: list[tuple[str, ...]] = []
-    for name in now.scores.conventions.judged[:2]:
+    for name in now.scores.conventions.deciding[:2]:
         value, change = now.scores.measures.get(name), ""
         if (
             (then := week.week_ago)
@@ -41,7 +41,7 @@ def _rows(week: Week) -> list[tuple[str, ...]]:
             and (old := then.scores.measures.get(name)) is not None
         ):
             change = numbers.arrow(name, value - old) + "*" * (then.judgments != now.judgments)
-        state = now.standing.state if now.standing else ""
+        state = now.drift.state if now.drift else ""
         rows.append(
             (week.suite.title, numbers.title(name), numbers.shown(name, value), change, state)
         )

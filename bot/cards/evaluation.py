@@ -19,7 +19,7 @@ from bot.cards.card import (
     card_for,
     share_button,
 )
-from bot.cards.drift import standing_line
+from bot.cards.drift import drift_line
 from bot.cards.inputs import input_parts, meaning, why_missing
 from bot.commands.inputs import PredictionsFile, Queries, RunFiles
 from bot.commands.requests import Compare, Delete, ListQueries, Restore, Show, Trend, Why
@@ -55,8 +55,8 @@ def evaluation_card(evaluation: Evaluation) -> Card:
         body.append(
             (Bold("New suite: "), f"this is the first evaluation in {evaluation.suite.name}.")
         )
-    if evaluation.standing and evaluation.saving is Saving.SAVED:
-        body.append(standing_line(evaluation.standing))
+    if evaluation.drift and evaluation.saving is Saving.SAVED:
+        body.append(drift_line(evaluation.drift))
     if evaluation.previous and evaluation.previous.relabelled:
         body.append(
             (
@@ -151,7 +151,7 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
         return
     yield share_button(Show(number))
     yield button("Trend", Trend(suite, series=evaluation.series.id))
-    if evaluation.standing and evaluation.standing.alarming:
+    if evaluation.drift and evaluation.drift.alarming:
         yield button("Why?", Why(suite, series=evaluation.series.id), in_terminal=True)
     if evaluation.previous:
         yield button("Compare", _comparison(evaluation))

@@ -22,7 +22,7 @@ def history_card(history: HistoryPage) -> Card:
             f"#{each.id}",
             f"{each.at:%Y-%m-%d %H:%M}",
             *(numbers.shown(name, each.scores.measures.get(name)) for name in names),
-            each.standing.state if each.standing else "",
+            each.drift.state if each.drift else "",
             *([clipped(each.series.title, 30)] if mixed else []),
             clipped(each.note or "", 40),
         )

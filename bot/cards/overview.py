@@ -28,14 +28,14 @@ def _summary(summary: SuiteSummary) -> tuple[str, ...]:
     if not summary.recent:
         return name, "0", "", "", "", "", ""
     newest = summary.recent[-1]
-    episode = newest.standing and newest.standing.episode
-    followed = episode.measure if episode else newest.scores.conventions.judged[0]
+    episode = newest.drift and newest.drift.episode
+    followed = episode.measure if episode else newest.scores.conventions.deciding[0]
     line = numbers.sparkline([each.scores.measures.get(followed) for each in summary.recent])
     return (
         name,
         f"{summary.evaluations:,}",
         *(numbers.shown(each, newest.scores.measures[each]) for each in HEADLINE_MEASURES),
         f"{line} {followed}",
-        newest.standing.state if newest.standing else "",
+        newest.drift.state if newest.drift else "",
         f"{newest.at:%Y-%m-%d}",
     )

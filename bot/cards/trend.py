@@ -18,7 +18,7 @@ from bot.cards.card import (
     card_for,
     share_button,
 )
-from bot.cards.drift import standing_line
+from bot.cards.drift import drift_line
 from bot.commands.requests import Period, Why
 from bot.commands.write import write
 from bot.phrases import clipped, counted, listed
@@ -68,12 +68,12 @@ def trend_card(trend: TrendLines) -> Card:
         name = (Bold(f"{line.series.tag or 'untagged'}: "),) if len(trend.lines) > 1 else ()
         if name:
             body.append((*name, summary(trend, line)))
-        if line.standing:
-            body.append((*name, *standing_line(line.standing)))
+        if line.drift:
+            body.append((*name, *drift_line(line.drift)))
     body += [_figure(trend), *_notes(trend)]
 
     buttons = [share_button(request), *_others(trend)]
-    if main.standing and main.standing.alarming:
+    if main.drift and main.drift.alarming:
         buttons.append(button("Why?", Why(request.suite, series=main.series.id), in_terminal=True))
     if any(point.relabelled for line in trend.lines for point in line.points):
         buttons.append(

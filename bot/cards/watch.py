@@ -3,7 +3,7 @@
 from bot.cards import numbers
 from bot.cards.card import Card, Part, button, card_for
 from bot.commands.requests import Unwatch
-from bot.metrics.drift import FEWEST_NIGHTS
+from bot.metrics.drift import FEWEST_EARLIER
 from bot.results.watch import Watching
 
 
@@ -14,7 +14,9 @@ def watching_card(watching: Watching) -> Card:
     news += [f"{name} under {numbers.shown(name, floor)}" for name, floor in request.min]
     body: list[Part] = [(f"I will post: {'; '.join(news)}; and a weekly digest.",)]
     if not watching.has_evaluations:
-        body.append((f"It has no evaluations yet. Seeing a drop takes {FEWEST_NIGHTS} before it.",))
+        body.append(
+            (f"It has no evaluations yet. Seeing a drop takes {FEWEST_EARLIER} before it.",)
+        )
     name = "its own suite" if watching.suite.own else watching.suite.name
     stop = button("Stop watching", Unwatch(watching.suite.address))
     return Card(

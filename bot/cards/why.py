@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.cards import numbers
 from bot.cards.card import Bold, Button, Card, Line, Part, button, card_for, share_button
 from bot.cards.compare import query_lines
-from bot.cards.drift import standing_line
+from bot.cards.drift import drift_line
 from bot.commands.requests import Baseline, Judge, Trend
 from bot.metrics.drift import NOISE_FLOOR, State
 from bot.phrases import clipped, counted, listed
@@ -20,7 +20,7 @@ _MISTAKES = {"fp": "False positives", "fn": "Misses"}
 
 @card_for.register
 def explanation_card(found: Explanation) -> Card:
-    body: list[Part] = [standing_line(found.standing)]
+    body: list[Part] = [drift_line(found.drift)]
     body += [
         *_onset(found.onset),
         *_noise(found),
@@ -33,7 +33,7 @@ def explanation_card(found: Explanation) -> Card:
 
 
 def _headline(found: Explanation) -> str:
-    suite, state, name = found.newest.suite.title, found.standing.state, found.measure
+    suite, state, name = found.newest.suite.title, found.drift.state, found.measure
     if found.newest.series.tag:
         suite += f" ({found.newest.series.tag})"
     if state is State.BROKEN and (run := found.newest.scores.run):
@@ -81,10 +81,12 @@ def _labels(found: Explanation) -> Iterator[Line]:
     where = listed([f"#{number}" for number in found.relabelled_at])
     if not where:
         text = "the judgments did not change, so none of this is theirs."
-    elif found.labels is None:
+    elif found.from_judgments is None:
         text = f"the judgments changed at {where}, by how much is unknown: rankings were purged."
     else:
-        parts = ", ".join(f"{n} {numbers.signed(n, part)}" for n, part in found.labels.items())
+        parts = ", ".join(
+            f"{n} {numbers.signed(n, part)}" for n, part in found.from_judgments.items()
+        )
         system = f"{found.measure} {numbers.signed(found.measure, found.system)}"
         text = (
             f"the judgments changed at {where}, which by itself was worth {parts}. That is left "
@@ -100,12 +102,12 @@ def _mistakes(found: Explanation) -> Iterator[Line]:
             Bold(f"{_MISTAKES[cell]} {verb}: "),
             f"from {each.before:,.1f} to {each.since:,.1f} in each evaluation.",
         )
-    if found.mistakes and found.standing.alarming:
+    if found.mistakes and found.drift.alarming:
         yield ("Counts can't say which queries or items failed. A whole run can.",)
 
 
 def _queries(found: Explanation) -> Iterator[Line]:
-    if not found.standing.alarming or not found.queries:
+    if not found.drift.alarming or not found.queries:
         return
     few, loss = 0, 0.0
     while few < min(len(found.queries), _MOST_QUERIES) and loss / found.total_loss < _MOST_OF_IT:
@@ -124,7 +126,7 @@ def _buttons(found: Explanation) -> Iterator[Button]:
     yield button("Trend", Trend(request.suite, series=request.series))
     if newest.scores.run:
         yield button("Judge", Judge(request.suite))
-    if found.standing.alarming and newest.id:
+    if found.drift.alarming and newest.id:
         yield button("Accept as the new level", Baseline(newest.id), in_terminal=True)
     for series in found.also_alarming[:3]:
         yield button(

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from pydantic import SecretStr
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.cli.output import show
 from bot.commands.inputs import Lists, Queries
 from bot.commands.parse import parse
@@ -61,12 +61,12 @@ def run_demo() -> None:
         settings = Settings.model_construct(
             database_url=SecretStr(f"sqlite:///{Path(folder) / 'demo.db'}")
         )
-        with Store(settings) as store:
+        with Service(settings) as service:
             for request in synthetic_month(settings.now().date()):
-                store.answer(request, TERMINAL)
+                service.answer(request, TERMINAL)
             for command, caption in _STORY.items():
                 click.secho(f"\n# {caption}\n$ evalbot {command}\n", fg="cyan")
-                show(store.answer(parse(command).request, TERMINAL), as_json=False)
+                show(service.answer(parse(command).request, TERMINAL), as_json=False)
     click.secho(
         "\n# All of this was synthetic, and its database is gone. Next: evalbot help", fg="cyan"
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.errors import EvalbotError, Refusal
 from bot.phrases import counted
 from bot.results.gate import Check
@@ -15,8 +15,8 @@ from bot.store.workspace import check_workspace, served_workspace
 class Doctor:
     """It changes nothing. A check that rests on one that failed is left out."""
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._settings = store, store.settings
+    def __init__(self, service: Service) -> None:
+        self._service, self._settings = service, service.settings
 
     def checks(self) -> Iterator[Check]:
         yield (database := _check("database", self._database))
@@ -31,14 +31,14 @@ class Doctor:
 
     def _database(self) -> str:
         try:
-            self._pending = self._store.database.pending_migrations()
+            self._pending = self._service.database.pending_migrations()
         except EvalbotError as error:
             if error.__cause__ is None:
                 raise
             raise Refusal(
                 "It can't be reached. Check EVALBOT_DATABASE_URL, and that its server runs."
             ) from None
-        return f"{self._store.database.engine.dialect.name} answers."
+        return f"{self._service.database.engine.dialect.name} answers."
 
     def _migrations(self) -> str:
         if self._pending:
@@ -59,7 +59,7 @@ class Doctor:
         return "The app has all that it needs."
 
     def _same_workspace(self) -> str:
-        check_workspace(served_workspace(self._store.database), self._workspace.team)
+        check_workspace(served_workspace(self._service.database), self._workspace.team)
         return "The database serves no other."
 
     def _transport(self) -> str:

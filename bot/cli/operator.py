@@ -17,7 +17,7 @@ from bot.results.notice import Notice
 from bot.settings import load_settings
 
 if TYPE_CHECKING:
-    from bot.actions.service import Store
+    from bot.actions.service import Service
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -69,8 +69,8 @@ def manifest(url: str | None, as_json: bool) -> None:
 @json_option
 def migrate(as_json: bool) -> None:
     """Bring the database up to date. Every other command does this too."""
-    with reporting(as_json), _store() as store:
-        store.database.migrate()
+    with reporting(as_json), _service() as service:
+        service.database.migrate()
         show(Notice("migrated", "The database is up to date."), as_json)
 
 
@@ -80,8 +80,8 @@ def doctor(as_json: bool) -> None:
     """Check the database, the tokens, the scopes and the connection to Slack."""
     from bot.cli.doctor import Doctor
 
-    with reporting(as_json), _store() as store:
-        checks = list(Doctor(store).checks())
+    with reporting(as_json), _service() as service:
+        checks = list(Doctor(service).checks())
         passed = all(check.passed for check in checks)
         lines = [f"{'ok  ' if c.passed else 'FAIL'}  {c.name}: {c.reason}" for c in checks]
         message = "\n".join(["All is well." if passed else "Something needs mending.", *lines])
@@ -96,8 +96,8 @@ def backup(file: Path, as_json: bool) -> None:
     """Write everything to FILE. The bot may go on running."""
     from bot.admin.backup import back_up
 
-    with reporting(as_json), _store() as store:
-        show(back_up(store.database, file), as_json)
+    with reporting(as_json), _service() as service:
+        show(back_up(service.database, file), as_json)
 
 
 @operator.command()
@@ -109,11 +109,11 @@ def load(file: Path, suite: str | None, as_json: bool) -> None:
     from bot.admin.backup import is_backup, restore
     from bot.admin.old_history import load_csv
 
-    with reporting(as_json), _store() as store:
+    with reporting(as_json), _service() as service:
         if is_backup(file):
-            show(restore(store.database, file), as_json)
+            show(restore(service.database, file), as_json)
         else:
-            show(load_csv(store.call(TERMINAL), File(str(file), str(file)), suite), as_json)
+            show(load_csv(service.context(TERMINAL), File(str(file), str(file)), suite), as_json)
 
 
 @operator.command()
@@ -126,19 +126,18 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
     """Erase for good a suite, deleted evaluations, or the stored rankings of old runs."""
     from bot.admin.purge import purge_deleted, purge_rankings, purge_suite
 
-    with reporting(as_json), _store() as store:
-        call = store.call(TERMINAL)
+    with reporting(as_json), _service() as service:
+        context = service.context(TERMINAL)
         if what == "deleted":
-            things = counted(number := purge_deleted(call, suite, yes), "deleted evaluation")
+            things = counted(number := purge_deleted(context, suite, yes), "deleted evaluation")
         elif what == "rankings":
             number = purge_rankings(
-                call, suite, str(read_value("--older-than", OPTIONS["window"], older_than)), yes
+                context, suite, str(read_value("--older-than", OPTIONS["window"], older_than)), yes
             )
             things = f"the rankings of {counted(number, 'run')}"
         elif suite:
-            things = (
-                f"{suite} and its {counted(number := purge_suite(call, suite, yes), 'evaluation')}"
-            )
+            number = purge_suite(context, suite, yes)
+            things = f"{suite} and its {counted(number, 'evaluation')}"
         else:
             raise Refusal("Name the suite to erase.", "purge suite search")
         if not yes:
@@ -146,7 +145,7 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
         show(Notice("purged", f"Erased {things}.", {"what": what, "evaluations": number}), as_json)
 
 
-def _store() -> "Store":
-    from bot.actions.service import Store
+def _service() -> "Service":
+    from bot.actions.service import Service
 
-    return Store(load_settings())
+    return Service(load_settings())

@@ -12,7 +12,7 @@ from bot.cards.every import card_for
 from bot.cards.problems import problem_card
 from bot.cards.text import as_text, printable
 from bot.contract.every import json_for
-from bot.errors import Repeated, expected
+from bot.errors import Repeated, handle_error
 from bot.logs import log_to_stderr
 from bot.results.notice import Download
 
@@ -43,7 +43,7 @@ def reporting(as_json: bool) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except Exception as raised:
-        error = expected(raised)
+        error = handle_error(raised)
         if as_json:
             show(error, as_json)
         else:

@@ -149,7 +149,7 @@ def _show_numbers(
     """An evaluation that needs nothing from the server has its numbers. Anything else raises."""
     if isinstance(request, Record) and not may_need_judgments(request.input):
         with suppress(EvalbotError):
-            material = load(request.input, Reader(settings.max_file_bytes))
-            evaluation = unstored(request, material, asker, settings.now())
+            loaded = load(request.input, Reader(settings.max_file_bytes))
+            evaluation = unstored(request, loaded, asker, settings.now())
             return show(replace(evaluation, saving=Saving.IN_DOUBT, trouble=str(outage)), as_json)
     raise outage

@@ -1,4 +1,4 @@
-"""`evalbot serve`: wires the doors to the store, runs them, and stops them in order."""
+"""`evalbot serve`: wires the doors to the service, runs them, and stops them in order."""
 
 import gc
 import importlib
@@ -13,7 +13,7 @@ import uvicorn
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.api.app import api
 from bot.api.health import health_routes
 from bot.errors import Refusal, Unavailable
@@ -67,16 +67,16 @@ def serving(settings: Settings) -> Iterator[int]:
     """Runs the bot and gives its port. On the way out, the doors close before the work ends."""
     with ExitStack() as running:
         listener = running.enter_context(_listen(settings.host, settings.port))
-        store = running.enter_context(Store(settings))
-        slack = SlackApp(store)
-        running.callback(slack.desk.finish)
+        service = running.enter_context(Service(settings))
+        slack = SlackApp(service)
+        running.callback(slack.runner.finish)
 
         for handlers in (
-            {JobKind.SCORE: Scorer(store).handler},
-            Deliveries(store, slack.courier).handlers,
+            {JobKind.SCORE: Scorer(service).handler},
+            Deliveries(service, slack.sender).handlers,
         ):
-            running.enter_context(Worker(store.database, handlers, settings.lease_seconds))
-        running.enter_context(ticking(store))
+            running.enter_context(Worker(service.database, handlers, settings.lease_seconds))
+        running.enter_context(ticking(service))
         if settings.metrics_port is not None:
             metrics = FastAPI(openapi_url=None)
             metrics.add_route(
@@ -88,8 +88,8 @@ def serving(settings: Settings) -> Iterator[int]:
                 )
             )
 
-        web = api(store)
-        checks = {"database": lambda: _database_is_up(store), "slack": slack.answers}
+        web = api(service)
+        checks = {"database": lambda: _database_is_up(service), "slack": slack.answers}
         if settings.slack_app_token:
             transport = SocketMode(slack, settings)
             transport.start()
@@ -128,9 +128,9 @@ def _web_server(web: FastAPI, listener: socket.socket) -> Iterator[None]:
         thread.join()
 
 
-def _database_is_up(store: Store) -> bool:
+def _database_is_up(service: Service) -> bool:
     try:
-        served_workspace(store.database)
+        served_workspace(service.database)
     except Unavailable:
         return False
     return True

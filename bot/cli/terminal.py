@@ -32,7 +32,7 @@ from bot.settings import Settings, load_settings
 )
 @click.version_option(package_name="evalbot")
 @click.argument("words", nargs=-1, type=click.UNPROCESSED)
-def talk(as_json: bool, per_query: bool, chart: Path | None, words: tuple[str, ...]) -> None:
+def run_words(as_json: bool, per_query: bool, chart: Path | None, words: tuple[str, ...]) -> None:
     """Precision and recall: evaluate, store, compare and watch.
 
     \b
@@ -69,11 +69,11 @@ def _answer(command: Command, asker: Asker, settings: Settings) -> object:
     request, reader = command.request, Reader(settings.max_file_bytes, Progress())
     if isinstance(request, Record) and _stands_alone(request):
         return unstored(request, load(request.input, reader), asker, settings.now())
-    from bot.actions.service import Store
+    from bot.actions.service import Service
 
     fingerprint = command.nonce and hashlib.sha256(write(request).encode()).hexdigest()
-    with Store(settings, reader) as store:
-        return store.answer(
+    with Service(settings, reader) as service:
+        return service.answer(
             request, asker, command.nonce and f"terminal:{command.nonce}", fingerprint
         )
 

@@ -7,7 +7,7 @@ from bot.commands import labels
 from bot.commands.numbers import EXAMPLE, GROUPED, read_count
 from bot.commands.readings import Readings
 from bot.commands.text import Text, check_nesting
-from bot.commands.typos import Slip, close_to
+from bot.commands.typos import Typo, close_to
 from bot.errors import Refusal
 from bot.metrics.counts import Counts
 from bot.phrases import counted, quoted
@@ -126,7 +126,7 @@ def _stray(text: Text, token: re.Match[str]) -> Exception:
     close = dict.fromkeys(_NAMES[key] for key in close_to(labels.key(word), _NAMES))
     meant = [name for name in close if not re.search(rf"(?<![a-z]){name}(?![a-z])", text.folded)]
     if meant and len(word) > 1:
-        return Slip(token.start(), token.start() + len(word), meant)
+        return Typo(token.start(), token.start() + len(word), meant)
     return Refusal(
         f"{quoted(text.typed[token.start() : token.end()])} is not a label or a number.", EXAMPLE
     )

@@ -7,7 +7,7 @@ from bot.commands import labels
 from bot.commands.literals import EXAMPLE
 from bot.commands.options import OPTIONS, SPELLINGS, Extent
 from bot.commands.text import QUOTE_MARKS, QUOTED, Span, Text, without_quoted
-from bot.commands.typos import Slip, close_to
+from bot.commands.typos import Typo, close_to
 from bot.errors import Refusal
 from bot.phrases import quoted
 
@@ -15,7 +15,7 @@ NAMES = labels.index(labels.DATA | SPELLINGS)
 _SEQUENCES = {*labels.LISTS, *labels.CLASSES}
 _ARRAY_DETAILS = {"dtype", "device", "shape"}
 _NEGATED = re.compile(r"\b(?:not|non|no) $")
-_MOST_SLIP_CHECKS = 12
+_MOST_TYPO_CHECKS = 12
 
 _FIRST_WORDS = "|".join(
     {
@@ -104,7 +104,7 @@ class _Scan:
         self.found: dict[str, Span] = {}
         self.current = ""
         self.depth = 0
-        self.slip_checks = 0
+        self.typo_checks = 0
 
     def labels(self, tokens: re.Pattern[str]) -> list[tuple[str, Span]]:
         folded, last = self.text.folded, 0
@@ -167,13 +167,13 @@ class _Scan:
         in_list = self.current in _SEQUENCES
         if word in _ARRAY_DETAILS or (in_list and not self.text.folded[start - 1].isspace()):
             certain = False
-        if (not certain and len(word) < 6) or self.slip_checks >= _MOST_SLIP_CHECKS:
+        if (not certain and len(word) < 6) or self.typo_checks >= _MOST_TYPO_CHECKS:
             meant = []
         else:
-            self.slip_checks += 1
+            self.typo_checks += 1
             meant = self._meant(word)
         if meant:
-            raise Slip(start, end, meant)
+            raise Typo(start, end, meant)
         if certain and not self._in_free_text():
             raise Refusal(
                 f"{quoted(self.text.typed[start:end])} is not a label or an option. "

@@ -16,7 +16,7 @@ from bot.commands.readings import Readings, outcome
 from bot.commands.recording import checked_record, file_input, has_input, read_input, stray
 from bot.commands.requests import DEFAULT_SUITE, VERBS, Command, Gate, Help, Record, Share
 from bot.commands.text import QUOTED, Span, Text, unquote
-from bot.commands.typos import Slip, close_to
+from bot.commands.typos import Typo, close_to
 from bot.commands.verbs import Request, Verb, verb_of
 from bot.commands.write import write
 from bot.errors import Choice, Forbidden, Question, Refusal
@@ -34,12 +34,12 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
     text = Text.of(typed)
     try:
         return _Parser(split(text), suite, files).command()
-    except Slip as slip:
-        before, after = text.typed[: slip.start], text.typed[slip.end :]
+    except Typo as typo:
+        before, after = text.typed[: typo.start], text.typed[typo.end :]
         raise Question(
-            f"I don't know {quoted(text.typed[slip.start : slip.end])}. "
-            f"Did you mean {' or '.join(slip.meant)}?",
-            [Choice(word, before + word + after) for word in slip.meant],
+            f"I don't know {quoted(text.typed[typo.start : typo.end])}. "
+            f"Did you mean {' or '.join(typo.meant)}?",
+            [Choice(word, before + word + after) for word in typo.meant],
         ) from None
 
 
@@ -135,7 +135,7 @@ class _Parser:
             return checked_record(Record(input=self._input(files, named), **values))
         except Readings as doubt:
             raise self._question(doubt, values, around) from None
-        except (Refusal, Slip):
+        except (Refusal, Typo):
             if named and first and not self.fields.data:
                 self._suspect_verb(first)
             raise
@@ -168,9 +168,9 @@ class _Parser:
 
     def _suspect_verb(self, word: Span) -> None:
         if (second := self._first_word()) and (verb := self._folded(second)) in VERBS:
-            raise Slip(word.start, second.end, [f"{verb} {self.text[word]}"])
+            raise Typo(word.start, second.end, [f"{verb} {self.text[word]}"])
         if meant := close_to(self._folded(word), VERBS):
-            raise Slip(word.start, word.end, meant)
+            raise Typo(word.start, word.end, meant)
 
     def _options(self, names: list[str]) -> dict[str, Any]:
         """Reads and removes those of the named options that were given."""
@@ -183,7 +183,7 @@ class _Parser:
                     if not error.meant or (place := self.text[span].rfind(error.word)) < 0:
                         raise
                     start = span.start + place
-                    raise Slip(start, start + len(error.word), error.meant) from None
+                    raise Typo(start, start + len(error.word), error.meant) from None
         return values
 
     def _refuse_leftovers(self, what: str, example: str, others: list[str] | None = None) -> None:

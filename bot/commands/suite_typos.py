@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Protocol
 
 from bot.commands.requests import Record
-from bot.commands.typos import slips_of_name
+from bot.commands.typos import typos_of_name
 from bot.commands.write import write
 from bot.errors import Choice, Question
 from bot.phrases import quoted
@@ -32,7 +32,7 @@ def suite_meant(request: OfSuite, known: Sequence[str]) -> Question | None:
 def new_or_meant(request: MayMakeSuite, known: Sequence[str], default: str) -> Question | None:
     choices = _similar(request, known)
     if isinstance(request, Record):
-        verbs = slips_of_name(request.suite, _VERBS_BEFORE_A_RECORDING)
+        verbs = typos_of_name(request.suite, _VERBS_BEFORE_A_RECORDING)
         choices += [Choice(f"The verb {v}", f"{v} {_with(request, suite=default)}") for v in verbs]
     new = (
         Choice(f"Make a new suite, {request.suite}", _with(request, new=True)) if choices else None
@@ -42,7 +42,7 @@ def new_or_meant(request: MayMakeSuite, known: Sequence[str], default: str) -> Q
 
 def _similar(request: OfSuite, known: Sequence[str]) -> list[Choice]:
     return [
-        Choice(name, _with(request, suite=name)) for name in slips_of_name(request.suite, known)
+        Choice(name, _with(request, suite=name)) for name in typos_of_name(request.suite, known)
     ]
 
 

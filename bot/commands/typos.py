@@ -1,10 +1,10 @@
-"""Telling a slip of the finger from a different word."""
+"""Telling a typo from a different word."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 
-class Slip(Exception):
+class Typo(Exception):
     """The text from `start` to `end` is probably a misspelling of one of `meant`."""
 
     def __init__(self, start: int, end: int, meant: Sequence[str]) -> None:
@@ -20,7 +20,7 @@ def close_to(word: str, known: Iterable[str]) -> list[str]:
     return []
 
 
-def slips_of_name(name: str, known: Iterable[str]) -> list[str]:
+def typos_of_name(name: str, known: Iterable[str]) -> list[str]:
     """Like `close_to`, but for names, which are often alike on purpose: v1 and v2, -en and -de."""
     return close_to(name, (other for other in known if not _siblings(name, other)))
 

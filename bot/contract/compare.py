@@ -10,9 +10,16 @@ def query_json(each: QueryChange) -> Json:
 
 
 def _measure(each: MeasureChange) -> Json:
-    numbers = {key: value for key, value in vars(each).items() if key != "test"}
+    numbers = {
+        key: getattr(each, key) for key in ("before", "after", "system", "wins", "ties", "losses")
+    }
     interval, p = (list(each.test.interval), each.test.p) if each.test else (None, None)
-    return numbers | {"change": each.change, "interval": interval, "p": p}
+    return numbers | {
+        "change": each.change,
+        "labels": each.from_judgments,
+        "interval": interval,
+        "p": p,
+    }
 
 
 @json_for.register
@@ -25,7 +32,7 @@ def _comparison(found: Comparison) -> Json:
         "after": found.after.id,
         "against_baseline": found.against_baseline,
         "verdict": found.verdict.value,
-        "judged": list(found.judged),
+        "judged": list(found.deciding),
         "needed": found.needed,
         "judgments_changed": found.relabelled,
         "measures": {name: _measure(each) for name, each in found.measures.items()},

@@ -1,7 +1,7 @@
 """The object of an evaluation."""
 
 from bot.contract.objects import Json, json_for
-from bot.metrics.drift import Standing
+from bot.metrics.drift import DriftStatus
 from bot.metrics.measures import measure
 from bot.results.evaluation import Evaluation, Saving
 from bot.results.scores import ClassDetails, Scores
@@ -10,7 +10,7 @@ from bot.results.suites import Series
 
 @json_for.register
 def evaluation_json(evaluation: Evaluation) -> Json:
-    scores, sheet, previous = evaluation.scores, evaluation.sheet, evaluation.previous
+    scores, query_scores, previous = evaluation.scores, evaluation.query_scores, evaluation.previous
     found = {
         "kind": "evaluation",
         "id": evaluation.id,
@@ -29,14 +29,14 @@ def evaluation_json(evaluation: Evaluation) -> Json:
         "measures": dict(scores.measures),
         "intervals": {name: list(bounds) for name, bounds in scores.intervals.items()},
         "warnings": [*scores.warnings, *filter(None, [evaluation.trouble])],
-        "drift": drift_json(evaluation.standing),
+        "drift": drift_json(evaluation.drift),
         "previous": previous and {"id": previous.id, "measures": dict(previous.measures)},
         **_particulars(scores),
     }
-    if sheet:
+    if query_scores:
         found["per_query"] = {
-            query: {name: values[place] for name, values in sheet.values.items()}
-            for place, query in enumerate(sheet.queries)
+            query: {name: values[place] for name, values in query_scores.values.items()}
+            for place, query in enumerate(query_scores.queries)
         }
     return found
 
@@ -46,14 +46,14 @@ def series_json(series: Series) -> Json:
     return {"series": series.id, "input": series.kind.value, **identity}
 
 
-def drift_json(standing: Standing | None) -> Json:
-    episode = standing.episode if standing else None
+def drift_json(drift: DriftStatus | None) -> Json:
+    episode = drift.episode if drift else None
     sizes = {
         key: episode and getattr(episode, key) for key in ("measure", "usual", "change", "noise")
     }
     return {
-        "state": standing and standing.state.value,
-        "onset": standing and standing.onset,
+        "state": drift and drift.state.value,
+        "onset": drift and drift.onset,
         **sizes,
     }
 

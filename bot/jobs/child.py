@@ -6,22 +6,22 @@ import signal
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.commands.verbs import Request
-from bot.errors import EvalbotError, Unavailable, expected
+from bot.errors import EvalbotError, Unavailable, handle_error
 from bot.logs import log_to_stderr
 from bot.results.asker import Asker
 from bot.settings import Settings
 
 
-def answer_apart(
+def answer_in_child(
     settings: Settings,
     request: Request,
     asker: Asker,
     receipt: str | None,
     fingerprint: str | None = None,
 ) -> object:
-    """Like `Store.answer`. The process ends with its work, and gives its memory back."""
+    """Like `Service.answer`. The process ends with its work, and gives its memory back."""
     context = multiprocessing.get_context("spawn")
     receiving, sending = context.Pipe(duplex=False)
     child = context.Process(
@@ -55,9 +55,9 @@ def _answer(
         os.nice(10)
     log_to_stderr(settings.log_level, structured=True)
     try:
-        with Store(settings) as store:
-            result = store.answer(request, asker, receipt, fingerprint)
+        with Service(settings) as service:
+            result = service.answer(request, asker, receipt, fingerprint)
     except Exception as error:
-        result = expected(error)
+        result = handle_error(error)
     with suppress(BrokenPipeError):
         sending.send(result)

@@ -5,9 +5,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.alerts.digest import last_due, queue_digests
-from bot.errors import expected
+from bot.errors import handle_error
 from bot.store.queue import backlog, forget_finished
 from bot.telemetry import JOB_BACKLOG
 
@@ -15,9 +15,9 @@ _TICK_SECONDS = 5
 
 
 @contextmanager
-def ticking(store: Store) -> Iterator[None]:
+def ticking(service: Service) -> Iterator[None]:
     stopping = threading.Event()
-    thread = threading.Thread(target=_tick_until, args=(store, stopping), name="clock")
+    thread = threading.Thread(target=_tick_until, args=(service, stopping), name="clock")
     thread.start()
     try:
         yield
@@ -26,19 +26,19 @@ def ticking(store: Store) -> Iterator[None]:
         thread.join()
 
 
-def _tick_until(store: Store, stopping: threading.Event) -> None:
+def _tick_until(service: Service, stopping: threading.Event) -> None:
     queued: dt.datetime | None = None
     swept: dt.date | None = None
     while not stopping.is_set():
-        now = store.settings.now()
+        now = service.settings.now()
         try:
-            JOB_BACKLOG.set(backlog(store.database))
-            if (due := last_due(store.settings, now)) and due != queued:
-                queue_digests(store, due)
+            JOB_BACKLOG.set(backlog(service.database))
+            if (due := last_due(service.settings, now)) and due != queued:
+                queue_digests(service, due)
                 queued = due
             if now.date() != swept:
-                forget_finished(store.database)
+                forget_finished(service.database)
                 swept = now.date()
         except Exception as error:
-            expected(error)
+            handle_error(error)
         stopping.wait(_TICK_SECONDS)

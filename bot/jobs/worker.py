@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from bot.errors import Unavailable, expected
+from bot.errors import Unavailable, handle_error
 from bot.store import queue
 from bot.store.database import Database
 from bot.store.queue import Job, JobKind, NewJob
@@ -62,7 +62,7 @@ class Worker:
                 else:
                     self._stopping.wait(_IDLE_SECONDS)
             except Exception as error:
-                expected(error)
+                handle_error(error)
                 self._stopping.wait(_OUTAGE_SECONDS)
 
     def _attempt(self, job: Job, handler: Handler) -> None:
@@ -72,7 +72,7 @@ class Worker:
             with self._leased(job):
                 following = handler.run(job)
         except Exception as raised:
-            error = expected(raised)
+            error = handle_error(raised)
             log.warning(
                 "A job failed", extra={"job": job.id, "kind": job.kind, "attempt": job.attempt}
             )

@@ -6,17 +6,17 @@ from statistics import fmean
 
 from bot.metrics.intervals import deviation
 
-NIGHTS_BEFORE, NIGHTS_SINCE = 7, 5
+EVALUATIONS_BEFORE, EVALUATIONS_SINCE = 7, 5
 
 
 def query_levels(
     before: Sequence[Mapping[str, float]], since: Sequence[Mapping[str, float]]
 ) -> list[tuple[str, float, float]]:
-    """Each query's mean over the nights before a split and since it, the biggest loser first."""
+    """Each query's mean before a split and since it, the biggest loser first."""
     levels = [
-        (query, fmean(old), fmean(night[query] for night in since if query in night))
+        (query, fmean(old), fmean(scores[query] for scores in since if query in scores))
         for query in since[-1]
-        if (old := [night[query] for night in before if query in night])
+        if (old := [scores[query] for scores in before if query in scores])
     ]
     return sorted(levels, key=lambda level: (level[2] - level[1], level[0]))
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, TypeVar
 
-from bot.metrics.counts import Share
+from bot.metrics.counts import Proportion
 
-Formula = TypeVar("Formula", bound=Callable[..., Share | float | None])
+Formula = TypeVar("Formula", bound=Callable[..., Proportion | float | None])
 
 
 class Parameter(Enum):

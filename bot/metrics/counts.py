@@ -14,7 +14,7 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Share:
+class Proportion:
     """A proportion that remembers its sample size, which its interval and tests need."""
 
     part: int

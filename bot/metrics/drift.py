@@ -1,6 +1,6 @@
 """Whether a series has changed, judged against its own recent noise.
 
-Each night's standing follows from the nights before it and their standings, so a drop is carried
+Each night's status follows from the nights before it and their statuses, so a drop is carried
 forward for as long as it lasts, and judging a night never needs more than a window of history.
 """
 
@@ -11,8 +11,8 @@ from enum import StrEnum
 from math import fsum, sqrt
 from statistics import NormalDist, fmean, median
 
-FEWEST_NIGHTS, MOST_NIGHTS, LONGEST_TESTED = 7, 30, 3
-WINDOW = MOST_NIGHTS + LONGEST_TESTED
+FEWEST_EARLIER, MOST_EARLIER, LONGEST_TESTED = 7, 30, 3
+WINDOW = MOST_EARLIER + LONGEST_TESTED
 ALPHA = 0.001
 SMALLEST_CHANGE = 0.01
 NOISE_FLOOR = 0.001
@@ -56,7 +56,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Standing:
+class DriftStatus:
     state: State = State.LEARNING
     episode: Episode | None = None
     """It outlasts a broken night, which says nothing of quality."""
@@ -78,7 +78,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Night:
+class Observation:
     """One evaluation of a series, as the detector sees it."""
 
     id: int
@@ -88,13 +88,15 @@ class Night:
     shift: Mapping[str, float] | None = field(default_factory=dict)
     """How much a change of judgments since the night before moved each value. None: unknown."""
     accepted: bool = False
-    standing: Standing = Standing()
+    status: DriftStatus = DriftStatus()
 
 
-def assess(earlier: Sequence[Night], night: Night, measures: Sequence[str]) -> Standing:
+def assess(
+    earlier: Sequence[Observation], night: Observation, measures: Sequence[str]
+) -> DriftStatus:
     """How `night` stands after the `earlier` nights of its series, which come oldest first."""
-    nights = _under_newest_labels([*earlier[-WINDOW:], night])
-    last = nights[-2].standing if len(nights) > 1 else Standing()
+    nights = _under_newest_judgments([*earlier[-WINDOW:], night])
+    last = nights[-2].status if len(nights) > 1 else DriftStatus()
     shift = night.shift or {}
     episode = last.episode if last.episode and last.episode.measure in night.values else None
     if episode:
@@ -104,38 +106,40 @@ def assess(earlier: Sequence[Night], night: Night, measures: Sequence[str]) -> S
     }
 
     if night.accepted:
-        return Standing(State.STEADY, new_level_from=episode.onset if episode else night.id)
+        return DriftStatus(State.STEADY, new_level_from=episode.onset if episode else night.id)
     if _is_broken(nights):
-        return Standing(State.BROKEN, episode, last.broken_since or night.id, levels=levels or None)
+        return DriftStatus(
+            State.BROKEN, episode, last.broken_since or night.id, levels=levels or None
+        )
     if episode and episode.change < 0:
         return _follow_drop(episode, levels, night)
     trails = [trail for name in measures if (trail := _Trail.of(nights, name))]
     if trails or not levels:
         return _test(trails)
     fallen = _fallen(levels, night, onset=night.id)
-    return Standing(State.DROPPED if fallen else State.STEADY, fallen, levels=levels)
+    return DriftStatus(State.DROPPED if fallen else State.STEADY, fallen, levels=levels)
 
 
-def _test(trails: Sequence["_Trail"]) -> Standing:
+def _test(trails: Sequence["_Trail"]) -> DriftStatus:
     found = [episode for trail in trails if (episode := trail.departure())]
     if not found:
-        return Standing(State.STEADY if trails else State.LEARNING)
+        return DriftStatus(State.STEADY if trails else State.LEARNING)
     worst = min(found, key=lambda episode: (episode.change > 0, -abs(episode.change)))
     if worst.change < 0:
         levels = {each.measure: level for each in trails if (level := each.level(worst.nights))}
-        return Standing(State.DROPPED, worst, levels=levels)
+        return DriftStatus(State.DROPPED, worst, levels=levels)
     # One lucky night must not become the level that later nights are held to.
     settled = worst.nights >= NIGHTS_TO_SETTLE
-    return Standing(State.IMPROVED, worst, new_level_from=worst.onset if settled else None)
+    return DriftStatus(State.IMPROVED, worst, new_level_from=worst.onset if settled else None)
 
 
 def far_more_unanswered(now: float, usual: float) -> bool:
     return now - usual > 0.0999 and now >= 2 * usual
 
 
-def _under_newest_labels(nights: list[Night]) -> list[Night]:
+def _under_newest_judgments(nights: list[Observation]) -> list[Observation]:
     """Moves earlier values by what each later change of judgments was worth."""
-    moved: list[Night] = []
+    moved: list[Observation] = []
     offsets: dict[str, float] = {}
     for night in reversed(nights):
         values = night.values
@@ -152,7 +156,7 @@ def _under_newest_labels(nights: list[Night]) -> list[Night]:
     return moved[::-1]
 
 
-def _is_broken(nights: list[Night]) -> bool:
+def _is_broken(nights: list[Observation]) -> bool:
     *earlier, night = nights
     if (now := night.values.get(UNANSWERED)) is None or not earlier:
         return False
@@ -160,14 +164,14 @@ def _is_broken(nights: list[Night]) -> bool:
     for other in earlier:
         if other.accepted:
             shares.clear()
-        if other.standing.state is not State.BROKEN:
+        if other.status.state is not State.BROKEN:
             shares.append(other.values.get(UNANSWERED) or 0.0)
     return far_more_unanswered(now, median(shares) if shares else 0.0)
 
 
-def _follow_drop(episode: Episode, levels: Mapping[str, Level], night: Night) -> Standing:
-    def dropped(now: Episode) -> Standing:
-        return Standing(State.DROPPED, now, levels=levels)
+def _follow_drop(episode: Episode, levels: Mapping[str, Level], night: Observation) -> DriftStatus:
+    def dropped(now: Episode) -> DriftStatus:
+        return DriftStatus(State.DROPPED, now, levels=levels)
 
     if (value := night.values.get(episode.measure)) is None:
         return dropped(episode)
@@ -181,10 +185,10 @@ def _follow_drop(episode: Episode, levels: Mapping[str, Level], night: Night) ->
         return dropped(fallen)
     if episode.nights_back + 1 < NIGHTS_TO_RECOVER:
         return dropped(replace(episode, nights_back=episode.nights_back + 1))
-    return Standing(State.STEADY, recovered_from=episode.onset, levels=levels)
+    return DriftStatus(State.STEADY, recovered_from=episode.onset, levels=levels)
 
 
-def _fallen(levels: Mapping[str, Level], night: Night, onset: int) -> Episode | None:
+def _fallen(levels: Mapping[str, Level], night: Observation, onset: int) -> Episode | None:
     """The measure that is furthest below its level, if any is far below."""
     episodes = [
         Episode(name, onset, level.usual, value - level.usual, level.noise, nights=1)
@@ -205,29 +209,29 @@ class _Trail:
     size: int | None
 
     @classmethod
-    def of(cls, nights: list[Night], name: str) -> "_Trail | None":
-        resets = {night.standing.new_level_from for night in nights}
+    def of(cls, nights: list[Observation], name: str) -> "_Trail | None":
+        resets = {night.status.new_level_from for night in nights}
         # A drop that was accepted is the new level. One that recovered is no guide to the usual.
-        recovered = {night.standing.recovered_from for night in nights} - {None}
+        recovered = {night.status.recovered_from for night in nights} - {None}
         ids, values, eras, era, in_past_drop = [], [], [], 0, False
         for night in nights:
-            standing = night.standing
+            status = night.status
             era += night.id in resets
-            in_past_drop = not standing.recovered_from and (
-                in_past_drop or night.id in recovered or standing.onset in recovered
+            in_past_drop = not status.recovered_from and (
+                in_past_drop or night.id in recovered or status.onset in recovered
             )
             value = night.values.get(name)
-            if value is not None and standing.state is not State.BROKEN and not in_past_drop:
+            if value is not None and status.state is not State.BROKEN and not in_past_drop:
                 ids.append(night.id)
                 values.append(value)
                 eras.append(era)
-        if len(values) <= FEWEST_NIGHTS or ids[-1] != nights[-1].id:
+        if len(values) <= FEWEST_EARLIER or ids[-1] != nights[-1].id:
             return None
         return cls(name, ids, values, eras, nights[-1].sizes.get(name))
 
     def departure(self) -> Episode | None:
         """Tests the last one, two and three nights against those before. The best split wins."""
-        longest = min(LONGEST_TESTED, len(self.values) - FEWEST_NIGHTS)
+        longest = min(LONGEST_TESTED, len(self.values) - FEWEST_EARLIER)
         splits = [split for n in range(1, longest + 1) if (split := self._split(n))]
         return max(splits, key=lambda split: split[0])[1] if splits else None
 
@@ -239,7 +243,7 @@ class _Trail:
         return Level(fmean(before), self._noise([*groups.values()], fmean(before))[0])
 
     def _eras_before(self, nights: int) -> dict[int, list[float]]:
-        span = slice(max(0, len(self.values) - nights - MOST_NIGHTS), -nights)
+        span = slice(max(0, len(self.values) - nights - MOST_EARLIER), -nights)
         groups: dict[int, list[float]] = defaultdict(list)
         for era, value in zip(self.eras[span], self.values[span], strict=True):
             groups[era].append(value)

@@ -5,7 +5,7 @@ from math import fsum, hypot, sqrt
 from statistics import NormalDist, fmean
 from typing import TypeAlias
 
-from bot.metrics.counts import Share
+from bot.metrics.counts import Proportion
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -13,17 +13,17 @@ Z = NormalDist().inv_cdf(0.975)
 FEWEST_QUERIES = 5
 
 
-def wilson(share: Share) -> Interval:
-    n, p = share.whole, share.part / share.whole
+def wilson(proportion: Proportion) -> Interval:
+    n, p = proportion.whole, proportion.part / proportion.whole
     centre = (p + Z**2 / (2 * n)) / (1 + Z**2 / n)
     margin = Z * sqrt(p * (1 - p) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
     return (
-        0.0 if share.part == 0 else centre - margin,
-        1.0 if share.part == n else centre + margin,
+        0.0 if proportion.part == 0 else centre - margin,
+        1.0 if proportion.part == n else centre + margin,
     )
 
 
-def newcombe(before: Share, after: Share) -> Interval:
+def newcombe(before: Proportion, after: Proportion) -> Interval:
     """Newcombe's hybrid score interval for after − before, in independent samples."""
     old, new = before.part / before.whole, after.part / after.whole
     (old_low, old_high), (new_low, new_high) = wilson(before), wilson(after)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from bot.metrics import ranking_measures, set_measures  # noqa: F401 - they fill FAMILIES
 from bot.metrics.catalogue import FAMILIES, Family, Parameter
-from bot.metrics.counts import Counts, Share
+from bot.metrics.counts import Counts, Proportion
 from bot.metrics.ranking import Ranking
 
 _PARAMETRISED = re.compile(r"([a-z_]+?)[@_.]?([0-9]{1,9}(?:\.[0-9]{1,3})?)")
@@ -33,18 +33,18 @@ class Measure:
     def needs_tn(self) -> bool:
         return not self.family.ranked and self.of(Counts(tp=1, fp=1, fn=1)) is None
 
-    def share(self, counts: Counts) -> Share | None:
+    def proportion(self, counts: Counts) -> Proportion | None:
         """The measure as so many out of so many, if it is a proportion of these counts."""
         result = None if self.family.ranked else self.family.formula(counts, *self.arguments)
-        return result if isinstance(result, Share) and result.whole else None
+        return result if isinstance(result, Proportion) and result.whole else None
 
     def of(self, counts: Counts, ranking: Ranking | None = None) -> float | None:
         """The measure's value, or None where it is undefined or its input is unknown."""
         subject = ranking if self.family.ranked else counts
         if subject is None:
             return None
-        result: Share | float | None = self.family.formula(subject, *self.arguments)
-        return result.value if isinstance(result, Share) else result
+        result: Proportion | float | None = self.family.formula(subject, *self.arguments)
+        return result.value if isinstance(result, Proportion) else result
 
 
 def find_measure(spelling: str) -> Measure | None:

@@ -3,29 +3,29 @@
 from math import sqrt
 
 from bot.metrics.catalogue import Parameter, family
-from bot.metrics.counts import Counts, Share, ratio
+from bot.metrics.counts import Counts, Proportion, ratio
 
 
 @family("precision", "Precision", "set_p", "ppv", "prec")
-def precision(counts: Counts) -> Share | None:
+def precision(counts: Counts) -> Proportion | None:
     """How useful the results are: the share of retrieved items that are relevant.
 
     precision = TP / (TP + FP)
 
     With 8 relevant items among 18 results it is 44.4%. It is undefined when nothing was retrieved.
     """
-    return None if counts.fp is None else Share(counts.tp, counts.tp + counts.fp)
+    return None if counts.fp is None else Proportion(counts.tp, counts.tp + counts.fp)
 
 
 @family("recall", "Recall", "set_recall", "sensitivity", "tpr")
-def recall(counts: Counts) -> Share | None:
+def recall(counts: Counts) -> Proportion | None:
     """How complete the results are: the share of relevant items that were retrieved.
 
     recall = TP / (TP + FN)
 
     With 8 of 20 relevant items found it is 40.0%. It is undefined when nothing is relevant.
     """
-    return None if counts.fn is None else Share(counts.tp, counts.tp + counts.fn)
+    return None if counts.fn is None else Proportion(counts.tp, counts.tp + counts.fn)
 
 
 @family("f1", "F1", "set_f", "f", "f1_score", "fscore", "f_measure")
@@ -51,7 +51,7 @@ def f_beta(counts: Counts, beta: float) -> float | None:
 
 
 @family("accuracy", "Accuracy", "acc")
-def accuracy(counts: Counts) -> Share | None:
+def accuracy(counts: Counts) -> Proportion | None:
     """The share of all items that were treated correctly. It needs tn or total.
 
     accuracy = (TP + TN) / (TP + FP + FN + TN)
@@ -60,18 +60,18 @@ def accuracy(counts: Counts) -> Share | None:
     """
     if counts.fp is None or counts.fn is None or counts.tn is None:
         return None
-    return Share(counts.tp + counts.tn, counts.tp + counts.fp + counts.fn + counts.tn)
+    return Proportion(counts.tp + counts.tn, counts.tp + counts.fp + counts.fn + counts.tn)
 
 
 @family("specificity", "Specificity", "tnr")
-def specificity(counts: Counts) -> Share | None:
+def specificity(counts: Counts) -> Proportion | None:
     """The share of irrelevant items that were rightly left out. It needs tn or total.
 
     specificity = TN / (TN + FP)
     """
     if counts.fp is None or counts.tn is None:
         return None
-    return Share(counts.tn, counts.tn + counts.fp)
+    return Proportion(counts.tn, counts.tn + counts.fp)
 
 
 @family("mcc", "MCC", "matthews")

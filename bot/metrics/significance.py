@@ -6,7 +6,7 @@ from enum import StrEnum
 from math import ceil, erfc, sqrt
 from statistics import NormalDist, fmean
 
-from bot.metrics.counts import Share
+from bot.metrics.counts import Proportion
 from bot.metrics.intervals import Interval, Z, deviation, newcombe, t_interval
 
 ALPHA = 0.05
@@ -59,11 +59,11 @@ def paired(changes: Sequence[float]) -> Test | None:
     return Test(mean, interval, float(2 * stdtr(n - 1, -abs(mean) * sqrt(n) / spread)), spread, n)
 
 
-def independent(before: Share, after: Share) -> Test:
+def independent(before: Proportion, after: Proportion) -> Test:
     """Newcombe's interval and Fisher's p for two proportions."""
     difference = after.part / after.whole - before.part / before.whole
     # Adding a hit and a miss keeps the deviation of 0% and 100% above zero.
-    rates = [(share.part + 1) / (share.whole + 2) for share in (before, after)]
+    rates = [(proportion.part + 1) / (proportion.whole + 2) for proportion in (before, after)]
     spread = sqrt(sum(rate * (1 - rate) for rate in rates))
     return Test(
         difference,
@@ -74,7 +74,7 @@ def independent(before: Share, after: Share) -> Test:
     )
 
 
-def _fisher(one: Share, other: Share) -> float:
+def _fisher(one: Proportion, other: Proportion) -> float:
     """Two-sided. Importing scipy.stats takes a second, and its version overflows on our counts."""
     import numpy as np
 
@@ -97,12 +97,12 @@ def _fisher(one: Share, other: Share) -> float:
 
 def moved(tests: Mapping[str, Test]) -> list[str]:
     """The measures whose change stands after Holm's correction for testing several."""
-    standing = []
+    significant = []
     for place, name in enumerate(sorted(tests, key=lambda name: tests[name].p)):
         if tests[name].p > ALPHA / (len(tests) - place):
             break
-        standing.append(name)
-    return standing
+        significant.append(name)
+    return significant
 
 
 def verdict(tests: Mapping[str, Test]) -> Verdict:

@@ -12,8 +12,8 @@ class MeasureChange:
     before: float | None
     after: float | None
     system: float | None = None
-    """The change less the labels' part. The test is of this."""
-    labels: float | None = None
+    """The change less the judgments' part. The test is of this."""
+    from_judgments: float | None = None
     test: Test | None = None
     wins: int | None = None
     ties: int | None = None
@@ -58,7 +58,7 @@ class Comparison:
     verdict: Verdict
     against_baseline: bool = False
     asked: tuple[str, ...] | None = None
-    judged: tuple[str, ...] = ()
+    deciding: tuple[str, ...] = ()
     moved: tuple[str, ...] = ()
     measures: Mapping[str, MeasureChange] = field(default_factory=dict)
     relabelled: bool = False

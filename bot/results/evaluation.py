@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from bot.commands.requests import Record
-from bot.metrics.drift import Standing
-from bot.results.scores import Scores, Sheet
+from bot.metrics.drift import DriftStatus
+from bot.results.scores import QueryScores, Scores
 from bot.results.suites import Author, Series, Suite
 
 
@@ -43,9 +43,9 @@ class Evaluation:
     id: int | None = None
     judgments: int | None = None
     """The version of the suite's judgments that it was scored with."""
-    standing: Standing | None = None
+    drift: DriftStatus | None = None
     previous: Previous | None = None
-    sheet: Sheet | None = None
+    query_scores: QueryScores | None = None
     """Only when the asker wants each query's scores."""
     request: Record | None = None
     """Only while it is unsaved: what would ask for it again."""

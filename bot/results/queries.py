@@ -9,7 +9,7 @@ from bot.results.suites import Suite
 
 
 @dataclass(frozen=True)
-class QueryScores:
+class ListedQuery:
     query: str
     answered: bool
     measures: Mapping[str, float]
@@ -22,4 +22,4 @@ class QueriesPage:
     suite: Suite
     page: Page
     by: str
-    queries: tuple[QueryScores, ...]
+    queries: tuple[ListedQuery, ...]

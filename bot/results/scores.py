@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.metrics.classes import Threshold
-from bot.metrics.counts import Counts, Share
+from bot.metrics.counts import Counts, Proportion
 from bot.metrics.intervals import Interval
 from bot.metrics.measures import measure
 
@@ -26,7 +26,7 @@ class Conventions:
     """The measures that were chosen, if any were."""
 
     @property
-    def judged(self) -> tuple[str, ...]:
+    def deciding(self) -> tuple[str, ...]:
         """The measures that decide a verdict, a drop or a gate."""
         return self.measures or HEADLINE_MEASURES
 
@@ -74,15 +74,15 @@ class Scores:
     def several_classes(self) -> bool:
         return self.classes is not None and self.classes.positive is None
 
-    def share(self, name: str) -> Share | None:
+    def proportion(self, name: str) -> Proportion | None:
         """A measure as so many of so many items. A mean over queries or classes is not one."""
         if self.classes and self.several_classes:
-            return Share(self.counts.tp, self.classes.items) if name == "accuracy" else None
-        return None if self.run else measure(name).share(self.counts)
+            return Proportion(self.counts.tp, self.classes.items) if name == "accuracy" else None
+        return None if self.run else measure(name).proportion(self.counts)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class QueryScores:
     """A run's scores query by query. Every sequence is in the order of `queries`."""
 
     queries: Sequence[str]

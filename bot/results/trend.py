@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.commands.requests import Period, Trend
-from bot.metrics.drift import Standing
+from bot.metrics.drift import DriftStatus
 from bot.metrics.intervals import Interval
 from bot.results.suites import Series, Suite
 
@@ -39,7 +39,7 @@ class Point:
 class Line:
     series: Series
     points: tuple[Point, ...]
-    standing: Standing | None = None
+    drift: DriftStatus | None = None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.commands.requests import Why
-from bot.metrics.drift import Standing
+from bot.metrics.drift import DriftStatus
 from bot.results.compare import QueryChange
 from bot.results.evaluation import Evaluation
 from bot.results.suites import Series
@@ -23,15 +23,15 @@ class MistakeChange:
 class Explanation:
     request: Why
     newest: Evaluation
-    standing: Standing
+    drift: DriftStatus
     onset: Evaluation | None
     measure: str
     usual: float | None
     """Under the newest evaluation's judgments."""
     system: float | None
     noise: float | None
-    labels: Mapping[str, float] | None
-    """The labels' part of each judged measure. None if rankings were purged."""
+    from_judgments: Mapping[str, float] | None
+    """The judgments' part of each deciding measure. None if rankings were purged."""
     relabelled_at: tuple[int, ...]
     queries: tuple[QueryChange, ...]
     total_loss: float

@@ -23,5 +23,9 @@ def score_counts(
         conventions,
         counts,
         measures={each.name: each.of(counts, ranking) for each in measures},
-        intervals={each.name: wilson(share) for each in measures if (share := each.share(counts))},
+        intervals={
+            each.name: wilson(proportion)
+            for each in measures
+            if (proportion := each.proportion(counts))
+        },
     )

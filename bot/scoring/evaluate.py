@@ -16,11 +16,11 @@ from bot.metrics.ranking import Judgments
 from bot.phrases import clipped, listed, quoted
 from bot.results.asker import Asker
 from bot.results.evaluation import Evaluation, Saving
-from bot.results.scores import Conventions, Kind, Scores, Sheet
+from bot.results.scores import Conventions, Kind, QueryScores, Scores
 from bot.results.suites import Author, Series, Suite
 from bot.scoring.counts import score_counts
 from bot.scoring.lists import repeats, score_lists
-from bot.scoring.loading import JudgedRun, Material, kind_of, needs_judgments
+from bot.scoring.loading import JudgedRun, LoadedInput, kind_of, needs_judgments
 from bot.scoring.predictions import WhichClass, score_predictions, series_class
 from bot.scoring.runs import score_run
 
@@ -29,16 +29,16 @@ _CLOCK_SLACK = dt.timedelta(days=1)
 
 def evaluate(
     request: Record,
-    material: Material,
+    loaded: LoadedInput,
     suite: Suite,
     author: Author,
     now: dt.datetime,
     remembered: Mapping[Kind, Conventions] | None = None,
     judgments: Judgments | None = None,
 ) -> Evaluation:
-    """`now` carries the time zone. `judgments` are the suite's, or replace those in `material`."""
-    conventions = _conventions(request, material, remembered or {})
-    scores, sheet = _score(request, material, conventions, judgments)
+    """`now` carries the time zone. `judgments` are the suite's, or replace those in `loaded`."""
+    conventions = _conventions(request, loaded, remembered or {})
+    scores, query_scores = _score(request, loaded, conventions, judgments)
     kind = kind_of(request.input)
     return Evaluation(
         Saving.NOT_WANTED,
@@ -52,16 +52,16 @@ def evaluate(
         request.note,
         request.commit,
         request.link,
-        sheet=sheet,
+        query_scores=query_scores,
         request=request,
     )
 
 
-def unstored(request: Record, material: Material, asker: Asker, now: dt.datetime) -> Evaluation:
+def unstored(request: Record, loaded: LoadedInput, asker: Asker, now: dt.datetime) -> Evaluation:
     """The evaluation as far as it can be had with no database."""
     suite = Suite(request.suite, own=request.suite == asker.channel)
-    evaluation = evaluate(request, material, suite, asker.author, now)
-    return evaluation if asker.per_query else replace(evaluation, sheet=None)
+    evaluation = evaluate(request, loaded, suite, asker.author, now)
+    return evaluation if asker.per_query else replace(evaluation, query_scores=None)
 
 
 def moment(date: dt.date, zone: dt.tzinfo | None) -> dt.datetime:
@@ -78,38 +78,38 @@ def _when(date: dt.date | None, now: dt.datetime) -> dt.datetime:
 
 
 def _conventions(
-    request: Record, material: Material, remembered: Mapping[Kind, Conventions]
+    request: Record, loaded: LoadedInput, remembered: Mapping[Kind, Conventions]
 ) -> Conventions:
     usual = remembered.get(kind_of(request.input), Conventions())
-    if isinstance(material, Lists) and needs_judgments(material):
+    if isinstance(loaded, Lists) and needs_judgments(loaded):
         usual = remembered.get(Kind.RUN, usual)
     measures = usual.measures if request.measures is None else request.measures
-    scored = isinstance(material, Predictions) and material.scores is not None
-    if not isinstance(material, Lists | JudgedRun):
+    scored = isinstance(loaded, Predictions) and loaded.scores is not None
+    if not isinstance(loaded, Lists | JudgedRun):
         measures = tuple(m for m in measures if not measure(m).family.ranked or scored)
     k = usual.k if request.k is None else request.k
     return Conventions(k or None, request.level or usual.level, measures)
 
 
 def _score(
-    request: Record, material: Material, conventions: Conventions, judgments: Judgments | None
-) -> tuple[Scores, Sheet | None]:
-    if isinstance(material, Counts):
-        return score_counts(material, conventions), None
-    if isinstance(material, Predictions):
+    request: Record, loaded: LoadedInput, conventions: Conventions, judgments: Judgments | None
+) -> tuple[Scores, QueryScores | None]:
+    if isinstance(loaded, Counts):
+        return score_counts(loaded, conventions), None
+    if isinstance(loaded, Predictions):
         try:
-            return score_predictions(material, request.positive, conventions), None
+            return score_predictions(loaded, request.positive, conventions), None
         except WhichClass as doubt:
             raise _which_class(request, doubt) from None
-    if needs_judgments(material) and judgments is None:
+    if needs_judgments(loaded) and judgments is None:
         raise Refusal(
             f"{request.suite} has no saved judgments, and none came with this. Give them once, "
             "and they are kept.",
             f"{request.suite} run=bm25.run judgments=qrels.txt",
         )
-    if isinstance(material, Lists):
-        return _score_lists(request, material, conventions, judgments or {}), None
-    return score_run(material.run, judgments or material.judgments or {}, conventions)
+    if isinstance(loaded, Lists):
+        return _score_lists(request, loaded, conventions, judgments or {}), None
+    return score_run(loaded.run, judgments or loaded.judgments or {}, conventions)
 
 
 def _score_lists(

@@ -30,10 +30,10 @@ class JudgedRun:
     """None: the suite's newest."""
 
 
-Material: TypeAlias = Counts | Lists | JudgedRun | Predictions
+LoadedInput: TypeAlias = Counts | Lists | JudgedRun | Predictions
 
 
-def load(given: Input, reader: Reader) -> Material:
+def load(given: Input, reader: Reader) -> LoadedInput:
     match given:
         case Classes():
             return Predictions(given.actual, given.predicted)
@@ -61,11 +61,11 @@ def may_need_judgments(given: Input) -> bool:
     return isinstance(given, Lists) and given.relevant is None
 
 
-def needs_judgments(material: Material) -> bool:
+def needs_judgments(loaded: LoadedInput) -> bool:
     """Whether only the suite's saved judgments can score it."""
-    if isinstance(material, Lists):
-        return material.relevant is None
-    return isinstance(material, JudgedRun) and material.judgments is None
+    if isinstance(loaded, Lists):
+        return loaded.relevant is None
+    return isinstance(loaded, JudgedRun) and loaded.judgments is None
 
 
 def _judged_run(given: Queries) -> JudgedRun:

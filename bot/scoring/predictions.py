@@ -9,7 +9,7 @@ from statistics import fmean
 
 from bot.errors import Refusal
 from bot.metrics.classes import Threshold, area, curve, per_class
-from bot.metrics.counts import Counts, Share
+from bot.metrics.counts import Counts, Proportion
 from bot.metrics.intervals import wilson
 from bot.metrics.measures import measure
 from bot.metrics.predictions import Predictions
@@ -140,7 +140,7 @@ def _several(classes: Mapping[str, Counts], items: int, conventions: Conventions
         conventions,
         pooled,
         measures={**macro, "accuracy": right / items},
-        intervals={"accuracy": wilson(Share(right, items))},
+        intervals={"accuracy": wilson(Proportion(right, items))},
         classes=ClassDetails(
             items, None, classes, macro, {name: measure(name).of(pooled) for name in macro}
         ),

@@ -12,19 +12,21 @@ from bot.metrics.measures import measure
 from bot.metrics.ranking import Grades, Judgments, Ranking
 from bot.metrics.run import Run
 from bot.phrases import counted, listed
-from bot.results.scores import Conventions, Kind, RunDetails, Scores, Sheet
+from bot.results.scores import Conventions, Kind, QueryScores, RunDetails, Scores
 
 RUN_MEASURES = ("precision", "recall", "f1", "P@10", "nDCG@10", "AP", "RR", "Judged@10")
 _VISIBLE = 0.00005
 
 
-def sheet_of(
+def score_queries(
     run: Run, judgments: Judgments, conventions: Conventions, names: Sequence[str]
-) -> Sheet:
-    return _sheet(*_rank(run, judgments, conventions.level), judgments, conventions.k, names)
+) -> QueryScores:
+    return _query_scores(*_rank(run, judgments, conventions.level), judgments, conventions.k, names)
 
 
-def score_run(run: Run, judgments: Judgments, conventions: Conventions) -> tuple[Scores, Sheet]:
+def score_run(
+    run: Run, judgments: Judgments, conventions: Conventions
+) -> tuple[Scores, QueryScores]:
     if judgments.keys().isdisjoint(run.results):
         raise Refusal(
             f"No query of the run is judged. The run has {listed([*run.results], 3)}; the "
@@ -32,11 +34,11 @@ def score_run(run: Run, judgments: Judgments, conventions: Conventions) -> tuple
         )
     names = list(dict.fromkeys((*RUN_MEASURES, *conventions.measures)))
     rankings, ranks = _rank(run, judgments, conventions.level)
-    sheet = _sheet(rankings, ranks, judgments, conventions.k, names)
+    query_scores = _query_scores(rankings, ranks, judgments, conventions.k, names)
     tp = sum(ranking.hits_within(conventions.k) for ranking in rankings)
     retrieved = sum(ranking.depth(conventions.k) for ranking in rankings)
     relevant = sum(ranking.relevant for ranking in rankings)
-    values = sheet.values
+    values = query_scores.values
     scores = Scores(
         Kind.RUN,
         conventions,
@@ -44,13 +46,13 @@ def score_run(run: Run, judgments: Judgments, conventions: Conventions) -> tuple
         measures={name: fmean(values[name]) for name in names},
         intervals={name: found for name in names if (found := t_interval(values[name]))},
         warnings=(
-            *_coverage_warnings(run, sheet, rankings),
+            *_coverage_warnings(run, query_scores, rankings),
             *_accent_warnings(run, judgments),
-            *_tie_warnings(run, sheet, rankings, conventions.k),
+            *_tie_warnings(run, query_scores, rankings, conventions.k),
         ),
-        run=RunDetails(len(rankings), sheet.answered.count(False)),
+        run=RunDetails(len(rankings), query_scores.answered.count(False)),
     )
-    return scores, sheet
+    return scores, query_scores
 
 
 def _rank(
@@ -68,14 +70,14 @@ def _graded(ranks: dict[str, int], grades: Grades) -> list[tuple[int, float]]:
     return [(rank, grades[name]) for name, rank in ranks.items()]
 
 
-def _sheet(
+def _query_scores(
     rankings: list[Ranking],
     ranks: list[dict[str, int]],
     judgments: Judgments,
     k: int | None,
     names: Sequence[str],
-) -> Sheet:
-    return Sheet(
+) -> QueryScores:
+    return QueryScores(
         queries=list(judgments),
         answered=[ranking.retrieved > 0 for ranking in rankings],
         found=[
@@ -95,9 +97,11 @@ def _values(rankings: list[Ranking], k: int | None, names: Sequence[str]) -> dic
     return {name: [of(*pair) or 0.0 for pair in pairs] for name, of in formulas.items()}
 
 
-def _coverage_warnings(run: Run, sheet: Sheet, rankings: list[Ranking]) -> Iterator[str]:
-    judged = set(sheet.queries)
-    each = list(zip(sheet.queries, rankings, strict=True))
+def _coverage_warnings(
+    run: Run, query_scores: QueryScores, rankings: list[Ranking]
+) -> Iterator[str]:
+    judged = set(query_scores.queries)
+    each = list(zip(query_scores.queries, rankings, strict=True))
     cases = {
         "missing from the run, and scored 0": [q for q, r in each if not r.retrieved],
         "with nothing relevant, and scored 0": [q for q, r in each if not r.relevant],
@@ -139,13 +143,15 @@ def _accent_warnings(run: Run, judgments: Judgments) -> Iterator[str]:
         )
 
 
-def _tie_warnings(run: Run, sheet: Sheet, rankings: list[Ranking], k: int | None) -> Iterator[str]:
+def _tie_warnings(
+    run: Run, query_scores: QueryScores, rankings: list[Ranking], k: int | None
+) -> Iterator[str]:
     tied = [
         (ranking, groups)
-        for query, ranking in zip(sheet.queries, rankings, strict=True)
+        for query, ranking in zip(query_scores.queries, rankings, strict=True)
         if query in run.ties and (groups := _ties_that_count(run, query, ranking))
     ]
-    names = [name for name in sheet.values if not name.startswith("Judged")]
+    names = [name for name in query_scores.values if not name.startswith("Judged")]
     best, worst = (
         _values([_untied(ranking, groups, lucky) for ranking, groups in tied], k, names)
         for lucky in (True, False)

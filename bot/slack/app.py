@@ -7,8 +7,8 @@ from typing import Any
 
 from slack_bolt import App, BoltRequest, BoltResponse
 
-from bot.actions.service import Store
-from bot.errors import EvalbotError, expected
+from bot.actions.service import Service
+from bot.errors import EvalbotError, handle_error
 from bot.slack.blocks import Block
 from bot.slack.client import identify, web_client
 from bot.slack.directory import Directory
@@ -16,28 +16,28 @@ from bot.slack.listeners import ARRIVED, Listeners
 from bot.slack.messages import Message
 from bot.slack.origin import command_origin
 from bot.slack.replies import Replies, Reply
-from bot.slack.runner import Desk
-from bot.slack.sender import Courier
+from bot.slack.runner import CommandRunner
+from bot.slack.sender import Sender
 from bot.store.workspace import claim_workspace
 from bot.telemetry import ACK_SECONDS, FAILURES
 
 log = logging.getLogger(__name__)
 
 DISPATCH_THREADS = 16
-"""These mostly wait on the desk, each until its own command's deadline."""
+"""These mostly wait on the runner, each until its own command's deadline."""
 
 
 class SlackApp:
-    def __init__(self, store: Store) -> None:
-        settings = store.settings
+    def __init__(self, service: Service) -> None:
+        settings = service.settings
         self.client = web_client(settings)
         workspace = identify(self.client)
-        claim_workspace(store.database, workspace.team)
+        claim_workspace(service.database, workspace.team)
         hurried = web_client(settings, timeout=1)
         self.directory = Directory(hurried, workspace)
-        self.courier = Courier(self.client, settings)
-        self._replies = Replies(store, self.courier)
-        self.desk = Desk(store, self.directory, self.courier, self._replies)
+        self.sender = Sender(self.client, settings)
+        self._replies = Replies(service, self.sender)
+        self.runner = CommandRunner(service, self.directory, self.sender, self._replies)
 
         # Given these, Bolt would turn on OAuth and ignore the bot's token.
         for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):
@@ -49,7 +49,7 @@ class SlackApp:
             process_before_response=True,
         )
         self._bolt.error(_on_error)
-        Listeners(self.desk, self._replies, self.directory, hurried, store).register(
+        Listeners(self.runner, self._replies, self.directory, hurried, service).register(
             self._bolt, settings.command
         )
 
@@ -76,4 +76,4 @@ class SlackApp:
 
 
 def _on_error(error: Exception) -> BoltResponse:
-    return BoltResponse(status=200, body={"text": str(expected(error))})
+    return BoltResponse(status=200, body={"text": str(handle_error(error))})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from slack_sdk.errors import SlackApiError
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.alerts.digest import digest_for
 from bot.alerts.posts import abandon, prepare, remember_thread
 from bot.cards.card import Card
@@ -18,7 +18,7 @@ from bot.results.alerts import News
 from bot.slack.client import CHANNEL_GONE, FAILURES, error_code, retry_after
 from bot.slack.messages import Message, compose
 from bot.slack.origin import Origin
-from bot.slack.sender import Courier
+from bot.slack.sender import Sender
 from bot.store.queue import Job, JobKind, NewJob
 
 _ATTEMPTS = 4_000
@@ -54,8 +54,8 @@ def _is_outage(error: SlackApiError) -> bool:
 
 @dataclass(frozen=True)
 class Deliveries:
-    store: Store
-    courier: Courier
+    service: Service
+    sender: Sender
 
     @property
     def handlers(self) -> dict[JobKind, Handler]:
@@ -68,20 +68,20 @@ class Deliveries:
 
     def _reply(self, job: Job) -> list[NewJob]:
         with _retrying():
-            self.courier.reply(Origin(**job.payload["origin"]), Message(**job.payload["message"]))
+            self.sender.reply(Origin(**job.payload["origin"]), Message(**job.payload["message"]))
         return []
 
     def _announce(self, job: Job) -> list[NewJob]:
-        if post := prepare(self.store, job.payload):
+        if post := prepare(self.service, job.payload):
             news = post.announcement
             posted = self._post(job, post.channel, card_for(news), post.thread)
             if posted and news.news is News.ALERT and news.alert:
-                remember_thread(self.store.database, news.alert, posted)
+                remember_thread(self.service.database, news.alert, posted)
         return []
 
     def _digest(self, job: Job) -> list[NewJob]:
         channel = job.payload["channel"]
-        if (digest := digest_for(self.store, channel)).suites:
+        if (digest := digest_for(self.service, channel)).suites:
             self._post(job, channel, card_for(digest), None)
         return []
 
@@ -89,8 +89,8 @@ class Deliveries:
         """The message's `ts`, or None if the channel is gone."""
         with _retrying():
             try:
-                return self.courier.post(
-                    channel, compose(self.store, card, "", f"job{job.id}"), thread
+                return self.sender.post(
+                    channel, compose(self.service, card, "", f"job{job.id}"), thread
                 )
             except SlackApiError as error:
                 if (code := error_code(error)) not in CHANNEL_GONE:
@@ -103,7 +103,7 @@ class Deliveries:
                 f"I can no longer post in the channel {channel} ({code}), so it has stopped "
                 f"watching {listed(suites)}. To go on, type watch in a channel that I can post in."
             )
-            return reply_job(Origin(person, "", ""), compose(self.store, card, person, ""))
+            return reply_job(Origin(person, "", ""), compose(self.service, card, person, ""))
 
-        abandon(self.store.database, channel, tell)
+        abandon(self.service.database, channel, tell)
         return None

@@ -1,4 +1,4 @@
-"""Bolt's listeners. Each reads a payload, hands a command to the desk, and acknowledges."""
+"""Bolt's listeners. Each reads a payload, hands a command to the runner, and acknowledges."""
 
 import logging
 import re
@@ -9,7 +9,7 @@ from typing import Any
 from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.commands.requests import Command, Upload
 from bot.errors import Refusal, Unavailable
 from bot.phrases import clipped
@@ -22,7 +22,7 @@ from bot.slack.home import publish_home
 from bot.slack.incoming import as_typed
 from bot.slack.origin import Origin, click_origin, command_origin
 from bot.slack.replies import Replies, Reply
-from bot.slack.runner import Desk
+from bot.slack.runner import CommandRunner
 from bot.slack.upload import UPLOAD_FORM, submission, upload_form
 
 log = logging.getLogger(__name__)
@@ -33,11 +33,11 @@ ARRIVED = "arrived"
 
 @dataclass(frozen=True)
 class Listeners:
-    desk: Desk
+    runner: CommandRunner
     replies: Replies
     directory: Directory
     client: WebClient
-    store: Store
+    service: Service
 
     def register(self, app: App, command: str) -> None:
         app.command(command)(self.on_command)
@@ -53,7 +53,7 @@ class Listeners:
         origin = command_origin(body)
         text = as_typed(body.get("text") or "")
         if text.strip():
-            reply = self.desk.answer(text, origin, _arrived(context))
+            reply = self.runner.answer(text, origin, _arrived(context))
         else:
             reply = self._open(forms.paste_form(origin), origin)
         if isinstance(reply.result, Upload):
@@ -64,14 +64,14 @@ class Listeners:
     def on_click(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         if self.directory.could_be_ours(body["user"].get("team_id")):
             text, origin = body["actions"][0]["value"], click_origin(body)
-            self.replies.send(self.desk.answer(text, origin, _arrived(context)))
+            self.replies.send(self.runner.answer(text, origin, _arrived(context)))
         ack()
 
     def on_paste(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         try:
             command = forms.with_suite_and_note(body, forms.text_of(body, "paste"))
             self._close(
-                ack, self.desk.answer(command, forms.origin_of(body), _arrived(context)), "paste"
+                ack, self.runner.answer(command, forms.origin_of(body), _arrived(context)), "paste"
             )
         except forms.FieldError as problem:
             _beside(ack, problem.block, problem.error)
@@ -79,15 +79,15 @@ class Listeners:
     def on_upload(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         origin = forms.origin_of(body)
         try:
-            request = submission(body, origin, self.store.settings)
-            self._close(ack, self.desk.submit(Command(request), origin, _arrived(context)), "run")
+            request = submission(body, origin, self.service.settings)
+            self._close(ack, self.runner.submit(Command(request), origin, _arrived(context)), "run")
         except forms.FieldError as problem:
             _beside(ack, problem.block, problem.error)
 
     def on_home(self, event: dict[str, Any]) -> None:
         if event.get("tab") == "home":
-            self.desk.at_leisure(
-                lambda: publish_home(self.store, self.directory, self.client, event["user"])
+            self.runner.in_background(
+                lambda: publish_home(self.service, self.directory, self.client, event["user"])
             )
 
     def _close(self, ack: Ack, reply: Reply, field: str) -> None:

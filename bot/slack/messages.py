@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.actions.service import Store
-from bot.cards.card import Button, Card, Once, harmless
+from bot.actions.service import Service
+from bot.cards.card import Button, Card, Once, read_only
 from bot.errors import Unavailable
 from bot.results.suites import Author
 from bot.slack.blocks import Block, has_rich_blocks, message
@@ -27,16 +27,16 @@ class Message:
         return [self.rich, self.plain] if self.rich else [self.plain]
 
 
-def compose(store: Store, card: Card, owner: str, receipt: str) -> Message:
+def compose(service: Service, card: Card, owner: str, receipt: str) -> Message:
     """Nonces follow from `receipt`, so a command delivered twice gets the same buttons twice."""
     values: dict[Button, str] = {}
 
     def value_of(button: Button) -> str:
         if button not in values:
-            values[button] = _value(store, button, owner, receipt)
+            values[button] = _value(service, button, owner, receipt)
         return values[button]
 
-    settings = store.settings
+    settings = service.settings
     rich = message(card, settings.command, value_of, rich=True) if settings.slack_charts else None
     if rich and not has_rich_blocks(rich):
         return Message(rich, None)
@@ -48,10 +48,10 @@ def needs_draft(card: Card) -> bool:
 
 
 def for_everyone(card: Card, sharer: str) -> Card:
-    return replace(harmless(card), small_print=[("Shared by ", Author(sharer)), *card.small_print])
+    return replace(read_only(card), small_print=[("Shared by ", Author(sharer)), *card.small_print])
 
 
-def _value(store: Store, button: Button, owner: str, receipt: str) -> str:
+def _value(service: Service, button: Button, owner: str, receipt: str) -> str:
     command = button.command
     if button.once is not Once.NO and not re.search(r" nonce=\S+$", command):
         own = short_key(receipt, command)
@@ -59,6 +59,6 @@ def _value(store: Store, button: Button, owner: str, receipt: str) -> str:
     if len(button.command) <= LONGEST_VALUE:
         return command
     try:
-        return DRAFT + save_draft(store.database, owner, command)
+        return DRAFT + save_draft(service.database, owner, command)
     except Unavailable:
         return DRAFT + "lost"

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot import telemetry
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.cards.card import Card
 from bot.cards.every import card_for
 from bot.cards.problems import problem_card
-from bot.errors import EvalbotError, Repeated, Unavailable, expected
+from bot.errors import EvalbotError, Repeated, Unavailable, handle_error
 from bot.results.notice import Download
 from bot.results.share import Shared
 from bot.slack.blocks import Block
@@ -18,7 +18,7 @@ from bot.slack.client import FAILURES, error_code
 from bot.slack.directory import Outsider
 from bot.slack.messages import Message, compose, for_everyone
 from bot.slack.origin import Origin
-from bot.slack.sender import Courier
+from bot.slack.sender import Sender
 from bot.store.receipts import give_back
 
 log = logging.getLogger(__name__)
@@ -38,8 +38,8 @@ class Reply:
 
 
 class Replies:
-    def __init__(self, store: Store, courier: Courier) -> None:
-        self._store, self._courier = store, courier
+    def __init__(self, service: Service, sender: Sender) -> None:
+        self._service, self._sender = service, sender
         self._sending = ThreadPoolExecutor(8, thread_name_prefix="reply")
 
     def of(self, origin: Origin, result: object) -> Reply:
@@ -76,28 +76,28 @@ class Replies:
         self._sending.shutdown()
 
     def _compose(self, card: Card, origin: Origin) -> Message:
-        return compose(self._store, card, origin.user, origin.receipt)
+        return compose(self._service, card, origin.user, origin.receipt)
 
     def _deliver(self, reply: Reply, message: Message) -> None:
         origin, result = reply.origin, reply.result
         try:
             if isinstance(result, Shared):
-                if self._courier.share(origin, message):
+                if self._sender.share(origin, message):
                     return
                 message = self._not_shared(origin, result)
             elif isinstance(result, Download):
                 message = self._send_file(origin, result) or message
-            self._courier.reply(origin, message)
+            self._sender.reply(origin, message)
         except FAILURES as error:
             log.warning("A reply could not be delivered: %s", error_code(error))
             telemetry.FAILURES.labels("reply").inc()
         except Exception as error:
-            expected(error)
+            handle_error(error)
 
     def _not_shared(self, origin: Origin, shared: Shared) -> Message:
         if shared.receipt:
             with suppress(Unavailable):
-                give_back(self._store.database, shared.receipt)
+                give_back(self._service.database, shared.receipt)
         card = card_for(shared.result)
         body = [("Slack did not take the post, so only you can see this.",), *card.body]
         return self._compose(replace(card, body=body), origin)
@@ -105,7 +105,7 @@ class Replies:
     def _send_file(self, origin: Origin, download: Download) -> Message | None:
         """A message only if it failed."""
         try:
-            self._courier.send_file(origin.user, download)
+            self._sender.send_file(origin.user, download)
         except FAILURES as error:
             card = Card(
                 f"Slack did not take the file ({error_code(error)}). A terminal can export it."

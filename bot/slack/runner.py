@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot import telemetry
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.actions.upload import Resubmit
 from bot.cards.card import Card
 from bot.cards.every import card_for
@@ -30,7 +30,7 @@ from bot.commands.requests import (
     is_slow,
 )
 from bot.commands.verbs import Request, name_of
-from bot.errors import EvalbotError, Refusal, Unavailable, expected
+from bot.errors import EvalbotError, Refusal, Unavailable, handle_error
 from bot.results.asker import Asker
 from bot.results.evaluation import Saving
 from bot.results.outcome import exit_status
@@ -43,7 +43,7 @@ from bot.slack.messages import DRAFT, needs_draft
 from bot.slack.origin import Origin
 from bot.slack.pools import BoundedPool
 from bot.slack.replies import Replies, Reply
-from bot.slack.sender import Courier
+from bot.slack.sender import Sender
 from bot.slack.watch import confirm_watch
 from bot.store.drafts import read_draft
 
@@ -53,14 +53,14 @@ DEADLINE_SECONDS = 1.5
 """From a command's arrival. The rest of Slack's 3 s is for the network and for a burst's tail."""
 
 
-class Desk:
+class CommandRunner:
     def __init__(
-        self, store: Store, directory: Directory, courier: Courier, replies: Replies
+        self, service: Service, directory: Directory, sender: Sender, replies: Replies
     ) -> None:
-        self._store, self._directory, self._courier, self._replies = (
-            store,
+        self._service, self._directory, self._sender, self._replies = (
+            service,
             directory,
-            courier,
+            sender,
             replies,
         )
         self._quick = BoundedPool("work", threads=4, most_waiting=2_000)
@@ -75,7 +75,7 @@ class Desk:
             if isinstance(command.request, Help):
                 return self._replies.of(origin, command.request)
         except Exception as error:
-            problem = expected(error)
+            problem = handle_error(error)
             telemetry.count_command("slack", "unread", problem.exit_status)
             reply = partial(self._replies.problem, origin, problem, text)
             return (
@@ -95,7 +95,7 @@ class Desk:
             partial(self._work, command, origin, typed), origin, arrived, command.request
         )
 
-    def at_leisure(self, work: Callable[[], None]) -> None:
+    def in_background(self, work: Callable[[], None]) -> None:
         """For work that nobody is waiting on an ack for. If there is no room, it is not done."""
         with suppress(Unavailable):
             self._slow.submit(work)
@@ -136,18 +136,18 @@ class Desk:
             return None
         asker = Asker(Role.UNVERIFIED, origin.user, origin.channel)
         try:
-            material = load(request.input, self._store.reader)
-            evaluation = unstored(request, material, asker, self._store.settings.now())
+            loaded = load(request.input, self._service.reader)
+            evaluation = unstored(request, loaded, asker, self._service.settings.now())
         except EvalbotError:
             return None
         return card_for(replace(evaluation, saving=saving, trouble=trouble, request=None))
 
     def _from_draft(self, value: str, origin: Origin) -> Reply:
         try:
-            text = read_draft(self._store.database, origin.user, value.removeprefix(DRAFT))
+            text = read_draft(self._service.database, origin.user, value.removeprefix(DRAFT))
             command = parse(text, origin.channel)
         except Exception as error:
-            return self._replies.problem(origin, expected(error))
+            return self._replies.problem(origin, handle_error(error))
         return self._work(command, origin, "")
 
     def _work(self, command: Command, origin: Origin, typed: str) -> Reply:
@@ -158,12 +158,12 @@ class Desk:
             asker = self._directory.asker(
                 origin.user, origin.channel, origin.team, fresh=isinstance(request, Watch)
             )
-            result = self._store.answer(request, asker, f"slack:{origin.receipt}")
+            result = self._service.answer(request, asker, f"slack:{origin.receipt}")
             if isinstance(result, Watching):
-                result = confirm_watch(self._store, self._courier, result, asker, origin)
+                result = confirm_watch(self._service, self._sender, result, asker, origin)
             reply = self._replies.of(origin, result)
         except Exception as error:
-            reply = self._replies.problem(origin, expected(error), typed)
+            reply = self._replies.problem(origin, handle_error(error), typed)
         verb, status = name_of(request), exit_status(reply.result)
         telemetry.count_command("slack", verb, status)
         log.info("Answered", extra={"verb": verb, "user": origin.user, "status": status})

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 _LONGEST_PAUSE = 5
 
 
-class Courier:
+class Sender:
     def __init__(self, client: WebClient, settings: Settings) -> None:
         self._client, self._settings = client, settings
 

@@ -16,7 +16,7 @@ from slack_sdk import WebClient
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from bot.errors import expected
+from bot.errors import handle_error
 from bot.settings import Settings
 from bot.slack.app import DISPATCH_THREADS, SlackApp
 from bot.slack.client import FAILURES, error_code
@@ -124,4 +124,4 @@ class SocketMode:
         except ConnectionClosed:
             self._app.rescue(envelope["payload"], ack.get("payload"))
         except Exception as error:
-            expected(error)
+            handle_error(error)

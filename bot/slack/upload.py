@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.actions.upload import Submit
 from bot.cards.card import Card
 from bot.cards.every import card_for
@@ -17,7 +17,7 @@ from bot.commands.requests import ListJudgments, Record, Rerun
 from bot.commands.verbs import Request
 from bot.commands.write import write
 from bot.errors import Choice, EvalbotError, Question, Refusal, Unavailable
-from bot.jobs.child import answer_apart
+from bot.jobs.child import answer_in_child
 from bot.jobs.worker import Handler
 from bot.results.asker import Asker
 from bot.results.evaluation import Evaluation
@@ -93,7 +93,7 @@ def _request(command: str, channel: str, files: Mapping[str, File]) -> Request:
 
 @dataclass(frozen=True)
 class Scorer:
-    store: Store
+    service: Service
 
     @property
     def handler(self) -> Handler:
@@ -111,7 +111,7 @@ class Scorer:
         return self._reply(job, card_for(result))
 
     def _score(self, job: Job) -> object:
-        payload, settings = job.payload, self.store.settings
+        payload, settings = job.payload, self.service.settings
         asker = Asker(**payload["asker"] | {"role": Role(payload["asker"]["role"])})
         with tempfile.TemporaryDirectory(prefix="evalbot-") as folder:
             files = {}
@@ -120,7 +120,7 @@ class Scorer:
                 files[role] = File(str(path), file["name"])
             request = _request(payload["command"], asker.channel or "", files)
             answers = {key: value for key, value in payload.get("answers", {}).items() if value}
-            return answer_apart(settings, replace(request, **answers), asker, f"upload:{job.id}")
+            return answer_in_child(settings, replace(request, **answers), asker, f"upload:{job.id}")
 
     def _give_up(self, job: Job, why: str) -> list[NewJob]:
         names = " and ".join(file["name"] for file in job.payload["files"].values())
@@ -130,7 +130,7 @@ class Scorer:
 
     def _reply(self, job: Job, card: Card) -> list[NewJob]:
         origin = Origin(**job.payload["origin"])
-        return [reply_job(origin, compose(self.store, card, origin.user, f"upload{job.id}"))]
+        return [reply_job(origin, compose(self.service, card, origin.user, f"upload{job.id}"))]
 
 
 def _with_rerun_choices(question: Question, job: int) -> EvalbotError:

@@ -1,6 +1,6 @@
 """Finding out at once whether the bot can post where it was asked to watch."""
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.cards.every import card_for
 from bot.commands.requests import Unwatch
 from bot.errors import Refusal
@@ -10,23 +10,23 @@ from bot.results.watch import Watching
 from bot.slack.client import CHANNEL_GONE, FAILURES, error_code
 from bot.slack.messages import compose
 from bot.slack.origin import Origin
-from bot.slack.sender import Courier
+from bot.slack.sender import Sender
 
 
 def confirm_watch(
-    store: Store, courier: Courier, watching: Watching, asker: Asker, origin: Origin
+    service: Service, sender: Sender, watching: Watching, asker: Asker, origin: Origin
 ) -> Notice:
     """Tells the channel, since only a real post proves that posting works. Returns the reply."""
     card = card_for(watching)
     try:
-        courier.post(origin.channel, compose(store, card, origin.user, origin.receipt))
+        sender.post(origin.channel, compose(service, card, origin.user, origin.receipt))
     except FAILURES as error:
         if (code := error_code(error)) not in (*CHANNEL_GONE, "missing_scope"):
             doubt = (
                 f"Slack did not take my first post here ({code}). Alerts are retried until it does."
             )
             return Notice("watching", f"{card.headline}. {doubt}")
-        store.answer(Unwatch(watching.suite.address), asker)
+        service.answer(Unwatch(watching.suite.address), asker)
         raise Refusal(
             f"I can't post in this channel ({code}), so it is not watching. Add me with "
             "/invite @evalbot, then try again."

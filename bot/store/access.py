@@ -13,7 +13,7 @@ from bot.errors import Conflict, Forbidden, NotFound, Refusal, Unavailable
 from bot.phrases import listed, quoted
 from bot.results.asker import Asker
 from bot.results.suites import Role, Suite
-from bot.store.context import Call
+from bot.store.context import Context
 from models import WORKSPACE, ChangeRow, EvaluationRow, SuiteRow
 from models.engine import insert_if_new
 
@@ -145,8 +145,8 @@ def find_evaluation(
     return row, suite
 
 
-def note_change(session: Session, call: Call, suite: SuiteRow, what: str) -> None:
-    session.add(ChangeRow(suite_id=suite.id, at=call.now, author=call.asker.name, what=what))
+def note_change(session: Session, context: Context, suite: SuiteRow, what: str) -> None:
+    session.add(ChangeRow(suite_id=suite.id, at=context.now, author=context.asker.name, what=what))
 
 
 def _locked(query: Select[SuiteRow]) -> Select[SuiteRow]:

@@ -18,7 +18,7 @@ from models.engine import insert_if_new
 
 
 @dataclass(frozen=True)
-class Call:
+class Context:
     database: Database
     asker: Asker
     now: dt.datetime
@@ -32,7 +32,7 @@ class Call:
     def local(self, moment: dt.datetime) -> dt.datetime:
         return moment.astimezone(self.now.tzinfo)
 
-    def without_receipt(self) -> "Call":
+    def without_receipt(self) -> "Context":
         """For a second step, after the first has used the receipt."""
         return replace(self, receipt=None)
 
@@ -58,6 +58,6 @@ class Call:
 
 
 @singledispatch
-def answer(request: Request, call: Call) -> object:
+def answer(request: Request, context: Context) -> object:
     """Each use case registers itself here, under the type of its request."""
     raise TypeError(f"No use case is registered for {type(request).__name__}")

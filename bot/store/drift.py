@@ -1,4 +1,4 @@
-"""Keeping each evaluation's stored standing true as its series changes around it."""
+"""Keeping each evaluation's stored status true as its series changes around it."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import bindparam, literal_column, select
 from sqlalchemy.orm import Session
 
-from bot.metrics.drift import UNANSWERED, WINDOW, Night, Standing, assess
+from bot.metrics.drift import UNANSWERED, WINDOW, DriftStatus, Observation, assess
 from bot.results.evaluation import Previous
 from bot.results.scores import Scores
-from bot.store.rescoring import labels_part, same_judgments
+from bot.store.rescoring import judgments_part, same_judgments
 from bot.store.rows import from_json, previous_of, scores_of, to_json
 from bot.store.series import LIVE, NEWEST_FIRST, before, onward
 from models import EvaluationRow
@@ -25,7 +25,7 @@ _NIGHT_COLUMNS = (
     EvaluationRow.shift_from,
     EvaluationRow.shift,
     EvaluationRow.accepted,
-    EvaluationRow.standing,
+    EvaluationRow.drift.label("drift"),
 )
 _LATEST = (
     select(*_NIGHT_COLUMNS)
@@ -37,20 +37,20 @@ _NOT_YET_KNOWN = -1
 
 
 def add_assessed(session: Session, row: EvaluationRow, scores: Scores) -> Previous | None:
-    """Inserts an evaluation with its standing, and finds the one before it. Lock the suite first.
+    """Inserts an evaluation with its status, and finds the one before it. Lock the suite first.
 
     Nearly always it is the newest and begins nothing, and then it takes one read and one write.
     """
     latest = session.connection().execute(_LATEST, {"series": row.series_id}).all()
-    night = Night(_NOT_YET_KNOWN, _values(row), _sizes(scores))
-    standing = assess(_nights(latest[::-1]), night, scores.conventions.judged)
-    row.standing = to_json(standing)
+    night = Observation(_NOT_YET_KNOWN, _values(row), _sizes(scores))
+    status = assess(_nights(latest[::-1]), night, scores.conventions.deciding)
+    row.drift = to_json(status)
     session.add(row)
     session.flush()
     if not latest:
         return None
     last = latest[0]
-    if last.at <= row.at and last.judgments_id == row.judgments_id and standing.onset != night.id:
+    if last.at <= row.at and last.judgments_id == row.judgments_id and status.onset != night.id:
         return Previous(last.id, last.measures, relabelled=False)
     reassess(session, row.series_id, row.at, row.id)
     return previous_of(session, row)
@@ -68,15 +68,15 @@ def reassess(session: Session, series_id: int, at: dt.datetime, number: int) -> 
     for row in _onward(session, series_id, at, number):
         _link(session, last, row)
         scores = scores_of(session, row)
-        standing = assess(
-            nights, _night(row, Standing(), _sizes(scores)), scores.conventions.judged
+        status = assess(
+            nights, _night(row, DriftStatus(), _sizes(scores)), scores.conventions.deciding
         )
-        stored = to_json(standing)
-        unchanged = unchanged + 1 if stored == row.standing else 0
+        stored = to_json(status)
+        unchanged = unchanged + 1 if stored == row.drift else 0
         if unchanged > WINDOW:
             return
-        row.standing, last = stored, row
-        nights = [*nights[-WINDOW:], _night(row, standing)]
+        row.drift, last = stored, row
+        nights = [*nights[-WINDOW:], _night(row, status)]
 
 
 def _onward(
@@ -89,7 +89,9 @@ def _onward(
 
 def _sizes(scores: Scores) -> dict[str, int]:
     return {
-        name: share.whole for name in scores.conventions.judged if (share := scores.share(name))
+        name: proportion.whole
+        for name in scores.conventions.deciding
+        if (proportion := scores.proportion(name))
     }
 
 
@@ -97,13 +99,13 @@ def _values(row: Any) -> dict[str, float | None]:
     return {**row.measures, UNANSWERED: row.unanswered}
 
 
-def _nights(rows: Sequence[Any]) -> list[Night]:
-    return [_night(row, from_json(Standing, row.standing)) for row in rows]
+def _nights(rows: Sequence[Any]) -> list[Observation]:
+    return [_night(row, from_json(DriftStatus, row.drift)) for row in rows]
 
 
-def _night(row: Any, standing: Standing, sizes: dict[str, int] | None = None) -> Night:
+def _night(row: Any, status: DriftStatus, sizes: dict[str, int] | None = None) -> Observation:
     shift = row.shift if row.shift_from else {}
-    return Night(row.id, _values(row), sizes or {}, shift, row.accepted, standing)
+    return Observation(row.id, _values(row), sizes or {}, shift, row.accepted, status)
 
 
 def _link(session: Session, last: Any, row: EvaluationRow) -> None:
@@ -112,5 +114,5 @@ def _link(session: Session, last: Any, row: EvaluationRow) -> None:
         if row.shift_from is not None:
             row.shift_from = row.shift = None
     elif row.shift_from != last.id:
-        shift = labels_part(session, session.get_one(EvaluationRow, last.id), row)
+        shift = judgments_part(session, session.get_one(EvaluationRow, last.id), row)
         row.shift_from, row.shift = last.id, None if shift is None else dict(shift)

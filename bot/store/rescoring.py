@@ -12,17 +12,17 @@ from bot.metrics.drift import UNANSWERED
 from bot.metrics.intervals import t_interval
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
-from bot.results.scores import Kind, Scores, Sheet
+from bot.results.scores import Kind, QueryScores, Scores
 from bot.scoring.counts import score_counts
 from bot.scoring.lists import score_lists
 from bot.scoring.predictions import score_predictions
-from bot.scoring.runs import sheet_of
+from bot.scoring.runs import score_queries
 from bot.store import blobs
-from bot.store.rows import scores_of, stored_sheet
+from bot.store.rows import scores_of, stored_query_scores
 from bot.store.versions import judgments_in
 from models import EvaluationRow, JudgmentsRow
 
-Rescored: TypeAlias = dict[tuple[int, str], Sheet]
+Rescored: TypeAlias = dict[tuple[int, str], QueryScores]
 """By evaluation, and by the digest of the judgments."""
 
 
@@ -38,12 +38,12 @@ def same_judgments(session: Session, one: int | None, other: int | None) -> bool
     return session.get_one(JudgmentsRow, one).blob == session.get_one(JudgmentsRow, other).blob
 
 
-def sheet_under(
+def query_scores_under(
     session: Session, row: EvaluationRow, version_id: int | None, names: Sequence[str]
-) -> Sheet:
+) -> QueryScores:
     """A run's scores for each query, under a version of the judgments."""
     if same_judgments(session, row.judgments_id, version_id):
-        stored = stored_sheet(session, row)
+        stored = stored_query_scores(session, row)
         if stored and stored.values.keys() >= set(names):
             return stored
     if row.input is None or version_id is None:
@@ -51,15 +51,15 @@ def sheet_under(
     ready = session.info.get("rescored", {}).get(
         (row.id, session.get_one(JudgmentsRow, version_id).blob)
     )
-    if isinstance(ready, Sheet) and ready.values.keys() >= set(names):
+    if isinstance(ready, QueryScores) and ready.values.keys() >= set(names):
         return ready
     return _scored_again(session, row, row.input, judgments_in(session, version_id), names)
 
 
 def _scored_again(
     session: Session, row: EvaluationRow, run: str, judgments: Judgments, names: Sequence[str]
-) -> Sheet:
-    return sheet_of(
+) -> QueryScores:
+    return score_queries(
         blobs.read_run(session, run), judgments, scores_of(session, row).conventions, names
     )
 
@@ -72,7 +72,7 @@ def ahead_of_time(
     Hand the result to the later session with `reuse`.
     """
     if (
-        not (row.sheet and row.input)
+        not (row.query_scores and row.input)
         or session.get_one(JudgmentsRow, row.judgments_id).blob == digest
     ):
         return {}
@@ -80,7 +80,7 @@ def ahead_of_time(
 
 
 def reuse(session: Session, rescored: Rescored) -> None:
-    """Lets `sheet_under` answer from work that was done ahead of time."""
+    """Lets `query_scores_under` answer from work that was done ahead of time."""
     session.info["rescored"] = rescored
 
 
@@ -93,7 +93,7 @@ def scores_under(
         return scores
     conventions = replace(scores.conventions, measures=tuple(names))
     if scores.kind is Kind.RUN:
-        values = sheet_under(session, row, version_id, names).values
+        values = query_scores_under(session, row, version_id, names).values
         intervals = {name: found for name in names if (found := t_interval(values[name]))}
         return replace(scores, measures={n: fmean(values[n]) for n in names}, intervals=intervals)
     if row.input is None:
@@ -109,10 +109,10 @@ def scores_under(
 
 @dataclass(frozen=True)
 class Pairing:
-    """Two runs' sheets under the newer one's judgments, and the queries that they share."""
+    """Two runs' query scores under the newer one's judgments, and the queries that they share."""
 
-    before: Sheet
-    after: Sheet
+    before: QueryScores
+    after: QueryScores
     shared: list[tuple[int, int]]
     """Each shared query's place in `before` and in `after`."""
 
@@ -126,8 +126,8 @@ class Pairing:
 def pair(
     session: Session, older: EvaluationRow, newer: EvaluationRow, names: Sequence[str]
 ) -> Pairing:
-    before = sheet_under(session, older, newer.judgments_id, names)
-    after = sheet_under(session, newer, newer.judgments_id, names)
+    before = query_scores_under(session, older, newer.judgments_id, names)
+    after = query_scores_under(session, newer, newer.judgments_id, names)
     asked = judgments_in(session, older.judgments_id) if older.judgments_id else {}
     places = {query: place for place, query in enumerate(before.queries)}
     # A query that was added later was never put to the older system, which did not fail on it.
@@ -139,7 +139,7 @@ def pair(
     return Pairing(before, after, shared)
 
 
-def labels_part(
+def judgments_part(
     session: Session, older: EvaluationRow, newer: EvaluationRow
 ) -> Mapping[str, float] | None:
     """How much of the change in each measure is due to the judgments. None if it can't be known."""
@@ -147,7 +147,7 @@ def labels_part(
     new = {**newer.measures, UNANSWERED: newer.unanswered}
     names = [name for name in newer.measures if None not in (old.get(name), new[name])]
     try:
-        if newer.sheet is None:
+        if newer.query_scores is None:
             again = scores_under(session, older, newer.judgments_id, names).measures
             return {n: value - old[n] for n in names if (value := again[n]) is not None}
         pairing = pair(session, older, newer, names)

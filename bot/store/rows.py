@@ -8,15 +8,15 @@ from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.metrics.drift import Standing
+from bot.metrics.drift import DriftStatus
 from bot.results.evaluation import Evaluation, Previous, Saving
-from bot.results.scores import Scores, Sheet
+from bot.results.scores import QueryScores, Scores
 from bot.results.suites import Author
 from bot.store import blobs
 from bot.store.access import (
     described,
 )
-from bot.store.context import Call
+from bot.store.context import Context
 from bot.store.series import (
     before,
     series_of,
@@ -62,26 +62,26 @@ def scores_of(session: Session, row: EvaluationRow) -> Scores:
     return from_json(Scores, row.details | columns)
 
 
-def standing_of(row: EvaluationRow) -> Standing:
-    return from_json(Standing, row.standing)
+def drift_of(row: EvaluationRow) -> DriftStatus:
+    return from_json(DriftStatus, row.drift)
 
 
-def stored_sheet(session: Session, row: EvaluationRow) -> Sheet | None:
-    return Sheet(**blobs.read_json(session, row.sheet)) if row.sheet else None
+def stored_query_scores(session: Session, row: EvaluationRow) -> QueryScores | None:
+    return QueryScores(**blobs.read_json(session, row.query_scores)) if row.query_scores else None
 
 
 def evaluations_of(
-    session: Session, call: Call, rows: Sequence[EvaluationRow]
+    session: Session, context: Context, rows: Sequence[EvaluationRow]
 ) -> tuple[Evaluation, ...]:
     """For lists, which have no use for each evaluation's predecessor."""
     # A session forgets a row that nothing refers to, and would fetch these again for each one.
     shared = select(SeriesRow).where(SeriesRow.id.in_({row.series_id for row in rows}))
     session.info["series"] = session.scalars(shared).all()
-    return tuple(_evaluation(session, call, row, None) for row in rows)
+    return tuple(_evaluation(session, context, row, None) for row in rows)
 
 
-def evaluation_of(session: Session, call: Call, row: EvaluationRow) -> Evaluation:
-    return _evaluation(session, call, row, previous_of(session, row))
+def evaluation_of(session: Session, context: Context, row: EvaluationRow) -> Evaluation:
+    return _evaluation(session, context, row, previous_of(session, row))
 
 
 def previous_of(session: Session, row: EvaluationRow) -> Previous | None:
@@ -90,39 +90,39 @@ def previous_of(session: Session, row: EvaluationRow) -> Previous | None:
 
 
 def _evaluation(
-    session: Session, call: Call, row: EvaluationRow, previous: Previous | None
+    session: Session, context: Context, row: EvaluationRow, previous: Previous | None
 ) -> Evaluation:
     judgments = session.get(JudgmentsRow, row.judgments_id) if row.judgments_id else None
     series = session.get_one(SeriesRow, row.series_id)
     return Evaluation(
         Saving.DELETED if row.deleted_at else Saving.SAVED,
-        described(session.get_one(SuiteRow, row.suite_id), call.asker),
+        described(session.get_one(SuiteRow, row.suite_id), context.asker),
         series_of(series),
         scores_of(session, row),
-        call.local(row.at),
+        context.local(row.at),
         Author(row.author),
         row.note,
         row.commit,
         row.link,
         row.id,
         judgments.version if judgments else None,
-        standing_of(row),
+        drift_of(row),
         previous,
-        stored_sheet(session, row) if call.asker.per_query else None,
+        stored_query_scores(session, row) if context.asker.per_query else None,
     )
 
 
-def new_row(call: Call, series: SeriesRow, evaluation: Evaluation) -> EvaluationRow:
+def new_row(context: Context, series: SeriesRow, evaluation: Evaluation) -> EvaluationRow:
     return EvaluationRow(
         suite_id=series.suite_id,
         series_id=series.id,
         at=evaluation.at,
-        recorded_at=call.now,
+        recorded_at=context.now,
         author=evaluation.author.name,
         note=evaluation.note,
         commit=evaluation.commit,
         link=evaluation.link,
-        standing={},
+        drift={},
         accepted=False,
         **score_columns(evaluation.scores),
     )

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from bot.metrics.ranking import Judgments
 from bot.store import blobs
-from bot.store.context import Call
+from bot.store.context import Context
 from models import GradeRow, JudgmentsRow, SuiteRow
 
 
@@ -48,7 +48,7 @@ def amended(session: Session, suite: SuiteRow, given: Judgments, override: bool 
 
 
 def save_version(
-    session: Session, call: Call, suite: SuiteRow, content: Amended, packed: blobs.Packed
+    session: Session, context: Context, suite: SuiteRow, content: Amended, packed: blobs.Packed
 ) -> tuple[JudgmentsRow, bool]:
     """The version that holds these judgments, and whether it is new. The suite must be locked."""
     newest = version = newest_version(session, suite)
@@ -59,8 +59,8 @@ def save_version(
             blob=blobs.store(session, packed),
             queries=len(content.judgments),
             grades=sum(map(len, content.judgments.values())),
-            at=call.now,
-            author=call.asker.name,
+            at=context.now,
+            author=context.asker.name,
         )
         session.add(version)
         session.flush()

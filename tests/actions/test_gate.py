@@ -44,7 +44,7 @@ def test_new_labels_fail_no_build_and_missing_queries_do(evalbot):
     )
 
 
-def test_a_slip_in_the_suite_keeps_the_gate(evalbot):
+def test_a_typo_in_the_suite_keeps_the_gate(evalbot):
     evalbot("search 1 1 1")
     choice = evalbot("gate serach 1 9 9 min=recall:0.5", status=2)["choices"][0]
     assert evalbot([choice["command"]], status=1)["evaluation"]["suite"] == "search"

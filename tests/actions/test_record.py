@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.commands.parse import parse
 from bot.results.asker import TERMINAL
 from bot.settings import load_settings
@@ -22,7 +22,7 @@ def test_an_evaluation_comes_back_as_it_was_stored(evalbot):
     assert evalbot("history SEARCH")["evaluations"][0]["counts"]["tn"] == 10**15
 
 
-def test_lists_say_what_was_missed_and_warn_of_slips(evalbot):
+def test_lists_say_what_was_missed_and_warn_of_typo(evalbot):
     found = evalbot("retrieved=d1,d1,D4,007,d9 relevant=d1,d4,7,d9 k=3 total=10")
     assert found["counts"] == {"tp": 1, "fp": 2, "fn": 3, "tn": 4}
     assert (found["missed"], found["wrong"]) == (["d4", "7", "d9"], ["D4", "007"])
@@ -78,7 +78,7 @@ def test_rename_keeps_the_history_and_refuses_a_name_in_use(evalbot):
     assert evalbot("history gamma")["total"] == 1
 
 
-def test_a_slip_never_quietly_makes_a_suite(evalbot):
+def test_a_typo_never_quietly_makes_a_suite(evalbot):
     for name in ("search", "ranker-v1", "ranker-v2", "search-en", "search-de", "search2"):
         evalbot(f"{name} 1 1 1")
     meant, *_, new = evalbot("saerch 1 2 3 note=kept", status=2)["choices"]
@@ -118,8 +118,8 @@ def test_writers_at_once_lose_nothing_and_repeat_nothing(evalbot):
     request = parse("fresh 1 2 3").request
 
     def write(number):
-        with Store(load_settings()) as store:
-            return store.answer(request, TERMINAL, receipt=str(number % 12)).id
+        with Service(load_settings()) as service:
+            return service.answer(request, TERMINAL, receipt=str(number % 12)).id
 
     evalbot("migrate")
     with ThreadPoolExecutor(6) as pool:

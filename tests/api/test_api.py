@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.commands.requests import Token
 from bot.results.asker import TERMINAL
 from bot.settings import load_settings
@@ -52,10 +52,10 @@ def test_a_token_is_shown_once_with_a_line_that_works(start_bot, evalbot):
 
 
 def test_an_expired_or_missing_token_gets_401(slack):
-    with Store(load_settings()) as store:
-        call = store.call(TERMINAL)
-        vars(call)["now"] -= dt.timedelta(days=2)
-        secrets = [answer(Token("s", span), call).secret for span in ("1d", "3d")]
+    with Service(load_settings()) as service:
+        context = service.context(TERMINAL)
+        vars(context)["now"] -= dt.timedelta(days=2)
+        secrets = [answer(Token("s", span), context).secret for span in ("1d", "3d")]
     statuses = []
     for secret in (*secrets, "nonsense"):
         with client(slack, secret) as api:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from bot.metrics.counts import Counts, Share
+from bot.metrics.counts import Counts, Proportion
 from bot.metrics.intervals import newcombe, t_interval, wilson
 from bot.metrics.measures import find_measure, measure
 from bot.results.scores import Conventions
@@ -48,9 +48,11 @@ def test_manning_exercise_8_8(hits, ap, rprec):
 
 
 def test_newcombes_published_intervals():
-    assert wilson(Share(81, 263)) == pytest.approx((0.2553, 0.3662), abs=5e-5)
-    assert wilson(Share(0, 20)) == pytest.approx((0, 0.1611), abs=5e-5)
-    assert newcombe(Share(48, 80), Share(56, 70)) == pytest.approx((0.0524, 0.3339), abs=5e-5)
+    assert wilson(Proportion(81, 263)) == pytest.approx((0.2553, 0.3662), abs=5e-5)
+    assert wilson(Proportion(0, 20)) == pytest.approx((0, 0.1611), abs=5e-5)
+    assert newcombe(Proportion(48, 80), Proportion(56, 70)) == pytest.approx(
+        (0.0524, 0.3339), abs=5e-5
+    )
 
 
 @given(count, count, count, st.integers(1, 40))
@@ -74,7 +76,7 @@ def test_set_measures_equal_scikit_learn(tp, fp, fn, tn):
 @given(st.integers(0, 10**6), st.integers(1, 10**6))
 def test_wilson_equals_scipy(hits, misses):
     expected = stats.binomtest(hits, hits + misses).proportion_ci(method="wilson")
-    assert wilson(Share(hits, hits + misses)) == pytest.approx(tuple(expected))
+    assert wilson(Proportion(hits, hits + misses)) == pytest.approx(tuple(expected))
 
 
 def test_a_mean_has_a_clipped_t_interval_from_five_queries_up():

@@ -4,10 +4,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bot.metrics import significance
-from bot.metrics.counts import Share
+from bot.metrics.counts import Proportion
 from bot.metrics.significance import independent, paired, verdict
 
-shares = st.tuples(st.integers(0, 3000), st.integers(1, 3000)).map(lambda s: Share(s[0], sum(s)))
+shares = st.tuples(st.integers(0, 3000), st.integers(1, 3000)).map(
+    lambda s: Proportion(s[0], sum(s))
+)
 
 
 @given(shares, shares)
@@ -18,7 +20,7 @@ def test_fishers_p_equals_scipy(one, other):
 
 def test_the_largest_counts_get_the_normal_p():
     n, step = 10**15, 44_721_360  # two standard errors of the difference
-    found = independent(Share(n // 2, n), Share(n // 2 + step, n))
+    found = independent(Proportion(n // 2, n), Proportion(n // 2 + step, n))
     assert found.p == pytest.approx(2 * stats.norm.sf(2), rel=1e-4)
 
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.actions.service import Store
+from bot.actions.service import Service
 from bot.alerts.digest import last_due, queue_digests
 from bot.settings import Settings, load_settings
 from bot.store.queue import backlog
@@ -21,8 +21,8 @@ def watching(slack, evalbot, options=""):
 
 def posted(slack, channel="CMAIN"):
     """What was posted after the watch was announced, once nothing more is on its way."""
-    with Store(load_settings()) as store:
-        slack.until(lambda: backlog(store.database) == 0, 30)
+    with Service(load_settings()) as service:
+        slack.until(lambda: backlog(service.database) == 0, 30)
     return slack.seen_in(channel)[1:]
 
 
@@ -138,8 +138,8 @@ def test_the_digest_goes_once_between_two_replicas(database, start_bot, evalbot)
     for suite in ("s", "idle"):
         slack.command(f"watch {suite}").message()
     for _ in range(2):
-        with Store(load_settings()) as store:
-            queue_digests(store, store.settings.now())
+        with Service(load_settings()) as service:
+            queue_digests(service, service.settings.now())
     [_, digest] = posted(slack)
     assert "s | Recall | 60.0% | ▼ 20.0 | learning" in digest.text
     assert "Gone quiet: idle" in digest.text
@@ -171,7 +171,7 @@ def test_the_home_tab_shows_members_the_workspaces_suites(slack, evalbot):
     assert ("plans" in home, "catalogue" in guests, "/eval tp=8" in guests) == (False, False, True)
 
 
-def test_deleting_a_slip_ends_its_alert_so_that_a_real_drop_is_told(slack, evalbot):
+def test_deleting_a_typo_ends_its_alert_so_that_a_real_drop_is_told(slack, evalbot):
     watching(slack, evalbot)
     evalbot(BAD)
     posted(slack)[0].click("Mute").message()

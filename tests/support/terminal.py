@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from click.testing import CliRunner
 
 from bot.cli.operator import operator
-from bot.cli.terminal import talk
+from bot.cli.terminal import run_words
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Terminal:
     def run(self, words, stdin=None):
         arguments = shlex.split(words) if isinstance(words, str) else words
         first = next((word for word in arguments if word != "--json"), None)
-        command = operator if first in operator.commands else talk
+        command = operator if first in operator.commands else run_words
         result = CliRunner().invoke(command, arguments, input=stdin, catch_exceptions=False)
         self.status = result.exit_code
         return result.output

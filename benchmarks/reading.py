@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from benchmarks.databases import each_database
 from benchmarks.report import Report, p95, timings
 from bot.actions.service import Service
-from bot.cards.every import card_for
+from bot.cards.table import card_for
 from bot.commands.inputs import Lists, Queries
 from bot.commands.parse import parse
 from bot.commands.requests import Record

@@ -1,9 +1,10 @@
-"""What can go wrong, each with the exit status that a terminal gives it."""
+"""What can go wrong, each with its exit status, and the handler that every door uses."""
 
 import logging
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,8 @@ class TooLarge(Refusal):
 class Choice:
     label: str
     command: str
+    answers: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The options that it sets, for a request that can't be typed again, such as an upload's."""
 
 
 class Question(EvalbotError):

@@ -51,6 +51,7 @@ class Settings(BaseSettings):
 
     metrics_port: Port | None = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    ack_seconds: float = Field(1.5, gt=0)
     lease_seconds: float = Field(15, ge=1)
     socket_ping_seconds: float = Field(10, gt=0)
     socket_renew_seconds: float = Field(900, gt=0)

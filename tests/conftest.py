@@ -79,7 +79,9 @@ def evalbot():
 def fake(monkeypatch, request):
     """A Slack with no bot yet. Any message that breaks one of its limits fails the test."""
     slack = FakeSlack(getattr(request, "param", "socket"))
-    for name, value in (slack.environment | {"EVALBOT_PORT": "0"}).items():
+    # However busy the machine is, an answer comes in its ack, unless a test shortens the wait.
+    patient = {"EVALBOT_PORT": "0", "EVALBOT_ACK_SECONDS": "15"}
+    for name, value in (slack.environment | patient).items():
         monkeypatch.setenv(name, value)
     yield slack
     slack.close()

@@ -7,7 +7,7 @@ from bot.commands.requests import Baseline
 from bot.results.alerts import News
 from bot.results.notice import Notice
 from bot.store.access import find_evaluation, note_change
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.drift import reassess
 from bot.store.rows import drift_of
 from bot.store.series import (
@@ -17,7 +17,6 @@ from bot.store.series import (
 from models import EvaluationRow
 
 
-@answer.register
 def baseline(request: Baseline, context: Context) -> Notice:
     with context.changing() as session:
         row, suite = find_evaluation(session, context.asker, request.id, lock=True)
@@ -34,7 +33,7 @@ def baseline(request: Baseline, context: Context) -> Notice:
             close_if_calm(session, context, row, News.ACCEPTED)
         what = f"#{row.id} is {'no longer' if request.undo else 'now'} the baseline"
         note_change(session, context, suite, f"said that {what}")
-    message = f"{what}." + " Its drop is accepted as the new level." * accepts
+    message = f"{what}. Its drop is accepted as the new level." if accepts else f"{what}."
     facts = {"id": row.id, "suite": suite.name, "accepted": accepts}
     return Notice("baseline", message, facts, undo=Baseline(row.id, undo=not request.undo))
 

@@ -7,11 +7,10 @@ from bot.commands.requests import Compare
 from bot.errors import Refusal
 from bot.results.compare import Comparison
 from bot.store.access import find_evaluation, find_suite
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.references import baseline_for, newest_in, one_before
 
 
-@answer.register
 def compare(request: Compare, context: Context) -> Comparison:
     with context.database.reading() as session:
         numbers = [number for number in (request.before, request.after) if number]

@@ -7,13 +7,12 @@ from bot.store.access import (
     find_evaluation,
     note_change,
 )
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.drift import reassess
 from bot.store.series import join, leave
 from models import SeriesRow
 
 
-@answer.register
 def delete_evaluation(request: Delete, context: Context) -> Notice:
     with context.changing() as session:
         row, suite = find_evaluation(session, context.asker, request.id, lock=True, deleted=True)
@@ -27,7 +26,6 @@ def delete_evaluation(request: Delete, context: Context) -> Notice:
     return Notice("deleted", message, {"id": row.id}, undo=Restore(row.id))
 
 
-@answer.register
 def restore(request: Restore, context: Context) -> Notice:
     with context.changing() as session:
         row, suite = find_evaluation(session, context.asker, request.id, lock=True, deleted=True)

@@ -10,7 +10,7 @@ from bot.commands.requests import Export
 from bot.phrases import counted
 from bot.results.notice import Download
 from bot.store.access import find_suite
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.series import LIVE, OLDEST_FIRST, largest_first
 from models import EvaluationRow
 
@@ -40,7 +40,6 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-@answer.register
 def export(request: Export, context: Context) -> Download:
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)

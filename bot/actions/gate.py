@@ -14,14 +14,13 @@ from bot.metrics.drift import UNANSWERED, State, far_more_unanswered
 from bot.metrics.significance import ROUNDING, Verdict
 from bot.results.gate import Check, GateResult
 from bot.store.access import find_evaluation, find_suite
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.references import baseline_for, newest_in, newest_untagged
 from bot.store.rescoring import judgments_part, same_judgments, value_of
 from bot.store.rows import drift_of, evaluation_of, scores_of
 from models import EvaluationRow
 
 
-@answer.register
 def gate(request: Gate, context: Context) -> GateResult:
     number = request.id
     if request.record:

@@ -7,7 +7,7 @@ from bot.commands.requests import History
 from bot.results.history import Change, HistoryPage
 from bot.results.suites import Author
 from bot.store.access import described, find_suite
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.rows import evaluations_of
 from bot.store.series import LIVE, NEWEST_FIRST, largest_first, tagged
 from models import ChangeRow, EvaluationRow
@@ -15,7 +15,6 @@ from models import ChangeRow, EvaluationRow
 _CHANGES_SHOWN = 3
 
 
-@answer.register
 def history(request: History, context: Context) -> HistoryPage:
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
@@ -24,7 +23,7 @@ def history(request: History, context: Context) -> HistoryPage:
         if request.tag:
             series = tagged(series, request.tag)
             wanted = EvaluationRow.series_id.in_([each.id for each in series])
-        page = page_of(request.page, context, sum(each.size for each in series))
+        page = page_of(request, sum(each.size for each in series))
         # Skipping to a late page reads only the index if the rows are fetched apart from that.
         ids = select(EvaluationRow.id).where(wanted, LIVE).order_by(*NEWEST_FIRST)
         on_page = EvaluationRow.id.in_(session.scalars(ids.offset(page.offset).limit(page.size)))

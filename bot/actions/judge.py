@@ -15,7 +15,7 @@ from bot.results.suites import Author
 from bot.scoring.runs import RUN_MEASURES
 from bot.store import blobs
 from bot.store.access import described, find_suite
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.references import baseline_for, one_before
 from bot.store.rescoring import Purged, scores_under
 from bot.store.rows import evaluations_of, scores_of
@@ -26,13 +26,11 @@ from models import EvaluationRow, GradeRow, SuiteRow
 DEPTH = 10
 
 
-@answer.register
 def judge(request: Judge, context: Context) -> Judging:
     with context.database.reading() as session:
-        return _judging(session, context, find_suite(session, context.asker, request))
+        return _judging(session, context, request)
 
 
-@answer.register
 def grade(request: Grade, context: Context) -> Judging | Relabelled:
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)
@@ -43,13 +41,12 @@ def grade(request: Grade, context: Context) -> Judging | Relabelled:
         session.add(
             GradeRow(suite_id=suite.id, at=context.now, author=context.asker.name, **graded)
         )
-    judging = judge(Judge(request.suite), context)
+    judging = judge(Judge(request.suite, display=request.display), context)
     if judging.remaining or not judging.pending:
         return judging
     return relabel(Relabel(request.suite), context.without_receipt())
 
 
-@answer.register
 def relabel(request: Relabel, context: Context) -> Relabelled:
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)
@@ -94,7 +91,8 @@ def _runs(session: Session, suite: SuiteRow) -> list[EvaluationRow]:
     return [other, newest] if other and other.input else [newest]
 
 
-def _judging(session: Session, context: Context, suite: SuiteRow) -> Judging:
+def _judging(session: Session, context: Context, request: Judge) -> Judging:
+    suite = find_suite(session, context.asker, request)
     runs, judgments = _runs(session, suite), _current(session, suite)
     conventions = scores_of(session, runs[-1]).conventions
     depth, judge = conventions.k or DEPTH, context.asker.name
@@ -111,7 +109,7 @@ def _judging(session: Session, context: Context, suite: SuiteRow) -> Judging:
     # Within a rank, each judge gets the queries in an order of their own, so two seldom collide.
     turn = {query: zlib.crc32(f"{query}{judge}".encode()) for query in judgments}
     first = sorted(best, key=lambda pair: (best[pair], turn[pair[0]], pair))[
-        : context.asker.page_size
+        : request.display.page_size
     ]
     return Judging(
         described(suite, context.asker),

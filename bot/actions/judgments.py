@@ -13,12 +13,11 @@ from bot.results.notice import Download
 from bot.results.suites import Author
 from bot.store import blobs
 from bot.store.access import described, find_suite, open_suite
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.versions import amended, judgments_in, pending_grades, save_version
 from models import JudgmentsRow, SuiteRow
 
 
-@answer.register
 def judgments(request: ListJudgments, context: Context) -> Versions | Download:
     if request.file:
         given = context.reader.judgments(request.file)

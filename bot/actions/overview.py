@@ -7,7 +7,7 @@ from bot.actions.paging import page_of
 from bot.commands.requests import Suites
 from bot.results.overview import SuitesPage, SuiteSummary
 from bot.store.access import described, visible
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.rows import evaluations_of
 from bot.store.series import largest_first, newest_first
 from models import SuiteRow
@@ -15,12 +15,11 @@ from models import SuiteRow
 _RECENT = 14
 
 
-@answer.register
 def suites(request: Suites, context: Context) -> SuitesPage:
     with context.database.reading() as session:
         reachable = select(SuiteRow).where(visible(context.asker))
         total = session.scalars(select(func.count()).select_from(reachable.subquery())).one()
-        page = page_of(request.page, context, total)
+        page = page_of(request, total)
         ordered = reachable.order_by(SuiteRow.key, SuiteRow.scope)
         found = session.scalars(ordered.offset(page.offset).limit(page.size)).all()
         return SuitesPage(page, tuple(summarise(session, context, suite) for suite in found))

@@ -5,20 +5,12 @@ from sqlalchemy import delete
 from bot.commands.requests import Publish, Unpublish
 from bot.errors import Refusal
 from bot.results.notice import Notice
-from bot.store.access import (
-    check_name_is_free,
-    described,
-    find_suite,
-    note_change,
-    require_member,
-)
-from bot.store.context import Context, answer
+from bot.store.access import check_name_is_free, described, find_suite, note_change
+from bot.store.context import Context
 from models import WORKSPACE, WatchRow
 
 
-@answer.register
 def publish(request: Publish, context: Context) -> Notice:
-    require_member(context.asker, "publish a suite")
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)
         facts = {"suite": suite.name}
@@ -31,7 +23,6 @@ def publish(request: Publish, context: Context) -> Notice:
     return Notice("published", message, facts, undo=Unpublish(suite.name))
 
 
-@answer.register
 def unpublish(request: Unpublish, context: Context) -> Notice:
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)

@@ -5,13 +5,12 @@ from bot.commands.requests import ListQueries
 from bot.errors import Refusal
 from bot.results.queries import ListedQuery, QueriesPage
 from bot.store.access import described, find_evaluation
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.rescoring import query_scores_under
 from bot.store.rows import scores_of
 from bot.store.versions import judgments_in
 
 
-@answer.register
 def queries(request: ListQueries, context: Context) -> QueriesPage:
     with context.database.reading() as session:
         row, suite = find_evaluation(session, context.asker, request.id)
@@ -21,7 +20,7 @@ def queries(request: ListQueries, context: Context) -> QueriesPage:
         names = request.measures or conventions.measures or ("nDCG@10", "precision", "recall")
         query_scores = query_scores_under(session, row, row.judgments_id, names)
         judgments = judgments_in(session, row.judgments_id)
-        page = page_of(request.page, context, len(query_scores.queries))
+        page = page_of(request, len(query_scores.queries))
         worst_first = sorted(
             range(page.total),
             key=lambda i: ([query_scores.values[n][i] for n in names], query_scores.queries[i]),

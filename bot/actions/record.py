@@ -3,7 +3,6 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
-from sqlalchemy import bindparam, update
 from sqlalchemy.orm import Session
 
 from bot.alerts.decide import announce
@@ -28,9 +27,9 @@ from bot.store.access import (
     look_up,
     open_suite,
 )
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.drift import add_assessed
-from bot.store.rescoring import Rescored, ahead_of_time, reuse
+from bot.store.rescoring import Rescored, ahead_of_time
 from bot.store.rows import drift_of, evaluation_of, from_json, new_row, to_json
 from bot.store.series import (
     before,
@@ -41,9 +40,7 @@ from bot.store.series import (
     open_series,
     series_of,
 )
-from models import EvaluationRow, JudgmentsRow, ReceiptRow, SuiteRow
-
-_FILL_IN_RECEIPT = update(ReceiptRow).where(ReceiptRow.key == bindparam("receipt"))
+from models import EvaluationRow, JudgmentsRow, SuiteRow
 
 
 @dataclass(frozen=True)
@@ -67,10 +64,9 @@ class _Prepared:
     input: blobs.Packed | None
     query_scores: blobs.Packed | None
     judgments: blobs.Packed | None
-    rescored: Rescored
+    rescored: Rescored | None
 
 
-@answer.register
 def record(request: Record, context: Context) -> Evaluation:
     """With the database down, the answer is still the numbers, marked as not saved."""
     loaded = load(request.input, context.reader)
@@ -84,7 +80,7 @@ def record(request: Record, context: Context) -> Evaluation:
         saving = Saving.IN_DOUBT if isinstance(outage, InDoubt) else Saving.FAILED
         evaluation = unstored(request, loaded, context.asker, context.now)
         evaluation = replace(evaluation, saving=saving, trouble=str(outage))
-    return evaluation if context.asker.per_query else replace(evaluation, query_scores=None)
+    return evaluation if context.per_query else replace(evaluation, query_scores=None)
 
 
 def _preview(request: Record, context: Context, loaded: LoadedInput) -> Evaluation:
@@ -112,7 +108,7 @@ def _save(request: Record, context: Context, loaded: LoadedInput) -> Evaluation:
             blobs.pack_json(vars(evaluation.query_scores)) if evaluation.query_scores else None
         )
         judgments = blobs.pack_json(from_suite.given.judgments) if from_suite.given else None
-        rescored: Rescored = {}
+        rescored = None
         if suite and from_suite.judgments and (last := _last_of(session, suite, evaluation)):
             digest = (
                 judgments.digest
@@ -206,7 +202,6 @@ def _store(
         evaluation = replace(evaluation, at=dt.datetime.now(context.now.tzinfo))
     if in_service(session, suite, request.tag):
         _remember(suite, request, evaluation)
-    reuse(session, prepared.rescored)
     series = open_series(session, suite, evaluation.series)
     row = new_row(context, series, evaluation)
     row.input = blobs.store(session, prepared.input) if prepared.input else None
@@ -214,13 +209,11 @@ def _store(
         blobs.store(session, prepared.query_scores) if prepared.query_scores else None
     )
     row.judgments_id = version.id if version else None
-    previous = add_assessed(session, row, evaluation.scores)
+    previous = add_assessed(session, row, evaluation.scores, prepared.rescored)
     join(session, series, [row])
     announce(session, context, suite, series, row, dated=request.date is not None)
     if context.receipt:
-        session.connection().execute(
-            _FILL_IN_RECEIPT, {"receipt": context.receipt, "evaluation_id": row.id}
-        )
+        context.receipt.note_evaluation(session, row.id)
     return replace(
         evaluation,
         saving=Saving.SAVED,
@@ -245,10 +238,10 @@ def _packed_input(request: Record, loaded: LoadedInput) -> blobs.Packed | None:
 
 def _first_time(session: Session, context: Context) -> Evaluation:
     """The evaluation that an earlier delivery of this command stored."""
-    receipt = session.get_one(ReceiptRow, context.receipt)
-    if receipt.evaluation_id is None:
+    number = context.receipt.evaluation(session) if context.receipt else None
+    if number is None:
         raise Repeated("That has already been done.")
-    row, _ = find_evaluation(session, context.asker, receipt.evaluation_id, deleted=True)
+    row, _ = find_evaluation(session, context.asker, number, deleted=True)
     return evaluation_of(session, context, row)
 
 

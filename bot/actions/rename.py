@@ -9,10 +9,9 @@ from bot.store.access import (
     find_suite,
     note_change,
 )
-from bot.store.context import Context, answer
+from bot.store.context import Context
 
 
-@answer.register
 def rename(request: Rename, context: Context) -> Notice:
     check_name(request.name)
     with context.changing() as session:

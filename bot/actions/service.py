@@ -1,35 +1,19 @@
-"""The way in to the use cases."""
+"""What a door holds: the settings, the database, and the way to the actions."""
 
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Self, TypeVar
 
-from bot.actions import (  # noqa: F401 - each registers its use cases
-    baseline,
-    compare,
-    delete,
-    export,
-    gate,
-    history,
-    judge,
-    judgments,
-    overview,
-    publish,
-    queries,
-    record,
-    rename,
-    share,
-    show,
-    tokens,
-    trend,
-    upload,
-    watch,
-    why,
-)
+from bot.actions.table import answer
 from bot.commands.verbs import Request
 from bot.files.reader import Reader
 from bot.results.asker import Asker
 from bot.settings import Settings
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.database import Database
+from bot.store.receipts import Receipt
+
+R = TypeVar("R")
 
 
 class Service:
@@ -44,20 +28,17 @@ class Service:
     def __exit__(self, *_: object) -> None:
         self.database.close()
 
-    def context(
-        self, asker: Asker, receipt: str | None = None, fingerprint: str | None = None
-    ) -> Context:
-        now = self.settings.now()
+    def context(self, asker: Asker) -> Context:
         return Context(
-            self.database, asker, now, self.reader, self.settings.own_url, receipt, fingerprint
+            self.database, asker, self.settings.now(), self.reader, self.settings.own_url
         )
 
     def answer(
         self,
-        request: Request,
+        request: Request[R],
         asker: Asker,
-        receipt: str | None = None,
-        fingerprint: str | None = None,
-    ) -> object:
+        receipt: Receipt | None = None,
+        reply_to: Mapping[str, Any] | None = None,
+    ) -> R:
         """Requests with the same `receipt` take effect once between them."""
-        return answer(request, self.context(asker, receipt, fingerprint))
+        return answer(request, replace(self.context(asker), receipt=receipt, reply_to=reply_to))

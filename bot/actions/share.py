@@ -1,33 +1,31 @@
 """Clearing a result to be posted, once. The posting itself is the Slack door's."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.commands.requests import Share
-from bot.errors import Choice, Question, Refusal
+from bot.commands.verbs import Request
+from bot.errors import Choice, Question
 from bot.results.evaluation import Evaluation
+from bot.results.result import Result
 from bot.results.share import Shared
-from bot.store.context import Context, answer
+from bot.store.context import Context
+from bot.store.receipts import Receipt
 
 
-def require_slack(context: Context, verb: str) -> str:
-    """The channel, for a verb that means nothing without one."""
-    if not context.asker.channel:
-        raise Refusal(f"{verb} needs Slack. Type it in a channel there.")
-    return context.asker.channel
-
-
-@answer.register
-def share(request: Share, context: Context) -> object:
-    require_slack(context, "share")
+def share(
+    answer: Callable[[Request, Context], Result], request: Share, context: Context
+) -> Shared | Evaluation:
+    """An evaluation that could not be saved is shown only to whoever asked."""
     try:
         result = answer(request.request, context)
     except Question as question:
         raise still_asking("share", question) from None
     if isinstance(result, Evaluation) and result.lost:
         return result
-    posting = replace(context, receipt=context.receipt and f"{context.receipt}:posted")
-    with posting.changing():
-        return Shared(result, posting.receipt)
+    posting = Receipt(f"{context.receipt.key}:posted") if context.receipt else None
+    with replace(context, receipt=posting).changing():
+        return Shared(result, posting.key if posting else None)
 
 
 def still_asking(prefix: str, question: Question) -> Question:

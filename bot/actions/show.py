@@ -3,11 +3,10 @@
 from bot.commands.requests import Show
 from bot.results.evaluation import Evaluation
 from bot.store.access import find_evaluation
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.rows import evaluation_of
 
 
-@answer.register
 def show(request: Show, context: Context) -> Evaluation:
     with context.database.reading() as session:
         row, _ = find_evaluation(session, context.asker, request.id, deleted=True)

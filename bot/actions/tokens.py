@@ -12,22 +12,13 @@ from bot.results.notice import Notice
 from bot.results.suites import Author
 from bot.results.tokens import NewToken, TokenInfo, TokenList
 from bot.store import periods
-from bot.store.access import (
-    described,
-    find_suite,
-    note_change,
-    open_suite,
-    require_member,
-    visible,
-)
-from bot.store.context import Context, answer
+from bot.store.access import described, find_suite, note_change, open_suite, visible
+from bot.store.context import Context
 from bot.store.tokens import token_digest, token_state
 from models import SuiteRow, TokenRow
 
 
-@answer.register
 def token(request: Token, context: Context) -> NewToken:
-    require_member(context.asker, "make a token")
     secret, expires_at = TOKEN_PREFIX + secrets.token_urlsafe(32), None
     if request.expires and request.expires != "all":
         expires_at = dt.datetime.combine(
@@ -50,7 +41,6 @@ def token(request: Token, context: Context) -> NewToken:
         )
 
 
-@answer.register
 def tokens(request: Tokens, context: Context) -> TokenList:
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
@@ -62,9 +52,7 @@ def tokens(request: Tokens, context: Context) -> TokenList:
         )
 
 
-@answer.register
 def revoke(request: Revoke, context: Context) -> Notice:
-    require_member(context.asker, "revoke a token")
     with context.changing() as session:
         query = select(TokenRow, SuiteRow).join(SuiteRow).where(TokenRow.id == request.id)
         if (found := session.execute(query.where(visible(context.asker))).first()) is None:

@@ -17,7 +17,7 @@ from bot.results.trend import Line, Point, Summary, TrendLines
 from bot.scoring.evaluate import moment
 from bot.store import periods
 from bot.store.access import described, find_suite
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.rescoring import scores_under
 from bot.store.rows import drift_of, scores_of
 from bot.store.series import (
@@ -59,7 +59,6 @@ _SUMMARIES = (
 )
 
 
-@answer.register
 def trend(request: Trend, context: Context) -> TrendLines:
     start, end = _window(request, context)
     with context.database.reading() as session:
@@ -82,7 +81,7 @@ def trend(request: Trend, context: Context) -> TrendLines:
             )
             for series in shown
         ]
-        by, coarsened_from, points = _points(readers, request.by, context.asker.most_points)
+        by, coarsened_from, points = _points(readers, request.by, request.display.most_points)
         lines = tuple(
             Line(series_of(series), tuple(each), drift_of(last) if last.at < end else None)
             for series, each, last in zip(shown, points, newest, strict=True)

@@ -1,32 +1,28 @@
 """Which channels hear about which suites."""
 
-from dataclasses import replace
-
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.actions.share import require_slack
 from bot.commands.requests import Mute, Unwatch, Watch
-from bot.commands.write import write
-from bot.errors import Choice, NotFound, Question
+from bot.commands.write import choice
+from bot.errors import NotFound, Question
 from bot.results.notice import Notice
 from bot.results.watch import Watching
 from bot.store.access import described, find_suite, note_change, open_suite, visible
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.series import largest_first
 from models import AlertRow, SuiteRow, WatchRow
 
 
-@answer.register
 def watch(request: Watch, context: Context) -> Watching:
-    channel = require_slack(context, "watch")
+    channel = context.asker.channel
     with context.changing() as session:
         suite = open_suite(session, context.asker, request)
         if context.asker.external_place and not request.confirm:
             raise Question(
                 "This channel is, or may be, shared with another organisation. Its people would "
                 "read this suite's scores, notes and queries.",
-                [Choice("Watch it here anyway", write(replace(request, confirm=True)))],
+                [choice("Watch it here anyway", request, confirm=True)],
             )
         row = _watch(session, suite, channel) or WatchRow(
             suite_id=suite.id, channel=channel, at=context.now
@@ -34,7 +30,9 @@ def watch(request: Watch, context: Context) -> Watching:
         row.every, row.floors, row.author = request.every, dict(request.min), context.asker.name
         session.add(row)
         note_change(session, context, suite, "had a channel watch it")
+        session.flush()
         return Watching(
+            row.id,
             request,
             described(suite, context.asker),
             context.asker.author,
@@ -42,9 +40,8 @@ def watch(request: Watch, context: Context) -> Watching:
         )
 
 
-@answer.register
 def unwatch(request: Unwatch, context: Context) -> Notice:
-    channel = require_slack(context, "unwatch")
+    channel = context.asker.channel
     with context.changing() as session:
         # The channel's own suite of this name may have come to hide the one that is watched.
         watched = (
@@ -62,9 +59,8 @@ def unwatch(request: Unwatch, context: Context) -> Notice:
     return Notice("unwatched", f"This channel no longer watches {suite.name}.", undo=undo)
 
 
-@answer.register
 def mute(request: Mute, context: Context) -> Notice:
-    channel = require_slack(context, "mute")
+    channel = context.asker.channel
     with context.changing() as session:
         query = select(AlertRow, SuiteRow).select_from(AlertRow).join(WatchRow).join(SuiteRow)
         here = query.where(
@@ -85,5 +81,5 @@ def mute(request: Mute, context: Context) -> Notice:
     return Notice("muted", message, undo=Mute(alert.id, undo=alert.muted))
 
 
-def _watch(session: Session, suite: SuiteRow, channel: str) -> WatchRow | None:
+def _watch(session: Session, suite: SuiteRow, channel: str | None) -> WatchRow | None:
     return session.scalar(select(WatchRow).filter_by(suite_id=suite.id, channel=channel))

@@ -6,7 +6,7 @@ from bot.analysis.why import explain
 from bot.commands.requests import Why
 from bot.results.why import Explanation
 from bot.store.access import find_suite
-from bot.store.context import Context, answer
+from bot.store.context import Context
 from bot.store.rows import drift_of
 from bot.store.series import (
     choose,
@@ -18,7 +18,6 @@ from bot.store.series import (
 _SERIES_CHECKED = 10
 
 
-@answer.register
 def why(request: Why, context: Context) -> Explanation:
     with context.database.reading() as session:
         every = largest_first(session, find_suite(session, context.asker, request))

@@ -6,12 +6,11 @@ from typing import get_args
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.actions.service import Service
-from bot.alerts.posts import channel_asker
 from bot.results.digest import Digest, Week
 from bot.settings import Settings, Weekday
 from bot.store.access import described, visible
 from bot.store.context import Context
+from bot.store.database import Database
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rows import evaluations_of
 from bot.store.series import largest_first, newest_first
@@ -32,18 +31,18 @@ def last_due(settings: Settings, now: dt.datetime) -> dt.datetime | None:
     return due if due.timestamp() <= now.timestamp() else due - WEEK
 
 
-def queue_digests(service: Service, due: dt.datetime) -> None:
+def queue_digests(database: Database, due: dt.datetime) -> None:
     """Each channel's receipt names the week, so no replica, restart or clock change repeats it."""
-    with service.database.writing() as session:
+    with database.writing() as session:
         channels = select(WatchRow.channel).where(WatchRow.at <= due).distinct()
         for channel in session.scalars(channels.order_by(WatchRow.channel)).all():
             if insert_if_new(session, ReceiptRow, key=f"digest:{channel}:{due:%G-%V}", at=due):
                 enqueue(session, NewJob(JobKind.DIGEST, {"channel": channel}, queue=channel))
 
 
-def digest_for(service: Service, channel: str) -> Digest:
-    context = service.context(channel_asker(channel))
-    with service.database.reading() as session:
+def digest_for(context: Context) -> Digest:
+    channel = context.asker.channel
+    with context.database.reading() as session:
         watched = (
             select(SuiteRow)
             .join(WatchRow)

@@ -1,19 +1,16 @@
 """Turning a queued piece of news into what will be posted, as things stand when it is sent."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import update
 
-from bot.actions.service import Service
 from bot.analysis.why import explain
 from bot.results.alerts import Announcement, News
 from bot.results.asker import Asker
 from bot.results.suites import Role
+from bot.store.context import Context
 from bot.store.database import Database
-from bot.store.queue import NewJob, enqueue
 from bot.store.rows import evaluation_of
 from models import WORKSPACE, AlertRow, EvaluationRow, SuiteRow, WatchRow
 
@@ -29,9 +26,9 @@ def channel_asker(channel: str) -> Asker:
     return Asker(Role.MEMBER, "evalbot", channel)
 
 
-def prepare(service: Service, payload: dict[str, Any]) -> Post | None:
+def prepare(context: Context, payload: dict[str, Any]) -> Post | None:
     """None if it has since been unwatched, made private, muted, deleted or said."""
-    with service.database.reading() as session:
+    with context.database.reading() as session:
         watch, row = (
             session.get(WatchRow, payload["watch"]),
             session.get(EvaluationRow, payload["evaluation"]),
@@ -48,7 +45,7 @@ def prepare(service: Service, payload: dict[str, Any]) -> Post | None:
             if news in (News.RECOVERED, News.ACCEPTED):
                 return None
             news = News.ALERT  # The first post never went, so this one takes its place.
-        context = service.context(channel_asker(watch.channel))
+        context = replace(context, asker=channel_asker(watch.channel))
         announcement = Announcement(
             news,
             evaluation_of(session, context, row),
@@ -62,15 +59,3 @@ def prepare(service: Service, payload: dict[str, Any]) -> Post | None:
 def remember_thread(database: Database, alert: int, thread: str) -> None:
     with database.writing() as session:
         session.execute(update(AlertRow).filter_by(id=alert).values(thread=thread))
-
-
-def abandon(database: Database, channel: str, tell: Callable[[str, list[str]], NewJob]) -> None:
-    """Ends a channel's watches, and queues `tell(person, suites)` for whoever had set them up."""
-    with database.writing() as session:
-        query = select(WatchRow, SuiteRow.name).join(SuiteRow).where(WatchRow.channel == channel)
-        suites = defaultdict(list)
-        for row, name in session.execute(query.with_for_update(of=WatchRow)).all():
-            suites[row.author].append(name)
-            session.delete(row)
-        for person, names in suites.items():
-            enqueue(session, tell(person, names))

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import tempfile
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -21,12 +21,13 @@ from bot.actions.service import Service
 from bot.api import bodies, openapi, paths, requests
 from bot.api.bodies import Body, WrongType
 from bot.api.rate_limit import Flood, RateLimit
-from bot.cards.every import card_for
 from bot.cards.problems import problem_card
+from bot.cards.table import card_for
 from bot.cards.text import as_text
 from bot.commands import verbs
 from bot.commands.options import SWITCH, read_value
-from bot.contract.every import json_for
+from bot.commands.verbs import Display, shown_on
+from bot.contract.table import json_for
 from bot.errors import (
     Conflict,
     EvalbotError,
@@ -42,7 +43,8 @@ from bot.errors import (
 from bot.jobs.child import answer_in_child
 from bot.results.asker import Asker
 from bot.results.evaluation import Evaluation
-from bot.results.outcome import exit_status
+from bot.results.result import Result, exit_status
+from bot.store.receipts import Receipt
 from bot.store.tokens import authenticate
 from bot.telemetry import count_command
 
@@ -77,6 +79,7 @@ class _Visit:
     asker: Asker
     suite: str
     parameters: dict[str, str]
+    display: Display
 
 
 def api(service: Service) -> FastAPI:
@@ -88,7 +91,7 @@ def api(service: Service) -> FastAPI:
     def route(
         method: str,
         path: str,
-        work: Callable[[_Visit], Awaitable[object]],
+        work: Callable[[_Visit], Awaitable[Result]],
         summary: str,
         extra: Any,
     ) -> None:
@@ -143,10 +146,11 @@ class _Door:
         route: str,
         http: Request,
         credentials: Credentials,
-        work: Callable[[_Visit], Awaitable[object]],
+        work: Callable[[_Visit], Awaitable[Result]],
     ) -> JSONResponse:
         """The API's one error handler."""
         with_text = False
+        result: Result | EvalbotError
         try:
             parameters = bodies.once_each(
                 [*http.query_params.multi_items(), *http.path_params.items()]
@@ -157,7 +161,7 @@ class _Door:
             )
             asker, suite = await self._admit(http, credentials)
             result = await work(
-                _Visit(http, replace(asker, per_query=per_query), suite, parameters)
+                _Visit(http, asker, suite, parameters, Display(per_query=per_query))
             )
         except ClientDisconnect:
             result = Refusal("The request was cut short.")
@@ -180,13 +184,13 @@ class _Door:
             "Send a live token, as Authorization: Bearer TOKEN. The verb token makes one."
         )
 
-    async def read(self, kind: type[verbs.Request], visit: _Visit) -> object:
-        request = requests.reading(kind, visit.parameters, visit.suite)
+    async def read(self, kind: type[verbs.Request], visit: _Visit) -> Result:
+        request = shown_on(visit.display, requests.reading(kind, visit.parameters, visit.suite))
         return await to_thread.run_sync(
             self._service.answer, request, visit.asker, limiter=self._threads
         )
 
-    async def record(self, gate: bool, visit: _Visit) -> object:
+    async def record(self, gate: bool, visit: _Visit) -> Result:
         most = self._service.settings.max_file_bytes
         with tempfile.TemporaryDirectory(prefix="evalbot-") as folder:
             match bodies.media_type(visit.http):
@@ -199,7 +203,7 @@ class _Door:
             body.options = bodies.once_each([*body.options.items(), *visit.parameters.items()])
             return await self._change(requests.recording(body, visit.suite, gate), body, visit)
 
-    async def save_judgments(self, visit: _Visit) -> object:
+    async def save_judgments(self, visit: _Visit) -> Result:
         is_form = bodies.media_type(visit.http) == "multipart/form-data"
         read = bodies.read_form if is_form else bodies.read_file
         with tempfile.TemporaryDirectory(prefix="evalbot-") as folder:
@@ -207,17 +211,15 @@ class _Door:
             body.options |= visit.parameters
             return await self._change(requests.saving_judgments(body, visit.suite), body, visit)
 
-    async def _change(self, request: verbs.Request, body: Body, visit: _Visit) -> object:
-        receipt = fingerprint = None
+    async def _change(self, request: verbs.Request, body: Body, visit: _Visit) -> Result:
+        receipt = None
         if key := visit.http.headers.get("Idempotency-Key"):
-            receipt = f"api:{visit.asker.suite_id}:{_hash(key)}"
-            fingerprint = _hash(
-                f"{visit.http.url.path} {sorted(visit.parameters.items())} {body.fingerprint}"
-            )
+            asked = f"{visit.http.url.path} {sorted(visit.parameters.items())} {body.fingerprint}"
+            receipt = Receipt(f"api:{visit.asker.suite_id}:{_hash(key)}", _hash(asked))
         answer = (
             partial(answer_in_child, self._service.settings) if body.heavy else self._service.answer
         )
-        work = partial(answer, request, visit.asker, receipt, fingerprint)
+        work = partial(answer, shown_on(visit.display, request), visit.asker, receipt)
         return await to_thread.run_sync(
             work, limiter=self._processes if body.heavy else self._threads
         )
@@ -227,7 +229,7 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _response(result: object, method: str, with_text: bool) -> JSONResponse:
+def _response(result: Result | EvalbotError, method: str, with_text: bool) -> JSONResponse:
     content, headers = json_for(result), {}
     if isinstance(result, EvalbotError):
         status = next((code for kind, code in _STATUSES.items() if isinstance(result, kind)), 422)

@@ -1,6 +1,7 @@
 """Reading a request's body, within its limit, into an input and its options."""
 
 import hashlib
+import io
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from starlette.types import Message
 from bot.api.schemas import EvaluationBody
 from bot.commands.inputs import File, Input
 from bot.errors import Refusal, TooLarge
+from bot.files.source import past_bom
 from bot.phrases import clipped
 
 MOST_JSON_BYTES = 16 * 2**20
@@ -57,7 +59,7 @@ async def read_json(request: Request, most_bytes: int) -> Body:
 
 def _from_json(content: bytes) -> Body:
     try:
-        body = EvaluationBody.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
+        body = EvaluationBody.model_validate_json(past_bom(io.BytesIO(content)).read())
     except ValidationError as error:
         problems = (
             f"{_place(each['loc'])}: {each['msg']}."

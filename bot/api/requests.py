@@ -1,12 +1,11 @@
 """Named values from HTTP, as the request that a typed command would have made."""
 
-import dataclasses
 from collections.abc import Collection
 from typing import Any
 
 from bot.api.bodies import Body
 from bot.commands.limits import MOST_CHARACTERS
-from bot.commands.options import OPTIONS, read_option
+from bot.commands.options import read_option
 from bot.commands.recording import checked_record, file_input
 from bot.commands.requests import Gate, ListJudgments, Record
 from bot.commands.text import check_storable
@@ -14,16 +13,14 @@ from bot.commands.verbs import Request
 from bot.errors import Forbidden, Refusal, TooLarge
 from bot.phrases import listed, quoted
 
-RECORD_OPTIONS = [
-    f.name for f in dataclasses.fields(Record) if f.name in OPTIONS and f.name != "new"
-]
+RECORD_OPTIONS = [name for name in Record.option_names() if name != "new"]
 GATE_OPTIONS = ["min", "max_drop"]
 FILE_FIELDS = ("run", "judgments", "predictions")
 
 
 def parameters_of(kind: type[Request]) -> dict[str, str]:
     """Each query parameter of a reading route, with the field that it fills."""
-    names = (f.name for f in dataclasses.fields(kind) if f.name in OPTIONS)
+    names = kind.option_names()
     return {
         "tag" if name == "tags" else name: name for name in names if name not in ("file", "new")
     }
@@ -33,7 +30,9 @@ def reading(kind: type[Request], given: dict[str, str], suite: str) -> Request:
     fields = parameters_of(kind)
     _refuse_others(given, fields | {"suite": "suite"}, suite)
     values = _read({fields[name]: value for name, value in given.items() if name != "suite"})
-    return kind(**values, **({"suite": suite} if "suite" in fields else {}))
+    if "suite" in fields:
+        values["suite"] = suite
+    return kind(**values)
 
 
 def recording(body: Body, suite: str, gate: bool) -> Request:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Card, Line, button, card_for, read_only
+from bot.cards.card import Bold, Card, Line, button, read_only
 from bot.cards.drift import drift_line
 from bot.cards.evaluation import evaluation_card, headline
 from bot.cards.why import explanation_card
@@ -22,7 +22,6 @@ def _follow_up(announcement: Announcement) -> str:
     return _FOLLOW_UPS[announcement.news]
 
 
-@card_for.register
 def announcement_card(announcement: Announcement) -> Card:
     evaluation, below = announcement.evaluation, announcement.below
     floors: list[Line] = [

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import singledispatch
 from typing import TypeAlias
 
 from bot.commands.requests import Share
-from bot.commands.verbs import Request, acts
+from bot.commands.verbs import Request
 from bot.commands.write import write
 from bot.results.suites import Author
 
@@ -97,6 +96,7 @@ class Button:
     replaces: bool = False
     """Its answer takes the place of a private card."""
     in_terminal: bool = False
+    acts: bool = True
 
 
 @dataclass(frozen=True)
@@ -119,8 +119,8 @@ class Card:
 def button(
     label: str, request: Request, *, replaces: bool = False, in_terminal: bool = False
 ) -> Button:
-    once = Once.ITS_OWN if acts(request) else Once.NO
-    return Button(label, write(request), once, replaces, in_terminal)
+    once = Once.ITS_OWN if request.acts and not request.is_repeatable else Once.NO
+    return Button(label, write(request), once, replaces, in_terminal, request.acts)
 
 
 def share_button(request: Request) -> Button:
@@ -130,11 +130,5 @@ def share_button(request: Request) -> Button:
 def read_only(card: Card) -> Card:
     """For a whole channel: only the buttons that show something, privately, to whoever clicks."""
     body = [part for part in card.body if not isinstance(part, Buttons)]
-    buttons = [replace(each, replaces=False) for each in card.buttons if each.once is Once.NO]
+    buttons = [replace(each, replaces=False) for each in card.buttons if not each.acts]
     return replace(card, body=body, buttons=buttons)
-
-
-@singledispatch
-def card_for(result: object) -> Card:
-    """Each kind of result registers its card here. Import it from `bot.cards.every`."""
-    raise TypeError(f"No card is registered for {type(result).__name__}")

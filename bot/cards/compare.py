@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Card, Line, Part, Table, button, card_for, share_button
+from bot.cards.card import Bold, Card, Line, Part, Table, button, share_button
 from bot.commands.requests import Baseline, Compare, Judge
 from bot.metrics.intervals import FEWEST_QUERIES
 from bot.metrics.significance import Verdict, moved
@@ -21,7 +21,6 @@ _HEADLINES = {
 }
 
 
-@card_for.register
 def comparison_card(found: Comparison) -> Card:
     before, after = found.before, found.after
     other = f"the baseline, #{before.id}" if found.against_baseline else f"#{before.id}"
@@ -47,7 +46,8 @@ def comparison_card(found: Comparison) -> Card:
     buttons = [share_button(Compare(suite, before.id, after.id, found.asked))]
     buttons += [button(f"Make #{after.id} the baseline", Baseline(after.id))] if after.id else []
     buttons += [button("Judge", Judge(suite))] if found.queries else []
-    headline += " under the same judgments" * found.relabelled
+    if found.relabelled:
+        headline += " under the same judgments"
     return Card(f"{headline} ({sizes})", body, [(line,) for line in _method(found)], buttons)
 
 

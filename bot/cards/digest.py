@@ -1,12 +1,11 @@
 """The card of the weekly digest."""
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Card, Part, Table, Typed, card_for
+from bot.cards.card import Bold, Card, Part, Table, Typed
 from bot.phrases import counted, listed
 from bot.results.digest import Digest, Week
 
 
-@card_for.register
 def digest_card(digest: Digest) -> Card:
     weeks = digest.suites
     down = [w.suite for w in weeks if w.newest and w.newest.drift and w.newest.drift.alarming]
@@ -40,7 +39,9 @@ def _rows(week: Week) -> list[tuple[str, ...]]:
             and value is not None
             and (old := then.scores.measures.get(name)) is not None
         ):
-            change = numbers.arrow(name, value - old) + "*" * (then.judgments != now.judgments)
+            change = numbers.arrow(name, value - old)
+            if then.judgments != now.judgments:
+                change += "*"
         state = now.drift.state if now.drift else ""
         rows.append(
             (week.suite.title, numbers.title(name), numbers.shown(name, value), change, state)

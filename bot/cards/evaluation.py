@@ -16,7 +16,6 @@ from bot.cards.card import (
     Part,
     Typed,
     button,
-    card_for,
     share_button,
 )
 from bot.cards.drift import drift_line
@@ -42,7 +41,6 @@ _UNSAVED = {
 }
 
 
-@card_for.register
 def evaluation_card(evaluation: Evaluation) -> Card:
     scores = evaluation.scores
     body: list[Part] = []

@@ -1,11 +1,10 @@
 """The card of a gate."""
 
-from bot.cards.card import Bold, Card, Part, card_for
+from bot.cards.card import Bold, Card, Part
 from bot.cards.evaluation import headline
 from bot.results.gate import GateResult
 
 
-@card_for.register
 def gate_card(gate: GateResult) -> Card:
     checks = sorted(gate.checks, key=lambda check: check.passed)
     body: list[Part] = [(Bold("pass  " if c.passed else "FAIL  "), c.reason) for c in checks]

@@ -1,6 +1,6 @@
 """Help, by example. Verbs and measures explain themselves, from where they are defined."""
 
-from bot.cards.card import Bold, Card, Code, Line, Part, Typed, button, card_for
+from bot.cards.card import Bold, Card, Code, Line, Part, Typed, button
 from bot.commands.requests import VERBS, Help
 from bot.commands.typos import close_to
 from bot.errors import Choice, NotFound, Question
@@ -52,7 +52,6 @@ _TOPICS = {
 }
 
 
-@card_for.register
 def help_card(request: Help) -> Card:
     topic = (request.topic or "").lower()
     if not topic:
@@ -79,7 +78,9 @@ def help_card(request: Help) -> Card:
 
 
 def _options_of(name: str) -> list[Line]:
-    fields = [f"{'tag' if field == 'tags' else field}=" for field in VERBS[name].options]
+    fields = [
+        f"{'tag' if field == 'tags' else field}=" for field in VERBS[name].request.option_names()
+    ]
     return [(f"Options: {' '.join(fields)}",)] if fields else []
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cards import numbers
-from bot.cards.card import Card, Table, button, card_for, share_button
+from bot.cards.card import Card, Table, button, share_button
 from bot.cards.paging import page_buttons, page_number
 from bot.commands.requests import Export, Trend
 from bot.phrases import clipped, counted
@@ -11,7 +11,6 @@ from bot.results.history import HistoryPage
 from bot.results.scores import HEADLINE_MEASURES
 
 
-@card_for.register
 def history_card(history: HistoryPage) -> Card:
     request, evaluations = history.request, history.evaluations
     chosen = evaluations[0].scores.conventions.measures[:2] if evaluations else ()
@@ -28,7 +27,14 @@ def history_card(history: HistoryPage) -> Card:
         )
         for each in evaluations
     ]
-    header = ("ID", "When", *map(numbers.title, names), "State", *["Series"] * mixed, "Note")
+    header = (
+        "ID",
+        "When",
+        *map(numbers.title, names),
+        "State",
+        *(["Series"] if mixed else []),
+        "Note",
+    )
     changes = [(c.author, f" {c.what} on {c.at:%Y-%m-%d}") for c in history.changes]
     return Card(
         f"{history.suite.title}: {counted(history.page.total, 'evaluation')}",

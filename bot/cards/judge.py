@@ -1,16 +1,7 @@
 """The cards of `judge`."""
 
 from bot.cards import numbers
-from bot.cards.card import (
-    Bold,
-    Buttons,
-    Card,
-    Line,
-    Part,
-    Table,
-    button,
-    card_for,
-)
+from bot.cards.card import Bold, Buttons, Card, Line, Part, Table, button
 from bot.commands.requests import Grade, Judge, Relabel, Trend
 from bot.phrases import counted, listed
 from bot.results.judge import Judging, Relabelled
@@ -18,7 +9,6 @@ from bot.results.judge import Judging, Relabelled
 _OFFERED = 4
 
 
-@card_for.register
 def judging_card(found: Judging) -> Card:
     suite, runs = found.suite.address, " and ".join(f"#{number}" for number in found.runs)
     body: list[Part] = []
@@ -47,7 +37,6 @@ def judging_card(found: Judging) -> Card:
     return Card(f"{found.suite.title}: {left}", body, small_print, buttons)
 
 
-@card_for.register
 def relabelled_card(found: Relabelled) -> Card:
     rows = [
         (

@@ -1,14 +1,6 @@
 """The card of a suite's judgments."""
 
-from bot.cards.card import (
-    Bold,
-    Card,
-    Part,
-    Typed,
-    button,
-    card_for,
-    share_button,
-)
+from bot.cards.card import Bold, Card, Part, Typed, button, share_button
 from bot.commands.requests import ListJudgments
 from bot.phrases import counted
 from bot.results.judgments import Versions
@@ -16,7 +8,6 @@ from bot.results.judgments import Versions
 _VERSIONS_SHOWN = 10
 
 
-@card_for.register
 def versions_card(found: Versions) -> Card:
     suite, versions = found.suite, found.versions
     if not versions:

@@ -1,7 +1,7 @@
 """The card of every suite."""
 
 from bot.cards import numbers
-from bot.cards.card import Card, Table, Typed, card_for
+from bot.cards.card import Card, Table, Typed
 from bot.cards.paging import page_buttons, page_number
 from bot.commands.requests import Suites
 from bot.phrases import counted
@@ -9,7 +9,6 @@ from bot.results.overview import SuitesPage, SuiteSummary
 from bot.results.scores import HEADLINE_MEASURES
 
 
-@card_for.register
 def suites_card(suites: SuitesPage) -> Card:
     if not suites.suites:
         return Card("No suites yet", [("Start one: ", Typed("search tp=8 fp=10 fn=12"))])

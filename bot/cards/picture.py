@@ -16,6 +16,7 @@ from bot.cards.trend import label, line_name, summary
 from bot.errors import Refusal
 from bot.phrases import clipped
 from bot.results.evaluation import Evaluation
+from bot.results.result import Result
 from bot.results.trend import Line, Point, TrendLines
 
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
@@ -38,7 +39,7 @@ _STYLE = {
 }
 
 
-def picture(result: object) -> bytes:
+def picture(result: Result) -> bytes:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(

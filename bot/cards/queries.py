@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from bot.cards import numbers
-from bot.cards.card import Card, Table, card_for
+from bot.cards.card import Card, Table
 from bot.cards.paging import page_buttons, page_number
 from bot.phrases import counted, listed
 from bot.results.queries import QueriesPage
 
 
-@card_for.register
 def queries_card(queries: QueriesPage) -> Card:
     request, names = queries.request, list(queries.queries[0].measures)
     rows = [

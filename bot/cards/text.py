@@ -34,7 +34,9 @@ def as_text(card: Card) -> str:
     spaced = False
     for part in card.body:
         block = not isinstance(part, tuple | Buttons)
-        lines += [""] * (block or spaced) + list(_part(part))
+        if block or spaced:
+            lines.append("")
+        lines += _part(part)
         spaced = block
     if card.small_print:
         lines += ["", " · ".join(map(_line, card.small_print))]
@@ -72,7 +74,9 @@ def _part(part: Part) -> Iterator[str]:
             yield from (f"    {line}" for line in part.text.splitlines())
         case Figure():
             for place, inner in enumerate(part.otherwise):
-                yield from [""] * bool(place) + list(_part(inner))
+                if place > 0:
+                    yield ""
+                yield from _part(inner)
         case Buttons():
             yield f"    {' / '.join(each.label for each in part.buttons)}: these buttons need Slack"
         case _:

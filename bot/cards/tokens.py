@@ -3,7 +3,7 @@
 import datetime as dt
 import shlex
 
-from bot.cards.card import Bold, Card, Code, Part, Typed, button, card_for
+from bot.cards.card import Bold, Card, Code, Part, Typed, button
 from bot.commands.requests import Revoke
 from bot.phrases import counted
 from bot.results.tokens import NewToken, TokenList
@@ -15,7 +15,6 @@ def _day(moment: dt.datetime | None) -> str:
     return f"{moment:%Y-%m-%d}" if moment else "never"
 
 
-@card_for.register
 def token_card(token: NewToken) -> Card:
     curl = (
         f"curl {shlex.quote(token.server + '/api/v1/evaluations')} "
@@ -32,7 +31,6 @@ def token_card(token: NewToken) -> Card:
     )
 
 
-@card_for.register
 def tokens_card(found: TokenList) -> Card:
     tokens = sorted(found.tokens, key=lambda each: each.state != "live")[:_TOKENS_SHOWN]
     body: list[Part] = [

@@ -15,7 +15,6 @@ from bot.cards.card import (
     Table,
     Typed,
     button,
-    card_for,
     share_button,
 )
 from bot.cards.drift import drift_line
@@ -45,6 +44,10 @@ def label(point: Point, by: Period | None) -> str:
     )
 
 
+def _marked(point: Point, by: Period | None) -> str:
+    return f"{label(point, by)}*" if point.relabelled else label(point, by)
+
+
 def line_name(trend: TrendLines, line: trends.Line, name: str) -> str:
     title = numbers.title(name)
     return f"{title} {line.series.tag or 'untagged'}" if len(trend.lines) > 1 else title
@@ -54,7 +57,6 @@ def summary(trend: TrendLines, line: trends.Line) -> str:
     return ", ".join(_movement(name, line.points) for name in trend.measures[:3])
 
 
-@card_for.register
 def trend_card(trend: TrendLines) -> Card:
     request, main = trend.request, trend.lines[0]
     if not any(line.points for line in trend.lines):
@@ -133,7 +135,7 @@ def _chart(trend: TrendLines, line: trends.Line) -> Chart | None:
     scale = 1 if all(map(numbers.is_decimal, names)) else 100
     return Chart(
         " ".join(filter(None, (trend.suite.title, line.series.tag))),
-        [label(point, trend.by) + "*" * point.relabelled for point in points],
+        [_marked(point, trend.by) for point in points],
         {line_name(trend, line, n): [scale * p.measures[n].mean for p in points] for n in names},
         (trend.by or "evaluation").capitalize(),
         "%" if scale == 100 else "Score",
@@ -151,7 +153,7 @@ def _table(trend: TrendLines, line: trends.Line) -> Table:
 
     rows = [
         (
-            label(point, trend.by) + "*" * point.relabelled,
+            _marked(point, trend.by),
             *([f"{point.evaluations:,}"] if trend.by else []),
             *(cell(point, name) for name in trend.measures),
         )

@@ -1,16 +1,17 @@
 """The card that tells a channel that it watches a suite."""
 
 from bot.cards import numbers
-from bot.cards.card import Card, Part, button, card_for
+from bot.cards.card import Card, Part, button
 from bot.commands.requests import Unwatch
 from bot.metrics.drift import FEWEST_EARLIER
 from bot.results.watch import Watching
 
 
-@card_for.register
 def watching_card(watching: Watching) -> Card:
     request = watching.request
-    news = ["a drop, with its cause", *["every evaluation"] * request.every]
+    news = ["a drop, with its cause"]
+    if request.every:
+        news.append("every evaluation")
     news += [f"{name} under {numbers.shown(name, floor)}" for name, floor in request.min]
     body: list[Part] = [(f"I will post: {'; '.join(news)}; and a weekly digest.",)]
     if not watching.has_evaluations:

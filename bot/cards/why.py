@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Button, Card, Line, Part, button, card_for, share_button
+from bot.cards.card import Bold, Button, Card, Line, Part, button, share_button
 from bot.cards.compare import query_lines
 from bot.cards.drift import drift_line
 from bot.commands.requests import Baseline, Judge, Trend
@@ -18,7 +18,6 @@ _MOST_QUERIES = 8
 _MISTAKES = {"fp": "False positives", "fn": "Misses"}
 
 
-@card_for.register
 def explanation_card(found: Explanation) -> Card:
     body: list[Part] = [drift_line(found.drift)]
     body += [

@@ -47,7 +47,9 @@ def synthetic_month(today: dt.date) -> Iterator[Record]:
             hits = [name for name in relevant[query] if usual[name] != (chance.random() < 0.02)]
             hits = hits[:1] if night >= BROKEN_ON and query in broken else hits
             others = [f"sku-{100 * number + 50 + i}" for i in range(_RESULTS - len(hits))]
-            wanted = relevant[query] + [f"sku-{100 * number + 99}"] * (night >= RELABELLED_ON)
+            wanted = [*relevant[query]]
+            if night >= RELABELLED_ON:
+                wanted.append(f"sku-{100 * number + 99}")
             grades = dict.fromkeys(wanted, 1.0) | {
                 f"sku-{100 * number + 50 + i}": 0.0 for i in range(6)
             }

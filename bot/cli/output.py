@@ -8,18 +8,21 @@ from contextlib import contextmanager
 
 import click
 
-from bot.cards.every import card_for
 from bot.cards.problems import problem_card
+from bot.cards.table import card_for
 from bot.cards.text import as_text, printable
-from bot.contract.every import json_for
-from bot.errors import Repeated, handle_error
+from bot.contract.table import json_for
+from bot.errors import EvalbotError, Repeated, handle_error
 from bot.logs import log_to_stderr
 from bot.results.notice import Download
+from bot.results.result import Result
 
 
-def show(result: object, as_json: bool) -> None:
+def show(result: Result | EvalbotError, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(json_for(result), allow_nan=False))
+    elif isinstance(result, EvalbotError):
+        click.echo(as_text(problem_card(result)), err=not isinstance(result, Repeated))
     elif isinstance(result, Download):
         content = result.content
         sys.stdout.buffer.write(
@@ -44,8 +47,5 @@ def reporting(as_json: bool) -> Iterator[None]:
         raise
     except Exception as raised:
         error = handle_error(raised)
-        if as_json:
-            show(error, as_json)
-        else:
-            click.echo(as_text(problem_card(error)), err=not isinstance(error, Repeated))
+        show(error, as_json)
         sys.exit(error.exit_status)

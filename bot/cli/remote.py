@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 import uuid
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -21,13 +21,12 @@ from bot.commands.inputs import Classes, File, Input, Lists, grades_of
 from bot.commands.requests import DEFAULT_SUITE, Command, Gate, ListJudgments, Record
 from bot.commands.verbs import Request
 from bot.commands.write import option_values
-from bot.errors import EvalbotError, Refusal, Unavailable
+from bot.errors import Refusal, Unavailable
 from bot.files.reader import Reader
 from bot.metrics.counts import Counts
 from bot.results.asker import Asker
 from bot.results.evaluation import Saving
-from bot.scoring.evaluate import unstored
-from bot.scoring.loading import load, may_need_judgments
+from bot.scoring.evaluate import without_database
 from bot.settings import Settings
 
 _PAUSES = (0.5, 1, 2)
@@ -48,7 +47,7 @@ def ask(command: Command, asker: Asker, settings: Settings, as_json: bool) -> in
         "Authorization": f"Bearer {settings.token.get_secret_value().strip()}",
         "Idempotency-Key": command.nonce or str(uuid.uuid4()),
     }
-    switches = {"text": not as_json, "per_query": asker.per_query}
+    switches = {"text": not as_json, "per_query": command.request.display.per_query}
     base = settings.url.rstrip("/") + paths.PREFIX
     with (
         ExitStack() as files,
@@ -147,9 +146,7 @@ def _show_numbers(
     request: Request, asker: Asker, settings: Settings, outage: Unavailable, as_json: bool
 ) -> None:
     """An evaluation that needs nothing from the server has its numbers. Anything else raises."""
-    if isinstance(request, Record) and not may_need_judgments(request.input):
-        with suppress(EvalbotError):
-            loaded = load(request.input, Reader(settings.max_file_bytes))
-            evaluation = unstored(request, loaded, asker, settings.now())
-            return show(replace(evaluation, saving=Saving.IN_DOUBT, trouble=str(outage)), as_json)
-    raise outage
+    evaluation = without_database(request, Reader(settings.max_file_bytes), asker, settings.now())
+    if evaluation is None:
+        raise outage
+    show(replace(evaluation, saving=Saving.IN_DOUBT, trouble=str(outage)), as_json)

@@ -12,13 +12,13 @@ from bot.cli.output import reporting, show
 from bot.cli.progress import Progress
 from bot.commands.parse import parse
 from bot.commands.requests import DEFAULT_SUITE, Command, Help, Record
-from bot.commands.verbs import Request
+from bot.commands.verbs import Display, Request, shown_on
 from bot.commands.write import write
 from bot.errors import Refusal
 from bot.files.reader import Reader
 from bot.results.asker import TERMINAL, Asker
 from bot.results.evaluation import Evaluation
-from bot.results.outcome import exit_status
+from bot.results.result import Result, exit_status
 from bot.scoring.evaluate import unstored
 from bot.scoring.loading import load, may_need_judgments
 from bot.settings import Settings, load_settings
@@ -48,7 +48,8 @@ def run_words(as_json: bool, per_query: bool, chart: Path | None, words: tuple[s
             raise Refusal("--chart takes the path of a .png file, in a folder that exists.")
         if isinstance(command.request, Help):
             return show(command.request, as_json)
-        asker, settings = replace(TERMINAL, per_query=per_query), load_settings()
+        command = replace(command, request=shown_on(Display(per_query=per_query), command.request))
+        asker, settings = TERMINAL, load_settings()
         if (settings.url or settings.token) and not _stands_alone(command.request):
             from bot.cli import remote
 
@@ -65,17 +66,19 @@ def run_words(as_json: bool, per_query: bool, chart: Path | None, words: tuple[s
     sys.exit(exit_status(result))
 
 
-def _answer(command: Command, asker: Asker, settings: Settings) -> object:
+def _answer(command: Command, asker: Asker, settings: Settings) -> Result:
     request, reader = command.request, Reader(settings.max_file_bytes, Progress())
     if isinstance(request, Record) and _stands_alone(request):
         return unstored(request, load(request.input, reader), asker, settings.now())
     from bot.actions.service import Service
+    from bot.store.receipts import Receipt
 
-    fingerprint = command.nonce and hashlib.sha256(write(request).encode()).hexdigest()
+    receipt = None
+    if command.nonce:
+        fingerprint = hashlib.sha256(write(request).encode()).hexdigest()
+        receipt = Receipt(f"terminal:{command.nonce}", fingerprint)
     with Service(settings, reader) as service:
-        return service.answer(
-            request, asker, command.nonce and f"terminal:{command.nonce}", fingerprint
-        )
+        return service.answer(request, asker, receipt)
 
 
 def _stands_alone(request: Request) -> bool:
@@ -88,7 +91,7 @@ def _stands_alone(request: Request) -> bool:
     )
 
 
-def _draw(result: object, path: Path) -> None:
+def _draw(result: Result, path: Path) -> None:
     from bot.cards.picture import picture
 
     try:

@@ -35,11 +35,11 @@ def read_lists(retrieved: str, relevant: str | None, total: int | None) -> Lists
         raise _ids_or_flags(results, wanted, total)
     matches = _matches(results, wanted)
     for (how, other_results), (how_else, other_wanted) in product(ranked.items(), judged.items()):
-        recut = (other_results is not results) + (other_wanted is not wanted)
+        recut = [other_results is not results, other_wanted is not wanted]
         # Cutting both lists finer multiplies the matches they have, which is no sign of anything.
         if (
-            recut
-            and not (recut == 2 and matches)
+            any(recut)
+            and not (all(recut) and matches > 0)
             and _matches(other_results, other_wanted) > matches
         ):
             other = Lists(tuple(other_results.ids), other_wanted.graded(), total)

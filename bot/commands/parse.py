@@ -2,8 +2,8 @@
 
 import dataclasses
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from bot.commands.counts import starts_counts
@@ -17,7 +17,7 @@ from bot.commands.recording import checked_record, file_input, has_input, read_i
 from bot.commands.requests import DEFAULT_SUITE, VERBS, Command, Gate, Help, Record, Share
 from bot.commands.text import QUOTED, Span, Text, unquote
 from bot.commands.typos import Typo, close_to
-from bot.commands.verbs import Request, Verb, verb_of
+from bot.commands.verbs import Request, Verb
 from bot.commands.write import write
 from bot.errors import Choice, Forbidden, Question, Refusal
 from bot.phrases import quoted
@@ -32,8 +32,21 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
     `suite` is used where none is named. Only with `files` may a command name a path.
     """
     text = Text.of(typed)
-    try:
+    with _asking_about_typos(text):
         return _Parser(split(text), suite, files).command()
+
+
+def parse_options(typed: str, names: list[str], what: str) -> dict[str, Any]:
+    """Reads text that may hold only the named options, as a form's field does."""
+    text = Text.of(typed)
+    with _asking_about_typos(text):
+        return _Parser(split(text), DEFAULT_SUITE, files=False).only_options(names, what)
+
+
+@contextmanager
+def _asking_about_typos(text: Text) -> Iterator[None]:
+    try:
+        yield
     except Typo as typo:
         before, after = text.typed[: typo.start], text.typed[typo.end :]
         raise Question(
@@ -69,9 +82,16 @@ class _Parser:
             request: Request = self._verb(VERBS["show"])
         else:
             request = self._request(Share)
-        if (verb := verb_of(request)) and not verb.shareable:
+        if (verb := request.verb) and not verb.shareable:
             raise Refusal(f"The answer to {verb.name} can't be shared.", VERBS["share"].example)
         return Command(Share(request), self.nonce)
+
+    def only_options(self, names: list[str], what: str) -> dict[str, Any]:
+        values = self._options(names)
+        self._refuse_leftovers(what, "k=10 tag=bm25", list(self.fields.data))
+        if (extra := stray(self.fields)) is not None:
+            raise Refusal(f"{quoted(extra)} is not an option.", "k=10 tag=bm25")
+        return values
 
     def _request(self, around: Callable[[Request], Request]) -> Request:
         """`around` puts a request back in its context, for the choices of a question."""
@@ -94,10 +114,10 @@ class _Parser:
         return bool(self.fields.data or files or len(words) > 1)
 
     def _verb(self, verb: Verb) -> Request:
-        wanted = {field.name: field for field in dataclasses.fields(verb.request)}
+        wanted = verb.request.option_names()
         if "tags" in wanted and "tag" in self.fields.options:
             self.fields.options["tags"] = self.fields.options.pop("tag")
-        values = self._options(list(wanted))
+        values = self._options(wanted)
         self._refuse_leftovers(verb.name, verb.example, list(self.fields.data))
         loose = self.text.only(self.fields.loose)
         words = [word[0] for word in _WORD.finditer(loose.typed.replace("`", " ").rstrip("?! "))]
@@ -107,11 +127,12 @@ class _Parser:
         for word in words:
             if not self._place(unquote(word), open_fields, values):
                 raise Refusal(f"{quoted(word)} has no place in {verb.name}.", verb.example)
-        if "suite" in wanted:
-            values.setdefault("suite", self.default_suite)
-        for name, field in wanted.items():
-            if name not in values and field.default is dataclasses.MISSING:
-                raise Refusal(f"{verb.name} needs {_lacking(name)}.", verb.example)
+        for field in dataclasses.fields(verb.request):
+            if field.name in values or field.default is not dataclasses.MISSING:
+                continue
+            if field.name != "suite":
+                raise Refusal(f"{verb.name} needs {_lacking(field.name)}.", verb.example)
+            values["suite"] = self.default_suite
         return verb.request(**values)
 
     @staticmethod
@@ -126,7 +147,7 @@ class _Parser:
 
     def _record(self, around: Callable[[Record], Request]) -> Record:
         first = self._first_word()
-        values = self._options([field.name for field in dataclasses.fields(Record)])
+        values = self._options(Record.option_names())
         files = self._options(["run", "judgments", "predictions"])
         named = None if "suite" in values else self._take_suite()
         values.setdefault("suite", self.text[named] if named else self.default_suite)

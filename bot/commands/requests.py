@@ -5,10 +5,27 @@ Each field is an option of the same name, which `options.py` knows how to read.
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from bot.commands.inputs import File, Input
-from bot.commands.verbs import Request, declared_so_far, verb, verb_of
+from bot.commands.verbs import Request, verb
+
+if TYPE_CHECKING:
+    from bot.results.compare import Comparison
+    from bot.results.evaluation import Evaluation
+    from bot.results.gate import GateResult
+    from bot.results.history import HistoryPage
+    from bot.results.judge import Judging, Relabelled
+    from bot.results.judgments import Versions
+    from bot.results.notice import Download, Notice
+    from bot.results.overview import SuitesPage
+    from bot.results.queries import QueriesPage
+    from bot.results.share import Shared
+    from bot.results.tokens import NewToken, TokenList
+    from bot.results.trend import TrendLines
+    from bot.results.upload import UploadForm
+    from bot.results.watch import Watching
+    from bot.results.why import Explanation
 
 DEFAULT_SUITE = "default"
 UNTAGGED = "none"
@@ -27,7 +44,7 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Record(Request):
+class Record(Request["Evaluation"]):
     """Score an input and store the evaluation. None leaves a convention to the suite."""
 
     suite: str
@@ -38,7 +55,7 @@ class Record(Request):
     query: str | None = None
     positive: str | None = None
     note: str | None = None
-    date: dt.date | None = None
+    date: dt.datetime | dt.date | None = None
     tag: str | None = None
     commit: str | None = None
     link: str | None = None
@@ -47,7 +64,7 @@ class Record(Request):
 
 
 @verb("trend search 30d", "window", "suite", shareable=True)
-class Trend(Request):
+class Trend(Request["TrendLines"]):
     """How a suite's measures moved over time."""
 
     suite: str
@@ -60,9 +77,13 @@ class Trend(Request):
     series: int | None = None
     rescore: bool = False
 
+    @property
+    def is_slow(self) -> bool:
+        return self.rescore
+
 
 @verb("history search", "page", "suite", shareable=True)
-class History(Request):
+class History(Request["HistoryPage"]):
     """A suite's evaluations, newest first."""
 
     suite: str
@@ -71,14 +92,14 @@ class History(Request):
 
 
 @verb("show 57", "id", shareable=True)
-class Show(Request):
+class Show(Request["Evaluation"]):
     """One evaluation's card."""
 
     id: int
 
 
 @verb("queries 57", "id", "page", slow=True)
-class ListQueries(Request):
+class ListQueries(Request["QueriesPage"]):
     """A run's queries, worst first."""
 
     id: int
@@ -87,7 +108,7 @@ class ListQueries(Request):
 
 
 @verb("compare 56 57", "before", "after", "suite", shareable=True, slow=True)
-class Compare(Request):
+class Compare(Request["Comparison"]):
     """Whether the difference between two evaluations is real. Given a suite, its newest against
     its baseline, or else against the one before."""
 
@@ -99,7 +120,7 @@ class Compare(Request):
 
 
 @verb("why search", "suite", shareable=True, slow=True)
-class Why(Request):
+class Why(Request["Explanation"]):
     """Whether a suite dropped, since when, in which queries, and how much was the labels."""
 
     suite: str
@@ -107,8 +128,8 @@ class Why(Request):
     series: int | None = None
 
 
-@verb("baseline 57", "id", acts=True, slow=True)
-class Baseline(Request):
+@verb("baseline 57", "id", acts=True, repeatable=True, slow=True)
+class Baseline(Request["Notice"]):
     """Make an evaluation the one to compare with. If it is part of a drop, accept the drop.
     undo=yes takes that back."""
 
@@ -117,7 +138,7 @@ class Baseline(Request):
 
 
 @verb("gate search min=recall:0.8 max_drop=0.02", "id", "suite", acts=True, slow=True)
-class Gate(Request):
+class Gate(Request["GateResult"]):
     """Pass or fail an evaluation, for CI. It takes an ID, a suite or a recording command."""
 
     suite: str
@@ -128,82 +149,97 @@ class Gate(Request):
 
 
 @verb("share trend search 30d", acts=True)
-class Share(Request):
+class Share(Request["Shared | Evaluation"]):
     """Post to the channel: an evaluation's ID, a recording command, or a trend, history, compare,
     why, judgments or judge command."""
 
     request: Request
 
+    @property
+    def is_slow(self) -> bool:
+        return self.request.is_slow
+
+    @property
+    def subject(self) -> Request:
+        return self.request
+
 
 @verb("suites", "page")
-class Suites(Request):
+class Suites(Request["SuitesPage"]):
     """The suites that you can reach here, each with its newest scores."""
 
     page: int = 1
 
 
 @verb("export search", "suite", slow=True)
-class Export(Request):
+class Export(Request["Download"]):
     """A suite's evaluations as CSV."""
 
     suite: str
 
 
-@verb("delete 57", "id", acts=True, slow=True)
-class Delete(Request):
+@verb("delete 57", "id", acts=True, repeatable=True, slow=True)
+class Delete(Request["Notice"]):
     """Hide an evaluation. restore brings it back."""
 
     id: int
 
 
-@verb("restore 57", "id", acts=True, slow=True)
-class Restore(Request):
+@verb("restore 57", "id", acts=True, repeatable=True, slow=True)
+class Restore(Request["Notice"]):
     """Bring back a deleted evaluation."""
 
     id: int
 
 
 @verb("rename search web-search", "suite", "name", acts=True)
-class Rename(Request):
+class Rename(Request["Notice"]):
     """Give a suite another name."""
 
     suite: str
     name: str
 
 
-@verb("publish search", "suite", acts=True)
-class Publish(Request):
+@verb("publish search", "suite", acts=True, repeatable=True)
+class Publish(Request["Notice"]):
     """Open a private suite to the whole workspace."""
 
     suite: str
 
 
-@verb("unpublish search", "suite", acts=True)
-class Unpublish(Request):
+@verb("unpublish search", "suite", acts=True, repeatable=True)
+class Unpublish(Request["Notice"]):
     """Make a published suite private again, to the channel that it came from."""
 
     suite: str
 
 
-@verb("upload search", "suite")
-class Upload(Request):
+@verb("upload search", "suite", instant=True)
+class Upload(Request["UploadForm"]):
     """Open a form for a run, judgments or predictions."""
 
     suite: str
 
 
+@dataclass(frozen=True)
+class SubmitUpload(Request["Notice"]):
+    """What the upload form asks. Each file's path is the address from which Slack gives it."""
+
+    request: "Record | ListJudgments"
+
+
 @verb("rerun 12 positive=spam", "id", acts=True)
-class Rerun(Request):
+class Rerun(Request["Notice"]):
     """Score the files of one of your uploads again, with a question about them answered."""
 
     id: int
-    suite: str
+    suite: str | None = None
     positive: str | None = None
     new: bool = False
 
 
 @verb("judgments search", "suite", shareable=True)
-class ListJudgments(Request):
+class ListJudgments(Request["Versions | Download"]):
     """The versions of a suite's judgments. export=N gives one as TREC qrels, and in a terminal
     file=FILE saves a new one."""
 
@@ -214,14 +250,14 @@ class ListJudgments(Request):
 
 
 @verb("judge search", "suite", shareable=True, slow=True)
-class Judge(Request):
+class Judge(Request["Judging"]):
     """Grade the unjudged documents that matter most."""
 
     suite: str
 
 
 @verb("grade search query=q7 document=d3 grade=1", "suite", acts=True, slow=True)
-class Grade(Request):
+class Grade(Request["Judging | Relabelled"]):
     """Grade one document. With no grade=, skip it."""
 
     suite: str
@@ -231,14 +267,14 @@ class Grade(Request):
 
 
 @verb("relabel search", "suite", acts=True, slow=True)
-class Relabel(Request):
+class Relabel(Request["Relabelled"]):
     """Make the grades so far a new version of the judgments, and show the scores under it."""
 
     suite: str
 
 
 @verb("token search expires=90d", "suite", acts=True)
-class Token(Request):
+class Token(Request["NewToken"]):
     """Make a token with which CI can reach one suite."""
 
     suite: str
@@ -247,21 +283,21 @@ class Token(Request):
 
 
 @verb("tokens search", "suite")
-class Tokens(Request):
+class Tokens(Request["TokenList"]):
     """A suite's tokens: who made each, and when it was last used."""
 
     suite: str
 
 
-@verb("revoke 3", "id", acts=True)
-class Revoke(Request):
+@verb("revoke 3", "id", acts=True, repeatable=True)
+class Revoke(Request["Notice"]):
     """End a token, by its number in tokens."""
 
     id: int
 
 
-@verb("watch search", "suite", acts=True, slow=True)
-class Watch(Request):
+@verb("watch search", "suite", acts=True, slow=True, subscribes=True)
+class Watch(Request["Watching"]):
     """Tell this channel when a suite drops. every=yes posts each evaluation, and min=recall:0.8
     adds a fixed floor."""
 
@@ -272,33 +308,26 @@ class Watch(Request):
     new: bool = False
 
 
-@verb("unwatch search", "suite", acts=True)
-class Unwatch(Request):
+@verb("unwatch search", "suite", acts=True, repeatable=True)
+class Unwatch(Request["Notice"]):
     """Stop telling this channel about a suite."""
 
     suite: str
 
 
-@verb("mute 4", "id", acts=True)
-class Mute(Request):
+@verb("mute 4", "id", acts=True, repeatable=True)
+class Mute(Request["Notice"]):
     """Silence an alert until it recovers. undo=yes lets it speak again."""
 
     id: int
     undo: bool = False
 
 
-@verb("help precision", "topic")
-class Help(Request):
+@verb("help precision", "topic", instant=True)
+class Help(Request["Help"]):
     """Examples, or an explanation of a verb or a measure."""
 
     topic: str | None = None
 
 
-VERBS = declared_so_far()
-
-
-def is_slow(request: Request) -> bool:
-    if isinstance(request, Share):
-        return is_slow(request.request)
-    declared = verb_of(request)
-    return bool(declared and declared.slow) or (isinstance(request, Trend) and request.rescore)
+VERBS = {kind.verb.name: kind.verb for kind in Request.__subclasses__() if kind.verb}

@@ -1,70 +1,128 @@
-"""How a verb is declared and looked up. The declarations themselves are in `requests.py`."""
+"""What every request has, and how a verb is declared. The declarations are in `requests.py`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import TypeVar, dataclass_transform
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, dataclass_transform
 
-_NESTED = ("request", "record")
+from typing_extensions import TypeVar
+
+if TYPE_CHECKING:
+    from bot.results.result import Result
+
+R = TypeVar("R", covariant=True, default="Result")
+T = TypeVar("T")
+Part = TypeVar("Part")
+
+_NOT_OPTIONS = ("display", "request", "record", "input")
 
 
 @dataclass(frozen=True)
-class Request:
-    pass
+class Display:
+    """How much an answer may hold. The door sets it, and nobody types it."""
+
+    page_size: int = 50
+    most_points: int = 1_000
+    per_query: bool = False
 
 
 @dataclass(frozen=True)
 class Verb:
     name: str
-    request: type[Request]
+    request: "type[Request]"
     words: tuple[str, ...]
     """The fields that may be given as bare words."""
     example: str
     summary: str
-    acts: bool
-    """It changes or posts something, so its buttons need a nonce."""
-    shareable: bool
-    slow: bool
+    acts: bool = False
+    """It changes or posts something."""
+    repeatable: bool = False
+    """It sets a state, so doing it twice is harmless, and its button must work again after Undo."""
+    shareable: bool = False
+    slow: bool = False
     """It may score runs again or wait on Slack, so it is kept from holding up quick commands."""
+    instant: bool = False
+    """It needs neither the database nor to know who is asking."""
+    subscribes: bool = False
+    """It decides what a channel is shown from now on, so Slack is asked afresh who is in it."""
+    may_name_a_suite: bool = False
+    """Suites could have this name before it was a verb. Before a recording it is still theirs."""
+
+
+@dataclass(frozen=True)
+class Request(Generic[R]):
+    """Something that can be asked. `R` is the type of its result."""
+
+    verb: ClassVar[Verb | None] = None
+    """None for a recording command, which has no verb."""
+    display: Display = field(default=Display(), kw_only=True, compare=False, repr=False)
+
+    @classmethod
+    def answered_by(
+        cls, action: Callable[[Self, T], R]
+    ) -> tuple[type[Self], Callable[[Any, T], Any]]:
+        """An entry for a table of actions. mypy checks the action against both of its types."""
+        return cls, action
+
+    @classmethod
+    def option_names(cls) -> list[str]:
+        return [each.name for each in fields(cls) if each.name not in _NOT_OPTIONS]
+
+    @classmethod
+    def verb_name(cls) -> str:
+        return cls.verb.name if cls.verb else cls.__name__.lower()
 
     @property
-    def options(self) -> list[str]:
-        return [field.name for field in fields(self.request) if field.name not in _NESTED]
+    def acts(self) -> bool:
+        return self.verb is None or self.verb.acts
+
+    @property
+    def is_repeatable(self) -> bool:
+        return self.verb is not None and self.verb.repeatable
+
+    @property
+    def is_slow(self) -> bool:
+        return self.verb is not None and self.verb.slow
+
+    @property
+    def subject(self) -> "Request[Any]":
+        """The request itself, or the one whose answer it passes on."""
+        return self
 
 
-_BY_REQUEST: dict[type[Request], Verb] = {}
-
-R = TypeVar("R", bound=Request)
+Declared = TypeVar("Declared", bound=Request[Any])
 
 
 @dataclass_transform(frozen_default=True)
-def verb(
-    example: str, *words: str, acts: bool = False, shareable: bool = False, slow: bool = False
-) -> Callable[[type[R]], type[R]]:
+def verb(example: str, *words: str, **traits: bool) -> Callable[[type[Declared]], type[Declared]]:
     """Declares the verb that `example` starts with. The class's docstring is its help."""
 
-    def declare(request: type[R]) -> type[R]:
+    def declare(request: type[Declared]) -> type[Declared]:
         name, summary = example.split()[0], " ".join((request.__doc__ or "").split())
-        declared = Verb(name, request, words, example, summary, acts, shareable, slow)
-        _BY_REQUEST[request] = declared
+        request.verb = Verb(name, request, words, example, summary, **traits)
         return dataclass(frozen=True)(request)
 
     return declare
 
 
-def declared_so_far() -> dict[str, Verb]:
-    return {declared.name: declared for declared in _BY_REQUEST.values()}
+def with_each(value: T, kind: type[Part], change: Callable[[Part], Part]) -> T:
+    """A copy of a request in which every part of one kind is changed, however deep it lies."""
+    whole: Any = value
+    if isinstance(value, kind):
+        whole = change(value)
+    elif is_dataclass(whole) and not isinstance(whole, type):
+        parts = {name: with_each(part, kind, change) for name, part in vars(whole).items()}
+        whole = replace(whole, **parts)
+    changed: T = whole
+    return changed
 
 
-def verb_of(request: Request) -> Verb | None:
-    """None for a recording command, which has no verb."""
-    return _BY_REQUEST.get(type(request))
+def each_part(value: object, kind: type[Part]) -> Iterator[Part]:
+    if isinstance(value, kind):
+        yield value
+    elif is_dataclass(value):
+        for part in vars(value).values():
+            yield from each_part(part, kind)
 
 
-def name_of(request: Request) -> str:
-    declared = verb_of(request)
-    return declared.name if declared else type(request).__name__.lower()
-
-
-def acts(request: Request) -> bool:
-    declared = verb_of(request)
-    return declared is None or declared.acts
+def shown_on(display: Display, request: Declared) -> Declared:
+    return with_each(request, Display, lambda _: display)

@@ -4,12 +4,14 @@ import dataclasses
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from bot.commands.inputs import Classes, File, Graded, Input, Lists, Queries
 from bot.commands.options import OPTIONS, Extent
 from bot.commands.requests import WHOLE_LIST, Record
 from bot.commands.text import quote
-from bot.commands.verbs import Request, verb_of
+from bot.commands.verbs import Request
+from bot.errors import Choice
 from bot.metrics.counts import Counts
 
 _PLAIN_LIST = re.compile(r"\w[\w./#-]*+(?:\n\w[\w./#-]*+)++")
@@ -20,20 +22,24 @@ def write(request: Request) -> str:
     return " ".join(_words(request))
 
 
+def choice(label: str, request: Any, **answers: object) -> Choice:
+    """The answer to a question that is the same request with some of its options set."""
+    return Choice(label, write(dataclasses.replace(request, **answers)), answers)
+
+
 def option_values(request: Request) -> dict[str, str]:
     """The options that differ from their defaults, each as it would be typed, without quotes."""
     return {
         "tag" if field.name == "tags" else field.name: _value(field.name, value)
         for field in dataclasses.fields(request)
-        if (value := getattr(request, field.name)) != field.default
-        and field.name != "input"
-        and not isinstance(value, Request)
+        if field.name in request.option_names()
+        and (value := getattr(request, field.name)) != field.default
     }
 
 
 def _words(request: Request) -> Iterator[str]:
-    if verb := verb_of(request):
-        yield verb.name
+    if request.verb:
+        yield request.verb.name
     inner = next((value for value in vars(request).values() if isinstance(value, Request)), None)
     options = [f"{name}={_quoted(name, value)}" for name, value in option_values(request).items()]
     if inner:

@@ -1,6 +1,6 @@
 """The object of `compare`."""
 
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.results.compare import Comparison, MeasureChange, QueryChange
 
 
@@ -22,8 +22,7 @@ def _measure(each: MeasureChange) -> Json:
     }
 
 
-@json_for.register
-def _comparison(found: Comparison) -> Json:
+def comparison_json(found: Comparison) -> Json:
     details = found.queries
     return {
         "kind": "comparison",

@@ -1,6 +1,6 @@
 """The object of an evaluation."""
 
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.metrics.drift import DriftStatus
 from bot.metrics.measures import measure
 from bot.results.evaluation import Evaluation, Saving
@@ -8,7 +8,6 @@ from bot.results.scores import ClassDetails, Scores
 from bot.results.suites import Series
 
 
-@json_for.register
 def evaluation_json(evaluation: Evaluation) -> Json:
     scores, query_scores, previous = evaluation.scores, evaluation.query_scores, evaluation.previous
     found = {

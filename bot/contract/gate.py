@@ -1,12 +1,11 @@
 """The object of `gate`."""
 
 from bot.contract.evaluation import evaluation_json
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.results.gate import GateResult
 
 
-@json_for.register
-def _gate(gate: GateResult) -> Json:
+def gate_json(gate: GateResult) -> Json:
     return {
         "kind": "gate",
         "passed": gate.passed,

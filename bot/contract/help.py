@@ -1,11 +1,10 @@
 """The object of `help`."""
 
-from bot.cards.card import card_for
+from bot.cards.help import help_card
 from bot.cards.text import as_text
 from bot.commands.requests import Help
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 
 
-@json_for.register
-def _help(request: Help) -> Json:
-    return {"kind": "help", "topic": request.topic, "text": as_text(card_for(request))}
+def help_json(request: Help) -> Json:
+    return {"kind": "help", "topic": request.topic, "text": as_text(help_card(request))}

@@ -1,13 +1,12 @@
 """The object of `history`."""
 
 from bot.contract.evaluation import evaluation_json
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.contract.paging import page_json
 from bot.results.history import HistoryPage
 
 
-@json_for.register
-def _history(history: HistoryPage) -> Json:
+def history_json(history: HistoryPage) -> Json:
     return {
         "kind": "history",
         "suite": history.suite.name,

@@ -1,11 +1,10 @@
 """The objects of `judge`."""
 
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.results.judge import Judging, Relabelled
 
 
-@json_for.register
-def _judging(found: Judging) -> Json:
+def judging_json(found: Judging) -> Json:
     return {
         "kind": "judging",
         "suite": found.suite.name,
@@ -16,8 +15,7 @@ def _judging(found: Judging) -> Json:
     }
 
 
-@json_for.register
-def _relabelled(found: Relabelled) -> Json:
+def relabelled_json(found: Relabelled) -> Json:
     return {
         "kind": "relabelled",
         "suite": found.suite.name,

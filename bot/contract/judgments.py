@@ -1,11 +1,10 @@
 """The object of `judgments`."""
 
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.results.judgments import Versions
 
 
-@json_for.register
-def _versions(found: Versions) -> Json:
+def versions_json(found: Versions) -> Json:
     versions = [
         {
             "version": each.number,

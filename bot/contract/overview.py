@@ -1,13 +1,12 @@
 """The object of `suites`."""
 
 from bot.contract.evaluation import evaluation_json
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.contract.paging import page_json
 from bot.results.overview import SuitesPage
 
 
-@json_for.register
-def _suites(page: SuitesPage) -> Json:
+def suites_json(page: SuitesPage) -> Json:
     suites = [
         {
             "name": each.suite.name,

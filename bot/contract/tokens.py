@@ -1,6 +1,6 @@
 """The objects of API tokens."""
 
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.results.tokens import NewToken, TokenInfo, TokenList
 
 
@@ -10,13 +10,11 @@ def _token(info: TokenInfo) -> Json:
     return {"id": info.id, "author": info.author.name, "state": info.state, **times}
 
 
-@json_for.register
-def _new_token(token: NewToken) -> Json:
+def new_token_json(token: NewToken) -> Json:
     return {"kind": "token", "token": token.secret, "suite": token.suite.name, **_token(token.info)}
 
 
-@json_for.register
-def _tokens(found: TokenList) -> Json:
+def tokens_json(found: TokenList) -> Json:
     return {
         "kind": "tokens",
         "suite": found.suite.name,

@@ -1,12 +1,11 @@
 """The object of `trend`."""
 
 from bot.contract.evaluation import series_json
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.results.trend import Line, TrendLines
 
 
-@json_for.register
-def _trend(trend: TrendLines) -> Json:
+def trend_json(trend: TrendLines) -> Json:
     lines = [series_json(line.series) | {"points": _points(trend, line)} for line in trend.lines]
     return {
         "kind": "trend",

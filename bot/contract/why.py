@@ -1,12 +1,11 @@
 """The object of `why`."""
 
 from bot.contract.compare import query_json
-from bot.contract.objects import Json, json_for
+from bot.contract.objects import Json
 from bot.results.why import Explanation
 
 
-@json_for.register
-def _explanation(found: Explanation) -> Json:
+def explanation_json(found: Explanation) -> Json:
     onset = found.onset
     return {
         "kind": "explanation",

@@ -21,7 +21,7 @@ def read(
     source: Source, head: bytes, known: Callable[[Sequence[str]], bool] = is_header
 ) -> Table | None:
     """`known` says whether a row is the header."""
-    lines = islice(io.StringIO(head.decode("utf-8-sig", "ignore"), newline=""), MOST_TITLE_ROWS)
+    lines = islice(io.StringIO(head.decode("utf-8", "ignore"), newline=""), MOST_TITLE_ROWS)
     for skipped, line in enumerate(lines, 1):
         for delimiter in _DELIMITERS if not line.startswith("# ") else ():
             header = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])

@@ -21,7 +21,7 @@ class _Object(list[tuple[str, Any]]):
 
 
 def read(source: Source, head: bytes) -> Content | None:
-    if not re.match(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["\'}]|\[\s*[{\]])', head):
+    if not re.match(rb'\s*(?:\{\s*["\'}]|\[\s*[{\]])', head):
         return None
     with source.open_text() as file:
         values = list(_values(source, file.read()))

@@ -1,6 +1,8 @@
 """A file as plain bytes on disk, unpacked and known to be within the limit."""
 
+import codecs
 import gzip
+import io
 import sys
 import tempfile
 import zlib
@@ -8,13 +10,20 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO
 
 from bot.errors import Refusal, TooLarge
 
 _CHUNK = 2**20
 _HEAD_BYTES = 2**17
 _GZIP = b"\x1f\x8b"
+
+
+def past_bom(stream: BinaryIO) -> BinaryIO:
+    """The same stream, placed after its byte-order mark if it has one."""
+    if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+        stream.seek(0)
+    return stream
 
 
 @dataclass(frozen=True)
@@ -28,8 +37,8 @@ class Source:
     def size(self) -> int:
         return Path(self.path).stat().st_size
 
-    def open(self) -> IO[bytes]:
-        return Path(self.path).open("rb")
+    def open(self) -> BinaryIO:
+        return past_bom(Path(self.path).open("rb"))
 
     def head(self) -> bytes:
         with self.open() as file:
@@ -40,7 +49,7 @@ class Source:
             raise self.not_utf8()
 
     def open_text(self) -> IO[str]:
-        return Path(self.path).open(encoding="utf-8-sig", newline="")
+        return io.TextIOWrapper(self.open(), "utf-8", newline="")
 
     def refusal(self, cause: str, line: int | None = None) -> Refusal:
         return Refusal(f"{self.where(line)}{cause}")
@@ -72,7 +81,9 @@ def unpacked(source: Source) -> Iterator[Source]:
             if source.path == "-":
                 source = _copied(replace(source, name="standard input"), sys.stdin.buffer, cleanup)
             elif not Path(source.path).is_file():
-                source = _copied(source, cleanup.enter_context(source.open()), cleanup)
+                source = _copied(
+                    source, cleanup.enter_context(Path(source.path).open("rb")), cleanup
+                )
             source.check_size(source.size)
             with source.open() as file:
                 if file.read(2) == _GZIP:

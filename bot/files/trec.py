@@ -1,6 +1,5 @@
 """Columns separated by white space, with no header: TREC runs and qrels, and MS MARCO runs."""
 
-import codecs
 import csv
 import re
 from collections.abc import Iterator
@@ -40,7 +39,7 @@ _LAYOUTS = {
 
 
 def read(source: Source, head: bytes) -> Entries:
-    lines = enumerate(head.decode("utf-8-sig", "ignore").splitlines(), 1)
+    lines = enumerate(head.decode("utf-8", "ignore").splitlines(), 1)
     data = ((n, text) for n, text in lines if text.strip() and text.lstrip()[0] != "#")
     line, text = next(data, (0, ""))
     if not (fields := text.split()):
@@ -80,8 +79,6 @@ def _resaved(source: Source, line: int, text: str) -> Entries | None:
 def _blocks(source: Source, layout: _Layout, width: int) -> Iterator[pl.DataFrame]:
     line, size = 1, source.size
     with source.open() as file:
-        if file.read(3) != codecs.BOM_UTF8:
-            file.seek(0)
         while text := file.read(_BLOCK_BYTES) + file.readline():
             block = _tidy(text, layout, width, line)
             if block is None:

@@ -34,7 +34,7 @@ def _tick_until(service: Service, stopping: threading.Event) -> None:
         try:
             JOB_BACKLOG.set(backlog(service.database))
             if (due := last_due(service.settings, now)) and due != queued:
-                queue_digests(service, due)
+                queue_digests(service.database, due)
                 queued = due
             if now.date() != swept:
                 forget_finished(service.database)

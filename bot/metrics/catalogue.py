@@ -1,14 +1,14 @@
-"""The register that measures add themselves to, so that each is defined in one place."""
+"""How a measure is declared, so that its name, its spellings and its help stand by its formula."""
 
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, TypeVar
+from typing import Any, TypeAlias
 
 from bot.metrics.counts import Proportion
 
-Formula = TypeVar("Formula", bound=Callable[..., Proportion | float | None])
+Formula: TypeAlias = Callable[..., Proportion | float | None]
 
 
 class Parameter(Enum):
@@ -35,18 +35,13 @@ class Family:
         return inspect.getdoc(self.formula) or ""
 
 
-FAMILIES: list[Family] = []
-
-
 def family(
     name: str,
     title: str,
     *spellings: str,
     ranked: bool = False,
     parameter: Parameter = Parameter.NONE,
-) -> Callable[[Formula], Formula]:
-    def register(formula: Formula) -> Formula:
-        FAMILIES.append(Family(name, title, ranked, parameter, (name.lower(), *spellings), formula))
-        return formula
-
-    return register
+) -> Callable[[Formula], Family]:
+    return lambda formula: Family(
+        name, title, ranked, parameter, (name.lower(), *spellings), formula
+    )

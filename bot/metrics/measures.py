@@ -4,10 +4,18 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bot.metrics import ranking_measures, set_measures  # noqa: F401 - they fill FAMILIES
-from bot.metrics.catalogue import FAMILIES, Family, Parameter
+from bot.metrics import ranking_measures, set_measures
+from bot.metrics.catalogue import Family, Parameter
 from bot.metrics.counts import Counts, Proportion
 from bot.metrics.ranking import Ranking
+
+FAMILIES = [
+    each
+    for module in (set_measures, ranking_measures)
+    for each in vars(module).values()
+    if isinstance(each, Family)
+]
+
 
 _PARAMETRISED = re.compile(r"([a-z_]+?)[@_.]?([0-9]{1,9}(?:\.[0-9]{1,3})?)")
 _BARE = (Parameter.NONE, Parameter.OPTIONAL_CUTOFF)
@@ -52,7 +60,8 @@ def find_measure(spelling: str) -> Measure | None:
     word = spelling.lower().replace("-", "_")
     for family in FAMILIES:
         if word in family.spellings and family.parameter in _BARE:
-            return Measure(family.name, family, (None,) * (family.parameter is not Parameter.NONE))
+            no_cutoff = () if family.parameter is Parameter.NONE else (None,)
+            return Measure(family.name, family, no_cutoff)
     if not (match := _PARAMETRISED.fullmatch(word)) or not (number := float(match[2])):
         return None
     for family in FAMILIES:

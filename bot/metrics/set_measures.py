@@ -34,7 +34,8 @@ def f1(counts: Counts) -> float | None:
 
     f1 = 2 TP / (2 TP + FP + FN)
     """
-    return f_beta(counts, 1)
+    value: float | None = f_beta.formula(counts, 1)
+    return value
 
 
 @family("F", "F-beta", parameter=Parameter.BETA)

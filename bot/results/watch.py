@@ -8,6 +8,7 @@ from bot.results.suites import Author, Suite
 
 @dataclass(frozen=True)
 class Watching:
+    id: int
     request: Watch
     suite: Suite
     author: Author

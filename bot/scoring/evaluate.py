@@ -7,8 +7,10 @@ from dataclasses import replace
 from bot.commands.inputs import Lists, grades_of
 from bot.commands.readings import outcome
 from bot.commands.requests import Record
-from bot.commands.write import write
-from bot.errors import Choice, Question, Refusal
+from bot.commands.verbs import Request
+from bot.commands.write import choice
+from bot.errors import EvalbotError, Question, Refusal
+from bot.files.reader import Reader
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
 from bot.metrics.predictions import Predictions
@@ -20,7 +22,14 @@ from bot.results.scores import Conventions, Kind, QueryScores, Scores
 from bot.results.suites import Author, Series, Suite
 from bot.scoring.counts import score_counts
 from bot.scoring.lists import repeats, score_lists
-from bot.scoring.loading import JudgedRun, LoadedInput, kind_of, needs_judgments
+from bot.scoring.loading import (
+    JudgedRun,
+    LoadedInput,
+    kind_of,
+    load,
+    may_need_judgments,
+    needs_judgments,
+)
 from bot.scoring.predictions import WhichClass, score_predictions, series_class
 from bot.scoring.runs import score_run
 
@@ -61,7 +70,20 @@ def unstored(request: Record, loaded: LoadedInput, asker: Asker, now: dt.datetim
     """The evaluation as far as it can be had with no database."""
     suite = Suite(request.suite, own=request.suite == asker.channel)
     evaluation = evaluate(request, loaded, suite, asker.author, now)
-    return evaluation if asker.per_query else replace(evaluation, query_scores=None)
+    return evaluation if request.display.per_query else replace(evaluation, query_scores=None)
+
+
+def without_database(
+    request: Request, reader: Reader, asker: Asker, now: dt.datetime
+) -> Evaluation | None:
+    """The numbers of a request that records, if they can be had with nothing that is stored."""
+    record = request.subject
+    if not isinstance(record, Record) or may_need_judgments(record.input):
+        return None
+    try:
+        return unstored(record, load(record.input, reader), asker, now)
+    except EvalbotError:
+        return None
 
 
 def moment(date: dt.date, zone: dt.tzinfo | None) -> dt.datetime:
@@ -129,10 +151,7 @@ def _score_lists(
 
 def _which_class(request: Record, doubt: WhichClass) -> Question:
     choices = [
-        Choice(
-            f"{clipped(name, 30)}: {outcome(counts, None, None)}",
-            write(replace(request, positive=name)),
-        )
+        choice(f"{clipped(name, 30)}: {outcome(counts, None, None)}", request, positive=name)
         for name, counts in doubt.classes.items()
     ]
     return Question("Which class is the positive one? Name it with positive=.", choices)

@@ -33,11 +33,11 @@ class SlackApp:
         self.client = web_client(settings)
         workspace = identify(self.client)
         claim_workspace(service.database, workspace.team)
-        hurried = web_client(settings, timeout=1)
+        hurried = web_client(settings, timeout=max(1, int(settings.ack_seconds)))
         self.directory = Directory(hurried, workspace)
-        self.sender = Sender(self.client, settings)
+        self.sender = Sender(self.client, hurried, settings)
         self._replies = Replies(service, self.sender)
-        self.runner = CommandRunner(service, self.directory, self.sender, self._replies)
+        self.runner = CommandRunner(service, self.directory, self._replies)
 
         # Given these, Bolt would turn on OAuth and ignore the bot's token.
         for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):

@@ -158,10 +158,8 @@ class _Drawing:
 
     def _table(self, table: Table) -> Iterator[Block]:
         kept = [table.header, *table.rows[: self.most_rows]]
-        rows = [
-            [clipped(cell, max(self.longest_cell, 24 * table.small)) for cell in row]
-            for row in kept
-        ]
+        longest = max(self.longest_cell, 24) if table.small else self.longest_cell
+        rows = [[clipped(cell, longest) for cell in row] for row in kept]
         if self.rich and not table.small and not self.has_table:
             self.has_table = True
             used = [

@@ -8,9 +8,11 @@ from slack_sdk.errors import SlackApiError
 
 from bot.actions.service import Service
 from bot.alerts.digest import digest_for
-from bot.alerts.posts import abandon, prepare, remember_thread
+from bot.alerts.posts import channel_asker, prepare, remember_thread
+from bot.alerts.watches import abandon
+from bot.cards.alerts import announcement_card
 from bot.cards.card import Card
-from bot.cards.every import card_for
+from bot.cards.digest import digest_card
 from bot.errors import Refusal
 from bot.jobs.worker import Handler, Later
 from bot.phrases import listed
@@ -72,17 +74,17 @@ class Deliveries:
         return []
 
     def _announce(self, job: Job) -> list[NewJob]:
-        if post := prepare(self.service, job.payload):
+        if post := prepare(self.service.context(channel_asker("")), job.payload):
             news = post.announcement
-            posted = self._post(job, post.channel, card_for(news), post.thread)
+            posted = self._post(job, post.channel, announcement_card(news), post.thread)
             if posted and news.news is News.ALERT and news.alert:
                 remember_thread(self.service.database, news.alert, posted)
         return []
 
     def _digest(self, job: Job) -> list[NewJob]:
         channel = job.payload["channel"]
-        if (digest := digest_for(self.service, channel)).suites:
-            self._post(job, channel, card_for(digest), None)
+        if (digest := digest_for(self.service.context(channel_asker(channel)))).suites:
+            self._post(job, channel, digest_card(digest), None)
         return []
 
     def _post(self, job: Job, channel: str, card: Card, thread: str | None) -> str | None:

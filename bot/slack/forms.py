@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from bot.commands.options import read_option
-from bot.commands.text import quote
 from bot.errors import EvalbotError
 from bot.slack.blocks import Block, plain
 from bot.slack.origin import Origin, short_key
@@ -84,14 +83,14 @@ def text_of(body: dict[str, Any], name: str) -> str:
     return str(state_of(body, name).get("value") or "").strip()
 
 
-def with_suite_and_note(body: dict[str, Any], command: str, note: bool = True) -> str:
-    """The command that a form stands for."""
-    for name in ("suite", "note") if note else ("suite",):
+def suite_and_note(body: dict[str, Any]) -> dict[str, Any]:
+    """Those of the two that were filled in."""
+    options = {}
+    for name in ("suite", "note"):
         if value := text_of(body, name):
             with blaming(name):
-                read_option(name, value)
-            command += f"\n{name}={quote(value)}"
-    return command
+                options[name] = read_option(name, value)
+    return options
 
 
 @contextmanager

@@ -6,8 +6,8 @@ from dataclasses import replace
 from slack_sdk import WebClient
 
 from bot.actions.service import Service
-from bot.cards.every import card_for
 from bot.cards.problems import problem_card
+from bot.cards.table import card_for
 from bot.commands.requests import Help, Suites
 from bot.errors import handle_error
 from bot.results.suites import Role
@@ -22,7 +22,7 @@ def publish_home(service: Service, directory: Directory, client: WebClient, user
     cards = [card_for(Help())]
     try:
         if (asker := directory.asker(user, "")).role is Role.MEMBER:
-            cards.append(card_for(service.answer(Suites(), replace(asker, channel=None))))
+            cards.append(card_for(service.answer(Suites(), asker)))
     except Outsider:
         return
     except Exception as error:

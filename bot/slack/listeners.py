@@ -10,20 +10,19 @@ from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
 from bot.actions.service import Service
-from bot.commands.requests import Command, Upload
+from bot.commands.requests import Command
+from bot.commands.text import quote
 from bot.errors import Refusal, Unavailable
 from bot.phrases import clipped
 from bot.redaction import redacted
 from bot.slack import forms
-from bot.slack.blocks import Block
-from bot.slack.client import FAILURES, error_code
 from bot.slack.directory import Directory
 from bot.slack.home import publish_home
 from bot.slack.incoming import as_typed
-from bot.slack.origin import Origin, click_origin, command_origin
+from bot.slack.origin import click_origin, command_origin
 from bot.slack.replies import Replies, Reply
 from bot.slack.runner import CommandRunner
-from bot.slack.upload import UPLOAD_FORM, submission, upload_form
+from bot.slack.upload import UPLOAD_FORM, submission
 
 log = logging.getLogger(__name__)
 
@@ -55,9 +54,7 @@ class Listeners:
         if text.strip():
             reply = self.runner.answer(text, origin, _arrived(context))
         else:
-            reply = self._open(forms.paste_form(origin), origin)
-        if isinstance(reply.result, Upload):
-            reply = self._open(upload_form(origin, reply.result.suite), origin)
+            reply = self.replies.form(origin, forms.paste_form(origin))
         acknowledgement = self.replies.acknowledgement(reply)
         ack(acknowledgement or "")
 
@@ -69,7 +66,10 @@ class Listeners:
 
     def on_paste(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         try:
-            command = forms.with_suite_and_note(body, forms.text_of(body, "paste"))
+            options = (
+                f"{name}={quote(value)}" for name, value in forms.suite_and_note(body).items()
+            )
+            command = "\n".join([forms.text_of(body, "paste"), *options])
             self._close(
                 ack, self.runner.answer(command, forms.origin_of(body), _arrived(context)), "paste"
             )
@@ -97,16 +97,6 @@ class Listeners:
         else:
             self.replies.send(reply)
             ack()
-
-    def _open(self, view: Block, origin: Origin) -> Reply:
-        try:
-            self.client.views_open(trigger_id=origin.trigger_id or "", view=view)
-        except FAILURES as error:
-            if (code := error_code(error)) != "exchanged_trigger_id":
-                return self.replies.problem(
-                    origin, Refusal(f"The form did not open ({code}). Try again.", "help")
-                )
-        return Reply(origin)
 
 
 def _arrived(context: BoltContext) -> float:

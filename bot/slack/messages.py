@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.actions.service import Service
 from bot.cards.card import Button, Card, Once, read_only
+from bot.commands.text import without_quoted
 from bot.errors import Unavailable
 from bot.results.suites import Author
 from bot.slack.blocks import Block, has_rich_blocks, message
@@ -53,7 +54,7 @@ def for_everyone(card: Card, sharer: str) -> Card:
 
 def _value(service: Service, button: Button, owner: str, receipt: str) -> str:
     command = button.command
-    if button.once is not Once.NO and not re.search(r" nonce=\S+$", command):
+    if button.once is not Once.NO and not re.search(r"(?<!\S)nonce=", without_quoted(command)):
         own = short_key(receipt, command)
         command += f" nonce={receipt if button.once is Once.THE_COMMANDS else own}"
     if len(button.command) <= LONGEST_VALUE:

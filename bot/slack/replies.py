@@ -8,17 +8,22 @@ from dataclasses import dataclass, replace
 from bot import telemetry
 from bot.actions.service import Service
 from bot.cards.card import Card
-from bot.cards.every import card_for
 from bot.cards.problems import problem_card
-from bot.errors import EvalbotError, Repeated, Unavailable, handle_error
+from bot.cards.table import card_for
+from bot.errors import EvalbotError, Refusal, Repeated, Unavailable, handle_error
 from bot.results.notice import Download
+from bot.results.result import Result
 from bot.results.share import Shared
+from bot.results.upload import UploadForm
+from bot.results.watch import Watching
 from bot.slack.blocks import Block
 from bot.slack.client import FAILURES, error_code
 from bot.slack.directory import Outsider
 from bot.slack.messages import Message, compose, for_everyone
 from bot.slack.origin import Origin
 from bot.slack.sender import Sender
+from bot.slack.upload import upload_form
+from bot.slack.watch import confirm_watch
 from bot.store.receipts import give_back
 
 log = logging.getLogger(__name__)
@@ -28,7 +33,7 @@ log = logging.getLogger(__name__)
 class Reply:
     origin: Origin
     message: Message | None = None
-    result: object = None
+    result: Result | EvalbotError | None = None
 
     @property
     def fits_in_ack(self) -> bool:
@@ -42,12 +47,30 @@ class Replies:
         self._service, self._sender = service, sender
         self._sending = ThreadPoolExecutor(8, thread_name_prefix="reply")
 
-    def of(self, origin: Origin, result: object) -> Reply:
-        if isinstance(result, Shared):
-            card = for_everyone(card_for(result.result), origin.user)
-        else:
-            card = card_for(result)
+    def of(self, origin: Origin, result: Result) -> Reply:
+        match result:
+            case UploadForm():
+                return self.form(origin, upload_form(origin, result.suite))
+            case Watching():
+                card = confirm_watch(self._service, self._sender, result, origin)
+            case Shared():
+                card = for_everyone(card_for(result.result), origin.user)
+            case _:
+                card = card_for(result)
         return Reply(origin, self._compose(card, origin), result)
+
+    def form(self, origin: Origin, view: Block) -> Reply:
+        """Opens it at once, since Slack allows that only for three seconds."""
+        if origin.trigger_id is None:
+            raise Refusal("Type that as a command.", "upload")
+        try:
+            self._sender.open_form(origin.trigger_id, view)
+        except FAILURES as error:
+            if (code := error_code(error)) != "exchanged_trigger_id":
+                return self.problem(
+                    origin, Refusal(f"The form did not open ({code}). Try again.", "help")
+                )
+        return Reply(origin)
 
     def interim(self, origin: Origin, card: Card) -> Reply:
         """It leaves a clicked card in place, for the outcome to replace."""

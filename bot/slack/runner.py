@@ -5,6 +5,7 @@ Otherwise the ack carries what can be said without the database, and the outcome
 """
 
 import logging
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,56 +14,38 @@ from functools import partial
 
 from bot import telemetry
 from bot.actions.service import Service
-from bot.actions.upload import Resubmit
 from bot.cards.card import Card
-from bot.cards.every import card_for
 from bot.cards.problems import problem_card
+from bot.cards.table import card_for
 from bot.commands.parse import parse
-from bot.commands.requests import (
-    DEFAULT_SUITE,
-    Command,
-    Help,
-    Record,
-    Rerun,
-    Share,
-    Upload,
-    Watch,
-    is_slow,
-)
-from bot.commands.verbs import Request, name_of
-from bot.errors import EvalbotError, Refusal, Unavailable, handle_error
+from bot.commands.requests import DEFAULT_SUITE, Command
+from bot.commands.verbs import Display, Request, shown_on
+from bot.commands.write import write
+from bot.errors import Unavailable, handle_error
 from bot.results.asker import Asker
 from bot.results.evaluation import Saving
-from bot.results.outcome import exit_status
+from bot.results.result import exit_status
 from bot.results.suites import Role
-from bot.results.watch import Watching
-from bot.scoring.evaluate import unstored
-from bot.scoring.loading import load, may_need_judgments
+from bot.scoring.evaluate import without_database
 from bot.slack.directory import Directory
 from bot.slack.messages import DRAFT, needs_draft
-from bot.slack.origin import Origin
+from bot.slack.origin import Origin, short_key
 from bot.slack.pools import BoundedPool
 from bot.slack.replies import Replies, Reply
-from bot.slack.sender import Sender
-from bot.slack.watch import confirm_watch
 from bot.store.drafts import read_draft
+from bot.store.receipts import Receipt
 
 log = logging.getLogger(__name__)
 
-DEADLINE_SECONDS = 1.5
-"""From a command's arrival. The rest of Slack's 3 s is for the network and for a burst's tail."""
+IN_SLACK = Display(page_size=10, most_points=20)
+"""Slack's chart takes 20 points."""
+
+_OUR_NONCE = re.compile(r"[0-9a-f]{20}|upload\d+")
 
 
 class CommandRunner:
-    def __init__(
-        self, service: Service, directory: Directory, sender: Sender, replies: Replies
-    ) -> None:
-        self._service, self._directory, self._sender, self._replies = (
-            service,
-            directory,
-            sender,
-            replies,
-        )
+    def __init__(self, service: Service, directory: Directory, replies: Replies) -> None:
+        self._service, self._directory, self._replies = service, directory, replies
         self._quick = BoundedPool("work", threads=4, most_waiting=2_000)
         self._slow = BoundedPool("analysis", threads=2, most_waiting=100)
 
@@ -72,28 +55,20 @@ class CommandRunner:
             return self._by_deadline(partial(self._from_draft, text, origin), origin, arrived)
         try:
             command = parse(text, origin.channel or DEFAULT_SUITE)
-            if isinstance(command.request, Help):
-                return self._replies.of(origin, command.request)
         except Exception as error:
             problem = handle_error(error)
             telemetry.count_command("slack", "unread", problem.exit_status)
             reply = partial(self._replies.problem, origin, problem, text)
-            return (
-                self._by_deadline(reply, origin, arrived)
-                if needs_draft(problem_card(problem))
-                else reply()
-            )
-        if not isinstance(command.request, Upload):
-            return self.submit(command, origin, arrived, text)
-        # Its form must open at once, which only the listener of a typed command can do.
-        if origin.trigger_id is None or origin.clicked:
-            return self._replies.problem(origin, Refusal("Type that as a command.", "upload"))
-        return Reply(origin, result=command.request)
+            if needs_draft(problem_card(problem)):
+                return self._by_deadline(reply, origin, arrived)
+            return reply()
+        return self.submit(command, origin, arrived, text)
 
     def submit(self, command: Command, origin: Origin, arrived: float, typed: str = "") -> Reply:
-        return self._by_deadline(
-            partial(self._work, command, origin, typed), origin, arrived, command.request
-        )
+        work, verb = partial(self._work, command, origin, typed), command.request.verb
+        if verb and verb.instant:
+            return work()
+        return self._by_deadline(work, origin, arrived, command.request)
 
     def in_background(self, work: Callable[[], None]) -> None:
         """For work that nobody is waiting on an ack for. If there is no room, it is not done."""
@@ -114,12 +89,13 @@ class CommandRunner:
         request: Request | None = None,
     ) -> Reply:
         try:
-            future = (self._slow if request and is_slow(request) else self._quick).submit(work)
+            future = (self._slow if request and request.is_slow else self._quick).submit(work)
         except Unavailable as full:
             numbers = self._numbers(request, origin, Saving.FAILED, str(full))
             return self._replies.interim(origin, numbers or problem_card(full))
+        deadline = arrived + self._service.settings.ack_seconds
         try:
-            return future.result(timeout=max(0, arrived + DEADLINE_SECONDS - time.monotonic()))
+            return future.result(timeout=max(0, deadline - time.monotonic()))
         except TimeoutError:
             future.add_done_callback(lambda done: self._replies.send(done.result()))
             waiting = Card("This is taking longer than usual. The answer will follow.")
@@ -130,15 +106,11 @@ class CommandRunner:
     def _numbers(
         self, request: Request | None, origin: Origin, saving: Saving, trouble: str | None = None
     ) -> Card | None:
-        """An evaluation's numbers, if they can be had without the database."""
-        request = request.request if isinstance(request, Share) else request
-        if not isinstance(request, Record) or may_need_judgments(request.input):
+        if request is None:
             return None
-        asker = Asker(Role.UNVERIFIED, origin.user, origin.channel)
-        try:
-            loaded = load(request.input, self._service.reader)
-            evaluation = unstored(request, loaded, asker, self._service.settings.now())
-        except EvalbotError:
+        asker, service = Asker(Role.UNVERIFIED, origin.user, origin.channel), self._service
+        evaluation = without_database(request, service.reader, asker, service.settings.now())
+        if evaluation is None:
             return None
         return card_for(replace(evaluation, saving=saving, trouble=trouble, request=None))
 
@@ -151,20 +123,36 @@ class CommandRunner:
         return self._work(command, origin, "")
 
     def _work(self, command: Command, origin: Origin, typed: str) -> Reply:
-        request, origin = command.request, replace(origin, receipt=command.nonce or origin.receipt)
-        if isinstance(request, Rerun):
-            request = Resubmit(request, vars(origin))
+        request = shown_on(IN_SLACK, command.request)
+        key, fingerprint = _once(command, origin)
+        origin, receipt = replace(origin, receipt=key), Receipt(f"slack:{key}", fingerprint)
         try:
-            asker = self._directory.asker(
-                origin.user, origin.channel, origin.team, fresh=isinstance(request, Watch)
+            result = self._service.answer(
+                request, self._asker(request, origin), receipt, vars(origin)
             )
-            result = self._service.answer(request, asker, f"slack:{origin.receipt}")
-            if isinstance(result, Watching):
-                result = confirm_watch(self._service, self._sender, result, asker, origin)
             reply = self._replies.of(origin, result)
         except Exception as error:
             reply = self._replies.problem(origin, handle_error(error), typed)
-        verb, status = name_of(request), exit_status(reply.result)
+        verb, status = request.verb_name(), exit_status(reply.result)
         telemetry.count_command("slack", verb, status)
         log.info("Answered", extra={"verb": verb, "user": origin.user, "status": status})
         return reply
+
+    def _asker(self, request: Request, origin: Origin) -> Asker:
+        verb = request.verb
+        if verb and verb.instant:
+            return Asker(Role.UNVERIFIED, origin.user, origin.channel)
+        afresh = verb is not None and verb.subscribes
+        return self._directory.asker(origin.user, origin.channel, origin.team, afresh)
+
+
+def _once(command: Command, origin: Origin) -> tuple[str, str | None]:
+    """The key under which a command takes effect once, and a fingerprint if a person chose it."""
+    request, nonce = command.request, command.nonce
+    if nonce is None or (origin.clicked and request.is_repeatable):
+        return origin.receipt, None
+    if origin.clicked and _OUR_NONCE.fullmatch(nonce):
+        return nonce, None
+    # Anyone may think of build-1, so a nonce that was typed holds for one suite in one channel.
+    suite = str(getattr(request.subject, "suite", "")).casefold()
+    return short_key(origin.channel, suite, nonce), short_key(write(request))

@@ -21,8 +21,8 @@ _LONGEST_PAUSE = 5
 
 
 class Sender:
-    def __init__(self, client: WebClient, settings: Settings) -> None:
-        self._client, self._settings = client, settings
+    def __init__(self, client: WebClient, hurried: WebClient, settings: Settings) -> None:
+        self._client, self._hurried, self._settings = client, hurried, settings
 
     def reply(self, origin: Origin, message: Message) -> None:
         """Privately: by the command's `response_url`, else in its channel, else in a DM.
@@ -63,6 +63,9 @@ class Sender:
                 "ts"
             ]
         )
+
+    def open_form(self, trigger: str, view: Block) -> None:
+        self._hurried.views_open(trigger_id=trigger, view=view)
 
     def send_file(self, user: str, download: Download) -> None:
         self._client.files_upload_v2(

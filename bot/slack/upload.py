@@ -1,35 +1,35 @@
 """The upload form, and the job that scores what it was given."""
 
 import tempfile
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bot.actions.service import Service
-from bot.actions.upload import Submit
 from bot.cards.card import Card
-from bot.cards.every import card_for
 from bot.cards.problems import problem_card
-from bot.commands.inputs import File, PredictionsFile, RunFiles
-from bot.commands.parse import parse
-from bot.commands.requests import ListJudgments, Record, Rerun
-from bot.commands.verbs import Request
-from bot.commands.write import write
-from bot.errors import Choice, EvalbotError, Question, Refusal, Unavailable
+from bot.cards.table import card_for
+from bot.commands.inputs import File
+from bot.commands.parse import parse_options
+from bot.commands.recording import checked_record, file_input
+from bot.commands.requests import ListJudgments, Record, Rerun, SubmitUpload
+from bot.commands.verbs import each_part, with_each
+from bot.commands.write import choice
+from bot.errors import Question, Refusal, Unavailable
 from bot.jobs.child import answer_in_child
 from bot.jobs.worker import Handler
-from bot.results.asker import Asker
 from bot.results.evaluation import Evaluation
-from bot.results.suites import Role
+from bot.results.result import Result
 from bot.settings import Settings
 from bot.slack import forms
 from bot.slack.blocks import Block
 from bot.slack.deliveries import reply_job
 from bot.slack.downloads import check_size, download
 from bot.slack.messages import compose
-from bot.slack.origin import Origin
+from bot.slack.origin import Origin, short_key
 from bot.store.queue import Job, NewJob
+from bot.store.receipts import Receipt
+from bot.store.upload import UploadJob
 
 UPLOAD_FORM = "upload"
 _ATTEMPTS = 7
@@ -54,41 +54,28 @@ def upload_form(origin: Origin, suite: str) -> Block:
     )
 
 
-def submission(body: dict[str, Any], origin: Origin, settings: Settings) -> Submit:
+def submission(body: dict[str, Any], origin: Origin, settings: Settings) -> SubmitUpload:
     """Raises FieldError for what can be seen to be wrong without opening a file."""
     files = {}
     for role in _FILES:
         for file in forms.state_of(body, role).get("files") or ():
-            files[role] = {"name": file["name"], "url": file.get("url_private_download", "")}
+            files[role] = File(file.get("url_private_download", ""), file["name"])
             with forms.blaming(role):
                 check_size(file["name"], file.get("size", 0), settings)
     with forms.blaming("run"):
         if not files or ("predictions" in files and len(files) > 1):
             raise Refusal("Give a run, judgments or both; or else predictions alone.")
-    words = (
-        "judgments file=judgments"
-        if list(files) == ["judgments"]
-        else " ".join(f"{r}={r}" for r in files)
-    )
-    command = f"{words} {forms.text_of(body, 'options')}"
-    command = forms.with_suite_and_note(body, command, note=list(files) != ["judgments"])
+    fields, typed = forms.suite_and_note(body), forms.text_of(body, "options")
     with forms.blaming("options"):
-        _request(command, origin.channel, {role: File(role, role) for role in files})
-    return Submit({"command": command, "files": files, "origin": vars(origin)})
-
-
-def _request(command: str, channel: str, files: Mapping[str, File]) -> Request:
-    """The only paths that it can hold are those of `files`, whatever the options said."""
-    request = parse(command, channel, files=True).request
-    if isinstance(request, ListJudgments):
-        return replace(request, file=files["judgments"])
-    if not isinstance(request, Record):
-        raise Refusal("Only options belong here.")
-    if isinstance(request.input, PredictionsFile):
-        return replace(request, input=PredictionsFile(files["predictions"]))
-    if isinstance(request.input, RunFiles) and request.input.judgments and "judgments" not in files:
-        raise Refusal("Judgments go in their own field, as a file.")
-    return replace(request, input=RunFiles(files["run"], files.get("judgments")))
+        if list(files) == ["judgments"]:
+            options = parse_options(typed, ["new"], "judgments alone")
+            suite = fields.get("suite", origin.channel)
+            return SubmitUpload(ListJudgments(suite, files["judgments"], **options))
+        options = parse_options(typed, Record.option_names(), "an upload")
+        if twice := options.keys() & fields.keys():
+            raise Refusal(f"{min(twice)} is given here and in its own field. Keep one.")
+        options = {"suite": origin.channel} | options | fields
+        return SubmitUpload(checked_record(Record(input=file_input(files), **options)))
 
 
 @dataclass(frozen=True)
@@ -110,20 +97,21 @@ class Scorer:
             raise Unavailable(result.trouble)
         return self._reply(job, card_for(result))
 
-    def _score(self, job: Job) -> object:
-        payload, settings = job.payload, self.service.settings
-        asker = Asker(**payload["asker"] | {"role": Role(payload["asker"]["role"])})
+    def _score(self, job: Job) -> Result:
+        upload, settings = UploadJob.of(job.payload), self.service.settings
         with tempfile.TemporaryDirectory(prefix="evalbot-") as folder:
-            files = {}
-            for role, file in payload["files"].items():
-                download(file["url"], file["name"], path := Path(folder) / role, settings)
-                files[role] = File(str(path), file["name"])
-            request = _request(payload["command"], asker.channel or "", files)
-            answers = {key: value for key, value in payload.get("answers", {}).items() if value}
-            return answer_in_child(settings, replace(request, **answers), asker, f"upload:{job.id}")
+
+            def fetched(file: File) -> File:
+                path = Path(folder) / short_key(file.path)
+                download(file.path, file.name, path, settings)
+                return File(str(path), file.name)
+
+            request = with_each(upload.request, File, fetched)
+            return answer_in_child(settings, request, upload.asker, Receipt(f"upload:{job.id}"))
 
     def _give_up(self, job: Job, why: str) -> list[NewJob]:
-        names = " and ".join(file["name"] for file in job.payload["files"].values())
+        files = each_part(UploadJob.of(job.payload).request, File)
+        names = " and ".join(file.name for file in files)
         return self._reply(
             job, Card(f"I gave up on {names}. {why} Look in history, then upload again.")
         )
@@ -133,12 +121,9 @@ class Scorer:
         return [reply_job(origin, compose(self.service, card, origin.user, f"upload{job.id}"))]
 
 
-def _with_rerun_choices(question: Question, job: int) -> EvalbotError:
+def _with_rerun_choices(question: Question, job: int) -> Question:
     """A choice can't name files in Slack, so it names the upload that had them."""
-    choices = []
-    for choice in question.choices:
-        meant = parse(choice.command, files=True).request
-        if isinstance(meant, Record | ListJudgments):
-            again = Rerun(job, meant.suite, getattr(meant, "positive", None), meant.new)
-            choices.append(Choice(choice.label, write(again)))
+    choices = [
+        choice(each.label, Rerun(job), **each.answers) for each in question.choices if each.answers
+    ]
     return Question(str(question), choices)

@@ -1,11 +1,10 @@
 """Finding out at once whether the bot can post where it was asked to watch."""
 
 from bot.actions.service import Service
-from bot.cards.every import card_for
-from bot.commands.requests import Unwatch
+from bot.alerts.watches import end_watch
+from bot.cards.card import Card
+from bot.cards.table import card_for
 from bot.errors import Refusal
-from bot.results.asker import Asker
-from bot.results.notice import Notice
 from bot.results.watch import Watching
 from bot.slack.client import CHANNEL_GONE, FAILURES, error_code
 from bot.slack.messages import compose
@@ -13,9 +12,7 @@ from bot.slack.origin import Origin
 from bot.slack.sender import Sender
 
 
-def confirm_watch(
-    service: Service, sender: Sender, watching: Watching, asker: Asker, origin: Origin
-) -> Notice:
+def confirm_watch(service: Service, sender: Sender, watching: Watching, origin: Origin) -> Card:
     """Tells the channel, since only a real post proves that posting works. Returns the reply."""
     card = card_for(watching)
     try:
@@ -25,10 +22,10 @@ def confirm_watch(
             doubt = (
                 f"Slack did not take my first post here ({code}). Alerts are retried until it does."
             )
-            return Notice("watching", f"{card.headline}. {doubt}")
-        service.answer(Unwatch(watching.suite.address), asker)
+            return Card(f"{card.headline}. {doubt}")
+        end_watch(service.database, watching.id)
         raise Refusal(
             f"I can't post in this channel ({code}), so it is not watching. Add me with "
             "/invite @evalbot, then try again."
         ) from None
-    return Notice("watching", f"{card.headline}. I have said so here.")
+    return Card(f"{card.headline}. I have said so here.")

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from bot.commands.parse import is_reserved
 from bot.commands.requests import DEFAULT_SUITE
 from bot.commands.suite_typos import MayMakeSuite, OfSuite, new_or_meant, suite_meant
-from bot.errors import Conflict, Forbidden, NotFound, Refusal, Unavailable
+from bot.errors import Conflict, NotFound, Refusal, Unavailable
 from bot.phrases import listed, quoted
 from bot.results.asker import Asker
 from bot.results.suites import Role, Suite
@@ -94,11 +94,6 @@ def hides_the_workspaces(session: Session, asker: Asker, suite: SuiteRow) -> boo
     return (
         asker.role is Role.MEMBER and named_and_private and _in_the_workspace(session, suite.name)
     )
-
-
-def require_member(asker: Asker, to: str) -> None:
-    if asker.role in (Role.GUEST, Role.UNVERIFIED):
-        raise Forbidden(f"Only a full member of the workspace can {to}.")
 
 
 def check_name(name: str) -> None:

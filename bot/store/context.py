@@ -1,20 +1,18 @@
-"""What every use case is given, and the table that finds the use case for a request."""
+"""What every action is given."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import singledispatch
+from typing import Any
 
 from sqlalchemy.orm import Session
 
-from bot.commands.verbs import Request
-from bot.errors import Conflict, Repeated
+from bot.errors import Repeated
 from bot.files.reader import Reader
 from bot.results.asker import Asker
 from bot.store.database import Database
-from models import ReceiptRow
-from models.engine import insert_if_new
+from bot.store.receipts import Receipt
 
 
 @dataclass(frozen=True)
@@ -26,8 +24,11 @@ class Context:
     reader: Reader
     server: str
     """Where the HTTP API is reached."""
-    receipt: str | None = None
-    fingerprint: str | None = None
+    receipt: Receipt | None = None
+    reply_to: Mapping[str, Any] | None = None
+    """Where an answer that comes later should go. Only the door that set it reads it."""
+    per_query: bool = False
+    """Evaluations come with each query's scores."""
 
     def local(self, moment: dt.datetime) -> dt.datetime:
         return moment.astimezone(self.now.tzinfo)
@@ -37,16 +38,8 @@ class Context:
         return replace(self, receipt=None)
 
     def claim(self, session: Session) -> bool:
-        """False if a command with this receipt has already taken effect."""
-        if self.receipt is None:
-            return True
-        if insert_if_new(
-            session, ReceiptRow, key=self.receipt, at=self.now, fingerprint=self.fingerprint
-        ):
-            return True
-        if session.get_one(ReceiptRow, self.receipt).fingerprint != self.fingerprint:
-            raise Conflict("That key was already used for a different request. Send a new key.")
-        return False
+        """False if this command has already taken effect."""
+        return self.receipt is None or self.receipt.claim(session, self.now)
 
     @contextmanager
     def changing(self) -> Iterator[Session]:
@@ -55,9 +48,3 @@ class Context:
             if not self.claim(session):
                 raise Repeated("That has already been done.")
             yield session
-
-
-@singledispatch
-def answer(request: Request, context: Context) -> object:
-    """Each use case registers itself here, under the type of its request."""
-    raise TypeError(f"No use case is registered for {type(request).__name__}")

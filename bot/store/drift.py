@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from bot.metrics.drift import UNANSWERED, WINDOW, DriftStatus, Observation, assess
 from bot.results.evaluation import Previous
 from bot.results.scores import Scores
-from bot.store.rescoring import judgments_part, same_judgments
+from bot.store.rescoring import Rescored, judgments_part, same_judgments
 from bot.store.rows import from_json, previous_of, scores_of, to_json
 from bot.store.series import LIVE, NEWEST_FIRST, before, onward
 from models import EvaluationRow
@@ -36,7 +36,9 @@ _LATEST = (
 _NOT_YET_KNOWN = -1
 
 
-def add_assessed(session: Session, row: EvaluationRow, scores: Scores) -> Previous | None:
+def add_assessed(
+    session: Session, row: EvaluationRow, scores: Scores, rescored: Rescored | None
+) -> Previous | None:
     """Inserts an evaluation with its status, and finds the one before it. Lock the suite first.
 
     Nearly always it is the newest and begins nothing, and then it takes one read and one write.
@@ -52,11 +54,13 @@ def add_assessed(session: Session, row: EvaluationRow, scores: Scores) -> Previo
     last = latest[0]
     if last.at <= row.at and last.judgments_id == row.judgments_id and status.onset != night.id:
         return Previous(last.id, last.measures, relabelled=False)
-    reassess(session, row.series_id, row.at, row.id)
+    reassess(session, row.series_id, row.at, row.id, rescored)
     return previous_of(session, row)
 
 
-def reassess(session: Session, series_id: int, at: dt.datetime, number: int) -> None:
+def reassess(
+    session: Session, series_id: int, at: dt.datetime, number: int, rescored: Rescored | None = None
+) -> None:
     """Judges a series again from one place on, until a whole window has come out as it was.
 
     The suite must be locked.
@@ -66,7 +70,7 @@ def reassess(session: Session, series_id: int, at: dt.datetime, number: int) -> 
     last: Any = earlier[-1] if earlier else None
     nights, unchanged = _nights(earlier), 0
     for row in _onward(session, series_id, at, number):
-        _link(session, last, row)
+        _link(session, last, row, rescored)
         scores = scores_of(session, row)
         status = assess(
             nights, _night(row, DriftStatus(), _sizes(scores)), scores.conventions.deciding
@@ -108,11 +112,11 @@ def _night(row: Any, status: DriftStatus, sizes: dict[str, int] | None = None) -
     return Observation(row.id, _values(row), sizes or {}, shift, row.accepted, status)
 
 
-def _link(session: Session, last: Any, row: EvaluationRow) -> None:
+def _link(session: Session, last: Any, row: EvaluationRow, rescored: Rescored | None) -> None:
     """Works out, once, what the change of judgments between two neighbours was worth."""
     if last is None or same_judgments(session, last.judgments_id, row.judgments_id):
         if row.shift_from is not None:
             row.shift_from = row.shift = None
     elif row.shift_from != last.id:
-        shift = judgments_part(session, session.get_one(EvaluationRow, last.id), row)
+        shift = judgments_part(session, session.get_one(EvaluationRow, last.id), row, rescored)
         row.shift_from, row.shift = last.id, None if shift is None else dict(shift)

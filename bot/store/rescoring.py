@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import TypeAlias
 
 from sqlalchemy.orm import Session
 
@@ -22,8 +21,15 @@ from bot.store.rows import scores_of, stored_query_scores
 from bot.store.versions import judgments_in
 from models import EvaluationRow, JudgmentsRow
 
-Rescored: TypeAlias = dict[tuple[int, str], QueryScores]
-"""By evaluation, and by the digest of the judgments."""
+
+@dataclass(frozen=True)
+class Rescored:
+    """A run under other judgments, scored before a lock is taken and needed under it."""
+
+    evaluation: int
+    judgments: str
+    """Their digest."""
+    query_scores: QueryScores
 
 
 class Purged(Refusal):
@@ -48,11 +54,6 @@ def query_scores_under(
             return stored
     if row.input is None or version_id is None:
         raise Purged(row.id)
-    ready = session.info.get("rescored", {}).get(
-        (row.id, session.get_one(JudgmentsRow, version_id).blob)
-    )
-    if isinstance(ready, QueryScores) and ready.values.keys() >= set(names):
-        return ready
     return _scored_again(session, row, row.input, judgments_in(session, version_id), names)
 
 
@@ -66,22 +67,13 @@ def _scored_again(
 
 def ahead_of_time(
     session: Session, row: EvaluationRow, judgments: Judgments, digest: str, names: Sequence[str]
-) -> Rescored:
-    """Does before a lock is taken the rescoring that a change of judgments will need under it.
-
-    Hand the result to the later session with `reuse`.
-    """
-    if (
-        not (row.query_scores and row.input)
-        or session.get_one(JudgmentsRow, row.judgments_id).blob == digest
-    ):
-        return {}
-    return {(row.id, digest): _scored_again(session, row, row.input, judgments, names)}
-
-
-def reuse(session: Session, rescored: Rescored) -> None:
-    """Lets `query_scores_under` answer from work that was done ahead of time."""
-    session.info["rescored"] = rescored
+) -> Rescored | None:
+    """None unless `row` is a run whose judgments are not these."""
+    if row.query_scores is None or row.input is None:
+        return None
+    if session.get_one(JudgmentsRow, row.judgments_id).blob == digest:
+        return None
+    return Rescored(row.id, digest, _scored_again(session, row, row.input, judgments, names))
 
 
 def scores_under(
@@ -124,9 +116,17 @@ class Pairing:
 
 
 def pair(
-    session: Session, older: EvaluationRow, newer: EvaluationRow, names: Sequence[str]
+    session: Session,
+    older: EvaluationRow,
+    newer: EvaluationRow,
+    names: Sequence[str],
+    rescored: Rescored | None = None,
 ) -> Pairing:
-    before = query_scores_under(session, older, newer.judgments_id, names)
+    digest = session.get_one(JudgmentsRow, newer.judgments_id).blob
+    if rescored and (rescored.evaluation, rescored.judgments) == (older.id, digest):
+        before = rescored.query_scores
+    else:
+        before = query_scores_under(session, older, newer.judgments_id, names)
     after = query_scores_under(session, newer, newer.judgments_id, names)
     asked = judgments_in(session, older.judgments_id) if older.judgments_id else {}
     places = {query: place for place, query in enumerate(before.queries)}
@@ -140,7 +140,7 @@ def pair(
 
 
 def judgments_part(
-    session: Session, older: EvaluationRow, newer: EvaluationRow
+    session: Session, older: EvaluationRow, newer: EvaluationRow, rescored: Rescored | None = None
 ) -> Mapping[str, float] | None:
     """How much of the change in each measure is due to the judgments. None if it can't be known."""
     old = {**older.measures, UNANSWERED: older.unanswered}
@@ -150,7 +150,7 @@ def judgments_part(
         if newer.query_scores is None:
             again = scores_under(session, older, newer.judgments_id, names).measures
             return {n: value - old[n] for n in names if (value := again[n]) is not None}
-        pairing = pair(session, older, newer, names)
+        pairing = pair(session, older, newer, names, rescored)
     except Refusal:
         return None
     if not pairing.shared:

@@ -46,7 +46,7 @@ def score_columns(scores: Scores) -> dict[str, Any]:
         **vars(scores.counts),
         "measures": dict(scores.measures),
         "chosen": list(scores.conventions.measures),
-        "unanswered": scores.run and scores.run.unanswered / scores.run.queries,
+        "unanswered": scores.run.unanswered / scores.run.queries if scores.run else None,
         "details": to_json(scores, _IN_COLUMNS),
     }
 
@@ -76,7 +76,7 @@ def evaluations_of(
     """For lists, which have no use for each evaluation's predecessor."""
     # A session forgets a row that nothing refers to, and would fetch these again for each one.
     shared = select(SeriesRow).where(SeriesRow.id.in_({row.series_id for row in rows}))
-    session.info["series"] = session.scalars(shared).all()
+    _held = session.scalars(shared).all()
     return tuple(_evaluation(session, context, row, None) for row in rows)
 
 
@@ -108,7 +108,7 @@ def _evaluation(
         judgments.version if judgments else None,
         drift_of(row),
         previous,
-        stored_query_scores(session, row) if context.asker.per_query else None,
+        stored_query_scores(session, row) if context.per_query else None,
     )
 
 

@@ -8,6 +8,7 @@ from bot.actions.service import Service
 from bot.commands.parse import parse
 from bot.results.asker import TERMINAL
 from bot.settings import load_settings
+from bot.store.receipts import Receipt
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -119,7 +120,7 @@ def test_writers_at_once_lose_nothing_and_repeat_nothing(evalbot):
 
     def write(number):
         with Service(load_settings()) as service:
-            return service.answer(request, TERMINAL, receipt=str(number % 12)).id
+            return service.answer(request, TERMINAL, Receipt(str(number % 12))).id
 
     evalbot("migrate")
     with ThreadPoolExecutor(6) as pool:

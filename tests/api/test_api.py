@@ -11,10 +11,10 @@ import httpx
 import pytest
 
 from bot.actions.service import Service
+from bot.actions.tokens import token as make_token
 from bot.commands.requests import Token
 from bot.results.asker import TERMINAL
 from bot.settings import load_settings
-from bot.store.context import answer
 from tests.support.postgres import free_port
 from tests.support.runs import files, judgments, run
 
@@ -55,7 +55,7 @@ def test_an_expired_or_missing_token_gets_401(slack):
     with Service(load_settings()) as service:
         context = service.context(TERMINAL)
         vars(context)["now"] -= dt.timedelta(days=2)
-        secrets = [answer(Token("s", span), context).secret for span in ("1d", "3d")]
+        secrets = [make_token(Token("s", span), context).secret for span in ("1d", "3d")]
     statuses = []
     for secret in (*secrets, "nonsense"):
         with client(slack, secret) as api:

@@ -145,8 +145,7 @@ def test_every_button_on_an_old_message_works(workspace, start_bot, evalbot, cap
         caplog.clear()
         slack.click(button, "UANN", "CMAIN", private=True)
         statuses = [record.status for record in caplog.records if record.message == "Answered"]
-        assert statuses in ([0], []), button["value"]
-        assert statuses or button["value"].startswith("help"), button["value"]
+        assert statuses == [0], button["value"]
 
     slack.until(lambda: len(evalbot("suites")["suites"]) == 4, 60)
     assert evalbot("history spam")["evaluations"][0]["positive"] in ("ham", "spam")

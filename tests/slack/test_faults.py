@@ -29,15 +29,17 @@ def test_socket_mode_has_no_route_for_slack(slack):
     assert slack.post_signed(urlencode(slack.command_payload("1 2 3")), secret="")[0] == 404
 
 
-def test_a_locked_database_gives_the_numbers_first_and_the_outcome_later(database, slack):
+def test_a_locked_database_gives_the_numbers_first_and_the_outcome_later(database, start_bot):
+    slack = start_bot(ack_seconds=0.2)
     with locked(database):
         command = slack.command("s 8 10 12")
         assert command.ack["text"] == "s (not saved yet): precision 44.4%, recall 40.0%"
     assert "s #1: precision 44.4%" in command.message(2).text
 
 
-def test_a_frozen_postgres_delays_nothing_but_the_saving(own_postgres, slack):
-    slack.command("s 1 1 1")
+def test_a_frozen_postgres_delays_nothing_but_the_saving(own_postgres, start_bot, evalbot):
+    slack = start_bot(ack_seconds=0.2)
+    evalbot("s 1 1 1")
     with own_postgres.frozen():
         command = slack.command("s 8 10 12")
         assert "not saved yet" in command.text

@@ -139,7 +139,7 @@ def test_the_digest_goes_once_between_two_replicas(database, start_bot, evalbot)
         slack.command(f"watch {suite}").message()
     for _ in range(2):
         with Service(load_settings()) as service:
-            queue_digests(service, service.settings.now())
+            queue_digests(service.database, service.settings.now())
     [_, digest] = posted(slack)
     assert "s | Recall | 60.0% | ▼ 20.0 | learning" in digest.text
     assert "Gone quiet: idle" in digest.text

@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -26,6 +26,12 @@ def find_binaries():
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def _signal_each(processes, number):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):  # A backend may end at any moment.
+            process.send_signal(number)
 
 
 class Postgres:
@@ -63,12 +69,10 @@ class Postgres:
         main.send_signal(signal.SIGSTOP)
         processes = [main, *main.children()]
         try:
-            for process in processes:
-                process.send_signal(signal.SIGSTOP)
+            _signal_each(processes, signal.SIGSTOP)
             yield
         finally:
-            for process in processes:
-                process.send_signal(signal.SIGCONT)
+            _signal_each(processes, signal.SIGCONT)
 
     def new_database(self):
         name, server = f"test{next(self._names)}", f"postgresql://evalbot@127.0.0.1:{self.port}"

@@ -1,0 +1,8 @@
+"""Asking for files."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class UploadForm:
+    suite: str

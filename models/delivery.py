@@ -81,4 +81,6 @@ class AlertRow(Base):
     series_id: Mapped[int] = mapped_column(ForeignKey("series.id", ondelete="CASCADE"))
     thread: Mapped[str | None]
     muted: Mapped[bool]
+    onset: Mapped[int | None]
+    """The evaluation where its drop began. None if only a floor raised it."""
     closed_at: Mapped[dt.datetime | None]

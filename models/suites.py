@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from models.base import NEVER_REUSE_IDS, Base, Id, SuiteId
@@ -25,6 +25,14 @@ class SuiteRow(Base):
     """The channel that it was private to, if it ever was."""
     conventions: Mapped[dict[str, Any]]
     """The measures, k and level that it remembers for each kind of input."""
+    configured_at: Mapped[dt.datetime | None]
+    """When `configure` last chose its measures."""
+    main_series_id: Mapped[int | None]
+    """Read it through `main_series`, since that series may have no evaluations."""
+    pinned: Mapped[bool] = mapped_column(server_default=false())
+    """Someone chose the main series, so no other displaces it."""
+    named_by_guest: Mapped[bool | None]
+    """None if it was named before this was kept."""
 
 
 class ChangeRow(Base):

@@ -2,9 +2,8 @@
 
 from sqlalchemy.orm import Session
 
-from bot.alerts.decide import close_if_calm
+from bot.alerts.decide import close_if_fine
 from bot.commands.requests import Baseline
-from bot.results.alerts import News
 from bot.results.notice import Notice
 from bot.store.access import find_evaluation, note_change
 from bot.store.context import Context
@@ -30,7 +29,7 @@ def baseline(request: Baseline, context: Context) -> Notice:
         if accepts := not request.undo and _is_in_the_drop(session, row):
             row.accepted = True
             reassess(session, row.series_id, row.at, row.id)
-            close_if_calm(session, context, row, News.ACCEPTED)
+            close_if_fine(session, context, suite, accepted=row)
         what = f"#{row.id} is {'no longer' if request.undo else 'now'} the baseline"
         note_change(session, context, suite, f"said that {what}")
     message = f"{what}. Its drop is accepted as the new level." if accepts else f"{what}."

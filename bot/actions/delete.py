@@ -1,6 +1,6 @@
 """Hiding an evaluation, and bringing it back."""
 
-from bot.alerts.decide import close_if_calm
+from bot.alerts.decide import close_if_fine
 from bot.commands.requests import Delete, Restore
 from bot.results.notice import Notice
 from bot.store.access import (
@@ -9,6 +9,7 @@ from bot.store.access import (
 )
 from bot.store.context import Context
 from bot.store.drift import reassess
+from bot.store.main_series import reconsider_main
 from bot.store.series import join, leave
 from models import SeriesRow
 
@@ -20,7 +21,8 @@ def delete_evaluation(request: Delete, context: Context) -> Notice:
             row.deleted_at = context.now
             leave(session, session.get_one(SeriesRow, row.series_id), row)
             reassess(session, row.series_id, row.at, row.id)
-            close_if_calm(session, context, row)
+            close_if_fine(session, context, suite)
+            reconsider_main(session, suite)
             note_change(session, context, suite, f"deleted #{row.id}")
     message = f"#{row.id} is deleted. It counts nowhere until it is restored."
     return Notice("deleted", message, {"id": row.id}, undo=Restore(row.id))

@@ -15,10 +15,13 @@ from bot.metrics.significance import ROUNDING, Verdict
 from bot.results.gate import Check, GateResult
 from bot.store.access import find_evaluation, find_suite
 from bot.store.context import Context
-from bot.store.references import baseline_for, newest_in, newest_untagged
+from bot.store.conventions import deciding_measures
+from bot.store.main_series import choose
+from bot.store.references import baseline_for, in_service, newest_in
 from bot.store.rescoring import judgments_part, same_judgments, value_of
-from bot.store.rows import drift_of, evaluation_of, scores_of
-from models import EvaluationRow
+from bot.store.rows import drift_of, evaluation_of
+from bot.store.series import newest_first
+from models import EvaluationRow, SuiteRow
 
 
 def gate(request: Gate, context: Context) -> GateResult:
@@ -27,7 +30,7 @@ def gate(request: Gate, context: Context) -> GateResult:
         if not request.record.save:
             raise Refusal("A gate judges the evaluation that it stores, so it can't take save=no.")
         try:
-            recorded = record(request.record, context)
+            recorded = record(request.record, context, on_trial=True)
         except Question as question:
             limits = (f"{k}={v}" for k, v in option_values(request).items() if k != "suite")
             raise still_asking(" ".join(["gate", *limits]), question) from None
@@ -37,18 +40,30 @@ def gate(request: Gate, context: Context) -> GateResult:
             )
     with context.database.reading() as session:
         if number:
-            row, _ = find_evaluation(session, context.asker, number)
+            rows = [find_evaluation(session, context.asker, number)[0]]
         else:
-            row = newest_in(session, find_suite(session, context.asker, request))
-        reference = baseline_for(session, row) or newest_untagged(session, row)
-        checks = [*_floors(session, row, request.min), *_soundness(session, row, reference)]
-        if request.max_drop is not None:
-            checks += _drops(session, context, row, reference, request.max_drop)
-        elif not request.min:
-            checks.append(_on_its_merits(session, context, row, reference))
-        return GateResult(
-            evaluation_of(session, context, row), tuple(checks), reference.id if reference else None
-        )
+            rows = _standing_for(session, find_suite(session, context.asker, request))
+        results = [_judge(session, context, row, request) for row in rows]
+        return min(results, key=lambda result: result.passed)
+
+
+def _standing_for(session: Session, suite: SuiteRow) -> list[EvaluationRow]:
+    """The newest may be the build that was just sent, or a stray that would hide a failure."""
+    newest = newest_in(session, suite)
+    of_main = session.scalars(newest_first(choose(session, suite).id).limit(1)).one()
+    return [newest] if newest is of_main else [newest, of_main]
+
+
+def _judge(session: Session, context: Context, row: EvaluationRow, request: Gate) -> GateResult:
+    reference = baseline_for(session, row) or in_service(session, row)
+    checks = [*_floors(session, row, request.min), *_soundness(session, row, reference)]
+    if request.max_drop is not None:
+        checks += _drops(session, context, row, reference, request.max_drop)
+    elif not request.min:
+        checks.append(_on_its_merits(session, context, row, reference))
+    return GateResult(
+        evaluation_of(session, context, row), tuple(checks), reference.id if reference else None
+    )
 
 
 def _floors(session: Session, row: EvaluationRow, floors: Floors) -> Iterator[Check]:
@@ -104,11 +119,11 @@ def _drops(
 ) -> Iterator[Check]:
     if reference is None:
         lacking = (
-            "There is no baseline or untagged evaluation with the same kind of input, k and level"
+            "There is no baseline or earlier evaluation with the same kind of input, k and level"
         )
         yield Check("max_drop", False, f"{lacking}, so max_drop can't be checked.")
         return
-    deciding = scores_of(session, row).conventions.deciding
+    deciding = deciding_measures(session, row)
     try:
         found = comparison(session, context, reference, row, deciding)
     except Refusal as refusal:

@@ -8,6 +8,7 @@ from bot.commands.requests import Suites
 from bot.results.overview import SuitesPage, SuiteSummary
 from bot.store.access import described, visible
 from bot.store.context import Context
+from bot.store.main_series import main_series
 from bot.store.rows import evaluations_of
 from bot.store.series import largest_first, newest_first
 from models import SuiteRow
@@ -26,10 +27,10 @@ def suites(request: Suites, context: Context) -> SuitesPage:
 
 
 def summarise(session: Session, context: Context, suite: SuiteRow) -> SuiteSummary:
-    series = largest_first(session, suite)
-    rows = session.scalars(newest_first(series[0].id).limit(_RECENT)).all() if series else []
+    main = main_series(session, suite)
+    rows = session.scalars(newest_first(main.id).limit(_RECENT)).all() if main else []
     return SuiteSummary(
         described(suite, context.asker),
-        sum(each.size for each in series),
+        sum(each.size for each in largest_first(session, suite)),
         evaluations_of(session, context, rows[::-1]),
     )

@@ -1,6 +1,5 @@
 """Scoring an input and storing the evaluation."""
 
-import datetime as dt
 from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
@@ -23,20 +22,21 @@ from bot.store.access import (
     check_new_suite,
     described,
     find_evaluation,
-    hides_the_workspaces,
+    look_alike_warning,
     look_up,
     open_suite,
 )
 from bot.store.context import Context
+from bot.store.conventions import remember, remembered
 from bot.store.drift import add_assessed
+from bot.store.main_series import is_experiment, main_series, settle_main
 from bot.store.rescoring import Rescored, ahead_of_time
-from bot.store.rows import drift_of, evaluation_of, from_json, new_row, to_json
+from bot.store.rows import drift_of, evaluation_of, new_row
 from bot.store.series import (
     before,
     find_series,
-    in_service,
     join,
-    largest_first,
+    next_moment,
     open_series,
     series_of,
 )
@@ -67,12 +67,17 @@ class _Prepared:
     rescored: Rescored | None
 
 
-def record(request: Record, context: Context) -> Evaluation:
-    """With the database down, the answer is still the numbers, marked as not saved."""
+def record(request: Record, context: Context, on_trial: bool = False) -> Evaluation:
+    """With the database down, the answer is still the numbers, marked as not saved.
+
+    A gate's evaluation is `on_trial`: if it has a tag, it never becomes the main series.
+    """
     loaded = load(request.input, context.reader)
     try:
         evaluation = (
-            _save(request, context, loaded) if request.save else _preview(request, context, loaded)
+            _save(request, context, loaded, on_trial)
+            if request.save
+            else _preview(request, context, loaded)
         )
     except Unavailable as outage:
         if needs_judgments(loaded):
@@ -100,7 +105,7 @@ def _last_of(session: Session, suite: SuiteRow, evaluation: Evaluation) -> Evalu
     return session.scalar(before(series.id, evaluation.at, LARGEST_ID).limit(1)) if series else None
 
 
-def _save(request: Record, context: Context, loaded: LoadedInput) -> Evaluation:
+def _save(request: Record, context: Context, loaded: LoadedInput, on_trial: bool) -> Evaluation:
     def prepare(session: Session, suite: SuiteRow | None) -> _Prepared:
         from_suite = _from_suite(session, request, context, loaded, suite)
         evaluation = _evaluate(request, context, loaded, from_suite)
@@ -137,7 +142,9 @@ def _save(request: Record, context: Context, loaded: LoadedInput) -> Evaluation:
         if not context.claim(session):
             return _first_time(session, context)
         suite = open_suite(session, context.asker, request)
-        return _store(session, request, context, suite, prepared or prepare(session, suite))
+        return _store(
+            session, request, context, suite, prepared or prepare(session, suite), on_trial
+        )
 
 
 def _from_suite(
@@ -148,10 +155,7 @@ def _from_suite(
         check_new_suite(session, context.asker, request)
         new = Suite(request.suite, own=request.suite == context.asker.channel)
         return _FromSuite(new, {}, given=versions.Amended(own) if own else None)
-    remembered = {
-        Kind(kind): from_json(Conventions, each) for kind, each in suite.conventions.items()
-    }
-    from_suite = _FromSuite(described(suite, context.asker), remembered)
+    from_suite = _FromSuite(described(suite, context.asker), remembered(suite))
     if own:
         given = versions.amended(session, suite, own)
         return replace(from_suite, judgments=given.judgments, given=given)
@@ -164,24 +168,24 @@ def _from_suite(
 def _evaluate(
     request: Record, context: Context, loaded: LoadedInput, from_suite: _FromSuite
 ) -> Evaluation:
-    author, remembered = context.asker.author, from_suite.remembered
+    author, usual = context.asker.author, from_suite.remembered
     evaluation = evaluate(
-        request, loaded, from_suite.suite, author, context.now, remembered, from_suite.judgments
+        request, loaded, from_suite.suite, author, context.now, usual, from_suite.judgments
     )
     if from_suite.given and (added := from_suite.given.added):
-        evaluation = _warned(
-            evaluation, f"{counted(added, 'grade')} from judge joined the given judgments."
+        evaluation = evaluation.warned(
+            f"{counted(added, 'grade')} from judge joined the given judgments."
         )
     return replace(evaluation, judgments=from_suite.version.version if from_suite.version else None)
 
 
-def _warned(evaluation: Evaluation, warning: str) -> Evaluation:
-    scores = evaluation.scores
-    return replace(evaluation, scores=replace(scores, warnings=(*scores.warnings, warning)))
-
-
 def _store(
-    session: Session, request: Record, context: Context, suite: SuiteRow, prepared: _Prepared
+    session: Session,
+    request: Record,
+    context: Context,
+    suite: SuiteRow,
+    prepared: _Prepared,
+    on_trial: bool,
 ) -> Evaluation:
     evaluation, from_suite = prepared.evaluation, prepared.from_suite
     version = from_suite.version
@@ -190,19 +194,20 @@ def _store(
             session, context, suite, from_suite.given, prepared.judgments
         )
         if is_new and version.version > 1 and (request.tag or request.date):
-            evaluation = _warned(
-                evaluation,
+            evaluation = evaluation.warned(
                 f"These judgments are now version {version.version}, which later runs will use.",
             )
-    if hides_the_workspaces(session, context.asker, suite):
-        evaluation = _warned(
-            evaluation, f"This channel's private {suite.name} hides the workspace's. Rename one."
-        )
-    if request.date is None:  # Stamped under the lock, so that the last to be stored is the newest.
-        evaluation = replace(evaluation, at=dt.datetime.now(context.now.tzinfo))
-    if in_service(session, suite, request.tag):
-        _remember(suite, request, evaluation)
+    if warning := look_alike_warning(session, context.asker, suite):
+        evaluation = evaluation.warned(warning)
+    chooses = request.measures is not None or evaluation.scores.kind is Kind.RUN
+    if chooses and not request.query and not is_experiment(session, suite, request.tag):
+        remember(suite, evaluation.scores.kind, evaluation.scores.conventions)
+    main = main_series(session, suite)
+    is_first = main is None
     series = open_series(session, suite, evaluation.series)
+    if request.date is None:
+        evaluation = replace(evaluation, at=context.local(next_moment(session, series)))
+
     row = new_row(context, series, evaluation)
     row.input = blobs.store(session, prepared.input) if prepared.input else None
     row.query_scores = (
@@ -211,6 +216,8 @@ def _store(
     row.judgments_id = version.id if version else None
     previous = add_assessed(session, row, evaluation.scores, prepared.rescored)
     join(session, series, [row])
+    if main is None or not (on_trial and request.tag):
+        main = settle_main(session, suite, main, series)
     announce(session, context, suite, series, row, dated=request.date is not None)
     if context.receipt:
         context.receipt.note_evaluation(session, row.id)
@@ -223,7 +230,8 @@ def _store(
         judgments=version.version if version else None,
         drift=drift_of(row),
         previous=previous,
-        begins_suite=series.size == 1 and len(largest_first(session, suite)) == 1,
+        begins_suite=is_first,
+        outside=None if main is series else series_of(main),
         request=None,
     )
 
@@ -243,14 +251,3 @@ def _first_time(session: Session, context: Context) -> Evaluation:
         raise Repeated("That has already been done.")
     row, _ = find_evaluation(session, context.asker, number, deleted=True)
     return evaluation_of(session, context, row)
-
-
-def _remember(suite: SuiteRow, request: Record, evaluation: Evaluation) -> None:
-    """A typed k belongs to its one list: kept, it would quietly cut the next."""
-    kind, conventions = evaluation.scores.kind, evaluation.scores.conventions
-    if kind is not Kind.RUN:
-        if request.measures is None:
-            return
-        conventions = Conventions(measures=conventions.measures)
-    if suite.conventions.get(kind) != (stored := to_json(conventions)):
-        suite.conventions = suite.conventions | {kind.value: stored}

@@ -7,6 +7,7 @@ from bot.store.access import (
     check_name_is_free,
     described,
     find_suite,
+    is_guest,
     note_change,
 )
 from bot.store.context import Context
@@ -19,6 +20,7 @@ def rename(request: Rename, context: Context) -> Notice:
         old = described(suite, context.asker)
         check_name_is_free(session, suite, suite.scope, request.name)
         suite.name, suite.key = request.name, request.name.casefold()
+        suite.named_by_guest = is_guest(context.asker)
         note_change(session, context, suite, f"renamed it from {old.name}")
     undo = Rename(described(suite, context.asker).address, old.name)
     return Notice("renamed", f"{old.title} is now {suite.name}.", {"suite": suite.name}, undo)

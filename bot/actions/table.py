@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from bot.actions.baseline import baseline
 from bot.actions.compare import compare
+from bot.actions.configure import configure
 from bot.actions.delete import delete_evaluation, restore
 from bot.actions.export import export
 from bot.actions.gate import gate
@@ -75,6 +76,7 @@ ACTIONS: dict[type[Request[Any]], tuple[Callable[[Any, Context], Any], frozenset
         (verbs.Baseline.answered_by(baseline), PEOPLE),
         (verbs.Delete.answered_by(delete_evaluation), PEOPLE),
         (verbs.Restore.answered_by(restore), PEOPLE),
+        (verbs.Configure.answered_by(configure), PEOPLE),
         (verbs.Rename.answered_by(rename), PEOPLE),
         (verbs.Judge.answered_by(judge), PEOPLE),
         (verbs.Grade.answered_by(grade), PEOPLE),

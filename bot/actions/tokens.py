@@ -6,7 +6,8 @@ import secrets
 from sqlalchemy import select
 
 from bot.commands.requests import Revoke, Token, Tokens
-from bot.errors import NotFound
+from bot.commands.write import choice
+from bot.errors import NotFound, Question
 from bot.redaction import TOKEN_PREFIX
 from bot.results.notice import Notice
 from bot.results.suites import Author
@@ -26,6 +27,7 @@ def token(request: Token, context: Context) -> NewToken:
         )
     with context.changing() as session:
         suite = open_suite(session, context.asker, request)
+        _check_is_meant(request, context, suite)
         row = TokenRow(
             suite_id=suite.id,
             digest=token_digest(secret),
@@ -38,6 +40,16 @@ def token(request: Token, context: Context) -> NewToken:
         note_change(session, context, suite, f"made token {row.id}")
         return NewToken(
             described(suite, context.asker), _info(row, context), context.server, secret
+        )
+
+
+def _check_is_meant(request: Token, context: Context, suite: SuiteRow) -> None:
+    address = described(suite, context.asker).address
+    if suite.named_by_guest and suite.scope == context.asker.channel and request.suite != address:
+        raise Question(
+            f"The {suite.name} here was named by a guest, who could read all that CI sends to it. "
+            "For a suite of the workspace's, make the token in another channel.",
+            [choice("Make a token for the guest's suite", request, suite=address)],
         )
 
 

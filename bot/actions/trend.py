@@ -18,13 +18,13 @@ from bot.scoring.evaluate import moment
 from bot.store import periods
 from bot.store.access import described, find_suite
 from bot.store.context import Context
+from bot.store.main_series import choose
 from bot.store.rescoring import scores_under
 from bot.store.rows import drift_of, scores_of
 from bot.store.series import (
     ALWAYS_SCORED,
     LIVE,
     OLDEST_FIRST,
-    choose,
     largest_first,
     members,
     newest_first,
@@ -64,7 +64,7 @@ def trend(request: Trend, context: Context) -> TrendLines:
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
         every = largest_first(session, suite)
-        shown = [choose(every, tag, request.series) for tag in request.tags or [None]]
+        shown = [choose(session, suite, tag, request.series) for tag in request.tags or [None]]
         newest = [session.scalars(newest_first(series.id).limit(1)).one() for series in shown]
         names = request.measures or tuple(dict.fromkeys((*HEADLINE_MEASURES, *newest[0].chosen)))
         today = newest_version(session, suite) if request.rescore else None

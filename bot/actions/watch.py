@@ -3,6 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.alerts.decide import close_if_fine
 from bot.commands.requests import Mute, Unwatch, Watch
 from bot.commands.write import choice
 from bot.errors import NotFound, Question
@@ -31,6 +32,7 @@ def watch(request: Watch, context: Context) -> Watching:
         session.add(row)
         note_change(session, context, suite, "had a channel watch it")
         session.flush()
+        close_if_fine(session, context, suite)
         return Watching(
             row.id,
             request,
@@ -49,13 +51,13 @@ def unwatch(request: Unwatch, context: Context) -> Notice:
             .join(WatchRow)
             .where(WatchRow.channel == channel, visible(context.asker))
         )
-        suite = session.scalar(watched.where(SuiteRow.key == request.suite.casefold()))
-        suite = suite or find_suite(session, context.asker, request)
+        namesakes = session.scalars(watched.where(SuiteRow.key == request.suite.casefold())).all()
+        suite = namesakes[0] if len(namesakes) == 1 else find_suite(session, context.asker, request)
         if (row := _watch(session, suite, channel)) is None:
             return Notice("unwatched", f"This channel does not watch {suite.name}.")
         session.delete(row)
         note_change(session, context, suite, "stopped a channel watching it")
-    undo = Watch(suite.name, row.every, tuple(row.floors.items()))
+    undo = Watch(described(suite, context.asker).address, row.every, tuple(row.floors.items()))
     return Notice("unwatched", f"This channel no longer watches {suite.name}.", undo=undo)
 
 
@@ -69,10 +71,9 @@ def mute(request: Mute, context: Context) -> Notice:
         if (found := session.execute(here).first()) is None:
             raise NotFound(f"There is no alert {request.id} here.")
         alert, suite = found
-        alert.muted = not request.undo
-        note_change(
-            session, context, suite, "muted an alert" if alert.muted else "unmuted an alert"
-        )
+        if alert.muted != (wanted := not request.undo):
+            alert.muted = wanted
+            note_change(session, context, suite, "muted an alert" if wanted else "unmuted an alert")
     message = (
         "That alert is muted. A new drop will still be told."
         if alert.muted

@@ -7,21 +7,20 @@ from bot.commands.requests import Why
 from bot.results.why import Explanation
 from bot.store.access import find_suite
 from bot.store.context import Context
+from bot.store.main_series import choose
 from bot.store.rows import drift_of
-from bot.store.series import (
-    choose,
-    largest_first,
-    newest_first,
-    series_of,
-)
+from bot.store.series import largest_first, newest_first, series_of
 
 _SERIES_CHECKED = 10
 
 
 def why(request: Why, context: Context) -> Explanation:
     with context.database.reading() as session:
-        every = largest_first(session, find_suite(session, context.asker, request))
-        chosen = choose(every, request.tag, request.series)
+        suite = find_suite(session, context.asker, request)
+        every, chosen = (
+            largest_first(session, suite),
+            choose(session, suite, request.tag, request.series),
+        )
         newest = {
             series: session.scalars(newest_first(series.id).limit(1)).one()
             for series in (chosen, *every[:_SERIES_CHECKED])

@@ -26,10 +26,11 @@ from bot.results.evaluation import Evaluation
 from bot.results.notice import Notice
 from bot.results.scores import HEADLINE_MEASURES, Kind
 from bot.results.suites import Author, Series
-from bot.scoring.evaluate import unstored
+from bot.scoring.evaluate import moment, unstored
 from bot.store.access import look_up, make_suite
 from bot.store.context import Context
 from bot.store.drift import reassess
+from bot.store.main_series import reconsider_main
 from bot.store.rows import new_row
 from bot.store.series import join, open_series
 from models import EvaluationRow, SeriesRow
@@ -58,6 +59,7 @@ def load_csv(context: Context, file: File, suite: str | None) -> Notice:
                 session, context.asker, name
             )
             added += _add(session, context, open_series(session, row, series), evaluations)
+            reconsider_main(session, row)
     skipped = sum(map(len, groups.values())) - added
     message = f"Added {counted(added, 'evaluation')}; {skipped:,} were there already."
     return Notice("loaded", message, {"added": added, "skipped": skipped})
@@ -77,6 +79,8 @@ def _evaluation(context: Context, cells: dict[str, str]) -> Evaluation:
     request = Record(options.pop("suite", DEFAULT_SUITE), counts, **options)
     evaluation = unstored(request, counts, context.asker, context.now)
 
+    if evaluation.at != moment(options["date"], context.now.tzinfo):
+        raise Refusal(f"{given['date']} is in the future.")
     stated, worked_out = dict(_measures(given)), evaluation.scores.measures
     gaps = (
         abs(stated[n] - value)

@@ -5,20 +5,23 @@ import datetime as dt
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from bot.metrics.drift import FEWEST_EARLIER
-from bot.metrics.significance import ROUNDING
+from bot.alerts.check import Finding, Health, check
 from bot.results.alerts import News
 from bot.store.context import Context
 from bot.store.queue import JobKind, NewJob, enqueue
-from bot.store.rescoring import value_of
 from bot.store.rows import drift_of
-from bot.store.series import in_service, newest_first
+from bot.store.series import newest_first
 from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
 NEWS_FOR = dt.timedelta(days=1)
 """An evaluation dated further back is history being filled in, and alerts no one."""
 
 _OPEN = AlertRow.closed_at.is_(None)
+_FOLLOW_UPS = {
+    Health.BAD: News.STILL_BAD,
+    Health.FINE: News.RECOVERED,
+    Health.UNKNOWN: News.UNCHECKED,
+}
 _WATCHES = select(WatchRow).filter_by(suite_id=bindparam("suite")).with_for_update(read=True)
 
 
@@ -32,53 +35,51 @@ def announce(
 ) -> None:
     """The suite must be locked, or two writers could each open an alert."""
     watches = session.scalars(_WATCHES, {"suite": suite.id}).all()
-    if not watches or (
-        dated and (context.now - row.at > NEWS_FOR or _newest(session, row) is not row)
-    ):
+    if not watches:
         return
-    # An experiment raises no alarm. A variant with a history of its own is past being one.
-    serving = series.size > bool(series.tag) and in_service(session, suite, series.tag)
-    alarming = drift_of(row).alarming and (serving or series.size > FEWEST_EARLIER)
+    if dated and (context.now - row.at > NEWS_FOR or _newest(session, series.id) is not row):
+        return
     for watch in watches:
-        values = {name: value_of(session, row, name) for name in watch.floors if serving}
-        below = {
-            n: (v, watch.floors[n])
-            for n, v in values.items()
-            if v is not None and v < watch.floors[n] - ROUNDING
-        }
         alert = session.scalar(
             select(AlertRow).filter_by(watch_id=watch.id, series_id=series.id).where(_OPEN)
         )
-        if alert is None and (alarming or below):
-            session.add(alert := AlertRow(watch_id=watch.id, series_id=series.id, muted=False))
-            session.flush()
-            _queue(session, News.ALERT, watch, row, alert, below)
+        finding = check(session, row, watch, alert)
+        if alert is None and finding.health is Health.BAD:
+            _raise(session, watch, row, finding)
             continue
         if alert:
-            bad = alarming or below or None in values.values()
-            alert.closed_at = None if bad else context.now
-            _queue(session, News.STILL_BAD if bad else News.RECOVERED, watch, row, alert, below)
+            alert.closed_at = context.now if finding.health is Health.FINE else None
+            _queue(session, _FOLLOW_UPS[finding.health], watch, row, alert, finding.below)
         if watch.every:
-            _queue(session, News.EVALUATION, watch, row, None, below)
+            _queue(session, News.EVALUATION, watch, row, None, finding.below)
 
 
-def close_if_calm(
-    session: Session, context: Context, row: EvaluationRow, news: News | None = None
+def close_if_fine(
+    session: Session, context: Context, suite: SuiteRow, accepted: EvaluationRow | None = None
 ) -> None:
-    """Ends a series' alerts after a change other than a recording, so the next drop is told."""
-    if (newest := _newest(session, row)) and drift_of(newest).alarming:
-        return
-    alerts = (
-        select(AlertRow, WatchRow).join(WatchRow).where(AlertRow.series_id == row.series_id, _OPEN)
-    )
+    """Checks a suite's open alerts after a change other than a recording, so the next drop is
+    told."""
+    alerts = select(AlertRow, WatchRow).join(WatchRow).where(WatchRow.suite_id == suite.id, _OPEN)
     for alert, watch in session.execute(alerts).all():
-        alert.closed_at = context.now
-        if news:
-            _queue(session, news, watch, row, alert, {})
+        newest = _newest(session, alert.series_id)
+        if newest is None or check(session, newest, watch, alert).health is Health.FINE:
+            alert.closed_at = context.now
+            if accepted and accepted.series_id == alert.series_id:
+                _queue(session, News.ACCEPTED, watch, accepted, alert, {})
 
 
-def _newest(session: Session, row: EvaluationRow) -> EvaluationRow | None:
-    return session.scalar(newest_first(row.series_id).limit(1))
+def _raise(session: Session, watch: WatchRow, row: EvaluationRow, finding: Finding) -> None:
+    drift = drift_of(row)
+    onset = drift.onset if drift.alarming else None
+    session.add(
+        alert := AlertRow(watch_id=watch.id, series_id=row.series_id, muted=False, onset=onset)
+    )
+    session.flush()
+    _queue(session, News.ALERT, watch, row, alert, finding.below)
+
+
+def _newest(session: Session, series_id: int) -> EvaluationRow | None:
+    return session.scalar(newest_first(series_id).limit(1))
 
 
 def _queue(

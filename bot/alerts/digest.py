@@ -11,9 +11,10 @@ from bot.settings import Settings, Weekday
 from bot.store.access import described, visible
 from bot.store.context import Context
 from bot.store.database import Database
+from bot.store.main_series import main_series
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rows import evaluations_of
-from bot.store.series import largest_first, newest_first
+from bot.store.series import newest_first
 from models import EvaluationRow, ReceiptRow, SuiteRow, WatchRow
 from models.engine import insert_if_new
 
@@ -53,9 +54,9 @@ def digest_for(context: Context) -> Digest:
 
 
 def _week(session: Session, context: Context, suite: SuiteRow) -> Week:
-    if not (series := largest_first(session, suite)):
+    if (series := main_series(session, suite)) is None:
         return Week(described(suite, context.asker), None, None, None)
-    main = newest_first(series[0].id).limit(1)
+    main = newest_first(series.id).limit(1)
     newest = session.scalars(main).one()
     earlier = session.scalar(
         main.where(EvaluationRow.at <= context.now - WEEK, EvaluationRow.id != newest.id)

@@ -11,6 +11,7 @@ from bot.metrics import significance
 from bot.metrics.significance import ROUNDING, Verdict
 from bot.results.compare import Comparison, MeasureChange, QueryDetails
 from bot.store.context import Context
+from bot.store.conventions import deciding_measures
 from bot.store.rescoring import Pairing, pair, same_judgments, scores_under
 from bot.store.rows import evaluations_of, scores_of, stored_query_scores
 from bot.store.versions import judgments_in
@@ -33,7 +34,7 @@ def comparison(
     if sorts[0] != sorts[1]:
         return Comparison(before, after, Verdict.NOT_COMPARABLE)
 
-    deciding = asked or after.scores.conventions.deciding
+    deciding = asked or deciding_measures(session, newer)
     if not asked and after.scores.several_classes:
         deciding = (*deciding, "accuracy")
     defined = (name for name, value in after.scores.measures.items() if value is not None)

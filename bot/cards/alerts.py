@@ -11,7 +11,12 @@ from bot.commands.requests import Mute
 from bot.phrases import listed
 from bot.results.alerts import Announcement, News
 
-_FOLLOW_UPS = {News.STILL_BAD: "Still down", News.RECOVERED: "Recovered", News.ACCEPTED: "Accepted"}
+_FOLLOW_UPS = {
+    News.STILL_BAD: "Still down",
+    News.UNCHECKED: "Could not be checked, so this stays open",
+    News.RECOVERED: "Recovered",
+    News.ACCEPTED: "Accepted",
+}
 
 
 def _follow_up(announcement: Announcement) -> str:

@@ -21,7 +21,7 @@ from bot.cards.card import (
 from bot.cards.drift import drift_line
 from bot.cards.inputs import input_parts, meaning, why_missing
 from bot.commands.inputs import PredictionsFile, Queries, RunFiles
-from bot.commands.requests import Compare, Delete, ListQueries, Restore, Show, Trend, Why
+from bot.commands.requests import Compare, Configure, Delete, ListQueries, Restore, Show, Trend, Why
 from bot.commands.write import write
 from bot.metrics.measures import measure
 from bot.phrases import clipped
@@ -52,6 +52,17 @@ def evaluation_card(evaluation: Evaluation) -> Card:
     if evaluation.begins_suite and not evaluation.suite.own:
         body.append(
             (Bold("New suite: "), f"this is the first evaluation in {evaluation.suite.name}.")
+        )
+    is_plain = not (evaluation.series.tag or evaluation.series.query or evaluation.suite.own)
+    if evaluation.outside and is_plain:
+        pin = Configure(evaluation.suite.address, series=evaluation.series.id)
+        body.append(
+            (
+                f"Kept apart from what {evaluation.suite.name} usually gets "
+                f"({evaluation.outside.title}), "
+                "so its trend and floors leave this out. To follow these instead: ",
+                Typed(write(pin)),
+            )
         )
     if evaluation.drift and evaluation.saving is Saving.SAVED:
         body.append(drift_line(evaluation.drift))

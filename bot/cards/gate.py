@@ -11,6 +11,10 @@ def gate_card(gate: GateResult) -> Card:
     body += [(Bold("Warning: "), warning) for warning in gate.evaluation.scores.warnings]
     if not gate.passed and gate.evaluation.id and not gate.evaluation.series.tag:
         body.append(
-            ("It has no tag, so without a baseline the next gate is held to it. Tag builds.",)
+            (
+                "If this is a pull request's run, give it a tag, such as tag=pr-123. Otherwise "
+                "it joins the suite's own history.",
+            )
         )
+
     return Card(f"Gate {'passed' if gate.passed else 'failed'}. {headline(gate.evaluation)}", body)

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.cards.card import Card
 from bot.cards.compare import comparison_card
+from bot.cards.configure import configuration_card
 from bot.cards.evaluation import evaluation_card
 from bot.cards.gate import gate_card
 from bot.cards.help import help_card
@@ -20,6 +21,7 @@ from bot.cards.watch import watching_card
 from bot.cards.why import explanation_card
 from bot.commands.requests import Help
 from bot.results.compare import Comparison
+from bot.results.configure import Configuration
 from bot.results.evaluation import Evaluation
 from bot.results.gate import GateResult
 from bot.results.history import HistoryPage
@@ -36,6 +38,7 @@ from bot.results.why import Explanation
 
 CARDS: dict[type, Callable[[Any], Card]] = {
     Comparison: comparison_card,
+    Configuration: configuration_card,
     Download: download_card,
     Evaluation: evaluation_card,
     Explanation: explanation_card,

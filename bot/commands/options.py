@@ -11,7 +11,7 @@ from bot.commands import labels, limits
 from bot.commands.dates import read_date
 from bot.commands.inputs import File
 from bot.commands.numbers import read_count
-from bot.commands.requests import WHOLE_LIST, Floors, Period
+from bot.commands.requests import AUTOMATIC, WHOLE_LIST, Floors, Period
 from bot.commands.text import fold
 from bot.commands.typos import close_to
 from bot.errors import Refusal
@@ -73,6 +73,10 @@ def _number(value: str) -> int:
     if not re.fullmatch(r"[0-9]{1,10}", digits) or not 0 < int(digits) <= limits.LARGEST_ID:
         raise Refusal("it should be a whole number, from 1 up.")
     return int(digits)
+
+
+def _series(value: str) -> int:
+    return AUTOMATIC if fold(value) == "auto" else _number(value)
 
 
 def _k(value: str) -> int:
@@ -208,7 +212,8 @@ OPTIONS = {
     "by": Option(_period, "week"),
     **dict.fromkeys(("window", "expires"), Option(_span, "90d")),
     **dict.fromkeys(("date", "since", "until"), Option(read_date, "2026-04-03")),
-    **dict.fromkeys(("id", "before", "after", "page", "series", "export"), Option(_number, "2")),
+    **dict.fromkeys(("id", "before", "after", "page", "export"), Option(_number, "2")),
+    "series": Option(_series, "2"),
     **dict.fromkeys(("run", "judgments", "predictions", "file"), Option(_file, "FILE")),
     "save": Option(_yes_or_no, "no"),
     **dict.fromkeys(("new", "rescore", "every", "confirm", "undo"), SWITCH),

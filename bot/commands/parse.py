@@ -1,5 +1,6 @@
 """Reads a command: its verb or suite, its bare words, and its options."""
 
+import copy
 import dataclasses
 import re
 from collections.abc import Callable, Iterator
@@ -59,7 +60,8 @@ def _asking_about_typos(text: Text) -> Iterator[None]:
 def is_reserved(name: str) -> bool:
     """Whether a first word would not be read as a suite's name."""
     folded = Text.of(name).folded
-    return folded in VERBS or NAMES.get(key(folded)) in DATA or starts_counts(folded)
+    is_verb = folded in VERBS and not VERBS[folded].may_name_a_suite
+    return is_verb or NAMES.get(key(folded)) in DATA or starts_counts(folded)
 
 
 class _Parser:
@@ -97,7 +99,7 @@ class _Parser:
         """`around` puts a request back in its context, for the choices of a question."""
         word = self._first_word()
         verb = VERBS.get(self._folded(word)) if word else None
-        if verb is None:
+        if verb is None or (verb.may_name_a_suite and self._input_follows(verb)):
             return self._record(around)
         self._take_verb(verb.name)
         if verb.request is Share:
@@ -107,6 +109,19 @@ class _Parser:
             record = self._record(lambda r: around(Gate(r.suite, record=r, **limits)))
             return Gate(record.suite, record=record, **limits)
         return self._verb(verb)
+
+    def _input_follows(self, verb: Verb) -> bool:
+        if self.fields.data or self.fields.options.keys() & {"run", "predictions"}:
+            return True
+        rest = copy.copy(self)
+        rest.fields = dataclasses.replace(self.fields, loose=list(self.fields.loose))
+        rest._take_verb(verb.name)
+        try:
+            with suppress(Readings):
+                read_input(rest.fields)
+        except (Refusal, Typo):
+            return False
+        return True
 
     def _records(self) -> bool:
         words = _WORD.findall(self.text.only(self.fields.loose).folded[:400])

@@ -12,6 +12,7 @@ from bot.commands.verbs import Request, verb
 
 if TYPE_CHECKING:
     from bot.results.compare import Comparison
+    from bot.results.configure import Configuration
     from bot.results.evaluation import Evaluation
     from bot.results.gate import GateResult
     from bot.results.history import HistoryPage
@@ -31,6 +32,8 @@ DEFAULT_SUITE = "default"
 UNTAGGED = "none"
 WHOLE_LIST = 0
 """The value of `k=all`, which overrides a k that the suite remembers."""
+AUTOMATIC = 0
+"""The value of `series=auto`, which lets the main series follow use again."""
 
 Period: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 Floors: TypeAlias = tuple[tuple[str, float], ...]
@@ -190,6 +193,25 @@ class Restore(Request["Notice"]):
     """Bring back a deleted evaluation."""
 
     id: int
+
+
+@verb(
+    "configure search measures=nDCG@10,recall k=10",
+    "suite",
+    acts=True,
+    repeatable=True,
+    may_name_a_suite=True,
+)
+class Configure(Request["Configuration"]):
+    """Set a suite's measures, its runs' k and level, or its main series, and record nothing.
+    With no option, show them."""
+
+    suite: str
+    measures: tuple[str, ...] | None = None
+    k: int | None = None
+    level: float | None = None
+    series: int | None = None
+    new: bool = False
 
 
 @verb("rename search web-search", "suite", "name", acts=True)

@@ -8,13 +8,14 @@ from typing import Any
 
 from bot.commands.inputs import Classes, File, Graded, Input, Lists, Queries
 from bot.commands.options import OPTIONS, Extent
-from bot.commands.requests import WHOLE_LIST, Record
+from bot.commands.requests import AUTOMATIC, WHOLE_LIST, Record
 from bot.commands.text import quote
 from bot.commands.verbs import Request
 from bot.errors import Choice
 from bot.metrics.counts import Counts
 
 _PLAIN_LIST = re.compile(r"\w[\w./#-]*+(?:\n\w[\w./#-]*+)++")
+_IN_WORDS: dict[tuple[str, float], str] = {("k", WHOLE_LIST): "all", ("series", AUTOMATIC): "auto"}
 
 
 def write(request: Request) -> str:
@@ -61,7 +62,7 @@ def _value(name: str, value: object) -> str:
         case bool():
             return "yes" if value else "no"
         case int() | float():
-            return "all" if name == "k" and value == WHOLE_LIST else _number(value)
+            return _IN_WORDS.get((name, value)) or _number(value)
         case dt.date():
             return value.isoformat()
         case File():

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.commands.requests import Help
 from bot.contract.compare import comparison_json
+from bot.contract.configure import configuration_json
 from bot.contract.evaluation import evaluation_json
 from bot.contract.gate import gate_json
 from bot.contract.help import help_json
@@ -21,6 +22,7 @@ from bot.contract.trend import trend_json
 from bot.contract.why import explanation_json
 from bot.errors import EvalbotError, Question
 from bot.results.compare import Comparison
+from bot.results.configure import Configuration
 from bot.results.evaluation import Evaluation
 from bot.results.gate import GateResult
 from bot.results.history import HistoryPage
@@ -36,6 +38,7 @@ from bot.results.why import Explanation
 
 OBJECTS: dict[type, Callable[[Any], Json]] = {
     Comparison: comparison_json,
+    Configuration: configuration_json,
     Download: download_json,
     Evaluation: evaluation_json,
     Explanation: explanation_json,

@@ -98,7 +98,7 @@ def assess(
     nights = _under_newest_judgments([*earlier[-WINDOW:], night])
     last = nights[-2].status if len(nights) > 1 else DriftStatus()
     shift = night.shift or {}
-    episode = last.episode if last.episode and last.episode.measure in night.values else None
+    episode = last.episode
     if episode:
         episode = replace(episode, usual=episode.usual + shift.get(episode.measure, 0))
     levels = {

@@ -11,6 +11,7 @@ from bot.results.why import Explanation
 class News(StrEnum):
     ALERT = "alert"
     STILL_BAD = "still_bad"
+    UNCHECKED = "unchecked"
     RECOVERED = "recovered"
     ACCEPTED = "accepted"
     EVALUATION = "evaluation"

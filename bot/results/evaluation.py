@@ -2,8 +2,9 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import Self
 
 from bot.commands.requests import Record
 from bot.metrics.drift import DriftStatus
@@ -53,7 +54,13 @@ class Evaluation:
     """Why it could not be saved."""
     begins_suite: bool = False
     """Only as it is recorded, so that a name which was mistyped is seen to be new."""
+    outside: Series | None = None
+    """Only as it is recorded: the suite's main series, if that is not its own."""
 
     @property
     def lost(self) -> bool:
         return self.saving in (Saving.FAILED, Saving.IN_DOUBT)
+
+    def warned(self, warning: str) -> Self:
+        scores = replace(self.scores, warnings=(*self.scores.warnings, warning))
+        return replace(self, scores=scores)

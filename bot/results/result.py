@@ -5,6 +5,7 @@ from typing import TypeAlias
 from bot.commands.requests import Help
 from bot.errors import EvalbotError, Unavailable
 from bot.results.compare import Comparison
+from bot.results.configure import Configuration
 from bot.results.evaluation import Evaluation
 from bot.results.gate import GateResult
 from bot.results.history import HistoryPage
@@ -22,6 +23,7 @@ from bot.results.why import Explanation
 
 Result: TypeAlias = (
     Comparison
+    | Configuration
     | Download
     | Evaluation
     | Explanation

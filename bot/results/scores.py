@@ -74,6 +74,11 @@ class Scores:
     def several_classes(self) -> bool:
         return self.classes is not None and self.classes.positive is None
 
+    def can_have(self, name: str) -> bool:
+        """A ranking measure needs a ranking."""
+        ranked = self.run is not None or self.lists is not None
+        return ranked or name in self.measures or not measure(name).family.ranked
+
     def proportion(self, name: str) -> Proportion | None:
         """A measure as so many of so many items. A mean over queries or classes is not one."""
         if self.classes and self.several_classes:

@@ -33,7 +33,9 @@ from bot.scoring.loading import (
 from bot.scoring.predictions import WhichClass, score_predictions, series_class
 from bot.scoring.runs import score_run
 
-_CLOCK_SLACK = dt.timedelta(days=1)
+CLOCK_SLACK = dt.timedelta(days=1)
+"""How far ahead a fast clock or another time zone may put a date. Further ahead is a mistake."""
+_UNREMARKABLE = dt.timedelta(minutes=1)
 
 
 def evaluate(
@@ -49,14 +51,15 @@ def evaluate(
     conventions = _conventions(request, loaded, remembered or {})
     scores, query_scores = _score(request, loaded, conventions, judgments)
     kind = kind_of(request.input)
-    return Evaluation(
+    at = _when(request.date, now)
+    evaluation = Evaluation(
         Saving.NOT_WANTED,
         suite,
         Series(
             kind, conventions.k, conventions.level, request.query, request.tag, series_class(scores)
         ),
         replace(scores, kind=kind),
-        _when(request.date, now),
+        min(at, now),
         author,
         request.note,
         request.commit,
@@ -64,6 +67,11 @@ def evaluate(
         query_scores=query_scores,
         request=request,
     )
+    if at > now + _UNREMARKABLE:
+        return evaluation.warned(
+            f"{at:%Y-%m-%d %H:%M} is still to come, so this is dated now. Check the sender's clock."
+        )
+    return evaluation
 
 
 def unstored(request: Record, loaded: LoadedInput, asker: Asker, now: dt.datetime) -> Evaluation:
@@ -94,7 +102,7 @@ def moment(date: dt.date, zone: dt.tzinfo | None) -> dt.datetime:
 
 def _when(date: dt.date | None, now: dt.datetime) -> dt.datetime:
     at = moment(date, now.tzinfo) if date else now
-    if at > now + _CLOCK_SLACK:
+    if at > now + CLOCK_SLACK:
         raise Refusal(f"{at:%Y-%m-%d} is in the future. Today is {now:%Y-%m-%d}.")
     return at
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from bot.commands.parse import is_reserved
 from bot.commands.requests import DEFAULT_SUITE
 from bot.commands.suite_typos import MayMakeSuite, OfSuite, new_or_meant, suite_meant
-from bot.errors import Conflict, NotFound, Refusal, Unavailable
+from bot.errors import Conflict, Forbidden, NotFound, Refusal, Unavailable
 from bot.phrases import listed, quoted
 from bot.results.asker import Asker
 from bot.results.suites import Role, Suite
@@ -30,9 +30,10 @@ def visible(asker: Asker) -> ColumnElement[bool]:
 
 
 def described(suite: SuiteRow, asker: Asker) -> Suite:
-    private = suite.scope != WORKSPACE
-    qualifier = f"{suite.scope}/" if private and asker.role is Role.TERMINAL else ""
-    return Suite(suite.name, private, suite.name == asker.channel, qualifier)
+    private, own = suite.scope != WORKSPACE, suite.name == asker.channel
+    may_be_hidden = asker.role is Role.MEMBER and suite.named_by_guest is not False and not own
+    qualified = private and (asker.role is Role.TERMINAL or may_be_hidden)
+    return Suite(suite.name, private, own, f"{suite.scope}/" if qualified else "")
 
 
 def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> SuiteRow | None:
@@ -40,10 +41,20 @@ def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> Su
     found = {suite.scope: suite for suite in session.scalars(_named(asker, name, lock))}
     if len(found) <= 1:
         return next(iter(found.values()), None)
-    if nearest := found.get(asker.channel or WORKSPACE):
-        return nearest
+    if asker.channel in found and _hides(found[asker.channel], found[WORKSPACE], asker):
+        return found[asker.channel]
+    if WORKSPACE in found:
+        return found[WORKSPACE]
     names = [f"{suite.scope}/{suite.name}" for suite in found.values()]
     raise Refusal(f"Several channels have a suite named {name}. Name one: {listed(names)}.")
+
+
+def _hides(private: SuiteRow, shared: SuiteRow, asker: Asker) -> bool:
+    """A name that a guest chose never draws members away from the workspace's suite."""
+    if private.named_by_guest is None:
+        # Members make private suites only in private places, and only where the name is free.
+        return asker.private_place and private.id < shared.id
+    return not private.named_by_guest
 
 
 @lru_cache(maxsize=1024)
@@ -78,22 +89,46 @@ def find_suite(session: Session, asker: Asker, request: OfSuite, lock: bool = Fa
 def check_new_suite(session: Session, asker: Asker, request: MayMakeSuite) -> None:
     """Raises unless the suite that a request names, which does not exist, may be made."""
     name = request.suite
+    shared = _in_scope(session, WORKSPACE, name)
+    if shared and asker.role is Role.UNVERIFIED:
+        raise Unavailable("Slack did not say whether you may use that suite. Try again shortly.")
+    if shared and asker.role is Role.GUEST and name == asker.channel == shared.home:
+        raise Forbidden(
+            "This channel's own suite has been published, and guests can't reach it. Name another.",
+            "mine tp=8 fp=10 fn=12",
+        )
     if name in (asker.channel, DEFAULT_SUITE):
         return
     check_name(name)
-    if asker.role is Role.UNVERIFIED and _in_the_workspace(session, name):
-        raise Unavailable("Slack did not say whether you may use that suite. Try again shortly.")
     if not request.new and (
         question := new_or_meant(request, _names(session, asker), asker.channel or DEFAULT_SUITE)
     ):
         raise question
 
 
-def hides_the_workspaces(session: Session, asker: Asker, suite: SuiteRow) -> bool:
-    named_and_private = suite.scope != WORKSPACE and suite.name != asker.channel
-    return (
-        asker.role is Role.MEMBER and named_and_private and _in_the_workspace(session, suite.name)
-    )
+def look_alike_warning(session: Session, asker: Asker, suite: SuiteRow) -> str | None:
+    """For a member who has reached one of two suites with the same name, or a guest's."""
+    if asker.role is not Role.MEMBER or not asker.channel or suite.name == asker.channel:
+        return None
+    if suite.scope == WORKSPACE:
+        if _in_scope(session, asker.channel, suite.name):
+            other = f"{asker.channel}/{suite.name}"
+            return (
+                f"This is the workspace's {suite.name}. The channel has a private one too: {other}."
+            )
+        return None
+    if suite.named_by_guest:
+        return (
+            f"This {suite.name} was named by a guest. It is private to the channel, guests "
+            f"included."
+        )
+    if _in_scope(session, WORKSPACE, suite.name):
+        return f"This channel's private {suite.name} hides the workspace's. Rename one."
+    return None
+
+
+def is_guest(asker: Asker) -> bool:
+    return asker.role in (Role.GUEST, Role.UNVERIFIED)
 
 
 def check_name(name: str) -> None:
@@ -116,9 +151,8 @@ def make_suite(session: Session, asker: Asker, name: str) -> SuiteRow:
     private = asker.private_place or asker.role is not Role.MEMBER or name == asker.channel
     home = asker.channel if private else None
     scope = home or WORKSPACE
-    insert_if_new(
-        session, SuiteRow, scope=scope, key=name.casefold(), name=name, home=home, conventions={}
-    )
+    naming = {"key": name.casefold(), "name": name, "named_by_guest": is_guest(asker)}
+    insert_if_new(session, SuiteRow, scope=scope, home=home, conventions={}, **naming)
     made = select(SuiteRow).where(SuiteRow.scope == scope, SuiteRow.key == name.casefold())
     return session.scalars(_locked(made)).one()
 
@@ -153,16 +187,12 @@ def _names(session: Session, asker: Asker) -> Sequence[str]:
     return session.scalars(select(SuiteRow.name).where(visible(asker)).distinct()).all()
 
 
-def _in_the_workspace(session: Session, name: str) -> bool:
-    return (
-        session.scalar(select(SuiteRow.id).filter_by(scope=WORKSPACE, key=name.casefold()))
-        is not None
-    )
+def _in_scope(session: Session, scope: str, name: str) -> SuiteRow | None:
+    return session.scalar(select(SuiteRow).filter_by(scope=scope, key=name.casefold()))
 
 
 def check_name_is_free(session: Session, suite: SuiteRow, scope: str, name: str) -> None:
-    holder = session.scalar(select(SuiteRow.id).filter_by(scope=scope, key=name.casefold()))
-    if holder not in (None, suite.id):
+    if _in_scope(session, scope, name) not in (None, suite):
         where = "The workspace" if scope == WORKSPACE else "That channel"
         raise Conflict(
             f"{where} already has a suite named {name}. Give one of them another name.",

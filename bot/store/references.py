@@ -4,6 +4,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
+from bot.store.main_series import choose
 from bot.store.series import (
     LIVE,
     NEWEST_FIRST,
@@ -16,11 +17,16 @@ from models import EvaluationRow, SeriesRow, SuiteRow
 
 
 def newest_in(session: Session, suite: SuiteRow, tag: str | None = None) -> EvaluationRow:
+    """A spot check counts only where there is nothing else."""
     query = select(EvaluationRow).where(EvaluationRow.suite_id == suite.id, LIVE)
     if tag:
         wanted = [series.id for series in tagged(largest_first(session, suite), tag)]
         query = query.where(EvaluationRow.series_id.in_(wanted))
-    if row := session.scalar(query.order_by(*NEWEST_FIRST).limit(1)):
+    query = query.order_by(*NEWEST_FIRST).limit(1)
+    counted = query.join(SeriesRow).where(
+        (SeriesRow.query == "") | (SeriesRow.id == suite.main_series_id)
+    )
+    if row := session.scalar(counted) or session.scalar(query):
         return row
     raise NotFound(f"{suite.name} has no evaluations yet.")
 
@@ -68,9 +74,14 @@ def one_before(session: Session, row: EvaluationRow) -> EvaluationRow | None:
     return session.scalar(own.limit(1)) or session.scalar(elsewhere.limit(1))
 
 
-def newest_untagged(session: Session, row: EvaluationRow) -> EvaluationRow | None:
-    """For an untagged evaluation, that is the newest of those before it."""
-    query = _comparable(session, row, untagged=True)
-    if not session.get_one(SeriesRow, row.series_id).tag:
-        query = query.where((row.at, row.id) > PLACE)
-    return session.scalar(query.order_by(*NEWEST_FIRST).limit(1))
+def in_service(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """The newest of the main series, or if that can't be compared with, the newest untagged one.
+
+    For an evaluation that is itself of that series, it is the newest of those before it.
+    """
+    main = choose(session, session.get_one(SuiteRow, row.suite_id))
+    not_later = (EvaluationRow.series_id != row.series_id) | ((row.at, row.id) > PLACE)
+    of_main = _comparable(session, row).where(EvaluationRow.series_id == main.id, not_later)
+    untagged = _comparable(session, row, untagged=True).where(not_later)
+    newest = (session.scalar(each.order_by(*NEWEST_FIRST).limit(1)) for each in (of_main, untagged))
+    return next(filter(None, newest), None)

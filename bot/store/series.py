@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from sqlalchemy import Select, bindparam, delete, insert, select, tuple_, update
+from sqlalchemy import Select, bindparam, delete, func, insert, select, tuple_, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -12,6 +12,7 @@ from bot.errors import NotFound
 from bot.phrases import listed, quoted
 from bot.results.scores import Kind
 from bot.results.suites import Series
+from bot.scoring.evaluate import CLOCK_SLACK
 from models import EvaluationRow, ScoreRow, SeriesRow, SuiteRow
 
 ALWAYS_SCORED = "precision"
@@ -26,6 +27,9 @@ _IDENTITY = ("suite_id", "kind", "k", "level", "query", "positive", "tag")
 _BY_IDENTITY = select(SeriesRow).filter_by(**{name: bindparam(name) for name in _IDENTITY})
 _ADD_SCORES = insert(ScoreRow)
 _RESIZE = update(SeriesRow).where(SeriesRow.id == bindparam("series"))
+_LATEST = select(func.max(EvaluationRow.at)).where(
+    EvaluationRow.series_id == bindparam("series"), EvaluationRow.at <= bindparam("until"), LIVE
+)
 
 
 def series_of(row: SeriesRow) -> Series:
@@ -66,19 +70,21 @@ def open_series(session: Session, suite: SuiteRow, series: Series) -> SeriesRow:
     return row
 
 
+def next_moment(session: Session, series: SeriesRow) -> dt.datetime:
+    """When an undated evaluation was measured. Ask under the lock, so the last stored is the
+    newest.
+
+    It is never before one that a fast clock stamped, which would otherwise stay the newest.
+    """
+    now = dt.datetime.now(dt.UTC)
+    ahead = session.connection().scalar(_LATEST, {"series": series.id, "until": now + CLOCK_SLACK})
+    return max(now, ahead or now)
+
+
 def largest_first(session: Session, suite: SuiteRow) -> Sequence[SeriesRow]:
-    """Of equal series, a single query's comes last, then a tag's, then the one that began first."""
+    """Those that have evaluations."""
     query = select(SeriesRow).where(SeriesRow.suite_id == suite.id, SeriesRow.size > 0)
-    order = (SeriesRow.size.desc(), SeriesRow.query != "", SeriesRow.tag != "", SeriesRow.id.desc())
-    return session.scalars(query.order_by(*order)).all()
-
-
-def in_service(session: Session, suite: SuiteRow, tag: str | None) -> bool:
-    """Whether evaluations with this tag are the suite's main line, and not an experiment."""
-    if not tag:
-        return True
-    every = largest_first(session, suite)
-    return not every or (every[0].tag == tag and all(series.tag for series in every))
+    return session.scalars(query.order_by(SeriesRow.size.desc(), SeriesRow.id)).all()
 
 
 def tagged(every: Sequence[SeriesRow], tag: str) -> list[SeriesRow]:
@@ -87,16 +93,6 @@ def tagged(every: Sequence[SeriesRow], tag: str) -> list[SeriesRow]:
         tags = list(dict.fromkeys(series.tag or f"{UNTAGGED} (untagged)" for series in every))
         raise NotFound(f"No evaluation has the tag {quoted(tag)}. It has: {listed(tags)}.")
     return found
-
-
-def choose(every: Sequence[SeriesRow], tag: str | None, number: int | None = None) -> SeriesRow:
-    """The series that was asked for, or else the largest."""
-    if not every:
-        raise NotFound("That suite has no evaluations yet.", "tp=8 fp=10 fn=12")
-    candidates = tagged(every, tag) if tag else every
-    if chosen := next((series for series in candidates if number in (None, series.id)), None):
-        return chosen
-    raise NotFound(f"That suite has no evaluations in series {number}.")
 
 
 def members(series_id: int) -> Select[EvaluationRow]:

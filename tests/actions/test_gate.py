@@ -1,3 +1,10 @@
+import datetime as dt
+
+import pytest
+
+from bot.actions.service import Service
+from bot.settings import load_settings
+from models import EvaluationRow
 from tests.support.runs import files, judgments, run
 
 
@@ -62,3 +69,50 @@ def test_with_no_limits_a_young_series_is_compared_with_its_reference(evalbot):
     assert "nothing to hold it to" in evalbot("gate s 80 10 20", status=1)["reasons"][0]
     assert "worse" in evalbot("gate s 1 10 99 tag=pr-1", status=1)["reasons"][0]
     assert evalbot("gate s 80 10 20 tag=pr-2")["passed"]
+
+
+@pytest.mark.parametrize(
+    "stray", ["query=q retrieved=a relevant=a", "9 1 1 tag=try", "retrieved=a relevant=a k=1"]
+)
+def test_a_stray_evaluation_hides_no_failure(evalbot, stray):
+    evalbot("s 60 20 40")
+    evalbot("s 60 20 40")
+    evalbot(f"s {stray}")
+    assert evalbot("gate s min=recall:0.7", status=1)["evaluation"]["id"] == 2
+
+
+def test_a_spot_check_fails_no_gate_and_a_build_that_was_just_sent_does(evalbot):
+    evalbot("s 80 20 20")
+    evalbot("s query=q retrieved=a relevant=b")
+    assert evalbot("gate s min=recall:0.7")["evaluation"]["id"] == 1
+    evalbot("s 10 20 90 tag=pr-1")
+    assert evalbot("gate s min=recall:0.7", status=1)["evaluation"]["id"] == 3
+
+
+def test_a_suite_whose_main_series_has_a_tag_gives_the_reference(evalbot):
+    for words in ("80 20 20 tag=bm25", "80 20 20 tag=bm25", "1 9 9"):
+        evalbot(f"s {words}")
+    assert evalbot("gate s 60 20 40 tag=pr-1 max_drop=0.02", status=1)["reference"] == 2
+
+
+def test_an_evaluation_dated_tomorrow_does_not_stay_the_newest(evalbot):
+    tomorrow = dt.datetime.now(dt.UTC) + dt.timedelta(hours=23)
+    assert "clock" in evalbot(f"s 80 20 20 date={tomorrow.isoformat()}")["warnings"][0]
+    evalbot("s 10 20 90")
+    evalbot("gate s min=recall:0.7", status=1)
+
+
+def test_nor_does_one_that_a_fast_clock_has_stamped(evalbot):
+    evalbot("s 80 20 20")
+    with Service(load_settings()) as service, service.database.writing() as session:
+        session.get_one(EvaluationRow, 1).at += dt.timedelta(hours=23)
+    evalbot("s 10 20 90")
+    evalbot("gate s min=recall:0.7", status=1)
+
+
+def test_a_series_that_has_dropped_fails(evalbot):
+    for _ in range(8):
+        evalbot("s 80 20 20")
+    assert evalbot("gate s")["passed"]
+    evalbot("s 75 20 25")
+    evalbot("gate s", status=1)

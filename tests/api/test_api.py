@@ -111,6 +111,13 @@ def test_an_idempotency_key_makes_a_retry_safe(database, api):
     assert api.get("/history").json()["total"] == 1
 
 
+def test_an_idempotency_key_is_not_shared_between_suites(api, slack, evalbot):
+    retry = {"json": COUNTS, "headers": {"Idempotency-Key": "build-1"}}
+    api.post("/evaluations", **retry)
+    with client(slack, evalbot("token other")["token"]) as other:
+        assert other.post("/evaluations", **retry).json()["suite"] == "other"
+
+
 def test_bad_input_gets_a_4xx_that_names_the_cause(api):
     as_json = {"headers": {"Content-Type": "application/json"}}
     for request, status, said in [

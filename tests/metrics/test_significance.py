@@ -47,6 +47,7 @@ def outcome(difference, p, margin=0.1):
     [
         ([outcome(0.2, 0.02), outcome(-0.1, 0.3)], "better"),
         ([outcome(0.2, 0.03), outcome(-0.1, 0.3)], "unclear"),  # Holm asks for 0.025 first
+        ([outcome(0.2, 0.03), outcome(0.1, 0.04)], "unclear"),  # and stops at the first that fails
         ([outcome(0.2, 0.02), outcome(-0.1, 0.04)], "mixed"),
         ([outcome(-0.2, 0.001)], "worse"),
         ([outcome(0.001, 0.7, 0.005)], "same"),

@@ -1,3 +1,6 @@
+import time
+from types import SimpleNamespace
+
 import pytest
 
 
@@ -72,10 +75,75 @@ def test_when_slack_cannot_say_less_is_reached_and_nothing_is_shadowed(slack, ev
     assert [each["address"] for each in evalbot("suites")["suites"]] == ["COTHER/fresh", "search"]
 
 
-def test_a_member_is_told_when_a_private_suite_hides_the_workspaces(slack):
+@pytest.mark.parametrize("channel", ["CMAIN", "CSECRET"])
+@pytest.mark.parametrize("guests_words", [["search 1 1 1"], ["mine 1 1 1", "rename mine search"]])
+def test_a_member_never_lands_in_a_guests_look_alike(slack, evalbot, channel, guests_words):
+    evalbot("search 5 5 5")
+    for words in guests_words:
+        slack.command(words, "UGUEST", channel).message()
+    assert f"{channel}/search" in slack.command("search 9 1 1", channel=channel).text
+    for words in ("token search", "watch search"):
+        slack.command(words, channel=channel).message()
+    assert (evalbot("history search")["total"], len(evalbot("tokens search")["tokens"])) == (2, 1)
+    assert "1 evaluation" in slack.command("history search", "UGUEST", channel).text
+    assert "1 evaluation" in slack.command(f"history {channel}/search", channel=channel).text
+    evalbot("search 1 1 1")
+    assert "no longer watches" in slack.command("unwatch search", channel=channel).text
+
+
+def test_a_token_for_a_suite_that_a_guest_named_is_asked_about(slack, evalbot):
+    slack.command("search 1 1 1", "UGUEST")
+    assert "named by a guest" in slack.command("search 1 1 1").text
+    question = slack.command("token search")
+    assert ("could read" in question.text, evalbot("tokens search")["tokens"]) == (True, [])
+    assert "Copy it now" in question.click("Make a token").text
+
+
+def test_a_member_is_told_when_their_own_private_suite_hides_the_workspaces(slack):
+    slack.command("search 1 1 1", channel="CSECRET")
     slack.command("search 1 1 1")
-    slack.command("watch search").message()
-    assert "hides" not in slack.command("search 1 1 1", user="UGUEST").text
-    assert "full member" in slack.command("token search", user="UGUEST").text
-    assert "hides the workspace's" in slack.command("search 1 1 1").text
-    assert "no longer watches" in slack.command("unwatch search").text
+    assert "hides the workspace's" in slack.command("search 1 1 1", channel="CSECRET").text
+
+
+def test_a_channels_published_suite_is_never_forked(slack, evalbot):
+    slack.command("8 10 12")
+    slack.command("publish")
+    slack.faults["users.info"].append(500)
+    assert "not saved" in slack.command("8 10 12", "UBOB").text
+    assert "guests can't reach it" in slack.command("8 10 12", "UGUEST").text
+    assert [each["evaluations"] for each in evalbot("suites")["suites"]] == [1]
+
+
+def test_unpublishing_revokes_and_names_the_tokens_made_meanwhile(database, slack, evalbot):
+    for words in ("s 1 1 1", "token s", "publish s"):
+        slack.command(words, channel="CSECRET").message()
+    slack.command("token s", "UBOB").message()
+    assert "came from" in slack.command("unpublish s").text
+    assert not evalbot("suites")["suites"][0]["private"]
+    assert "token 2" in slack.command("unpublish s", channel="CSECRET").text
+    assert [each["state"] for each in evalbot("tokens s")["tokens"]] == ["revoked", "live"]
+
+
+def test_a_token_is_revoked_only_by_a_member_who_can_reach_its_suite(slack, evalbot):
+    slack.command("token s", channel="CSECRET").message()
+    assert "no token 1" in slack.command("revoke 1").text
+    assert "full member" in slack.command("revoke 1", "UGUEST", "CSECRET").text
+    assert evalbot("tokens s")["tokens"][0]["state"] == "live"
+
+
+def test_a_member_who_becomes_a_guest_loses_their_reach(slack, monkeypatch):
+    slack.command("s 1 1 1")
+    slack.users["UANN"]["is_restricted"] = True
+    assert "1 evaluation" in slack.command("history s").text
+    later = SimpleNamespace(monotonic=lambda: time.monotonic() + 61)
+    monkeypatch.setattr("bot.slack.directory.time", later)
+    assert "There is no" in slack.command("history s").text
+
+
+def test_a_typed_nonce_holds_for_one_suite_and_one_request(slack, evalbot):
+    first = slack.command("one 8 10 12 nonce=build-1").text
+    assert "two" in slack.command("two 1 1 1 nonce=build-1", "UBOB").text
+    assert "#1" in first
+    assert "#1" in slack.command("one 8 10 12 nonce=build-1").text
+    assert "different request" in slack.command("one 9 9 9 nonce=build-1", "UBOB").text
+    assert [each["evaluations"] for each in evalbot("suites")["suites"]] == [1, 1]

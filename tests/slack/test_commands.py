@@ -136,7 +136,8 @@ def test_the_form_keeps_errors_beside_their_fields(slack):
 
 def test_what_slack_did_to_the_text_is_undone(slack, evalbot):
     slack.command(
-        "s 1 2 3 link=<https://ci.example/?a=1&amp;copy=2|build> note=&amp;lt; <@U7|ann> <http://a.md|a.md>"
+        "s 1 2 3 link=<https://ci.example/?a=1&amp;copy=2|build> note=&amp;lt; <@U7|ann> "
+        "<http://a.md|a.md>"
     )
     found = evalbot("show 1")
     assert (found["link"], found["note"]) == ("https://ci.example/?a=1&copy=2", "&lt; @ann a.md")

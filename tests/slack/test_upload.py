@@ -98,3 +98,13 @@ def test_a_job_survives_a_kill_and_runs_once(database, fake, start_bot, evalbot,
     start_bot()
     fake.until(lambda: any("s #1" in each.text for each in sent.messages), 60)
     assert evalbot("history s")["total"] == 1
+
+
+def test_rerun_keeps_the_uploads_suite_and_refuses_what_has_no_place(slack, evalbot):
+    labels = ("p.csv", b"y_true,y_pred\nspam,spam\nham,spam\n")
+    slack.submit(slack.command("upload mail"), predictions=labels).message(2)
+    slack.command("rerun 1 positive=spam").message(2)
+    assert [each["name"] for each in evalbot("suites")["suites"]] == ["mail"]
+    queued = slack.submit(slack.command("upload mail"), judgments=("j.qrels", b"q 0 d 1\n"))
+    queued.message(2)
+    assert "no place" in slack.command("rerun 5 positive=spam").text

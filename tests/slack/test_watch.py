@@ -7,7 +7,7 @@ import pytest
 from bot.actions.service import Service
 from bot.alerts.digest import last_due, queue_digests
 from bot.settings import Settings, load_settings
-from bot.store.queue import backlog
+from tests.support.alerts import posted
 from tests.support.processes import Server
 
 GOOD, BAD = "s 80 20 20", "s 60 20 40"
@@ -17,13 +17,6 @@ def watching(slack, evalbot, options=""):
     for _ in range(8):
         evalbot(GOOD)
     assert "now watches s" in slack.command(f"watch s {options}").text
-
-
-def posted(slack, channel="CMAIN"):
-    """What was posted after the watch was announced, once nothing more is on its way."""
-    with Service(load_settings()) as service:
-        slack.until(lambda: backlog(service.database) == 0, 30)
-    return slack.seen_in(channel)[1:]
 
 
 def test_a_drop_posts_one_alert_and_the_rest_goes_in_its_thread(database, slack, evalbot):
@@ -140,7 +133,7 @@ def test_the_digest_goes_once_between_two_replicas(database, start_bot, evalbot)
     for _ in range(2):
         with Service(load_settings()) as service:
             queue_digests(service.database, service.settings.now())
-    [_, digest] = posted(slack)
+    [digest] = posted(slack)
     assert "s | Recall | 60.0% | ▼ 20.0 | learning" in digest.text
     assert "Gone quiet: idle" in digest.text
 
@@ -184,7 +177,7 @@ def test_a_value_that_is_undefined_is_no_recovery(slack, evalbot):
     slack.command("watch s min=precision:0.7").message()
     evalbot("s 1 9 1")
     evalbot("s 0 0 20")
-    assert posted(slack)[1].text.startswith("Still down")
+    assert posted(slack)[1].text.startswith("Could not be checked")
 
 
 def test_a_post_that_slack_will_never_take_holds_up_no_other(slack, evalbot):

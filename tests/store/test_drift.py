@@ -112,3 +112,9 @@ def test_a_baseline_can_be_taken_back(evalbot):
         "dropped",
         False,
     )
+
+
+def test_a_fall_that_one_night_in_a_hundred_has_is_no_drop(evalbot):
+    # F1 wobbles by 2 points. 73% is 3.1 deviations under 80%: p is 0.009 with 7 degrees.
+    nights = [f"{tp} {100 - tp} {100 - tp} measures=f1" for tp in (*(78, 82) * 4, 73)]
+    assert states(evalbot, *nights)[-1] == "steady"

@@ -1,0 +1,74 @@
+"""The one check behind every alert, whatever prompts it: bad, fine or unknown."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from sqlalchemy.orm import Session
+
+from bot.metrics.drift import DriftStatus, State
+from bot.metrics.significance import ROUNDING
+from bot.store.main_series import is_aside, main_series
+from bot.store.rescoring import value_of
+from bot.store.rows import drift_of
+from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
+
+_OWN_HISTORY = 8
+"""With this many evaluations, a variant is past being an experiment, and its drops are told."""
+
+
+class Health(Enum):
+    BAD = auto()
+    FINE = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    health: Health
+    below: dict[str, tuple[float, float]]
+    """Each measure that is under its floor: its value, and that floor."""
+
+
+def check(session: Session, row: EvaluationRow, watch: WatchRow, alert: AlertRow | None) -> Finding:
+    """An open `alert` follows its series, whether or not that is still the main one."""
+    series, drift = session.get_one(SeriesRow, row.series_id), drift_of(row)
+    followed = alert is not None or _stands_for_the_suite(session, series)
+    floors = watch.floors if followed else {}
+    values = {name: value_of(session, row, name) for name in floors}
+    below = {
+        name: (value, floors[name])
+        for name, value in values.items()
+        if value is not None and value < floors[name] - ROUNDING
+    }
+    is_down = drift.alarming and (followed or _has_its_own_history(series))
+    if below or (is_down and not _lacks_what_dropped(row, drift)):
+        return Finding(Health.BAD, below)
+    if is_down or None in values.values() or _lost_its_past(session, drift, alert):
+        return Finding(Health.UNKNOWN, below)
+    return Finding(Health.FINE, below)
+
+
+def _stands_for_the_suite(session: Session, series: SeriesRow) -> bool:
+    suite = session.get_one(SuiteRow, series.suite_id)
+    if main_series(session, suite) is not series:
+        return False
+    # In a suite that has nothing else yet, a spot check is the main series only by default.
+    return suite.pinned or not is_aside(series) or series.size > 2
+
+
+def _has_its_own_history(series: SeriesRow) -> bool:
+    return not is_aside(series) and (not series.tag or series.size >= _OWN_HISTORY)
+
+
+def _lacks_what_dropped(row: EvaluationRow, drift: DriftStatus) -> bool:
+    if drift.state is not State.DROPPED or drift.episode is None:
+        return False
+    return row.measures.get(drift.episode.measure) is None
+
+
+def _lost_its_past(session: Session, drift: DriftStatus, alert: AlertRow | None) -> bool:
+    """The drop still stands, and so much before it was deleted that it can't be judged."""
+    if drift.state is not State.LEARNING or alert is None or alert.onset is None:
+        return False
+    onset = session.get(EvaluationRow, alert.onset)
+    return onset is not None and onset.deleted_at is None

@@ -1,0 +1,86 @@
+import pytest
+
+from tests.support.alerts import posted
+
+
+def news(slack):
+    return [each.text for each in posted(slack)]
+
+
+def under_its_floor(slack, evalbot, tag=""):
+    evalbot(f"s 80 20 20 {tag}")
+    slack.command("watch s min=recall:0.7").message()
+    evalbot(f"s 60 20 40 {tag}")
+    [alert] = posted(slack)
+    return alert
+
+
+def test_a_stray_evaluation_is_no_recovery(database, slack, evalbot):
+    under_its_floor(slack, evalbot, "tag=bm25")
+    evalbot("s 9 1 1")
+    evalbot("s 10 20 90 tag=bm25")
+    assert [("Still down" in text, "10.0%" in text) for text in news(slack)[1:]] == [(True, True)]
+
+
+def test_an_open_alert_follows_its_series_when_another_becomes_the_main_one(slack, evalbot):
+    under_its_floor(slack, evalbot, "tag=bm25")
+    evalbot(f"configure s series={evalbot('s 9 1 1')['series']}")
+    evalbot("s 10 20 90 tag=bm25")
+    evalbot("s 80 20 20 tag=bm25")
+    evalbot("s 10 20 90 tag=bm25")
+    _, still, recovered = news(slack)
+    assert ("Still down" in still, "Recovered" in recovered) == (True, True)
+
+
+@pytest.mark.parametrize("first", [[], ["s 80 20 20"]])
+@pytest.mark.parametrize("aside", ["query=q retrieved=a relevant=b", "0 9 9 tag=pr-1"])
+def test_a_spot_check_or_a_build_trips_no_floor(slack, evalbot, first, aside):
+    slack.command("watch s min=recall:0.7").message()
+    for words in (*first, f"s {aside}", f"s {aside}"):
+        evalbot(words)
+    assert news(slack) == []
+
+
+@pytest.mark.parametrize("change", ["delete 1", "baseline 2"])
+def test_an_unrelated_change_keeps_a_floors_alert_and_its_mute(slack, evalbot, change):
+    under_its_floor(slack, evalbot).click("Mute").message()
+    evalbot(change)
+    evalbot("s 60 20 40")
+    assert len(news(slack)) == 1
+
+
+def test_lowering_the_floor_ends_its_alert_so_that_the_next_is_told(slack, evalbot):
+    under_its_floor(slack, evalbot)
+    slack.command("watch s min=recall:0.5").message()
+    evalbot("s 40 20 60")
+    assert ["thread_ts" in each.post.body for each in posted(slack)] == [False, False]
+
+
+def test_a_drop_whose_past_was_deleted_is_not_over(slack, evalbot):
+    slack.command("watch s").message()
+    for night in ["80 20 20"] * 8 + ["30 20 70"]:
+        evalbot(f"s {night}")
+    posted(slack)
+    for number in range(1, 9):
+        evalbot(f"delete {number}")
+    evalbot("s 30 20 70")
+    assert "Could not be checked" in news(slack)[1]
+
+
+@pytest.mark.parametrize("blind", ["tp=60 fp=20", "80 20 20 measures=default"])
+def test_a_drop_is_not_over_while_its_measure_has_no_value(slack, evalbot, blind):
+    slack.command("watch s").message()
+    for night in ["80 20 20 measures=F2"] * 8 + ["30 20 70", blind, blind]:
+        evalbot(f"s {night}")
+    assert ["Could not be checked" in text for text in news(slack)] == [False, True, True]
+
+
+def test_mute_works_again_after_undo_and_only_in_the_alerts_channel(slack, evalbot):
+    alert = under_its_floor(slack, evalbot)
+    assert "no alert 1" in slack.command("mute 1", channel="COTHER").text
+    alert.click("Mute").click("Undo").message()
+    evalbot("s 60 20 40")
+    assert len(news(slack)) == 2
+    alert.click("Mute").message()
+    evalbot("s 60 20 40")
+    assert len(news(slack)) == 2

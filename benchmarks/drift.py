@@ -1,119 +1,89 @@
-"""The product's drift detector on four kinds of synthetic history, 1,000 of each.
+"""False alarms and catches on the kinds of history that teams have, beside a plain CUSUM."""
 
-A: 60 queries, whose results flip with chance 0.02 a night; on night 11, six keep one hit.
-B: counts of 200 fresh relevant items; on night 11, recall falls from 0.80 to 0.68.
-C: as A, with no flips.  D: as B, and true recall wobbles by 0.02 a night.
-"""
-
-from dataclasses import replace
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import islice
 from statistics import fmean
 
-import numpy as np
-
+from benchmarks import detectors
+from benchmarks.histories import DAYS, EVENTS, ONSET, history
 from benchmarks.report import Report
-from bot.metrics.attribution import EVALUATIONS_BEFORE, EVALUATIONS_SINCE, query_levels
-from bot.metrics.drift import FEWEST_EARLIER, Observation, State, assess
-from bot.results.scores import HEADLINE_MEASURES
 
-HISTORIES, BREAK, QUIET_NIGHTS, RESULTS = 1_000, 11, 40, 10
-TARGETS = {"A": (85, 97), "B": (60, 97), "C": (None, None), "D": (45, 93)}
-
-
-def runs(chance, flips, nights, breaks):
-    """Each night with its per-query scores, and the queries that break."""
-    usual = [chance.random(chance.integers(3, 9)) < 0.72 for _ in range(60)]
-    broken = set(chance.choice(60, 6, replace=False).tolist())
-    for night in range(1, nights + 1):
-        hits = [int((found != (chance.random(len(found)) < flips)).sum()) for found in usual]
-        if breaks and night >= BREAK:
-            hits = [min(found, 1) if query in broken else found for query, found in enumerate(hits)]
-        sheet = {
-            "precision": {query: found / RESULTS for query, found in enumerate(hits)},
-            "recall": {query: found / len(usual[query]) for query, found in enumerate(hits)},
-        }
-        yield (
-            Observation(night, {name: fmean(each.values()) for name, each in sheet.items()}),
-            sheet,
-            broken,
-        )
+FALSE_ALARMS = {
+    "iid": 0.75,
+    "busy": 0.75,
+    "twelve": 0.75,
+    "sizes": 0.75,
+    "weekly": 1,
+    "ar": 1.5,
+    "flukes": 2.5,
+}
+"""The most in 100 quiet days."""
+CATCHES = {
+    ("iid", "step3", 3): 95,
+    ("iid", "early", 3): 95,
+    ("iid", "climb", 3): 90,
+    ("sizes", "step5", 3): 70,
+    ("fresh", "slide.2", 30): 90,
+}
+"""The least percentage that raises a new alarm within so many days."""
 
 
-def counts(chance, wobble, nights, breaks):
-    for night in range(1, nights + 1):
-        recall = (0.68 if breaks and night >= BREAK else 0.80) + chance.normal(0, wobble)
-        tp, fp = int(chance.binomial(200, recall)), int(chance.poisson(50))
-        values = {"precision": tp / (tp + fp), "recall": tp / 200}
-        yield Observation(night, values, {"precision": tp + fp, "recall": 200}), None, None
+def false_alarms(detector, noise, seed):
+    return 100 * len(list(detectors.alarm_days(detector, history(noise, "quiet", seed)))) / DAYS
 
 
-SCENARIOS = {"A": (runs, 0.02), "B": (counts, 0), "C": (runs, 0), "D": (counts, 0.02)}
-
-
-def assessed(history):
-    nights = []
-    for night, _, _ in history:
-        nights.append(replace(night, status=assess(nights, night, HEADLINE_MEASURES)))
-    return [night.status for night in nights]
-
-
-def quiet_figures(report, name, make, noise, chance):
-    raised = in_state = naive = total = 0
-    for _ in range(HISTORIES):
-        history = list(make(chance, noise, QUIET_NIGHTS, breaks=False))
-        dropped = [each.state is State.DROPPED for each in assessed(history)]
-        for night in range(FEWEST_EARLIER, QUIET_NIGHTS):
-            now, last = history[night][0].values, history[night - 1][0].values
-            raised += dropped[night] and not dropped[night - 1]
-            in_state += dropped[night]
-            naive += any(now[each] <= last[each] - 0.02 for each in now)
-            total += 1
-    report.figure(
-        f"{name}: false alarms", 100 * raised / total, "%", at_most=0 if name == "C" else 1
+def caught(detector, noise, event, within, seed):
+    onset = EVENTS[event][1]
+    since = (
+        day for day in detectors.alarm_days(detector, history(noise, event, seed)) if day >= onset
     )
-    report.figure(f"{name}:   evaluations spent in a false drop", 100 * in_state / total, "%")
-    report.figure(
-        f"{name}:   false alarms of “down 2 points since last time”", 100 * naive / total, "%"
-    )
+    return 100 * (next(since, DAYS) < onset + within)
 
 
-def break_figures(report, name, make, noise, chance):
-    first, onsets, named = 0, [], []
-    for _ in range(HISTORIES):
-        history = list(make(chance, noise, BREAK + 2, breaks=True))
-        statuses = assessed(history)
-        first += statuses[BREAK - 1].state is State.DROPPED
-        night = next(
-            (n for n in range(BREAK, BREAK + 3) if statuses[n - 1].state is State.DROPPED), None
-        )
-        if night is None:
-            continue
-        episode = statuses[night - 1].episode
-        onsets.append(abs(episode.onset - BREAK) <= 1)
-        if broken := history[0][2]:
-            sheets = [sheet[episode.measure] for _, sheet, _ in history[:night]]
-            before, since = sheets[: episode.onset - 1], sheets[episode.onset - 1 :]
-            worst = query_levels(before[-EVALUATIONS_BEFORE:], since[-EVALUATIONS_SINCE:])[:6]
-            named.append(len(broken & {query for query, _, _ in worst}))
-    on_first, within_three = TARGETS[name]
-    report.figure(
-        f"{name}: caught on the first night", 100 * first / HISTORIES, "%", at_least=on_first
-    )
-    report.figure(
-        f"{name}: caught within three", 100 * len(onsets) / HISTORIES, "%", at_least=within_three
-    )
-    report.figure(
-        f"{name}: onset within one night, of those caught", 100 * fmean(onsets), "%", at_least=95
-    )
-    if named:
-        report.figure(f"{name}: broken queries among the worst 6", fmean(named), at_least=5)
+def called_a_slide(noise, event, seed):
+    """On the 20th day of the event."""
+    statuses = detectors.statuses(history(noise, event, seed))
+    episode = next(islice(statuses, ONSET + 19, None)).episode
+    return 100 * (episode is not None and episode.gradual)
 
 
 def main():
-    report = Report()
-    for seed, (name, scenario) in enumerate(SCENARIOS.items()):
-        chance = np.random.default_rng(seed)
-        quiet_figures(report, name, *scenario, chance)
-        break_figures(report, name, *scenario, chance)
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--histories", type=int, default=400)
+    options.add_argument("--first-seed", type=int, default=200_000, help="Tune on other seeds.")
+    given, report = options.parse_args(), Report()
+    seeds = range(given.first_seed, given.first_seed + given.histories)
+    with ProcessPoolExecutor() as pool:
+
+        def mean(trial, *arguments):
+            return fmean(pool.map(partial(trial, *arguments), seeds, chunksize=10))
+
+        for noise, most in FALSE_ALARMS.items():
+            ours, peers = (
+                mean(false_alarms, each, noise) for each in (detectors.evalbot, detectors.cusum)
+            )
+            report.figure(
+                f"{noise}: false alarms in 100 days (CUSUM {peers:.2f})", ours, at_most=most
+            )
+        for trial, least in CATCHES.items():
+            ours, peers = (
+                mean(caught, each, *trial) for each in (detectors.evalbot, detectors.cusum)
+            )
+            name = "{} {}: caught within {} days".format(*trial)
+            report.figure(f"{name} (CUSUM {peers:.0f}%)", ours, "%", at_least=least)
+        for trial in (
+            ("iid", "slide.2"),
+            ("fresh", "slide.5"),
+            ("iid", "step3"),
+            ("fresh", "step5"),
+        ):
+            report.figure(
+                "{} {}: called a slide on its 20th day".format(*trial),
+                mean(called_a_slide, *trial),
+                "%",
+            )
     report.exit()
 
 

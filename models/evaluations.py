@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, PrimaryKeyConstraint, UniqueConstraint, text
+from sqlalchemy import ForeignKey, Index, PrimaryKeyConstraint, UniqueConstraint, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from models.base import NEVER_REUSE_IDS, Base, Count, Id, SuiteId
@@ -78,9 +78,16 @@ class EvaluationRow(Base):
     input: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
     query_scores: Mapped[str | None] = mapped_column("sheet", ForeignKey("blobs.digest"))
     judgments_id: Mapped[int | None] = mapped_column(ForeignKey("judgments.id"))
+    bypassed_id: Mapped[int | None]
+    """The suite's judgments when it was recorded, if its own removed or changed grades of
+    theirs."""
+    variances: Mapped[dict[str, Any] | None]
+    """Each measure's sampling variance, going by the cases that it shared with the one before."""
 
     # What was measured never changes. The columns below say how it stands among the others.
     drift: Mapped[dict[str, Any]] = mapped_column("standing")
+    repeated: Mapped[bool] = mapped_column(server_default=false())
+    """It has the day, the scores and the status of the one before, so drift passes over it."""
     shift_from: Mapped[int | None]
     """The evaluation before it, if that had other judgments."""
     shift: Mapped[dict[str, Any] | None]

@@ -53,6 +53,7 @@ class JudgmentsRow(Base):
     id: Mapped[Id]
     suite_id: Mapped[SuiteId]
     version: Mapped[int]
+    """From 1 up for the suite's own. From -1 down for those that serve only their evaluations."""
     blob: Mapped[str] = mapped_column(ForeignKey("blobs.digest"))
     queries: Mapped[int]
     grades: Mapped[int]

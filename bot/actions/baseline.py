@@ -25,10 +25,10 @@ def baseline(request: Baseline, context: Context) -> Notice:
         for accepted in session.scalars(later).all():
             if accepted is not row or request.undo:
                 accepted.accepted = False
-                reassess(session, row.series_id, accepted.at, accepted.id)
+                reassess(session, context, accepted)
         if accepts := not request.undo and _is_in_the_drop(session, row):
             row.accepted = True
-            reassess(session, row.series_id, row.at, row.id)
+            reassess(session, context, row)
             close_if_fine(session, context, suite, accepted=row)
         what = f"#{row.id} is {'no longer' if request.undo else 'now'} the baseline"
         note_change(session, context, suite, f"said that {what}")

@@ -9,10 +9,10 @@ from bot.commands.write import option_values
 from bot.errors import Refusal
 from bot.metrics.measures import measure
 from bot.results.configure import Configuration
-from bot.results.scores import Conventions, Kind
+from bot.results.scores import HEADLINE_MEASURES, Conventions, Kind
 from bot.store.access import described, find_suite, note_change, open_suite
 from bot.store.context import Context
-from bot.store.conventions import remember, remembered
+from bot.store.conventions import deciding_measures, remember, remembered
 from bot.store.main_series import choose, main_series
 from bot.store.rows import scores_of
 from bot.store.series import largest_first, newest_first, open_series, series_of
@@ -83,14 +83,14 @@ def _configuration(
 ) -> Configuration:
     main, usual = main_series(session, suite), remembered(suite)
     of_runs = usual.get(Kind.RUN, Conventions())
-    measures = usual.get(
-        Kind(main.kind) if main else Kind.TYPED, of_runs if not main else Conventions()
-    ).measures
-    conventions = replace(of_runs, measures=measures)
+    chosen = usual.get(Kind(main.kind), Conventions()) if main else usual.get(Kind.TYPED, of_runs)
+    deciding = chosen.measures or HEADLINE_MEASURES
+    if main and not chosen.measures:
+        deciding = deciding_measures(session, session.scalars(newest_first(main.id).limit(1)).one())
     return Configuration(
         described(suite, context.asker),
-        conventions,
-        conventions.deciding,
+        replace(of_runs, measures=chosen.measures),
+        deciding,
         series_of(main) if main else None,
         suite.pinned,
         tuple(series_of(each) for each in largest_first(session, suite) if each is not main),

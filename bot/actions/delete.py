@@ -20,7 +20,7 @@ def delete_evaluation(request: Delete, context: Context) -> Notice:
         if row.deleted_at is None:
             row.deleted_at = context.now
             leave(session, session.get_one(SeriesRow, row.series_id), row)
-            reassess(session, row.series_id, row.at, row.id)
+            reassess(session, context, row)
             close_if_fine(session, context, suite)
             reconsider_main(session, suite)
             note_change(session, context, suite, f"deleted #{row.id}")
@@ -36,6 +36,6 @@ def restore(request: Restore, context: Context) -> Notice:
         row.deleted_at = None
         row.drift = {}
         join(session, session.get_one(SeriesRow, row.series_id), [row])
-        reassess(session, row.series_id, row.at, row.id)
+        reassess(session, context, row)
         note_change(session, context, suite, f"restored #{row.id}")
     return Notice("restored", f"#{row.id} is restored.", {"id": row.id}, undo=Delete(row.id))

@@ -63,10 +63,10 @@ def relabel(request: Relabel, context: Context) -> Relabelled:
     with context.database.reading() as session:
         scored = []
         for run, evaluation in zip(runs, evaluations_of(session, context, runs), strict=True):
-            names = list(dict.fromkeys((*evaluation.scores.conventions.deciding, *RUN_MEASURES)))
+            names = list(dict.fromkeys((*evaluation.scores.deciding, *RUN_MEASURES)))
             scored.append((evaluation, scores_under(session, run, version.id, names).measures))
     return Relabelled(
-        described(suite, context.asker),
+        scored[-1][0].suite,
         version.version,
         Counter(Author(row.author) for row in joining),
         tuple(pair for pair, grades in opinions.items() if len(grades) > 1),

@@ -5,16 +5,16 @@ import json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.commands.requests import ListJudgments
-from bot.errors import NotFound
+from bot.commands.requests import Adopt, ListJudgments
+from bot.errors import NotFound, Refusal
 from bot.phrases import counted
 from bot.results.judgments import Version, Versions
 from bot.results.notice import Download
 from bot.results.suites import Author
 from bot.store import blobs
-from bot.store.access import described, find_suite, open_suite
+from bot.store.access import described, find_evaluation, find_suite, note_change, open_suite
 from bot.store.context import Context
-from bot.store.versions import amended, judgments_in, pending_grades, save_version
+from bot.store.versions import amended, judgments_in, pending_grades, save_version, versions_of
 from models import JudgmentsRow, SuiteRow
 
 
@@ -38,10 +38,23 @@ def judgments(request: ListJudgments, context: Context) -> Versions | Download:
         )
 
 
+def adopt(request: Adopt, context: Context) -> Versions:
+    with context.changing() as session:
+        row, suite = find_evaluation(session, context.asker, request.id, lock=True, deleted=True)
+        if row.judgments_id is None:
+            raise Refusal(f"#{row.id} was not scored with judgments.", f"show {row.id}")
+        content = amended(session, suite, judgments_in(session, row.judgments_id))
+        _, is_new = save_version(
+            session, context, suite, content, blobs.pack_json(content.judgments)
+        )
+        if is_new:
+            note_change(session, context, suite, f"adopted the judgments of #{row.id}")
+        return _versions(session, context, suite, saved=is_new)
+
+
 def _versions(
     session: Session, context: Context, suite: SuiteRow, saved: bool | None = None
 ) -> Versions:
-    query = select(JudgmentsRow).filter_by(suite_id=suite.id).order_by(JudgmentsRow.version.desc())
     versions = tuple(
         Version(
             row.version,
@@ -51,7 +64,7 @@ def _versions(
             (context.now - row.at).days,
             Author(row.author),
         )
-        for row in session.scalars(query)
+        for row in session.scalars(versions_of(suite))
     )
     return Versions(
         described(suite, context.asker), versions, pending_grades(session, suite), saved

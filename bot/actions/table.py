@@ -14,7 +14,7 @@ from bot.actions.gate import gate
 from bot.actions.help import help_on
 from bot.actions.history import history
 from bot.actions.judge import grade, judge, relabel
-from bot.actions.judgments import judgments
+from bot.actions.judgments import adopt, judgments
 from bot.actions.overview import suites
 from bot.actions.publish import publish, unpublish
 from bot.actions.queries import queries
@@ -78,6 +78,7 @@ ACTIONS: dict[type[Request[Any]], tuple[Callable[[Any, Context], Any], frozenset
         (verbs.Restore.answered_by(restore), PEOPLE),
         (verbs.Configure.answered_by(configure), PEOPLE),
         (verbs.Rename.answered_by(rename), PEOPLE),
+        (verbs.Adopt.answered_by(adopt), PEOPLE),
         (verbs.Judge.answered_by(judge), PEOPLE),
         (verbs.Grade.answered_by(grade), PEOPLE),
         (verbs.Relabel.answered_by(relabel), PEOPLE),

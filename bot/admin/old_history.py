@@ -135,5 +135,5 @@ def _add(
         join(session, series, rows)
         for row in rows:
             if not row.drift:
-                reassess(session, series.id, row.at, row.id)
+                reassess(session, context, row)
     return len(rows)

@@ -43,7 +43,12 @@ def check(session: Session, row: EvaluationRow, watch: WatchRow, alert: AlertRow
     is_down = drift.alarming and (followed or _has_its_own_history(series))
     if below or (is_down and not _lacks_what_dropped(row, drift)):
         return Finding(Health.BAD, below)
-    if is_down or None in values.values() or _lost_its_past(session, drift, alert):
+    if (
+        is_down
+        or drift.unconfirmed
+        or None in values.values()
+        or _lost_its_past(session, drift, alert)
+    ):
         return Finding(Health.UNKNOWN, below)
     return Finding(Health.FINE, below)
 

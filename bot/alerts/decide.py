@@ -6,12 +6,12 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from bot.alerts.check import Finding, Health, check
-from bot.results.alerts import News
+from bot.results.alerts import LostQueries, News
 from bot.store.context import Context
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rows import drift_of
 from bot.store.series import newest_first
-from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
+from models import AlertRow, EvaluationRow, SuiteRow, WatchRow
 
 NEWS_FOR = dt.timedelta(days=1)
 """An evaluation dated further back is history being filled in, and alerts no one."""
@@ -28,20 +28,21 @@ _WATCHES = select(WatchRow).filter_by(suite_id=bindparam("suite")).with_for_upda
 def announce(
     session: Session,
     context: Context,
-    suite: SuiteRow,
-    series: SeriesRow,
     row: EvaluationRow,
     dated: bool,
+    lost: LostQueries | None,
 ) -> None:
     """The suite must be locked, or two writers could each open an alert."""
-    watches = session.scalars(_WATCHES, {"suite": suite.id}).all()
+    watches = session.scalars(_WATCHES, {"suite": row.suite_id}).all()
     if not watches:
         return
-    if dated and (context.now - row.at > NEWS_FOR or _newest(session, series.id) is not row):
+    if dated and (context.now - row.at > NEWS_FOR or _newest(session, row.series_id) is not row):
         return
     for watch in watches:
+        if lost:
+            _queue(session, News.LOST_QUERIES, watch, row, None, {}, lost=vars(lost))
         alert = session.scalar(
-            select(AlertRow).filter_by(watch_id=watch.id, series_id=series.id).where(_OPEN)
+            select(AlertRow).filter_by(watch_id=watch.id, series_id=row.series_id).where(_OPEN)
         )
         finding = check(session, row, watch, alert)
         if alert is None and finding.health is Health.BAD:
@@ -89,8 +90,9 @@ def _queue(
     row: EvaluationRow,
     alert: AlertRow | None,
     below: dict[str, tuple[float, float]],
+    **more: object,
 ) -> None:
     if alert is None or not alert.muted:
-        payload = {"news": news, "watch": watch.id, "evaluation": row.id, "below": below}
+        payload = {"news": news, "watch": watch.id, "evaluation": row.id, "below": below, **more}
         payload["alert"] = alert.id if alert else None
         enqueue(session, NewJob(JobKind.ANNOUNCE, payload, queue=watch.channel))

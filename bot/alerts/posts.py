@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import update
 
 from bot.analysis.why import explain
-from bot.results.alerts import Announcement, News
+from bot.results.alerts import Announcement, LostQueries, News
 from bot.results.asker import Asker
 from bot.results.suites import Role
 from bot.store.context import Context
@@ -52,6 +52,7 @@ def prepare(context: Context, payload: dict[str, Any]) -> Post | None:
             alert.id if alert else None,
             {name: (value, floor) for name, (value, floor) in payload["below"].items()},
             explain(session, context, row) if news is News.ALERT else None,
+            LostQueries(**payload["lost"]) if "lost" in payload else None,
         )
         return Post(watch.channel, alert.thread if alert else None, announcement)
 

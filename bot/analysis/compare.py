@@ -1,23 +1,20 @@
 """Whether the difference between two evaluations is real, and how much of it is the system's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
 from sqlalchemy.orm import Session
 
-from bot.analysis.documents import query_change
+from bot.analysis.cases import Pairs, QueryPairs, losers_and_gainers, pair_cases
 from bot.metrics import significance
 from bot.metrics.significance import ROUNDING, Verdict
-from bot.results.compare import Comparison, MeasureChange, QueryDetails
+from bot.results.compare import Comparison, MeasureChange
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
-from bot.store.rescoring import Pairing, pair, same_judgments, scores_under
-from bot.store.rows import evaluations_of, scores_of, stored_query_scores
-from bot.store.versions import judgments_in
+from bot.store.rescoring import same_judgments, scores_under
+from bot.store.rows import evaluations_of
 from models import EvaluationRow
-
-_QUERIES_KEPT = 10
 
 
 def comparison(
@@ -26,70 +23,79 @@ def comparison(
     older: EvaluationRow,
     newer: EvaluationRow,
     asked: tuple[str, ...] | None,
+    under: int | None = None,
 ) -> Comparison:
+    """Both are scored under the newer one's judgments, or `under`."""
     before, after = evaluations_of(session, context, [older, newer])
     sorts = [
         (e.series.kind, e.series.k, e.series.level, e.series.positive) for e in (before, after)
     ]
     if sorts[0] != sorts[1]:
         return Comparison(before, after, Verdict.NOT_COMPARABLE)
-
     deciding = asked or deciding_measures(session, newer)
-    if not asked and after.scores.several_classes:
-        deciding = (*deciding, "accuracy")
     defined = (name for name, value in after.scores.measures.items() if value is not None)
     names = list(dict.fromkeys(asked or (*deciding, *defined)))
-    relabelled = not same_judgments(session, older.judgments_id, newer.judgments_id)
-    pairing = pair(session, older, newer, names) if after.scores.run else None
-    if pairing:
-        changes = _of_runs(session, older, newer, pairing, names, relabelled)
+    if pairs := pair_cases(session, older, newer, names, under):
+        changes, relabelled = _paired(session, older, newer, pairs, names), pairs.relabelled
     else:
-        changes = _of_counts(session, older, newer, names)
-
+        changes = _independent(session, older, newer, names)
+        relabelled = not same_judgments(session, older.judgments_id, newer.judgments_id)
     tests = {name: test for name in deciding if (test := changes[name].test)}
-    verdict = significance.verdict(tests)
+    verdict = significance.verdict(tests, untested=len(deciding) - len(tests))
+    if before.scores.is_empty_run or after.scores.is_empty_run:
+        verdict = Verdict.BROKEN
     unsettled = [test.needed(len(tests)) for test in tests.values() if not test.negligible]
-    by = min(tests, key=lambda name: tests[name].p, default=deciding[0])
+    moved = significance.moved(tests)
+    # What got worse is the news, even where something else got better more surely.
+    falls = [name for name in moved if tests[name].difference < 0]
+    by = min(falls or tests, key=lambda name: tests[name].p, default=deciding[0])
     return Comparison(
         before,
         after,
         verdict,
         asked=asked,
         deciding=deciding,
-        moved=tuple(significance.moved(tests)),
+        moved=tuple(moved),
         measures=changes,
         relabelled=relabelled,
         needed=min(unsettled) if verdict is Verdict.UNCLEAR and unsettled else None,
-        queries=_queries(session, older, newer, pairing, by) if pairing else None,
+        cases=losers_and_gainers(pairs, by) if pairs else None,
     )
 
 
-def _of_runs(
-    session: Session,
-    older: EvaluationRow,
-    newer: EvaluationRow,
-    pairing: Pairing,
-    names: Sequence[str],
-    relabelled: bool,
+def _paired(
+    session: Session, older: EvaluationRow, newer: EvaluationRow, pairs: Pairs, names: Sequence[str]
 ) -> dict[str, MeasureChange]:
-    old, found = scores_under(session, older, older.judgments_id, names).measures, {}
+    old, tests = (
+        scores_under(session, older, older.judgments_id, names).measures,
+        pairs.tests(names),
+    )
+    new: Mapping[str, float | None]
+    if isinstance(pairs, QueryPairs):
+        new = {name: fmean(pairs.pairing.after.values[name]) for name in names}
+    else:
+        new = scores_under(session, newer, None, names).measures
+    found = {}
     for name in names:
-        each = MeasureChange(old[name], fmean(pairing.after.values[name]))
-        if (changes := pairing.changes(name)) and each.change is not None:
-            system = fmean(changes) if relabelled else each.change
+        each, changes = (
+            MeasureChange(old.get(name), new.get(name), test=tests.get(name)),
+            pairs.changes(name),
+        )
+        system = each.change
+        if pairs.relabelled and changes:
+            system = fmean(changes)
+        elif pairs.relabelled:
+            system = each.test.difference if each.test else None
+        if system is not None and each.change is not None:
+            each = replace(each, system=system, from_judgments=each.change - system)
+        if changes:
             wins, losses = sum(c > ROUNDING for c in changes), sum(c < -ROUNDING for c in changes)
-            each = replace(
-                each,
-                system=system,
-                from_judgments=each.change - system,
-                test=significance.paired(changes),
-            )
             each = replace(each, wins=wins, ties=len(changes) - wins - losses, losses=losses)
         found[name] = each
     return found
 
 
-def _of_counts(
+def _independent(
     session: Session, older: EvaluationRow, newer: EvaluationRow, names: Sequence[str]
 ) -> dict[str, MeasureChange]:
     old = scores_under(session, older, older.judgments_id, names)
@@ -105,35 +111,3 @@ def _of_counts(
             from_judgments = between - before if older.judgments_id and newer.judgments_id else None
             found[name] = MeasureChange(before, after, after - between, from_judgments, test)
     return found
-
-
-def _queries(
-    session: Session, older: EvaluationRow, newer: EvaluationRow, pairing: Pairing, by: str
-) -> QueryDetails:
-    before, after, conventions = (
-        pairing.before,
-        pairing.after,
-        scores_of(session, newer).conventions,
-    )
-    judgments = judgments_in(session, newer.judgments_id or 0)
-    ordered = sorted(zip(pairing.changes(by), pairing.shared, strict=True))
-    losers = [places for change, places in ordered[:_QUERIES_KEPT] if change < -ROUNDING]
-    gainers = [places for change, places in ordered[::-1][:_QUERIES_KEPT] if change > ROUNDING]
-    lost, gained = (
-        tuple(
-            query_change(
-                (after.queries[j], before.values[by][i], after.values[by][j]),
-                [before.found[i]],
-                after.found[j],
-                judgments[after.queries[j]],
-                by,
-                conventions,
-            )
-            for i, j in group
-        )
-        for group in (losers, gainers)
-    )
-    then, now = (stored_query_scores(session, older) or before).covered(), after.covered()
-    return QueryDetails(
-        len(ordered), by, lost, gained, tuple(sorted(then - now)), tuple(sorted(now - then))
-    )

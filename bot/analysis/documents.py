@@ -7,7 +7,7 @@ from statistics import median
 
 from bot.metrics.measures import measure
 from bot.metrics.ranking import Grades
-from bot.results.compare import QueryChange
+from bot.results.cases import QueryChange
 from bot.results.scores import Conventions
 
 

@@ -7,13 +7,15 @@ from statistics import fmean
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.analysis.cases import losers_and_gainers, pair_cases
 from bot.analysis.documents import query_change
 from bot.commands.requests import Why
 from bot.metrics.attribution import EVALUATIONS_BEFORE, EVALUATIONS_SINCE, grew, query_levels
-from bot.metrics.drift import MOST_EARLIER, State
+from bot.metrics.departure import MOST_EARLIER
+from bot.metrics.drift import State
 from bot.metrics.intervals import deviation
 from bot.metrics.significance import ROUNDING
-from bot.results.compare import QueryChange
+from bot.results.cases import Cases, QueryChange
 from bot.results.why import Explanation, MistakeChange
 from bot.store.context import Context
 from bot.store.rescoring import Pairing, Purged, pair
@@ -43,8 +45,8 @@ def explain(session: Session, context: Context, row: EvaluationRow) -> Explanati
     relabellings = _relabellings(session, usual_rows[0] if usual_rows else start, row)
     newest, onset = evaluations_of(session, context, [row, start])
 
-    episode = drift.episode if drift.state is not State.BROKEN else None
-    deciding = (episode.measure,) if episode else newest.scores.conventions.deciding
+    episode = (drift.episode or drift.unconfirmed) if drift.state is not State.BROKEN else None
+    deciding = (episode.measure,) if episode else newest.scores.deciding
     pasts = {name: _under_newest_judgments(usual_rows, relabellings, name) for name in deciding}
     changes = {
         name: value - fmean(past)
@@ -59,7 +61,7 @@ def explain(session: Session, context: Context, row: EvaluationRow) -> Explanati
         usual, system, noise = episode.usual, episode.change, episode.noise
     from_judgments = {
         each: sum((row.shift or {}).get(each, 0.0) for row in relabellings)
-        for each in (name, *newest.scores.conventions.deciding)
+        for each in (name, *newest.scores.deciding)
     }
     queries, total_loss = _queries(session, usual_rows[-EVALUATIONS_BEFORE:], since, name)
     return Explanation(
@@ -76,6 +78,9 @@ def explain(session: Session, context: Context, row: EvaluationRow) -> Explanati
         queries,
         total_loss,
         _mistakes(usual_rows, since) if row.query_scores is None else {},
+        _items(session, usual_rows[-1], row, name)
+        if usual_rows and newest.scores.classes
+        else None,
     )
 
 
@@ -152,6 +157,11 @@ def _pairings(
         with suppress(Purged):
             pairings.append(pair(session, row, newest, [name]))
     return pairings
+
+
+def _items(session: Session, sound: EvaluationRow, row: EvaluationRow, name: str) -> Cases | None:
+    pairs = pair_cases(session, sound, row, [name])
+    return losers_and_gainers(pairs, name) if pairs else None
 
 
 def _mistakes(

@@ -11,6 +11,7 @@ from bot.commands.limits import LARGEST_COUNT
 from bot.errors import Refusal
 from bot.identifiers import CONTROL, DAMAGED, unusable
 from bot.metrics.counts import Counts
+from bot.metrics.predictions import LONGEST_TEXT
 
 _UNUSABLE = re.compile(f"{DAMAGED}|{CONTROL}")
 
@@ -104,11 +105,15 @@ class EvaluationBody(Options, _ListsBody):
     total: Count | None = None
     y_true: list[Id | bool] | None = Field(None, min_length=1)
     y_pred: list[Id | bool] | None = None
+    ids: list[Id] | None = Field(None, description="With y_true: each item's ID, to pair it by.")
+    texts: list[str] | None = Field(None, description="With y_true: each item's text.")
 
     @model_validator(mode="after")
     def _one_input(self) -> Self:
         shapes = [{"counts"}, {"counts", "total"}, {"queries"}, {"y_true", "y_pred"}]
         given = {name for name, value in self if value is not None} - Options.model_fields.keys()
+        if "y_true" in given:
+            given -= {"ids", "texts"}
         if given not in shapes and given - {"relevant", "total"} != {"retrieved"}:
             raise ValueError("give one of: counts; queries; retrieved; or y_true with y_pred")
         return self
@@ -122,12 +127,13 @@ class EvaluationBody(Options, _ListsBody):
             )
         if self.retrieved is not None:
             return self.lists(self.retrieved, self.total)
-        actual, predicted = (
-            tuple(map(str, classes or ())) for classes in (self.y_true, self.y_pred)
-        )
-        if len(actual) != len(predicted):
-            raise Refusal(f"y_true has {len(actual):,} items and y_pred has {len(predicted):,}.")
-        return Classes(actual, predicted)
+        actual = tuple(map(str, self.y_true or ()))
+        for name in ("y_pred", "ids", "texts"):
+            if (other := getattr(self, name)) is not None and len(other) != len(actual):
+                raise Refusal(f"y_true has {len(actual):,} items and {name} has {len(other):,}.")
+        ids = tuple(map(str, self.ids)) if self.ids else None
+        texts = tuple(text[:LONGEST_TEXT] for text in self.texts) if self.texts else None
+        return Classes(actual, tuple(map(str, self.y_pred or ())), ids, texts)
 
 
 class Answer(BaseModel):

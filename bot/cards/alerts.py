@@ -7,7 +7,7 @@ from bot.cards.card import Bold, Card, Line, button, read_only
 from bot.cards.drift import drift_line
 from bot.cards.evaluation import evaluation_card, headline
 from bot.cards.why import explanation_card
-from bot.commands.requests import Mute
+from bot.commands.requests import Adopt, Mute
 from bot.phrases import listed
 from bot.results.alerts import Announcement, News
 
@@ -37,6 +37,18 @@ def announcement_card(announcement: Announcement) -> Card:
         )
         for name, (value, floor) in below.items()
     ]
+    if lost := announcement.lost:
+        return Card(
+            f"{evaluation.suite.title} is no longer scored on {lost.number:,} of its "
+            f"{lost.of:,} queries",
+            [
+                (
+                    f"The judgments of #{evaluation.id} leave them out, so a fall there would "
+                    f"go unseen.",
+                )
+            ],
+            buttons=[button(f"Bring back the judgments of #{lost.since}", Adopt(lost.since))],
+        )
     if announcement.news is News.EVALUATION:
         return read_only(evaluation_card(evaluation))
     if not (announcement.explanation and announcement.alert):

@@ -1,14 +1,16 @@
 """The card of a comparison."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Card, Line, Part, Table, button, share_button
+from bot.cards.cases import case_lines
 from bot.commands.requests import Baseline, Compare, Judge
 from bot.metrics.intervals import FEWEST_QUERIES
 from bot.metrics.significance import Verdict, moved
-from bot.phrases import clipped, counted, listed
-from bot.results.compare import Comparison, MeasureChange, QueryChange, QueryDetails
+from bot.phrases import counted, listed
+from bot.results.cases import Cases
+from bot.results.compare import Comparison, MeasureChange
 
 _QUERIES_SHOWN = 5
 _HEADLINES = {
@@ -17,6 +19,7 @@ _HEADLINES = {
     Verdict.MIXED: "is both better and worse than {}",
     Verdict.SAME: "is the same as {}",
     Verdict.UNCLEAR: "against {} is unclear",
+    Verdict.BROKEN: "against {} is broken",
     Verdict.NOT_COMPARABLE: "can't be compared with {}",
 }
 
@@ -40,19 +43,22 @@ def comparison_card(found: Comparison) -> Card:
     ]
     if found.relabelled:
         body += _split(found)
-    if found.queries:
-        body += _queries(found.queries, before.id, after.id)
+    if found.cases:
+        body += _queries(found.cases, before.id, after.id)
     suite = after.suite.address
     buttons = [share_button(Compare(suite, before.id, after.id, found.asked))]
     buttons += [button(f"Make #{after.id} the baseline", Baseline(after.id))] if after.id else []
-    buttons += [button("Judge", Judge(suite))] if found.queries else []
+    buttons += [button("Judge", Judge(suite))] if after.scores.run else []
     if found.relabelled:
         headline += " under the same judgments"
     return Card(f"{headline} ({sizes})", body, [(line,) for line in _method(found)], buttons)
 
 
 def _verdict(found: Comparison) -> str:
-    unit = "queries" if found.queries else "items"
+    unit = "queries" if found.after.scores.run else "items"
+    if found.verdict is Verdict.BROKEN:
+        empty = found.after if found.after.scores.is_empty_run else found.before
+        return f"no query of #{empty.id} has results. Check what made the run."
     if found.moved:
         moves = (
             f"{name} {'rose' if test.difference > 0 else 'fell'} "
@@ -64,10 +70,15 @@ def _verdict(found: Comparison) -> str:
     if found.verdict is Verdict.SAME:
         return f"any difference in {' or '.join(found.deciding)} is within one point."
     doubt = "this could be chance, or a real change that there is too little here to show."
+    if found.cases and found.cases.shared and not found.cases.worse + found.cases.better:
+        doubt = f"all {found.cases.counted(found.cases.shared)} tie, but others might not."
     if found.needed:
-        each = "" if found.queries else " in each evaluation"
-        return f"{doubt} About {int(float(f'{found.needed:.2g}')):,} {unit}{each} would settle it."
-    if found.queries:
+        each = "" if found.cases else " in each evaluation"
+        return (
+            f"{doubt} Very roughly {int(float(f'{found.needed:.1g}')):,} {unit}{each} might "
+            f"settle it."
+        )
+    if found.cases:
         return f"a test needs at least {FEWEST_QUERIES} queries that both runs share."
     return "none of the measures that it is judged on is a proportion of items, so none is tested."
 
@@ -99,13 +110,13 @@ def _table(found: Comparison) -> Table:
             numbers.signed(name, each.system),
             bounds,
             numbers.p_value(each.test.p if each.test else None),
-            *([f"{each.wins or 0}/{each.ties or 0}/{each.losses or 0}"] if found.queries else []),
+            *([f"{each.wins or 0}/{each.ties or 0}/{each.losses or 0}"] if found.cases else []),
         )
 
     change = "System's part" if found.relabelled else "Change"
     header = ("Measure", f"#{found.before.id}", f"#{found.after.id}", change, "95% interval", "p")
     rows = [row(name, each) for name, each in found.measures.items()]
-    return Table((*header, "Win/tie/loss") if found.queries else header, rows)
+    return Table((*header, "Win/tie/loss") if found.cases else header, rows)
 
 
 def _split(found: Comparison) -> Iterator[Part]:
@@ -128,24 +139,14 @@ def _split(found: Comparison) -> Iterator[Part]:
     yield Table(("", "Change", "= labels", "+ system"), rows, small=True)
 
 
-def query_lines(changes: Sequence[QueryChange], name: str) -> Iterator[Line]:
-    for each in changes:
-        documents = {"lost": each.lost, "ranks lower": () if each.lost else each.demoted}
-        if each.change > 0:
-            documents = {"gained": each.gained}
-        what = "".join(f"; {verb} {listed(ids, 4)}" for verb, ids in documents.items() if ids)
-        levels = f"{numbers.shown(name, each.before)} → {numbers.shown(name, each.after)}"
-        yield "• ", Bold(clipped(each.query)), f"  {levels}{what}"
-
-
-def _queries(details: QueryDetails, before: int | None, after: int | None) -> Iterator[Line]:
+def _queries(details: Cases, before: int | None, after: int | None) -> Iterator[Line]:
     for title, changes in (("Lost most", details.losers), ("Gained most", details.gainers)):
         if changes:
             yield (Bold(f"{title}, by {details.by}"),)
-            yield from query_lines(changes[:_QUERIES_SHOWN], details.by)
+            yield from case_lines(changes[:_QUERIES_SHOWN], details.by)
     for number, queries in ((before, details.only_before), (after, details.only_after)):
         if queries:
-            only = counted(len(queries), "query", "queries")
+            only = details.counted(len(queries))
             yield (
                 Bold("Different queries: "),
                 f"only #{number} has results and judgments for {only}: {listed(queries)}.",
@@ -153,8 +154,13 @@ def _queries(details: QueryDetails, before: int | None, after: int | None) -> It
 
 
 def _method(found: Comparison) -> Iterator[str]:
-    if found.queries:
-        yield f"paired t-test over {counted(found.queries.shared, 'query', 'queries')}"
+    if found.cases and not found.cases.are_queries:
+        yield (
+            f"McNemar's exact test, or paired resampling, over "
+            f"{found.cases.counted(found.cases.shared)}"
+        )
+    elif found.cases:
+        yield f"paired t-test over {counted(found.cases.shared, 'query', 'queries')}"
     else:
         yield "Newcombe's interval and Fisher's p, which assume independent samples"
     holm = ", with Holm's correction" if len(found.deciding) > 1 else ""

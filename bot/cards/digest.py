@@ -32,7 +32,7 @@ def _rows(week: Week) -> list[tuple[str, ...]]:
     if (now := week.newest) is None:
         return []
     rows: list[tuple[str, ...]] = []
-    for name in now.scores.conventions.deciding[:2]:
+    for name in now.scores.deciding[:2]:
         value, change = now.scores.measures.get(name), ""
         if (
             (then := week.week_ago)

@@ -21,7 +21,17 @@ from bot.cards.card import (
 from bot.cards.drift import drift_line
 from bot.cards.inputs import input_parts, meaning, why_missing
 from bot.commands.inputs import PredictionsFile, Queries, RunFiles
-from bot.commands.requests import Compare, Configure, Delete, ListQueries, Restore, Show, Trend, Why
+from bot.commands.requests import (
+    Adopt,
+    Compare,
+    Configure,
+    Delete,
+    ListQueries,
+    Restore,
+    Show,
+    Trend,
+    Why,
+)
 from bot.commands.write import write
 from bot.metrics.measures import measure
 from bot.phrases import clipped
@@ -64,8 +74,8 @@ def evaluation_card(evaluation: Evaluation) -> Card:
                 Typed(write(pin)),
             )
         )
-    if evaluation.drift and evaluation.saving is Saving.SAVED:
-        body.append(drift_line(evaluation.drift))
+    if evaluation.shown_drift and evaluation.saving is Saving.SAVED:
+        body.append(drift_line(evaluation.shown_drift))
     if evaluation.previous and evaluation.previous.relabelled:
         body.append(
             (
@@ -159,8 +169,10 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
         yield button("Restore", Restore(number), replaces=True, in_terminal=True)
         return
     yield share_button(Show(number))
+    if evaluation.own_judgments:
+        yield button("Adopt these judgments", Adopt(number), in_terminal=True)
     yield button("Trend", Trend(suite, series=evaluation.series.id))
-    if evaluation.drift and evaluation.drift.alarming:
+    if evaluation.shown_drift and evaluation.shown_drift.alarming:
         yield button("Why?", Why(suite, series=evaluation.series.id), in_terminal=True)
     if evaluation.previous:
         yield button("Compare", _comparison(evaluation))

@@ -21,7 +21,7 @@ def history_card(history: HistoryPage) -> Card:
             f"#{each.id}",
             f"{each.at:%Y-%m-%d %H:%M}",
             *(numbers.shown(name, each.scores.measures.get(name)) for name in names),
-            each.drift.state if each.drift else "",
+            each.shown_drift.state if each.shown_drift else "",
             *([clipped(each.series.title, 30)] if mixed else []),
             clipped(each.note or "", 40),
         )

@@ -28,13 +28,13 @@ def _summary(summary: SuiteSummary) -> tuple[str, ...]:
         return name, "0", "", "", "", "", ""
     newest = summary.recent[-1]
     episode = newest.drift and newest.drift.episode
-    followed = episode.measure if episode else newest.scores.conventions.deciding[0]
+    followed = episode.measure if episode else newest.scores.deciding[0]
     line = numbers.sparkline([each.scores.measures.get(followed) for each in summary.recent])
     return (
         name,
         f"{summary.evaluations:,}",
         *(numbers.shown(each, newest.scores.measures[each]) for each in HEADLINE_MEASURES),
         f"{line} {followed}",
-        newest.drift.state if newest.drift else "",
+        newest.shown_drift.state if newest.shown_drift else "",
         f"{newest.at:%Y-%m-%d}",
     )

@@ -70,12 +70,12 @@ def trend_card(trend: TrendLines) -> Card:
         name = (Bold(f"{line.series.tag or 'untagged'}: "),) if len(trend.lines) > 1 else ()
         if name:
             body.append((*name, summary(trend, line)))
-        if line.drift:
+        if line.drift and not trend.suite.scratch:
             body.append((*name, *drift_line(line.drift)))
     body += [_figure(trend), *_notes(trend)]
 
     buttons = [share_button(request), *_others(trend)]
-    if main.drift and main.drift.alarming:
+    if main.drift and main.drift.alarming and not trend.suite.scratch:
         buttons.append(button("Why?", Why(request.suite, series=main.series.id), in_terminal=True))
     if any(point.relabelled for line in trend.lines for point in line.points):
         buttons.append(

@@ -3,7 +3,7 @@
 from bot.cards import numbers
 from bot.cards.card import Card, Part, button
 from bot.commands.requests import Unwatch
-from bot.metrics.drift import FEWEST_EARLIER
+from bot.metrics.departure import OWN_HISTORY
 from bot.results.watch import Watching
 
 
@@ -16,7 +16,7 @@ def watching_card(watching: Watching) -> Card:
     body: list[Part] = [(f"I will post: {'; '.join(news)}; and a weekly digest.",)]
     if not watching.has_evaluations:
         body.append(
-            (f"It has no evaluations yet. Seeing a drop takes {FEWEST_EARLIER} before it.",)
+            (f"It has no evaluations yet. Seeing a small drop takes {OWN_HISTORY} before it.",)
         )
     name = "its own suite" if watching.suite.own else watching.suite.name
     stop = button("Stop watching", Unwatch(watching.suite.address))

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Button, Card, Line, Part, button, share_button
-from bot.cards.compare import query_lines
+from bot.cards.cases import case_lines, worst_cases
 from bot.cards.drift import drift_line
 from bot.commands.requests import Baseline, Judge, Trend
-from bot.metrics.drift import NOISE_FLOOR, State
+from bot.metrics.departure import NOISE_FLOOR
+from bot.metrics.drift import State
 from bot.phrases import clipped, counted, listed
 from bot.results.evaluation import Evaluation
 from bot.results.why import Explanation
@@ -26,6 +27,7 @@ def explanation_card(found: Explanation) -> Card:
         *_labels(found),
         *_mistakes(found),
         *_queries(found),
+        *(worst_cases(found.items) if found.items else ()),
     ]
     series = f"as of #{found.newest.id} · series: {clipped(found.newest.series.title)}"
     return Card(_headline(found), body, [(series,)], [*_buttons(found)])
@@ -101,7 +103,7 @@ def _mistakes(found: Explanation) -> Iterator[Line]:
             Bold(f"{_MISTAKES[cell]} {verb}: "),
             f"from {each.before:,.1f} to {each.since:,.1f} in each evaluation.",
         )
-    if found.mistakes and found.drift.alarming:
+    if found.mistakes and found.drift.alarming and not found.items:
         yield ("Counts can't say which queries or items failed. A whole run can.",)
 
 
@@ -116,7 +118,7 @@ def _queries(found: Explanation) -> Iterator[Line]:
     yield (
         Bold(f"{queries} for {loss / found.total_loss:.0%} of the {found.measure} that was lost"),
     )
-    yield from query_lines(found.queries[:few], found.measure)
+    yield from case_lines(found.queries[:few], found.measure)
 
 
 def _buttons(found: Explanation) -> Iterator[Button]:

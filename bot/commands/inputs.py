@@ -25,6 +25,8 @@ class Classes:
 
     actual: tuple[str, ...]
     predicted: tuple[str, ...]
+    ids: tuple[str, ...] | None = None
+    texts: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)

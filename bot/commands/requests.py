@@ -271,6 +271,13 @@ class ListJudgments(Request["Versions | Download"]):
     new: bool = False
 
 
+@verb("adopt 57", "id", acts=True, repeatable=True, slow=True, may_name_a_suite=True)
+class Adopt(Request["Versions"]):
+    """Make the judgments that an evaluation was scored with the suite's, as a new version."""
+
+    id: int
+
+
 @verb("judge search", "suite", shareable=True, slow=True)
 class Judge(Request["Judging"]):
     """Grade the unjudged documents that matter most."""

@@ -1,12 +1,8 @@
 """The object of `compare`."""
 
+from bot.contract.cases import cases_json
 from bot.contract.objects import Json
-from bot.results.compare import Comparison, MeasureChange, QueryChange
-
-
-def query_json(each: QueryChange) -> Json:
-    documents = {key: list(getattr(each, key)) for key in ("lost", "gained", "demoted")}
-    return vars(each) | {"change": each.change, **documents}
+from bot.results.compare import Comparison, MeasureChange
 
 
 def _measure(each: MeasureChange) -> Json:
@@ -23,7 +19,7 @@ def _measure(each: MeasureChange) -> Json:
 
 
 def comparison_json(found: Comparison) -> Json:
-    details = found.queries
+    details = found.cases
     return {
         "kind": "comparison",
         "suite": found.after.suite.name,
@@ -36,8 +32,8 @@ def comparison_json(found: Comparison) -> Json:
         "judgments_changed": found.relabelled,
         "measures": {name: _measure(each) for name, each in found.measures.items()},
         "by": details.by if details else None,
-        "losers": [query_json(each) for each in details.losers] if details else [],
-        "gainers": [query_json(each) for each in details.gainers] if details else [],
+        "paired": details is not None,
+        **cases_json(details),
         "only_before": list(details.only_before) if details else [],
         "only_after": list(details.only_after) if details else [],
     }

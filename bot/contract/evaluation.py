@@ -24,6 +24,7 @@ def evaluation_json(evaluation: Evaluation) -> Json:
         "link": evaluation.link,
         **series_json(evaluation.series),
         "judgments": evaluation.judgments,
+        "own_judgments": evaluation.own_judgments,
         "counts": vars(scores.counts),
         "measures": dict(scores.measures),
         "intervals": {name: list(bounds) for name, bounds in scores.intervals.items()},
@@ -54,6 +55,8 @@ def drift_json(drift: DriftStatus | None) -> Json:
         "state": drift and drift.state.value,
         "onset": drift and drift.onset,
         **sizes,
+        "gradual": bool(episode and episode.gradual),
+        "unconfirmed": bool(drift and drift.unconfirmed),
     }
 
 

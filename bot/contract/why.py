@@ -1,6 +1,6 @@
 """The object of `why`."""
 
-from bot.contract.compare import query_json
+from bot.contract.cases import case_json, cases_json
 from bot.contract.objects import Json
 from bot.results.why import Explanation
 
@@ -18,6 +18,8 @@ def explanation_json(found: Explanation) -> Json:
         **{key: getattr(found, key) for key in ("measure", "usual", "system", "noise")},
         "labels": found.from_judgments[found.measure] if found.from_judgments else None,
         "judgments_changed_at": list(found.relabelled_at),
-        "queries": [query_json(each) for each in found.queries],
+        "queries": [case_json(each) for each in found.queries],
+        **cases_json(found.items),
+        "gradual": bool(found.drift.episode and found.drift.episode.gradual),
         "mistakes": {cell: vars(each) for cell, each in found.mistakes.items()},
     }

@@ -40,6 +40,14 @@ def as_text(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -
     return column.cast(pl.String).str.strip_chars()
 
 
+def as_words(column: pl.Series) -> pl.Series:
+    """A column that no score depends on, so nothing in it is refused."""
+    if column.dtype.is_nested():
+        return pl.Series([""] * len(column))
+    text = column.cast(pl.String).fill_null("").str.strip_chars()
+    return text.str.strip_suffix(".0") if column.dtype.is_float() else text
+
+
 def as_ids(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
     ids = as_text(source, block, column, what)
     check_ids(source, block, ids)

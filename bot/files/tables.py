@@ -9,11 +9,11 @@ import polars as pl
 from bot.commands.inputs import grades_of
 from bot.commands.literals import Literal, read_literal
 from bot.errors import Refusal
-from bot.files.cells import as_ids, as_numbers, as_text, is_blank
+from bot.files.cells import as_ids, as_numbers, as_text, as_words, is_blank
 from bot.files.columns import ROLES, places
 from bot.files.content import Entries, Number, PerQuery, Table, Wanted
 from bot.files.source import Source
-from bot.metrics.predictions import Predictions
+from bot.metrics.predictions import LONGEST_TEXT, Predictions
 from bot.phrases import listed, quoted
 
 _NUMBERS = {
@@ -51,7 +51,10 @@ class Columns:
                 "Give one row for each item, without it."
             )
         source, actual, predicted, scores = self.source, [], [], []
-        for block in self._blocks("actual", "predicted", *self.roles.keys() & {"score"}):
+        words: dict[str, list[str]] = {role: [] for role in ("item", "text") if role in self.roles}
+        for block in self._blocks("actual", "predicted", *self.roles.keys() & {"score"}, *words):
+            for role, cells in words.items():
+                cells += as_words(block[role]).str.slice(0, LONGEST_TEXT).to_list()
             actual += as_text(source, block, block["actual"], "actual class").to_list()
             predicted += as_text(source, block, block["predicted"], "prediction").to_list()
             if "score" in self.roles:
@@ -63,7 +66,7 @@ class Columns:
                 scores += numbers.to_list()
         if not actual:
             raise source.refusal("It has a header and no rows.")
-        return Predictions(actual, predicted, scores or None)
+        return Predictions(actual, predicted, scores or None, words.get("item"), words.get("text"))
 
     def _blocks(self, *roles: str) -> Iterator[pl.DataFrame]:
         """The named columns, without the rows that are empty in all of them."""

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from statistics import fmean
 
 from bot.metrics.counts import Counts
+from bot.metrics.measures import Measure
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,12 @@ def per_class(confusions: Mapping[tuple[str, str], int]) -> dict[str, Counts]:
         fp, fn = predicted[name] - tp, actual[name] - tp
         classes[name] = Counts(tp, fp, fn, total - tp - fp - fn)
     return classes
+
+
+def macro_mean(of: Measure, classes: Iterable[Counts]) -> float | None:
+    """The mean over the classes where the measure is defined."""
+    values = [value for counts in classes if (value := of.of(counts)) is not None]
+    return fmean(values) if values else None
 
 
 def curve(scored: Iterable[tuple[float, bool]]) -> list[Threshold]:

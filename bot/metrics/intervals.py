@@ -5,7 +5,7 @@ from math import fsum, hypot, sqrt
 from statistics import NormalDist, fmean
 from typing import TypeAlias
 
-from bot.metrics.counts import Proportion
+from bot.metrics.counts import Counts, Proportion
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -21,6 +21,14 @@ def wilson(proportion: Proportion) -> Interval:
         0.0 if proportion.part == 0 else centre - margin,
         1.0 if proportion.part == n else centre + margin,
     )
+
+
+def f1_interval(counts: Counts) -> Interval | None:
+    """F1 is 2J / (1 + J), and J = TP / (TP + FP + FN) is a proportion with Wilson's interval."""
+    if counts.fp is None or counts.fn is None or not (whole := counts.tp + counts.fp + counts.fn):
+        return None
+    low, high = wilson(Proportion(counts.tp, whole))
+    return 2 * low / (1 + low), 2 * high / (1 + high)
 
 
 def newcombe(before: Proportion, after: Proportion) -> Interval:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+LONGEST_TEXT = 300
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -11,3 +13,6 @@ class Predictions:
     actual: Sequence[str]
     predicted: Sequence[str]
     scores: Sequence[float] | None = None
+
+    ids: Sequence[str] | None = None
+    texts: Sequence[str] | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from math import ceil, erfc, sqrt
+from math import ceil, erfc, hypot, sqrt
 from statistics import NormalDist, fmean
 
 from bot.metrics.counts import Proportion
@@ -23,6 +23,7 @@ class Verdict(StrEnum):
     SAME = "same"
     UNCLEAR = "unclear"
     NOT_COMPARABLE = "not_comparable"
+    BROKEN = "broken"
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,11 @@ class Test:
 
     @property
     def negligible(self) -> bool:
-        return self.interval[0] >= -NEGLIGIBLE and self.interval[1] <= NEGLIGIBLE
+        """Ties alone show little, since the next case may differ. So the interval is widened as if
+        half a case had been wholly won and half a case wholly lost (Agresti and Min)."""
+        doubt = Z / self.sample
+        below, above = (hypot(end - self.difference, doubt) for end in self.interval)
+        return self.difference - below >= -NEGLIGIBLE and self.difference + above <= NEGLIGIBLE
 
     def needed(self, tests: int) -> int:
         """About what sample would settle it, as one of so many tests: enough to find a difference
@@ -44,7 +49,8 @@ class Test:
         size, z = abs(self.difference), NormalDist().inv_cdf(1 - ALPHA / 2 / tests)
         error = max(size / (z + _Z_POWER), (NEGLIGIBLE - size) / Z)
         # The second term is Guenther's allowance for estimating the deviation.
-        return ceil(max((self.deviation / error) ** 2 + z**2 / 2, 1.2 * self.sample))
+        enough = (self.deviation / error) ** 2 + z**2 / 2
+        return ceil(max(enough, 1 / error, 1.2 * self.sample))
 
 
 def paired(changes: Sequence[float]) -> Test | None:
@@ -57,6 +63,18 @@ def paired(changes: Sequence[float]) -> Test | None:
     if spread < ROUNDING:
         return Test(mean, interval, float(abs(mean) < ROUNDING), 0.0, n)
     return Test(mean, interval, float(2 * stdtr(n - 1, -abs(mean) * sqrt(n) / spread)), spread, n)
+
+
+def mcnemar(gained: int, lost: int, cases: int) -> Test:
+    """The exact test of paired right-or-wrong cases, with Agresti and Min's interval."""
+    from scipy.special import bdtr
+
+    p = min(1.0, 2 * float(bdtr(min(gained, lost), gained + lost, 0.5))) if gained + lost else 1.0
+    centre = (gained - lost) / (cases + 2)
+    spread = sqrt((gained + lost + 1) / (cases + 2) - centre**2)
+    margin = Z * spread / sqrt(cases + 2)
+    interval = max(-1.0, centre - margin), min(1.0, centre + margin)
+    return Test((gained - lost) / cases, interval, p, spread, cases)
 
 
 def independent(before: Proportion, after: Proportion) -> Test:
@@ -105,12 +123,13 @@ def moved(tests: Mapping[str, Test]) -> list[str]:
     return significant
 
 
-def verdict(tests: Mapping[str, Test]) -> Verdict:
+def verdict(tests: Mapping[str, Test], untested: int = 0) -> Verdict:
+    """`untested` measures decide too, but have no test, so nothing shows that they are the same."""
     rose = {tests[name].difference > 0 for name in moved(tests)}
     if len(rose) == 2:
         return Verdict.MIXED
     if rose:
         return Verdict.BETTER if True in rose else Verdict.WORSE
-    if tests and all(test.negligible for test in tests.values()):
+    if tests and not untested and all(test.negligible for test in tests.values()):
         return Verdict.SAME
     return Verdict.UNCLEAR

@@ -15,6 +15,15 @@ class News(StrEnum):
     RECOVERED = "recovered"
     ACCEPTED = "accepted"
     EVALUATION = "evaluation"
+    LOST_QUERIES = "lost_queries"
+
+
+@dataclass(frozen=True)
+class LostQueries:
+    number: int
+    of: int
+    since: int
+    """The last evaluation that had them."""
 
 
 @dataclass(frozen=True)
@@ -25,3 +34,4 @@ class Announcement:
     below: Mapping[str, tuple[float, float]]
     """Each measure that is under its floor: its value, and that floor."""
     explanation: Explanation | None
+    lost: LostQueries | None = None

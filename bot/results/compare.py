@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.metrics.significance import Test, Verdict
+from bot.results.cases import Cases
 from bot.results.evaluation import Evaluation
 
 
@@ -25,33 +26,6 @@ class MeasureChange:
 
 
 @dataclass(frozen=True)
-class QueryChange:
-    query: str
-    before: float
-    after: float
-    lost: tuple[str, ...]
-    """Relevant documents that the measure used to see, and no longer does."""
-    gained: tuple[str, ...]
-    demoted: tuple[str, ...]
-
-    @property
-    def change(self) -> float:
-        return self.after - self.before
-
-
-@dataclass(frozen=True)
-class QueryDetails:
-    """What only two runs can tell."""
-
-    shared: int
-    by: str
-    losers: tuple[QueryChange, ...]
-    gainers: tuple[QueryChange, ...]
-    only_before: tuple[str, ...]
-    only_after: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Comparison:
     before: Evaluation
     after: Evaluation
@@ -64,4 +38,5 @@ class Comparison:
     relabelled: bool = False
     needed: int | None = None
     """About how many queries or items would settle an unclear verdict."""
-    queries: QueryDetails | None = None
+    cases: Cases | None = None
+    """None unless the two could be paired."""

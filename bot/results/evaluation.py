@@ -56,10 +56,16 @@ class Evaluation:
     """Only as it is recorded, so that a name which was mistyped is seen to be new."""
     outside: Series | None = None
     """Only as it is recorded: the suite's main series, if that is not its own."""
+    own_judgments: bool = False
+    """Its judgments serve it alone, and are no version of the suite's."""
 
     @property
     def lost(self) -> bool:
         return self.saving in (Saving.FAILED, Saving.IN_DOUBT)
+
+    @property
+    def shown_drift(self) -> DriftStatus | None:
+        return None if self.suite.scratch else self.drift
 
     def warned(self, warning: str) -> Self:
         scores = replace(self.scores, warnings=(*self.scores.warnings, warning))

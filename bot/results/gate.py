@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.results.cases import Cases
 from bot.results.evaluation import Evaluation
 
 
@@ -10,13 +11,16 @@ class Check:
     name: str
     passed: bool
     reason: str
+    measure: str | None = None
 
 
 @dataclass(frozen=True)
 class GateResult:
     evaluation: Evaluation
     checks: tuple[Check, ...]
-    reference: int | None = None
+    reference: Evaluation | None = None
+    cases: Cases | None = None
+    """If it failed: its cases against the reference's."""
 
     @property
     def passed(self) -> bool:

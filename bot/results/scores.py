@@ -10,6 +10,8 @@ from bot.metrics.intervals import Interval
 from bot.metrics.measures import measure
 
 HEADLINE_MEASURES = ("precision", "recall")
+RANKING_MEASURE = "nDCG@10"
+"""Precision and recall ignore order, so a run that chose no measures is judged on this too."""
 
 
 class Kind(StrEnum):
@@ -24,11 +26,6 @@ class Conventions:
     level: float = 1.0
     measures: tuple[str, ...] = ()
     """The measures that were chosen, if any were."""
-
-    @property
-    def deciding(self) -> tuple[str, ...]:
-        """The measures that decide a verdict, a drop or a gate."""
-        return self.measures or HEADLINE_MEASURES
 
 
 @dataclass(frozen=True)
@@ -79,11 +76,27 @@ class Scores:
         ranked = self.run is not None or self.lists is not None
         return ranked or name in self.measures or not measure(name).family.ranked
 
-    def proportion(self, name: str) -> Proportion | None:
+    @property
+    def deciding(self) -> tuple[str, ...]:
+        """The measures that decide a verdict, a drop or a gate."""
+        if self.conventions.measures:
+            return self.conventions.measures
+        if self.run:
+            return (*HEADLINE_MEASURES, RANKING_MEASURE)
+        return (*HEADLINE_MEASURES, "accuracy") if self.several_classes else HEADLINE_MEASURES
+
+    @property
+    def is_empty_run(self) -> bool:
+        return self.run is not None and self.run.unanswered == self.run.queries
+
+    def proportion(self, name: str, counts: Counts | None = None) -> Proportion | None:
         """A measure as so many of so many items. A mean over queries or classes is not one."""
-        if self.classes and self.several_classes:
-            return Proportion(self.counts.tp, self.classes.items) if name == "accuracy" else None
-        return None if self.run else measure(name).proportion(self.counts)
+        counts = counts or self.counts
+        if self.several_classes:
+            return (
+                Proportion(counts.tp, counts.tp + (counts.fp or 0)) if name == "accuracy" else None
+            )
+        return None if self.run else measure(name).proportion(counts)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ class Suite:
     own: bool = False
     """It is the suite of the channel where it was asked for."""
     qualifier: str = ""
+    scratch: bool = False
+    """A channel's own suite that nobody watches, whose evaluations may be unrelated sums."""
 
     @property
     def address(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.commands.requests import Why
 from bot.metrics.drift import DriftStatus
-from bot.results.compare import QueryChange
+from bot.results.cases import Cases, QueryChange
 from bot.results.evaluation import Evaluation
 from bot.results.suites import Series
 
@@ -37,4 +37,6 @@ class Explanation:
     total_loss: float
     """The sum of the losses of all the queries that lost."""
     mistakes: Mapping[str, MistakeChange]
+    items: Cases | None
+    """A classifier's, against the last sound evaluation."""
     also_alarming: tuple[Series, ...] = ()

@@ -1,9 +1,10 @@
 """Scores of a confusion matrix."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.metrics.counts import Counts
-from bot.metrics.intervals import wilson
+from bot.metrics.intervals import f1_interval, wilson
 from bot.metrics.measures import measure
 from bot.metrics.ranking import Ranking
 from bot.results.scores import Conventions, Kind, Scores
@@ -18,7 +19,7 @@ def score_counts(
     also: Sequence[str] = (),
 ) -> Scores:
     measures = [measure(name) for name in (*SET_MEASURES, *also, *conventions.measures)]
-    return Scores(
+    scores = Scores(
         Kind.TYPED,
         conventions,
         counts,
@@ -29,3 +30,12 @@ def score_counts(
             if (proportion := each.proportion(counts))
         },
     )
+
+    return with_f1_interval(scores)
+
+
+def with_f1_interval(scores: Scores) -> Scores:
+    """The F1 of a run or of several classes is a mean, and not that of its counts."""
+    if scores.run or scores.several_classes or (interval := f1_interval(scores.counts)) is None:
+        return scores
+    return replace(scores, intervals={**scores.intervals, "f1": interval})

@@ -36,7 +36,7 @@ LoadedInput: TypeAlias = Counts | Lists | JudgedRun | Predictions
 def load(given: Input, reader: Reader) -> LoadedInput:
     match given:
         case Classes():
-            return Predictions(given.actual, given.predicted)
+            return Predictions(given.actual, given.predicted, None, given.ids, given.texts)
         case PredictionsFile():
             return reader.predictions(given.predictions)
         case RunFiles():

@@ -5,10 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from statistics import fmean
 
 from bot.errors import Refusal
-from bot.metrics.classes import Threshold, area, curve, per_class
+from bot.metrics.classes import Threshold, area, curve, macro_mean, per_class
 from bot.metrics.counts import Counts, Proportion
 from bot.metrics.intervals import wilson
 from bot.metrics.measures import measure
@@ -33,10 +32,8 @@ class WhichClass(Exception):
 
 
 def score_predictions(given: Predictions, positive: str | None, conventions: Conventions) -> Scores:
-    given = _spelt_alike(given)
-    confusions: Counter[tuple[str, str]] = Counter()
-    for (truth, guess), times in Counter(zip(given.actual, given.predicted, strict=True)).items():
-        confusions[_class(truth), _class(guess)] += times
+    given = spelt_alike(given)
+    confusions = Counter(zip(given.actual, given.predicted, strict=True))
     classes = per_class(confusions)
     _check_classes(confusions, classes)
 
@@ -67,17 +64,16 @@ def _class(label: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0*$", r"\1", label)
 
 
-def _spelt_alike(given: Predictions) -> Predictions:
-    """`score > 0.5` gives True and False, to set against labels that are 1 and 0."""
-    labels = {label: _class(label) for label in {*given.actual, *given.predicted}}
-    digits = {"true": "1", "false": "0", "1": "1", "0": "0"}
-    found = set(labels.values())
-    if not (found <= digits.keys() and found & {"0", "1"} and found - {"0", "1"}):
+def spelt_alike(given: Predictions) -> Predictions:
+    """With one name for each class. `score > 0.5` gives True and False, for labels of 1 and 0."""
+    names = {label: _class(label) for label in {*given.actual, *given.predicted}}
+    digits, found = {"true": "1", "false": "0", "1": "1", "0": "0"}, set(names.values())
+    if found <= digits.keys() and found & {"0", "1"}:
+        names = {label: digits[name] for label, name in names.items()}
+    if all(label == name for label, name in names.items()):
         return given
-    actual, predicted = (
-        [digits[labels[each]] for each in side] for side in (given.actual, given.predicted)
-    )
-    return Predictions(actual, predicted, given.scores)
+    actual, predicted = ([names[each] for each in side] for side in (given.actual, given.predicted))
+    return replace(given, actual=actual, predicted=predicted)
 
 
 def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, Counts]) -> None:
@@ -109,8 +105,7 @@ def _binary(given: Predictions, positive: str, counts: Counts, conventions: Conv
     details = ClassDetails(len(given.actual), positive)
     if given.scores is None:
         return replace(scores, classes=details)
-    spellings = {label for label in set(given.actual) if _class(label) == positive}
-    points = curve(zip(given.scores, map(spellings.__contains__, given.actual), strict=True))
+    points = curve(zip(given.scores, (label == positive for label in given.actual), strict=True))
     best = max(points, key=lambda point: point.f1, default=None)
     return replace(
         scores,
@@ -131,7 +126,7 @@ def _several(classes: Mapping[str, Counts], items: int, conventions: Conventions
     pooled = Counts(right, items - right, items - right)
     names = dict.fromkeys(("precision", "recall", "f1", *conventions.measures))
     macro = {
-        name: _macro(name, classes)
+        name: macro_mean(measure(name), classes.values())
         for name in names
         if name != "accuracy" and not measure(name).family.ranked
     }
@@ -147,15 +142,10 @@ def _several(classes: Mapping[str, Counts], items: int, conventions: Conventions
     )
 
 
-def _macro(name: str, classes: Mapping[str, Counts]) -> float | None:
-    """The mean over the classes where the measure is defined."""
-    values = [
-        value for counts in classes.values() if (value := measure(name).of(counts)) is not None
-    ]
-    return fmean(values) if values else None
-
-
 def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts]) -> Iterator[str]:
+    if given.ids is not None and len(set(given.ids)) < len(given.ids):
+        repeated = [name for name, times in Counter(given.ids).items() if times > 1]
+        yield f"These item IDs repeat, so compare can pair items only by row: {listed(repeated)}."
     spellings = Counter(name.casefold() for name in classes)
     if alike := [name for name in classes if spellings[name.casefold()] > 1]:
         yield f"Classes must match exactly, so these count as different: {listed(alike)}."
@@ -173,10 +163,9 @@ def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts])
 
 
 def _score_warnings(given: Predictions, positive: str) -> Iterator[str]:
-    spellings = {label for label in set(given.predicted) if _class(label) == positive}
     pairs = list(zip(given.scores or (), given.predicted, strict=False))
-    lowest = min((score for score, label in pairs if label in spellings), default=math.inf)
-    if any(score > lowest for score, label in pairs if label not in spellings):
+    lowest = min((score for score, label in pairs if label == positive), default=math.inf)
+    if any(score > lowest for score, label in pairs if label != positive):
         yield (
             "No threshold on the scores gives these predictions. AP and the curve take a score as "
             f"the confidence in {quoted(positive)}, not in whichever class was predicted."

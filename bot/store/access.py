@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from sqlalchemy import ColumnElement, Select, select, true
+from sqlalchemy import ColumnElement, Select, bindparam, select, true
 from sqlalchemy.orm import Session
 
 from bot.commands.parse import is_reserved
@@ -14,8 +14,10 @@ from bot.phrases import listed, quoted
 from bot.results.asker import Asker
 from bot.results.suites import Role, Suite
 from bot.store.context import Context
-from models import WORKSPACE, ChangeRow, EvaluationRow, SuiteRow
+from models import WORKSPACE, ChangeRow, EvaluationRow, SuiteRow, WatchRow
 from models.engine import insert_if_new
+
+_A_WATCH = select(WatchRow.id).filter_by(suite_id=bindparam("suite")).limit(1)
 
 
 def visible(asker: Asker) -> ColumnElement[bool]:
@@ -33,7 +35,16 @@ def described(suite: SuiteRow, asker: Asker) -> Suite:
     private, own = suite.scope != WORKSPACE, suite.name == asker.channel
     may_be_hidden = asker.role is Role.MEMBER and suite.named_by_guest is not False and not own
     qualified = private and (asker.role is Role.TERMINAL or may_be_hidden)
-    return Suite(suite.name, private, own, f"{suite.scope}/" if qualified else "")
+    scratch = suite.name == suite.home and not _is_watched(suite)
+    return Suite(suite.name, private, own, f"{suite.scope}/" if qualified else "", scratch)
+
+
+def _is_watched(suite: SuiteRow) -> bool:
+    session = Session.object_session(suite)
+    return (
+        session is not None
+        and session.connection().scalar(_A_WATCH, {"suite": suite.id}) is not None
+    )
 
 
 def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> SuiteRow | None:

@@ -28,4 +28,4 @@ def deciding_measures(session: Session, row: EvaluationRow) -> tuple[str, ...]:
         chosen = remembered(suite).get(scores.kind, Conventions()).measures
         usable = tuple(name for name in chosen if scores.can_have(name))
         scores = replace(scores, conventions=replace(scores.conventions, measures=usable))
-    return scores.conventions.deciding
+    return scores.deciding

@@ -1,115 +1,136 @@
-"""Keeping each evaluation's stored status true as its series changes around it."""
+"""Keeping each evaluation's stored drift status true as its series changes around it."""
 
-import datetime as dt
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import bindparam, literal_column, select
 from sqlalchemy.orm import Session
 
-from bot.metrics.drift import UNANSWERED, WINDOW, DriftStatus, Observation, assess
+from bot.metrics.counts import Counts
+from bot.metrics.drift import UNANSWERED, WINDOW, DriftStatus, Observation, adds_nothing, assess
 from bot.results.evaluation import Previous
 from bot.results.scores import Scores
+from bot.store.context import Context
 from bot.store.rescoring import Rescored, judgments_part, same_judgments
 from bot.store.rows import from_json, previous_of, scores_of, to_json
 from bot.store.series import LIVE, NEWEST_FIRST, before, onward
 from models import EvaluationRow
 
 _BATCH = 200
-_NIGHT_COLUMNS = (
+_OBSERVED = (
     EvaluationRow.id,
     EvaluationRow.at,
+    EvaluationRow.tp,
+    EvaluationRow.fp,
+    EvaluationRow.fn,
+    EvaluationRow.tn,
     EvaluationRow.measures,
     EvaluationRow.unanswered,
+    EvaluationRow.variances,
     EvaluationRow.judgments_id,
     EvaluationRow.shift_from,
     EvaluationRow.shift,
     EvaluationRow.accepted,
     EvaluationRow.drift.label("drift"),
 )
-_LATEST = (
-    select(*_NIGHT_COLUMNS)
+_NEWEST = (
+    select(*_OBSERVED)
     .where(EvaluationRow.series_id == bindparam("series"), LIVE)
     .order_by(*NEWEST_FIRST)
-    .limit(literal_column(str(WINDOW)))
 )
+_LAST = _NEWEST.limit(literal_column("1"))
+_WINDOW = _NEWEST.where(~EvaluationRow.repeated).limit(literal_column(str(WINDOW)))
 _NOT_YET_KNOWN = -1
 
 
 def add_assessed(
-    session: Session, row: EvaluationRow, scores: Scores, rescored: Rescored | None
+    session: Session,
+    context: Context,
+    row: EvaluationRow,
+    scores: Scores,
+    rescored: Rescored | None,
 ) -> Previous | None:
     """Inserts an evaluation with its status, and finds the one before it. Lock the suite first.
 
-    Nearly always it is the newest and begins nothing, and then it takes one read and one write.
+    Nearly always it is the newest and begins nothing, and then it is written once.
     """
-    latest = session.connection().execute(_LATEST, {"series": row.series_id}).all()
-    night = Observation(_NOT_YET_KNOWN, _values(row), _sizes(scores))
-    status = assess(_nights(latest[::-1]), night, scores.conventions.deciding)
-    row.drift = to_json(status)
+    connection, series = session.connection(), {"series": row.series_id}
+    last = connection.execute(_LAST, series).first()
+    window = _observations(context, connection.execute(_WINDOW, series).all()[::-1], scores)
+    new = replace(_observation(context, row, scores), id=_NOT_YET_KNOWN)
+    status = _judge(window, new, row, scores)
     session.add(row)
     session.flush()
-    if not latest:
+    names_itself = status.onset == _NOT_YET_KNOWN or status.unconfirmed is not None
+    if last is None and not names_itself:
         return None
-    last = latest[0]
-    if last.at <= row.at and last.judgments_id == row.judgments_id and status.onset != night.id:
+    if last and last.at <= row.at and last.judgments_id == row.judgments_id and not names_itself:
         return Previous(last.id, last.measures, relabelled=False)
-    reassess(session, row.series_id, row.at, row.id, rescored)
+    reassess(session, context, row, rescored)
     return previous_of(session, row)
 
 
 def reassess(
-    session: Session, series_id: int, at: dt.datetime, number: int, rescored: Rescored | None = None
+    session: Session, context: Context, start: EvaluationRow, rescored: Rescored | None = None
 ) -> None:
     """Judges a series again from one place on, until a whole window has come out as it was.
 
     The suite must be locked.
     """
-    window = before(series_id, at, number).with_only_columns(*_NIGHT_COLUMNS).limit(WINDOW)
-    earlier = session.execute(window).all()[::-1]
-    last: Any = earlier[-1] if earlier else None
-    nights, unchanged = _nights(earlier), 0
-    for row in _onward(session, series_id, at, number):
+    earlier = before(start.series_id, start.at, start.id).with_only_columns(*_OBSERVED)
+    last: Any = session.execute(earlier.limit(1)).first()
+    observed = session.execute(earlier.where(~EvaluationRow.repeated).limit(WINDOW)).all()[::-1]
+    window, unchanged = _observations(context, observed, scores_of(session, start)), 0
+    for row in _onward(session, start):
         _link(session, last, row, rescored)
-        scores = scores_of(session, row)
-        status = assess(
-            nights, _night(row, DriftStatus(), _sizes(scores)), scores.conventions.deciding
-        )
-        stored = to_json(status)
-        unchanged = unchanged + 1 if stored == row.drift else 0
-        if unchanged > WINDOW:
+        scores, stored = scores_of(session, row), row.drift
+        new = _observation(context, row, scores)
+        status, last = _judge(window, new, row, scores), row
+        if row.drift != stored:
+            unchanged = 0
+        elif not row.repeated and (unchanged := unchanged + 1) > WINDOW:
             return
-        row.drift, last = stored, row
-        nights = [*nights[-WINDOW:], _night(row, status)]
+        if not row.repeated:
+            window = [*window[-WINDOW:], replace(new, status=status)]
 
 
-def _onward(
-    session: Session, series_id: int, at: dt.datetime, number: int
-) -> Iterator[EvaluationRow]:
-    while batch := session.scalars(onward(series_id, at, number).limit(_BATCH)).all():
+def _judge(
+    window: Sequence[Observation], new: Observation, row: EvaluationRow, scores: Scores
+) -> DriftStatus:
+    status = assess(window, new, scores.deciding)
+    row.drift = to_json(status)
+    row.repeated = bool(window) and adds_nothing(window[-1], replace(new, status=status))
+    return status
+
+
+def _onward(session: Session, start: EvaluationRow) -> Iterator[EvaluationRow]:
+    at, number = start.at, start.id
+    while batch := session.scalars(onward(start.series_id, at, number).limit(_BATCH)).all():
         yield from batch
         at, number = batch[-1].at, batch[-1].id + 1
 
 
-def _sizes(scores: Scores) -> dict[str, int]:
-    return {
-        name: proportion.whole
-        for name in scores.conventions.deciding
-        if (proportion := scores.proportion(name))
-    }
+def _observations(context: Context, rows: Sequence[Any], like: Scores) -> list[Observation]:
+    return [_observation(context, row, like, from_json(DriftStatus, row.drift)) for row in rows]
 
 
-def _values(row: Any) -> dict[str, float | None]:
-    return {**row.measures, UNANSWERED: row.unanswered}
-
-
-def _nights(rows: Sequence[Any]) -> list[Observation]:
-    return [_night(row, from_json(DriftStatus, row.drift)) for row in rows]
-
-
-def _night(row: Any, status: DriftStatus, sizes: dict[str, int] | None = None) -> Observation:
-    shift = row.shift if row.shift_from else {}
-    return Observation(row.id, _values(row), sizes or {}, shift, row.accepted, status)
+def _observation(
+    context: Context, row: Any, like: Scores, status: DriftStatus | None = None
+) -> Observation:
+    """`like` is the scores of any evaluation of the same series, which say what is a proportion."""
+    counts = Counts(row.tp, row.fp, row.fn, row.tn)
+    proportions = {name: like.proportion(name, counts) for name in like.deciding}
+    return Observation(
+        row.id,
+        context.local(row.at).date(),
+        {**row.measures, UNANSWERED: row.unanswered},
+        {name: each.whole for name, each in proportions.items() if each},
+        row.variances or {},
+        row.shift if row.shift_from else {},
+        row.accepted,
+        status or DriftStatus(),
+    )
 
 
 def _link(session: Session, last: Any, row: EvaluationRow, rescored: Rescored | None) -> None:

@@ -4,7 +4,10 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
+from bot.metrics.significance import ROUNDING
 from bot.store.main_series import choose
+from bot.store.rescoring import value_of
+from bot.store.rows import drift_of
 from bot.store.series import (
     LIVE,
     NEWEST_FIRST,
@@ -13,7 +16,9 @@ from bot.store.series import (
     largest_first,
     tagged,
 )
-from models import EvaluationRow, SeriesRow, SuiteRow
+from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
+
+_MOST_SEARCHED = 400
 
 
 def newest_in(session: Session, suite: SuiteRow, tag: str | None = None) -> EvaluationRow:
@@ -74,14 +79,42 @@ def one_before(session: Session, row: EvaluationRow) -> EvaluationRow | None:
     return session.scalar(own.limit(1)) or session.scalar(elsewhere.limit(1))
 
 
-def in_service(session: Session, row: EvaluationRow) -> EvaluationRow | None:
-    """The newest of the main series, or if that can't be compared with, the newest untagged one.
+def last_sound(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """Of the main series, or if that can't be compared with, of the untagged one.
 
-    For an evaluation that is itself of that series, it is the newest of those before it.
+    For an evaluation that is itself of that series, it is the last before it.
     """
     main = choose(session, session.get_one(SuiteRow, row.suite_id))
     not_later = (EvaluationRow.series_id != row.series_id) | ((row.at, row.id) > PLACE)
-    of_main = _comparable(session, row).where(EvaluationRow.series_id == main.id, not_later)
-    untagged = _comparable(session, row, untagged=True).where(not_later)
-    newest = (session.scalar(each.order_by(*NEWEST_FIRST).limit(1)) for each in (of_main, untagged))
-    return next(filter(None, newest), None)
+    of_main = _comparable(session, row).where(EvaluationRow.series_id == main.id)
+    for candidates in (of_main, _comparable(session, row, untagged=True)):
+        if newest := session.scalar(candidates.where(not_later).order_by(*NEWEST_FIRST).limit(1)):
+            in_its_own_drop = newest.series_id == row.series_id and drift_of(row).alarming
+            sound = _before_any_drop(session, row if in_its_own_drop else newest)
+            return _above_the_floors(session, sound) if sound else None
+    return None
+
+
+def _before_any_drop(session: Session, row: EvaluationRow | None) -> EvaluationRow | None:
+    while row and ((drift := drift_of(row)).alarming or drift.unconfirmed):
+        start = session.get_one(EvaluationRow, drift.onset) if drift.onset else row
+        row = session.scalar(before(row.series_id, start.at, start.id).limit(1))
+    return row
+
+
+def _above_the_floors(session: Session, row: EvaluationRow) -> EvaluationRow:
+    """While a floor's alert is open. A floor that was never met says nothing of what is sound."""
+    alerting = (
+        select(WatchRow.floors).join(AlertRow).filter_by(series_id=row.series_id, closed_at=None)
+    )
+    floors = [floor for each in session.scalars(alerting) for floor in each.items()]
+    if not floors:
+        return row
+    earlier = before(row.series_id, row.at, row.id + 1).where(~EvaluationRow.repeated)
+    for each in (row, *session.scalars(earlier.limit(_MOST_SEARCHED))):
+        values = ((value_of(session, each, name), floor) for name, floor in floors)
+        if not drift_of(each).alarming and all(
+            v is None or v >= floor - ROUNDING for v, floor in values
+        ):
+            return each
+    return row

@@ -13,6 +13,7 @@ from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.results.scores import Kind, QueryScores, Scores
 from bot.scoring.counts import score_counts
+from bot.scoring.items import Classified, classified
 from bot.scoring.lists import score_lists
 from bot.scoring.predictions import score_predictions
 from bot.scoring.runs import score_queries
@@ -121,13 +122,15 @@ def pair(
     newer: EvaluationRow,
     names: Sequence[str],
     rescored: Rescored | None = None,
+    under: int | None = None,
 ) -> Pairing:
-    digest = session.get_one(JudgmentsRow, newer.judgments_id).blob
+    version = under or newer.judgments_id
+    digest = session.get_one(JudgmentsRow, version).blob
     if rescored and (rescored.evaluation, rescored.judgments) == (older.id, digest):
         before = rescored.query_scores
     else:
-        before = query_scores_under(session, older, newer.judgments_id, names)
-    after = query_scores_under(session, newer, newer.judgments_id, names)
+        before = query_scores_under(session, older, version, names)
+    after = query_scores_under(session, newer, version, names)
     asked = judgments_in(session, older.judgments_id) if older.judgments_id else {}
     places = {query: place for place, query in enumerate(before.queries)}
     # A query that was added later was never put to the older system, which did not fail on it.
@@ -158,9 +161,18 @@ def judgments_part(
     return {n: new[n] - old[n] - fmean(pairing.changes(n)) for n in (*names, UNANSWERED)}
 
 
-def value_of(session: Session, row: EvaluationRow, name: str) -> float | None:
+def value_of(
+    session: Session, row: EvaluationRow, name: str, under: int | None = None
+) -> float | None:
     """One measure of an evaluation, worked out if it was not stored. None if it can't be."""
     try:
-        return scores_under(session, row, row.judgments_id, [name]).measures.get(name)
+        return scores_under(session, row, under or row.judgments_id, [name]).measures.get(name)
     except Refusal:
         return None
+
+
+def items_of(session: Session, row: EvaluationRow) -> Classified | None:
+    scores = scores_of(session, row)
+    if scores.classes is None or row.input is None:
+        return None
+    return classified(Predictions(**blobs.read_json(session, row.input)), scores)

@@ -12,6 +12,7 @@ from bot.metrics.drift import DriftStatus
 from bot.results.evaluation import Evaluation, Previous, Saving
 from bot.results.scores import QueryScores, Scores
 from bot.results.suites import Author
+from bot.scoring.counts import with_f1_interval
 from bot.store import blobs
 from bot.store.access import (
     described,
@@ -59,7 +60,8 @@ def scores_of(session: Session, row: EvaluationRow) -> Scores:
         "counts": {"tp": row.tp, "fp": row.fp, "fn": row.fn, "tn": row.tn},
         "measures": row.measures,
     }
-    return from_json(Scores, row.details | columns)
+    scores = from_json(Scores, row.details | columns)
+    return scores if "f1" in scores.intervals else with_f1_interval(scores)  # as older rows lack it
 
 
 def drift_of(row: EvaluationRow) -> DriftStatus:
@@ -105,10 +107,11 @@ def _evaluation(
         row.commit,
         row.link,
         row.id,
-        judgments.version if judgments else None,
+        judgments.version if judgments and judgments.version > 0 else None,
         drift_of(row),
         previous,
         stored_query_scores(session, row) if context.per_query else None,
+        own_judgments=judgments is not None and judgments.version < 0,
     )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import func, select, update
+from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
 
 from bot.metrics.ranking import Judgments
@@ -20,9 +20,14 @@ class Amended:
     last_grade: int = 0
 
 
+def versions_of(suite: SuiteRow) -> Select[JudgmentsRow]:
+    """Newest first."""
+    query = select(JudgmentsRow).where(JudgmentsRow.suite_id == suite.id, JudgmentsRow.version > 0)
+    return query.order_by(JudgmentsRow.version.desc())
+
+
 def newest_version(session: Session, suite: SuiteRow) -> JudgmentsRow | None:
-    versions = select(JudgmentsRow).filter_by(suite_id=suite.id)
-    return session.scalar(versions.order_by(JudgmentsRow.version.desc()).limit(1))
+    return session.scalar(versions_of(suite).limit(1))
 
 
 def judgments_in(session: Session, version_id: int) -> Judgments:
@@ -53,20 +58,52 @@ def save_version(
     """The version that holds these judgments, and whether it is new. The suite must be locked."""
     newest = version = newest_version(session, suite)
     if version is None or version.blob != packed.digest:
-        version = JudgmentsRow(
-            suite_id=suite.id,
-            version=newest.version + 1 if newest else 1,
-            blob=blobs.store(session, packed),
-            queries=len(content.judgments),
-            grades=sum(map(len, content.judgments.values())),
-            at=context.now,
-            author=context.asker.name,
+        version = _add(
+            session, context, suite, newest.version + 1 if newest else 1, content, packed
         )
-        session.add(version)
-        session.flush()
+
     joined = update(GradeRow).filter_by(suite_id=suite.id, version=None)
     session.execute(joined.where(GradeRow.id <= content.last_grade).values(version=version.version))
     return version, version is not newest
+
+
+def save_apart(
+    session: Session, context: Context, suite: SuiteRow, content: Amended, packed: blobs.Packed
+) -> JudgmentsRow:
+    """Keeps judgments for one evaluation, and leaves the suite's as they are."""
+    apart = select(JudgmentsRow).where(JudgmentsRow.suite_id == suite.id, JudgmentsRow.version < 0)
+    if same := session.scalar(apart.filter_by(blob=packed.digest)):
+        return same
+    lowest = session.scalar(apart.with_only_columns(func.min(JudgmentsRow.version))) or 0
+    return _add(session, context, suite, lowest - 1, content, packed)
+
+
+def _add(
+    session: Session,
+    context: Context,
+    suite: SuiteRow,
+    number: int,
+    content: Amended,
+    packed: blobs.Packed,
+) -> JudgmentsRow:
+    version = JudgmentsRow(
+        suite_id=suite.id,
+        version=number,
+        blob=blobs.store(session, packed),
+        queries=len(content.judgments),
+        grades=sum(map(len, content.judgments.values())),
+        at=context.now,
+        author=context.asker.name,
+    )
+    session.add(version)
+    session.flush()
+    return version
+
+
+def only_adds(given: Judgments, old: Judgments) -> bool:
+    return all(
+        query in given and grades.items() <= given[query].items() for query, grades in old.items()
+    )
 
 
 def pending_grades(session: Session, suite: SuiteRow) -> int:

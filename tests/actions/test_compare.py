@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from scipy import stats
 
@@ -24,10 +26,10 @@ def test_a_change_is_split_into_the_labels_part_and_the_systems(evalbot, databas
     assert "= labels" in evalbot.run("compare s")
 
 
-def test_labels_alone_are_the_same_and_the_trend_marks_or_removes_them(evalbot, database):
+def test_labels_alone_are_no_change_and_the_trend_marks_or_removes_them(evalbot, database):
     evalbot(f"s {files(run=run(), judgments=judgments())} date=2026-03-01")
     evalbot(f"s {files(judgments=judgments(['new']))} run=run.json date=2026-03-01")
-    assert evalbot("compare 1 2")["verdict"] == "same"
+    assert evalbot("compare 1 2")["measures"]["recall"]["system"] == 0
     assert [point["judgments_changed"] for point in evalbot("trend s")["points"]] == [False, True]
     assert evalbot("trend s by=day")["points"][0]["judgments_changed"]
     assert [
@@ -42,7 +44,7 @@ def test_added_queries_are_named_and_not_credited_to_the_system(evalbot):
     evalbot(f"s {files(run=run(queries=QUERIES[:6]), judgments=judgments(queries=QUERIES[:6]))}")
     evalbot(f"s {files(run=run(), judgments=judgments())}")
     found = evalbot("compare s")
-    assert (found["verdict"], found["only_after"]) == ("same", QUERIES[6:])
+    assert (found["measures"]["recall"]["system"], found["only_after"]) == (0, QUERIES[6:])
 
 
 def test_counts_get_newcombe_and_fisher_and_f1_gets_neither(evalbot):
@@ -60,7 +62,23 @@ def test_counts_get_newcombe_and_fisher_and_f1_gets_neither(evalbot):
 def test_unclear_says_what_would_settle_it(evalbot):
     evalbot("s 8 10 12")
     evalbot("s 7 10 13")
-    assert "items in each evaluation would settle it" in evalbot.run("compare s")
+    assert re.search("Very roughly .* items in each evaluation might", evalbot.run("compare s"))
+
+
+@pytest.mark.parametrize(("ties", "verdict"), [(5, "unclear"), (25, "unclear"), (300, "same")])
+def test_same_needs_enough_ties_to_bound_the_share_that_could_differ(evalbot, ties, verdict):
+    queries = [f"q{number}" for number in range(ties)]
+    for _ in range(2):
+        evalbot(f"s {files(run=run(queries=queries), judgments=judgments(queries=queries))}")
+    assert evalbot("compare s")["verdict"] == verdict
+
+
+def test_a_run_with_no_results_is_broken_and_not_worse(evalbot):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    empty = evalbot(f"s {files(run={query: [] for query in QUERIES})} tag=pr-1")
+    assert (empty["drift"]["state"], evalbot("compare 1 2")["verdict"]) == ("broken", "broken")
+    assert "should hold" not in evalbot.run("compare 1 2")
+    evalbot("gate 2 max_drop=1", status=1)
 
 
 def test_unlike_things_are_not_comparable(evalbot):

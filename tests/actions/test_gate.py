@@ -5,14 +5,14 @@ import pytest
 from bot.actions.service import Service
 from bot.settings import load_settings
 from models import EvaluationRow
-from tests.support.runs import files, judgments, run
+from tests.support.runs import QUERIES, files, judgments, run, usual_nights
 
 
 def test_a_floor(evalbot):
     assert evalbot("gate s 8 2 2 min=recall:0.8,F2:80%")["passed"]
     failed = evalbot("gate s 7 2 3 min=recall:0.8", status=1)
     assert (failed["reasons"], failed["evaluation"]["id"]) == (
-        ["recall is 0.7, below its floor of 0.8."],
+        ["recall is 0.7, below its floor of 0.8. It was 0.8 in #1."],
         2,
     )
     assert evalbot("gate 1 min=recall:0.8")["passed"]
@@ -116,3 +116,46 @@ def test_a_series_that_has_dropped_fails(evalbot):
     assert evalbot("gate s")["passed"]
     evalbot("s 75 20 25")
     evalbot("gate s", status=1)
+
+
+def test_a_reversed_ranking_fails_and_the_gate_says_what_fell_and_where(evalbot):
+    good = {query: ["r0", "r1", *"abcdefghij"] for query in QUERIES}
+    evalbot(f"s {files(run=good, judgments=judgments())}")
+    reversed_run = files(run={query: results[::-1] for query, results in good.items()})
+    gate = evalbot(f"gate s {reversed_run} tag=pr-1 max_drop=0.02", status=1)
+    # Two hits at the top, of four: (1 + 0.6309) / (1 + 0.6309 + 0.5 + 0.4307).
+    assert gate["reasons"] == ["nDCG@10 went from 0.6367 in #1 to 0, a drop of more than 0.02."]
+    assert gate["losers"][0]["lost"] == ["r0", "r1"]
+    assert evalbot("compare 1 2")["verdict"] == "worse"
+
+
+def test_a_build_is_held_to_the_last_sound_evaluation_and_not_to_a_known_regression(evalbot):
+    usual_nights(evalbot)
+    for _ in range(2):
+        evalbot(f"s {files(run=run(hurt=6))}")
+    assert evalbot("gate s run=run.json tag=pr-1 max_drop=0.02", status=1)["reference"] == 8
+    evalbot("baseline 10")
+    assert evalbot("gate s run=run.json tag=pr-2 max_drop=0.02")["reference"] == 10
+
+
+def test_nor_to_one_under_a_floors_alert(slack, evalbot):
+    evalbot("s 80 20 20")
+    slack.command("watch s min=recall:0.78").message()
+    evalbot("s 74 20 26")
+    assert evalbot("gate s 74 20 26 tag=pr-1 max_drop=0.02", status=1)["reference"] == 1
+
+
+@pytest.mark.parametrize("tag", ["", "tag=pr-1"])
+@pytest.mark.parametrize("limit", ["max_drop=0.02", "min=recall:0.7"])
+def test_a_build_that_drops_the_queries_it_broke_fails_under_the_suites_judgments(
+    evalbot, tag, limit
+):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    fewer = files(run=run(hurt=4), judgments=judgments(queries=QUERIES[4:]))
+    reasons = evalbot(f"gate s {fewer} {tag} {limit}", status=1)["reasons"]
+    assert all(reason.startswith("Under the suite's judgments") for reason in reasons)
+
+
+def test_with_no_limits_a_fall_that_may_be_chance_does_not_pass(evalbot):
+    evalbot("s 80 20 20")
+    assert "may be chance" in evalbot("gate s 76 20 24 tag=pr-1", status=1)["reasons"][0]

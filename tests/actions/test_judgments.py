@@ -4,7 +4,7 @@ import pytest
 import sqlalchemy as sa
 
 from models.engine import create_engine
-from tests.support.runs import files, judgments, run
+from tests.support.runs import QUERIES, files, judgments, run
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -80,3 +80,26 @@ def test_queries_come_worst_first_by_any_measure(evalbot):
         "missed": ["r1", "r2", "r3"],
     }
     assert evalbot("--per-query show 1")["per_query"]["q1"]["recall"] == 0.75
+
+
+@pytest.mark.parametrize("aside", ["tag=try", "date=2020-01-01"])
+def test_an_experiment_or_old_run_takes_nothing_from_the_judgments_until_adopted(
+    evalbot, database, aside
+):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    few = files(judgments=judgments(queries=QUERIES[7:]))
+    tried = evalbot(f"s run=run.json {few} {aside}")
+    assert (tried["queries"], tried["own_judgments"]) == (3, True)
+    assert "adopt id=2" in evalbot.run("show 2")
+    nightly = evalbot(f"s {files(run=run(hurt=5))}")
+    assert (nightly["queries"], nightly["measures"]["recall"]) == (10, 0.5)
+    evalbot("adopt 2")
+    assert evalbot("s run=run.json")["queries"] == 3
+
+
+def test_an_experiment_may_give_the_first_judgments_and_add_to_them_but_not_regrade(evalbot):
+    evalbot(f"s {files(run=run(), judgments=judgments())} tag=a")
+    evalbot(f"s run=run.json {files(judgments=judgments(['new']))} tag=b")
+    regraded = {query: dict.fromkeys(ids, 2) for query, ids in judgments(["new"]).items()}
+    assert evalbot(f"s run=run.json {files(judgments=regraded)} tag=c")["own_judgments"]
+    assert [each["grades"] for each in evalbot("judgments s")["versions"]] == [50, 40]

@@ -28,7 +28,7 @@ NEEDS_SLACK = {"share", "upload", "rerun", "watch", "unwatch", "mute"}
 MEMBERS_ONLY = {"publish", "token", "revoke"}
 FOR_ANY_PERSON = {
     *("suites", "export", "baseline", "delete", "restore", "rename", "configure", "judge"),
-    *("grade", "relabel", "tokens", "unpublish"),
+    *("grade", "relabel", "adopt", "tokens", "unpublish"),
 }
 REFUSED = {
     Role.MEMBER: set(),

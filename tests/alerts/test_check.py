@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.alerts import posted
+from tests.support.runs import QUERIES, files, judgments, run
 
 
 def news(slack):
@@ -27,8 +28,9 @@ def test_an_open_alert_follows_its_series_when_another_becomes_the_main_one(slac
     evalbot(f"configure s series={evalbot('s 9 1 1')['series']}")
     evalbot("s 10 20 90 tag=bm25")
     evalbot("s 80 20 20 tag=bm25")
+    evalbot("s 80 20 20 tag=bm25")
     evalbot("s 10 20 90 tag=bm25")
-    _, still, recovered = news(slack)
+    _, still, *_, recovered = news(slack)
     assert ("Still down" in still, "Recovered" in recovered) == (True, True)
 
 
@@ -84,3 +86,27 @@ def test_mute_works_again_after_undo_and_only_in_the_alerts_channel(slack, evalb
     alert.click("Mute").message()
     evalbot("s 60 20 40")
     assert len(news(slack)) == 2
+
+
+@pytest.mark.parametrize(("kept", "told"), [(9, False), (3, True)])
+def test_watchers_hear_when_the_main_series_loses_many_queries(slack, evalbot, kept, told):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    slack.command("watch s").message()
+    evalbot(f"s run=run.json {files(judgments=judgments(queries=QUERIES[:kept]))}")
+    assert ["7 of" in text for text in news(slack)] == ([True] if told else [])
+
+
+def test_a_crash_in_the_first_week_alerts(slack, evalbot):
+    slack.command("watch s").message()
+    for tp in (90, 91, 90, 30):
+        evalbot(f"s {tp} 10 {100 - tp}")
+    [alert] = news(slack)
+    assert "dropped" in alert
+
+
+def test_a_channels_own_suite_is_a_scratch_pad_until_it_is_watched(slack):
+    for _ in range(8):
+        slack.command("80 20 20").message()
+    assert "dropped" not in slack.command("10 20 90").message().text.lower()
+    slack.command("watch").message()
+    assert "dropped" in slack.command("11 20 89").message().text.lower()

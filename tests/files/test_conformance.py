@@ -83,5 +83,5 @@ def test_the_published_comparison(data, evalbot):
         (0.01575, -0.01889, 0.05039), abs=5e-6
     )
     assert (ndcg["wins"], ndcg["ties"], ndcg["losses"], found["verdict"]) == (23, 3, 17, "unclear")
-    assert "About 400 queries would settle it" in evalbot.run("compare 1 2")
+    assert "Very roughly 400 queries might settle it" in evalbot.run("compare 1 2")
     assert evalbot("compare 1 3")["verdict"] == "better"

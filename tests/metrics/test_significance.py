@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -50,7 +52,8 @@ def outcome(difference, p, margin=0.1):
         ([outcome(0.2, 0.03), outcome(0.1, 0.04)], "unclear"),  # and stops at the first that fails
         ([outcome(0.2, 0.02), outcome(-0.1, 0.04)], "mixed"),
         ([outcome(-0.2, 0.001)], "worse"),
-        ([outcome(0.001, 0.7, 0.005)], "same"),
+        ([replace(outcome(0.001, 0.7, 0.005), sample=1000)], "same"),
+        ([outcome(0.001, 0.7, 0.005)], "unclear"),  # ten cases can't rule out a rare large change
         ([], "unclear"),
     ],
 )
@@ -62,3 +65,9 @@ def test_the_sample_needed_is_the_textbooks():
     # An effect of a quarter of a deviation needs 128 pairs for 80% power.
     assert outcome(0.05, 0.4).needed(tests=1) == 128
     assert outcome(0.9, 0.03).needed(tests=2) > 10
+
+
+def test_f1_has_wilsons_interval_of_the_overlap(evalbot):
+    low, high = stats.binomtest(8, 30).proportion_ci(method="wilson")
+    expected = [2 * low / (1 + low), 2 * high / (1 + high)]
+    assert evalbot("tp=8 fp=10 fn=12 save=no")["intervals"]["f1"] == pytest.approx(expected)

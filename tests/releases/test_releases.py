@@ -18,6 +18,8 @@ every_release = pytest.mark.parametrize("release", sorted(p.name for p in HERE.g
 WORDING = {"message", "text", "reason", "reasons", "label", "warnings", "what"}
 ACCIDENTS = {"at", "expires_at", "start", "token", "link", "rows", "manifest"}
 """Keys whose values depend on when or where a command ran, or may grow."""
+CORRECTED = {"compare 1 10": {"judged", "needed"}}
+"""Results that were wrong: a run was not judged on its order."""
 
 
 def unpacked(release, name):
@@ -75,7 +77,7 @@ def test_every_kind_of_evaluation_opens_whole(evalbot, request, monkeypatch, kep
     else:
         shutil.copy(HERE / "0001/evalbot.db", "evalbot.db")
     for words, expected in json.loads((HERE / "0001/answers.json").read_text()).items():
-        assert list(differences(evalbot(words), expected, place=words)) == []
+        assert list(differences(evalbot(words), expected, CORRECTED.get(words, ()), words)) == []
     assert evalbot(f"s {files(run=run(hurt=2))}")["drift"]["state"] == "dropped"
 
 

@@ -1,3 +1,5 @@
+import datetime as dt
+
 import pytest
 
 from tests.support.runs import files, judgments, run, usual_nights
@@ -118,3 +120,40 @@ def test_a_fall_that_one_night_in_a_hundred_has_is_no_drop(evalbot):
     # F1 wobbles by 2 points. 73% is 3.1 deviations under 80%: p is 0.009 with 7 degrees.
     nights = [f"{tp} {100 - tp} {100 - tp} measures=f1" for tp in (*(78, 82) * 4, 73)]
     assert states(evalbot, *nights)[-1] == "steady"
+
+
+def daily(*found):
+    """Of 1,000 relevant items, so many were found each day."""
+    start = dt.date(2026, 1, 5)
+    return [
+        f"tp={tp} fn={1000 - tp} measures=recall date={start + dt.timedelta(days=day)}"
+        for day, tp in enumerate(found)
+    ]
+
+
+NOISY = (800, 812, 791, 805, 786, 809, 798, 815, 793, 802)
+
+
+def test_running_the_same_thing_again_on_the_same_day_is_no_more_evidence(evalbot):
+    *usual, low = daily(*NOISY, 775)
+    assert set(states(evalbot, *usual, *[low] * 20)[7:]) == {"steady"}
+    assert "dropped" in states(evalbot, *daily(*NOISY, *[775] * 8)[11:])
+
+
+def test_a_slow_slide_is_caught_and_called_one(evalbot):
+    sliding = [800 - 4 * day + (3 if day % 2 else -3) for day in range(20)]
+    assert states(evalbot, *daily(*NOISY, *sliding))[-1] == "dropped"
+    assert evalbot("why s")["gradual"]
+    assert "sliding" in evalbot.run("why s")
+
+
+def test_a_step_is_not_called_a_slide(evalbot):
+    states(evalbot, *daily(*NOISY, *(tp - 100 for tp in NOISY)))
+    assert (evalbot("why s")["onset"], evalbot("why s")["gradual"]) == (11, False)
+
+
+def test_a_second_fluke_waits_for_the_next_evaluation_and_passes_no_gate(evalbot):
+    *nights, next_one = daily(*NOISY, 700, 800, 805, 795, 705, 700)
+    assert states(evalbot, *nights)[10:] == ["dropped", "dropped", "steady", "steady", "steady"]
+    assert "may have dropped" in evalbot("gate s", status=1)["reasons"][0]
+    assert evalbot(f"s {next_one}")["drift"]["onset"] == 15

@@ -1,0 +1,26 @@
+"""Noticing that a suite is scored on far fewer queries, which no score would show."""
+
+from sqlalchemy.orm import Session
+
+from bot.results.alerts import LostQueries
+from bot.results.scores import Kind
+from bot.store.rescoring import same_judgments
+from bot.store.series import newest_first
+from bot.store.versions import judgments_in
+from models import JudgmentsRow, SeriesRow
+
+LARGE_PART = 0.2
+
+
+def lost_queries(
+    session: Session, main: SeriesRow, version: JudgmentsRow | None
+) -> LostQueries | None:
+    """How many queries of the main series' newest run these judgments lack, if that is many."""
+    if version is None or main.kind != Kind.RUN:
+        return None
+    last = session.scalars(newest_first(main.id).limit(1)).one()
+    if last.judgments_id is None or same_judgments(session, last.judgments_id, version.id):
+        return None
+    old, new = judgments_in(session, last.judgments_id), judgments_in(session, version.id)
+    lost = len(old.keys() - new.keys())
+    return LostQueries(lost, len(old), last.id) if lost >= LARGE_PART * len(old) else None

@@ -1,0 +1,97 @@
+"""Pairing two evaluations case by case, and naming the cases that got worse and better."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from sqlalchemy.orm import Session
+
+from bot.analysis.documents import query_change
+from bot.metrics import significance
+from bot.metrics.ranking import Judgments
+from bot.metrics.significance import ROUNDING, Test
+from bot.results.cases import Cases, QueryChange
+from bot.results.scores import Conventions
+from bot.scoring.items import ItemPairs, pair_items
+from bot.store.rescoring import Pairing, items_of, pair, same_judgments
+from bot.store.rows import scores_of, stored_query_scores
+from bot.store.versions import judgments_in
+from models import EvaluationRow
+
+_QUERIES_KEPT, _ITEMS_KEPT = 10, 100
+
+
+@dataclass(frozen=True)
+class QueryPairs:
+    """What `ItemPairs` is to a classifier, for two runs."""
+
+    pairing: Pairing
+    judgments: Judgments
+    conventions: Conventions
+    covered_before: set[str]
+    relabelled: bool
+
+    def changes(self, name: str) -> list[float]:
+        return self.pairing.changes(name)
+
+    def tests(self, names: Sequence[str]) -> dict[str, Test]:
+        return {name: test for name in names if (test := significance.paired(self.changes(name)))}
+
+    def standings(self, by: str) -> list[float]:
+        return self.changes(by)
+
+    def case(self, place: int, by: str) -> QueryChange:
+        (i, j), before, after = self.pairing.shared[place], self.pairing.before, self.pairing.after
+        levels = after.queries[j], before.values[by][i], after.values[by][j]
+        grades = self.judgments[after.queries[j]]
+        return query_change(levels, [before.found[i]], after.found[j], grades, by, self.conventions)
+
+    def unshared(self) -> tuple[set[str], set[str]]:
+        covered = self.pairing.after.covered()
+        return self.covered_before - covered, covered - self.covered_before
+
+
+Pairs: TypeAlias = QueryPairs | ItemPairs
+
+
+def pair_cases(
+    session: Session,
+    older: EvaluationRow,
+    newer: EvaluationRow,
+    names: Sequence[str],
+    under: int | None = None,
+) -> Pairs | None:
+    """Runs are paired under the newer one's judgments, or `under`. None if no case is shared."""
+    scores = scores_of(session, newer)
+    if not scores.run:
+        old, new = items_of(session, older), items_of(session, newer)
+        return pair_items(old, new) if old and new else None
+    version = under or newer.judgments_id or 0
+    pairing = pair(session, older, newer, names, under=version)
+    covered = (stored_query_scores(session, older) or pairing.before).covered()
+    relabelled = not same_judgments(session, older.judgments_id, version)
+    return QueryPairs(
+        pairing, judgments_in(session, version), scores.conventions, covered, relabelled
+    )
+
+
+def losers_and_gainers(pairs: Pairs, by: str) -> Cases:
+    are_queries, standings = isinstance(pairs, QueryPairs), pairs.standings(by)
+    kept = _QUERIES_KEPT if are_queries else _ITEMS_KEPT
+    moved = sorted(
+        (change, place) for place, change in enumerate(standings) if abs(change) > ROUNDING
+    )
+    worse = [place for change, place in moved if change < 0]
+    better = [place for change, place in reversed(moved) if change > 0]
+    only_before, only_after = pairs.unshared()
+    return Cases(
+        are_queries,
+        len(standings),
+        by,
+        len(worse),
+        len(better),
+        tuple(pairs.case(place, by) for place in worse[:kept]),
+        tuple(pairs.case(place, by) for place in better[:kept]),
+        tuple(sorted(only_before)),
+        tuple(sorted(only_after)),
+    )

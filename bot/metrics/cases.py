@@ -1,0 +1,17 @@
+"""Cases: a run's queries or a classifier's items, which two evaluations can share."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.metrics.intervals import FEWEST_QUERIES, deviation
+
+
+def sampling_variances(changes: Mapping[str, Sequence[float]]) -> dict[str, float] | None:
+    """For each measure that has enough cases."""
+    enough = {name: each for name, each in changes.items() if len(each) >= FEWEST_QUERIES}
+    return {name: sampling_variance(each) for name, each in enough.items()} or None
+
+
+def sampling_variance(changes: Sequence[float]) -> float:
+    """Of one evaluation's mean, going by how its cases changed since another: half is each
+    one's."""
+    return deviation(changes) ** 2 / (2 * len(changes))

@@ -1,0 +1,51 @@
+"""Cases: a run's queries or a classifier's items, as two evaluations share them."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bot.phrases import counted
+
+
+@dataclass(frozen=True)
+class QueryChange:
+    query: str
+    before: float
+    after: float
+    lost: tuple[str, ...]
+    """Relevant documents that the measure used to see, and no longer does."""
+    gained: tuple[str, ...]
+    demoted: tuple[str, ...]
+
+    @property
+    def change(self) -> float:
+        return self.after - self.before
+
+
+@dataclass(frozen=True)
+class ItemChange:
+    item: str
+    """Its ID, or else its row, counted from 1."""
+    text: str | None
+    actual: str
+    before: str
+    after: str
+
+
+CaseChange: TypeAlias = QueryChange | ItemChange
+
+
+@dataclass(frozen=True)
+class Cases:
+    are_queries: bool
+    shared: int
+    by: str
+    """The measure that orders the losers and the gainers."""
+    worse: int
+    better: int
+    losers: tuple[CaseChange, ...]
+    gainers: tuple[CaseChange, ...]
+    only_before: tuple[str, ...]
+    only_after: tuple[str, ...]
+
+    def counted(self, number: int) -> str:
+        return counted(number, "query", "queries") if self.are_queries else counted(number, "item")

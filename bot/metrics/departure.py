@@ -8,7 +8,7 @@ from statistics import NormalDist, fmean, median
 
 from bot.metrics.significance import ROUNDING
 
-ALPHA = 0.0015
+ALPHA = 0.0012
 SMALLEST_CHANGE = 0.01
 NOISE_FLOOR = 0.001
 MOST_EARLIER = 30
@@ -87,7 +87,7 @@ class Trail:
         found = [(p, split) for split in self._splits() if (p := self._p(split)) < alpha]
         if not found:
             return None
-        split = min(found, key=lambda each: (len(each[1].recent) > _SUDDEN, each[0]))[1]
+        _, split = min(found, key=lambda each: _as_an_onset(*each))
         if self._mean(split.recent) > self._mean(split.before):
             return self._described(split)
         if slide := self.slide_length(margin=_CLEARLY * split.scale):
@@ -254,6 +254,12 @@ class Trail:
 
     def _weekend_share(self, places: Sequence[int]) -> float:
         return self._weight([i for i in places if self._values[i].weekend]) / self._weight(places)
+
+
+def _as_an_onset(p: float, split: _Split) -> tuple[bool, float]:
+    """Less is likelier. A change that began earlier would probably have been noticed earlier."""
+    length = len(split.recent)
+    return length > _SUDDEN, p * length**2
 
 
 def _step(along: int) -> float:

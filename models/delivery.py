@@ -66,6 +66,8 @@ class WatchRow(Base):
     channel: Mapped[str]
     every: Mapped[bool]
     floors: Mapped[dict[str, Any]]
+    mentions: Mapped[list[str] | None]
+    """The Slack IDs of the people and groups that an alert mentions."""
     at: Mapped[dt.datetime]
     author: Mapped[str]
 
@@ -81,6 +83,7 @@ class AlertRow(Base):
     series_id: Mapped[int] = mapped_column(ForeignKey("series.id", ondelete="CASCADE"))
     thread: Mapped[str | None]
     muted: Mapped[bool]
+    taken_by: Mapped[str | None]
     onset: Mapped[int | None]
     """The evaluation where its drop began. None if only a floor raised it."""
     closed_at: Mapped[dt.datetime | None]

@@ -59,7 +59,9 @@ def preview(request: Record, context: Context, loaded: LoadedInput) -> Evaluatio
             request, context, loaded, _from_suite(session, request, context, loaded, suite)
         )
         if suite and (last := _last_of(session, suite, evaluation)):
-            return replace(evaluation, previous=Previous(last.id, last.measures, relabelled=False))
+            return replace(
+                evaluation, previous=Previous(last.id, last.at, last.measures, relabelled=False)
+            )
         return evaluation
 
 

@@ -28,7 +28,7 @@ from bot.store.context import Context
 from bot.store.conventions import remember
 from bot.store.drift import add_assessed
 from bot.store.main_series import is_experiment, main_series, settle_main
-from bot.store.rows import drift_of, evaluation_of, new_row
+from bot.store.rows import drift_of, evaluation_of, new_row, onset_time
 from bot.store.series import (
     LIVE,
     join,
@@ -127,6 +127,7 @@ def _store(
         judgments=used.version.version if used.version and not used.is_apart else None,
         own_judgments=used.is_apart,
         drift=drift_of(row),
+        since=onset_time(session, context, row),
         previous=previous,
         begins_suite=is_first,
         outside=None if main is series else series_of(main),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from bot.actions.attached import score_attached
 from bot.actions.baseline import baseline
 from bot.actions.compare import compare
 from bot.actions.configure import configure
@@ -15,6 +16,7 @@ from bot.actions.help import help_on
 from bot.actions.history import history
 from bot.actions.judge import grade, judge, relabel
 from bot.actions.judgments import adopt, judgments
+from bot.actions.note import add_note
 from bot.actions.overview import suites
 from bot.actions.publish import publish, unpublish
 from bot.actions.queries import queries
@@ -22,10 +24,11 @@ from bot.actions.record import record
 from bot.actions.rename import rename
 from bot.actions.share import share
 from bot.actions.show import show
+from bot.actions.status import status
 from bot.actions.tokens import revoke, token, tokens
 from bot.actions.trend import trend
-from bot.actions.upload import rerun, submit, upload
-from bot.actions.watch import mute, unwatch, watch
+from bot.actions.upload import open_form, rerun, submit, upload
+from bot.actions.watch import mute, take, unwatch, watch
 from bot.actions.why import why
 from bot.commands import requests as verbs
 from bot.commands.verbs import Request
@@ -72,6 +75,8 @@ ACTIONS: dict[type[Request[Any]], tuple[Callable[[Any, Context], Any], frozenset
         (verbs.ListJudgments.answered_by(judgments), ANYONE),
         (verbs.Help.answered_by(help_on), ANYONE),
         (verbs.Suites.answered_by(suites), PEOPLE),
+        (verbs.Status.answered_by(status), PEOPLE),
+        (verbs.Note.answered_by(add_note), PEOPLE),
         (verbs.Export.answered_by(export), PEOPLE),
         (verbs.Baseline.answered_by(baseline), PEOPLE),
         (verbs.Delete.answered_by(delete_evaluation), PEOPLE),
@@ -90,6 +95,9 @@ ACTIONS: dict[type[Request[Any]], tuple[Callable[[Any, Context], Any], frozenset
         (verbs.Share.answered_by(partial(share, answer)), IN_SLACK),
         (verbs.Upload.answered_by(upload), IN_SLACK),
         (verbs.SubmitUpload.answered_by(submit), IN_SLACK),
+        (verbs.ScoreAttached.answered_by(score_attached), IN_SLACK),
+        (verbs.OpenForm.answered_by(open_form), IN_SLACK),
+        (verbs.Take.answered_by(take), IN_SLACK),
         (verbs.Rerun.answered_by(rerun), IN_SLACK),
         (verbs.Watch.answered_by(watch), IN_SLACK),
         (verbs.Unwatch.answered_by(unwatch), IN_SLACK),

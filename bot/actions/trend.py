@@ -20,7 +20,7 @@ from bot.store.access import described, find_suite
 from bot.store.context import Context
 from bot.store.main_series import choose
 from bot.store.rescoring import scores_under
-from bot.store.rows import drift_of, scores_of
+from bot.store.rows import drift_of, evaluations_of, scores_of
 from bot.store.series import (
     ALWAYS_SCORED,
     LIVE,
@@ -66,7 +66,7 @@ def trend(request: Trend, context: Context) -> TrendLines:
         every = largest_first(session, suite)
         shown = [choose(session, suite, tag, request.series) for tag in request.tags or [None]]
         newest = [session.scalars(newest_first(series.id).limit(1)).one() for series in shown]
-        names = request.measures or tuple(dict.fromkeys((*HEADLINE_MEASURES, *newest[0].chosen)))
+        names = request.measures or _usual_measures(newest[0])
         today = newest_version(session, suite) if request.rescore else None
         readers = [
             _Reader(
@@ -83,12 +83,21 @@ def trend(request: Trend, context: Context) -> TrendLines:
         ]
         by, coarsened_from, points = _points(readers, request.by, request.display.most_points)
         lines = tuple(
-            Line(series_of(series), tuple(each), drift_of(last) if last.at < end else None)
-            for series, each, last in zip(shown, points, newest, strict=True)
+            Line(series_of(series), tuple(each), last if last.at < end else None)
+            for series, each, last in zip(
+                shown, points, evaluations_of(session, context, newest), strict=True
+            )
         )
         others = tuple(series_of(series) for series in every if series not in shown)
         suite_shown = described(suite, context.asker)
         return TrendLines(request, suite_shown, names, by, coarsened_from, lines, others)
+
+
+def _usual_measures(newest: EvaluationRow) -> tuple[str, ...]:
+    """If the headline tells of a drop, its measure is among the lines."""
+    episode = drift_of(newest).episode
+    moved = [episode.measure] if episode else []
+    return tuple(dict.fromkeys((*HEADLINE_MEASURES, *newest.chosen, *moved)))
 
 
 def _window(request: Trend, context: Context) -> tuple[dt.datetime, dt.datetime]:

@@ -1,11 +1,13 @@
 """Files that were given to a form wait as a job, so that scoring them delays no one."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from bot.commands.recording import checked_record
-from bot.commands.requests import Record, Rerun, SubmitUpload, Upload
-from bot.errors import NotFound, Refusal
+from bot.commands.requests import OpenForm, Record, Rerun, ScoreAttached, SubmitUpload, Upload
+from bot.commands.verbs import with_options
+from bot.errors import NotFound
 from bot.results.notice import Notice
 from bot.results.upload import UploadForm
 from bot.store.context import Context
@@ -13,11 +15,15 @@ from bot.store.queue import JobKind, enqueue
 from bot.store.upload import UploadJob
 from models import JobRow
 
-_QUEUED = "Your files are waiting to be scored. The answer will come here, or else in a DM."
+_QUEUED = "Scoring your files. The answer will come here, or else in a DM."
 
 
 def upload(request: Upload, context: Context) -> UploadForm:
     return UploadForm(request.suite)
+
+
+def open_form(request: OpenForm, context: Context) -> OpenForm:
+    return request
 
 
 def submit(request: SubmitUpload, context: Context) -> Notice:
@@ -40,9 +46,13 @@ def rerun(request: Rerun, context: Context) -> Notice:
         for name in request.option_names()
         if name != "id" and (value := getattr(request, name))
     }
-    if misplaced := answers.keys() - job.request.option_names():
-        raise Refusal(f"That upload holds only judgments, so {min(misplaced)}= has no place in it.")
-    again = replace(job.request, **answers)
+    again = with_options(job.request, answers)
+    context = replace(context, reply_to={**(context.reply_to or {}), **_conversation(job)})
     return submit(
         SubmitUpload(checked_record(again) if isinstance(again, Record) else again), context
     )
+
+
+def _conversation(job: UploadJob) -> Mapping[str, Any]:
+    """Files that came with a message are answered where that was, whatever button is pressed."""
+    return job.origin if isinstance(job.request, ScoreAttached) else {}

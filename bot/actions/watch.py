@@ -3,15 +3,15 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.alerts.decide import close_if_fine
-from bot.commands.requests import Mute, Unwatch, Watch
+from bot.alerts.decide import announce_taken, close_if_fine
+from bot.analysis.overview import summaries
+from bot.commands.requests import Mute, Take, Unwatch, Watch
 from bot.commands.write import choice
 from bot.errors import NotFound, Question
 from bot.results.notice import Notice
 from bot.results.watch import Watching
 from bot.store.access import described, find_suite, note_change, open_suite, visible
 from bot.store.context import Context
-from bot.store.series import largest_first
 from models import AlertRow, SuiteRow, WatchRow
 
 
@@ -21,7 +21,7 @@ def watch(request: Watch, context: Context) -> Watching:
         suite = open_suite(session, context.asker, request)
         if context.asker.external_place and not request.confirm:
             raise Question(
-                "This channel is, or may be, shared with another organisation. Its people would "
+                "This channel is shared with another organisation. Its people would "
                 "read this suite's scores, notes and queries.",
                 [choice("Watch it here anyway", request, confirm=True)],
             )
@@ -29,6 +29,7 @@ def watch(request: Watch, context: Context) -> Watching:
             suite_id=suite.id, channel=channel, at=context.now
         )
         row.every, row.floors, row.author = request.every, dict(request.min), context.asker.name
+        row.mentions = list(request.mention)
         session.add(row)
         note_change(session, context, suite, "had a channel watch it")
         session.flush()
@@ -37,8 +38,7 @@ def watch(request: Watch, context: Context) -> Watching:
             row.id,
             request,
             described(suite, context.asker),
-            context.asker.author,
-            bool(largest_first(session, suite)),
+            summaries(session, context, [suite])[0],
         )
 
 
@@ -57,20 +57,24 @@ def unwatch(request: Unwatch, context: Context) -> Notice:
             return Notice("unwatched", f"This channel does not watch {suite.name}.")
         session.delete(row)
         note_change(session, context, suite, "stopped a channel watching it")
-    undo = Watch(described(suite, context.asker).address, row.every, tuple(row.floors.items()))
+    floors, mentions = tuple(row.floors.items()), tuple(row.mentions or ())
+    undo = Watch(described(suite, context.asker).address, row.every, floors, mentions)
     return Notice("unwatched", f"This channel no longer watches {suite.name}.", undo=undo)
 
 
-def mute(request: Mute, context: Context) -> Notice:
-    channel = context.asker.channel
+def take(request: Take, context: Context) -> Notice:
     with context.changing() as session:
-        query = select(AlertRow, SuiteRow).select_from(AlertRow).join(WatchRow).join(SuiteRow)
-        here = query.where(
-            AlertRow.id == request.id, WatchRow.channel == channel, visible(context.asker)
-        )
-        if (found := session.execute(here).first()) is None:
-            raise NotFound(f"There is no alert {request.id} here.")
-        alert, suite = found
+        alert, suite = _alert(session, context, request.id)
+        if alert.taken_by != context.asker.name:
+            alert.taken_by = context.asker.name
+            note_change(session, context, suite, "took an alert")
+            announce_taken(session, alert, context.asker.name)
+    return Notice("taken", "The alert's thread will say that you are on it.")
+
+
+def mute(request: Mute, context: Context) -> Notice:
+    with context.changing() as session:
+        alert, suite = _alert(session, context, request.id)
         if alert.muted != (wanted := not request.undo):
             alert.muted = wanted
             note_change(session, context, suite, "muted an alert" if wanted else "unmuted an alert")
@@ -80,6 +84,14 @@ def mute(request: Mute, context: Context) -> Notice:
         else "That alert is no longer muted."
     )
     return Notice("muted", message, undo=Mute(alert.id, undo=alert.muted))
+
+
+def _alert(session: Session, context: Context, number: int) -> tuple[AlertRow, SuiteRow]:
+    query = select(AlertRow, SuiteRow).select_from(AlertRow).join(WatchRow).join(SuiteRow)
+    here = query.where(WatchRow.channel == context.asker.channel, visible(context.asker))
+    if (found := session.execute(here.where(AlertRow.id == number)).first()) is None:
+        raise NotFound(f"There is no alert {number} here.")
+    return found[0], found[1]
 
 
 def _watch(session: Session, suite: SuiteRow, channel: str | None) -> WatchRow | None:

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from sqlalchemy.orm import Session
 
+from bot.analysis.floors import under
 from bot.metrics.drift import DriftStatus, State
-from bot.metrics.significance import ROUNDING
 from bot.store.main_series import is_aside, main_series
 from bot.store.rescoring import value_of
 from bot.store.rows import drift_of
@@ -34,19 +34,14 @@ def check(session: Session, row: EvaluationRow, watch: WatchRow, alert: AlertRow
     series, drift = session.get_one(SeriesRow, row.series_id), drift_of(row)
     followed = alert is not None or _stands_for_the_suite(session, series)
     floors = watch.floors if followed else {}
-    values = {name: value_of(session, row, name) for name in floors}
-    below = {
-        name: (value, floors[name])
-        for name, value in values.items()
-        if value is not None and value < floors[name] - ROUNDING
-    }
+    below = under(session, row, floors)
     is_down = drift.alarming and (followed or _has_its_own_history(series))
     if below or (is_down and not _lacks_what_dropped(row, drift)):
         return Finding(Health.BAD, below)
     if (
         is_down
         or drift.unconfirmed
-        or None in values.values()
+        or any(value_of(session, row, name) is None for name in floors)
         or _lost_its_past(session, drift, alert)
     ):
         return Finding(Health.UNKNOWN, below)

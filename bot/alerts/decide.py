@@ -69,6 +69,12 @@ def close_if_fine(
                 _queue(session, News.ACCEPTED, watch, accepted, alert, {})
 
 
+def announce_taken(session: Session, alert: AlertRow, person: str) -> None:
+    if newest := _newest(session, alert.series_id):
+        watch = session.get_one(WatchRow, alert.watch_id)
+        _queue(session, News.TAKEN, watch, newest, alert, {}, by=[person])
+
+
 def _raise(session: Session, watch: WatchRow, row: EvaluationRow, finding: Finding) -> None:
     drift = drift_of(row)
     onset = drift.onset if drift.alarming else None
@@ -92,7 +98,7 @@ def _queue(
     below: dict[str, tuple[float, float]],
     **more: object,
 ) -> None:
-    if alert is None or not alert.muted:
+    if alert is None or not alert.muted or news is News.TAKEN:
         payload = {"news": news, "watch": watch.id, "evaluation": row.id, "below": below, **more}
         payload["alert"] = alert.id if alert else None
         enqueue(session, NewJob(JobKind.ANNOUNCE, payload, queue=watch.channel))

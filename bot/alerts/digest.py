@@ -1,24 +1,25 @@
 """The weekly digest: when it is due, and what it holds."""
 
 import datetime as dt
+from dataclasses import replace
 from typing import get_args
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.results.digest import Digest, Week
+from bot.analysis.overview import WEEK, summaries
+from bot.commands.limits import LARGEST_ID
+from bot.results.digest import Digest
+from bot.results.overview import SuiteSummary
 from bot.settings import Settings, Weekday
-from bot.store.access import described, visible
+from bot.store.access import visible
 from bot.store.context import Context
 from bot.store.database import Database
-from bot.store.main_series import main_series
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rows import evaluations_of
-from bot.store.series import newest_first
-from models import EvaluationRow, ReceiptRow, SuiteRow, WatchRow
+from bot.store.series import before
+from models import ReceiptRow, SuiteRow, WatchRow
 from models.engine import insert_if_new
-
-WEEK = dt.timedelta(days=7)
 
 
 def last_due(settings: Settings, now: dt.datetime) -> dt.datetime | None:
@@ -50,19 +51,15 @@ def digest_for(context: Context) -> Digest:
             .where(WatchRow.channel == channel, visible(context.asker))
         )
         suites = session.scalars(watched.order_by(SuiteRow.key)).all()
-        return Digest(tuple(_week(session, context, suite) for suite in suites))
+        found = [
+            _with_week_ago(session, context, each) for each in summaries(session, context, suites)
+        ]
+        return Digest(tuple(sorted(found, key=lambda each: each.urgency)))
 
 
-def _week(session: Session, context: Context, suite: SuiteRow) -> Week:
-    if (series := main_series(session, suite)) is None:
-        return Week(described(suite, context.asker), None, None, None)
-    main = newest_first(series.id).limit(1)
-    newest = session.scalars(main).one()
-    earlier = session.scalar(
-        main.where(EvaluationRow.at <= context.now - WEEK, EvaluationRow.id != newest.id)
-    )
-    quiet = context.now - newest.at
-    now, *then = evaluations_of(
-        session, context, [newest, earlier] if earlier and quiet < WEEK else [newest]
-    )
-    return Week(now.suite, now, then[0] if then else None, quiet.days if quiet >= WEEK else None)
+def _with_week_ago(session: Session, context: Context, summary: SuiteSummary) -> SuiteSummary:
+    if summary.newest is None or summary.days_quiet:
+        return summary
+    earlier = before(summary.newest.series.id or 0, context.now - WEEK, LARGEST_ID).limit(1)
+    then = evaluations_of(session, context, session.scalars(earlier).all())
+    return replace(summary, week_ago=then[0] if then else None)

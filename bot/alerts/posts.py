@@ -39,7 +39,8 @@ def prepare(context: Context, payload: dict[str, Any]) -> Post | None:
             return None
         news = News(payload["news"])
         alert = session.get(AlertRow, payload["alert"]) if payload["alert"] else None
-        if alert and (alert.muted or (news is News.ALERT and alert.thread)):
+        is_muted = alert is not None and alert.muted and news is not News.TAKEN
+        if is_muted or (alert and news is News.ALERT and alert.thread):
             return None
         if alert and alert.thread is None:
             if news in (News.RECOVERED, News.ACCEPTED):
@@ -53,6 +54,7 @@ def prepare(context: Context, payload: dict[str, Any]) -> Post | None:
             {name: (value, floor) for name, (value, floor) in payload["below"].items()},
             explain(session, context, row) if news is News.ALERT else None,
             LostQueries(**payload["lost"]) if "lost" in payload else None,
+            tuple(watch.mentions or ()) if news is News.ALERT else tuple(payload.get("by", ())),
         )
         return Post(watch.channel, alert.thread if alert else None, announcement)
 

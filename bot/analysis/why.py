@@ -1,5 +1,6 @@
 """Explaining where a series stands: since when, in which queries, and the judgments' part."""
 
+import datetime as dt
 from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean
@@ -9,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from bot.analysis.cases import losers_and_gainers, pair_cases
 from bot.analysis.documents import query_change
+from bot.analysis.floors import floors_of, under
 from bot.commands.requests import Why
 from bot.metrics.attribution import EVALUATIONS_BEFORE, EVALUATIONS_SINCE, grew, query_levels
 from bot.metrics.departure import MOST_EARLIER
@@ -16,8 +18,10 @@ from bot.metrics.drift import State
 from bot.metrics.intervals import deviation
 from bot.metrics.significance import ROUNDING
 from bot.results.cases import Cases, QueryChange
+from bot.results.overview import Below
 from bot.results.why import Explanation, MistakeChange
 from bot.store.context import Context
+from bot.store.main_series import main_series
 from bot.store.rescoring import Pairing, Purged, pair
 from bot.store.rows import drift_of, evaluations_of, scores_of
 from bot.store.series import (
@@ -28,9 +32,9 @@ from bot.store.series import (
     newest_first,
 )
 from bot.store.versions import judgments_in
-from models import EvaluationRow
+from models import EvaluationRow, SuiteRow
 
-_QUERIES_KEPT = 20
+_QUERIES_KEPT, _POINTS_KEPT = 20, 10
 
 
 def explain(session: Session, context: Context, row: EvaluationRow) -> Explanation:
@@ -46,7 +50,8 @@ def explain(session: Session, context: Context, row: EvaluationRow) -> Explanati
     newest, onset = evaluations_of(session, context, [row, start])
 
     episode = (drift.episode or drift.unconfirmed) if drift.state is not State.BROKEN else None
-    deciding = (episode.measure,) if episode else newest.scores.deciding
+    below = _under_floors(session, row)
+    deciding = (episode.measure,) if episode else (*below,) or newest.scores.deciding
     pasts = {name: _under_newest_judgments(usual_rows, relabellings, name) for name in deciding}
     changes = {
         name: value - fmean(past)
@@ -81,7 +86,31 @@ def explain(session: Session, context: Context, row: EvaluationRow) -> Explanati
         _items(session, usual_rows[-1], row, name)
         if usual_rows and newest.scores.classes
         else None,
+        _recent(session, context, row, name),
+        below,
     )
+
+
+def _recent(
+    session: Session, context: Context, row: EvaluationRow, name: str
+) -> tuple[tuple[int, dt.datetime, float], ...]:
+    """Under the newest judgments, so that a change of labels does not look like the fall."""
+    rows = session.scalars(before(row.series_id, row.at, row.id + 1).limit(_POINTS_KEPT)).all()[
+        ::-1
+    ]
+    relabellings = _relabellings(session, rows[0], row) if rows else []
+    return tuple(
+        (each.id, context.local(each.at), value)
+        for each in rows
+        for value in _under_newest_judgments([each], relabellings, name)
+    )
+
+
+def _under_floors(session: Session, row: EvaluationRow) -> Below:
+    main = main_series(session, session.get_one(SuiteRow, row.suite_id))
+    if main is None or main.id != row.series_id:
+        return {}
+    return under(session, row, floors_of(session, [row.suite_id])[row.suite_id])
 
 
 def _usual_before(session: Session, start: EvaluationRow) -> list[EvaluationRow]:

@@ -1,7 +1,7 @@
 """Routes for whatever supervises the process."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from fastapi import APIRouter
@@ -10,16 +10,19 @@ from fastapi.responses import JSONResponse
 _PATIENCE_SECONDS = 2
 
 
-def health_routes(checks: Mapping[str, Callable[[], bool]]) -> APIRouter:
+def health_routes(
+    database_is_up: Callable[[], bool], slack_is_connected: Callable[[], bool]
+) -> APIRouter:
     router = APIRouter(tags=["health"])
-    pool = ThreadPoolExecutor(len(checks), thread_name_prefix="ready")
-    running: dict[str, Future[bool]] = {}
+    pool = ThreadPoolExecutor(1, thread_name_prefix="ready")
+    running: Future[bool] | None = None
 
-    async def passes(name: str) -> bool:
+    async def database_answers() -> bool:
         # A frozen database never answers, so probes share one check, and don't pile up behind it.
-        if name not in running or running[name].done():
-            running[name] = pool.submit(checks[name])
-        check = asyncio.wrap_future(running[name])
+        nonlocal running
+        if running is None or running.done():
+            running = pool.submit(database_is_up)
+        check = asyncio.wrap_future(running)
         done, _ = await asyncio.wait([check], timeout=_PATIENCE_SECONDS)
         return bool(done) and check.result()
 
@@ -28,10 +31,10 @@ def health_routes(checks: Mapping[str, Callable[[], bool]]) -> APIRouter:
         """The process lives."""
         return {"alive": True}
 
-    @router.get("/readyz", responses={503: {"description": "Something is down"}})
+    @router.get("/readyz", responses={503: {"description": "The database is down"}})
     async def ready() -> JSONResponse:
-        """The database and Slack are up."""
-        states = dict(zip(checks, await asyncio.gather(*map(passes, checks)), strict=True))
-        return JSONResponse(states, 200 if all(states.values()) else 503)
+        """The database is up. Slack's state is only reported, since the API works without it."""
+        states = {"database": await database_answers(), "slack": slack_is_connected()}
+        return JSONResponse(states, 200 if states["database"] else 503)
 
     return router

@@ -1,42 +1,18 @@
 """The cards of an alert, and of what follows in its thread."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.cards import numbers
-from bot.cards.card import Bold, Card, Line, button, read_only
-from bot.cards.drift import drift_line
-from bot.cards.evaluation import evaluation_card, headline
+from bot.cards.card import Card, Mark, Mention, button, read_only
+from bot.cards.drift import mark_of, news
+from bot.cards.evaluation import evaluation_card, levels
 from bot.cards.why import explanation_card
-from bot.commands.requests import Adopt, Mute
-from bot.phrases import listed
+from bot.commands.requests import Adopt, Mute, Take
 from bot.results.alerts import Announcement, News
-
-_FOLLOW_UPS = {
-    News.STILL_BAD: "Still down",
-    News.UNCHECKED: "Could not be checked, so this stays open",
-    News.RECOVERED: "Recovered",
-    News.ACCEPTED: "Accepted",
-}
-
-
-def _follow_up(announcement: Announcement) -> str:
-    drift = announcement.evaluation.drift
-    back = drift and drift.episode and drift.episode.nights_back
-    if announcement.news is News.STILL_BAD and back and not announcement.below:
-        return "Looking better"
-    return _FOLLOW_UPS[announcement.news]
 
 
 def announcement_card(announcement: Announcement) -> Card:
-    evaluation, below = announcement.evaluation, announcement.below
-    floors: list[Line] = [
-        (
-            Bold("Under its floor: "),
-            f"{name} is {numbers.shown(name, value)}, and should be at least "
-            f"{numbers.shown(name, floor)}.",
-        )
-        for name, (value, floor) in below.items()
-    ]
+    evaluation = announcement.evaluation
     if lost := announcement.lost:
         return Card(
             f"{evaluation.suite.title} is no longer scored on {lost.number:,} of its "
@@ -44,25 +20,56 @@ def announcement_card(announcement: Announcement) -> Card:
             [
                 (
                     f"The judgments of #{evaluation.id} leave them out, so a fall there would "
-                    f"go unseen.",
+                    "go unseen.",
                 )
             ],
-            buttons=[button(f"Bring back the judgments of #{lost.since}", Adopt(lost.since))],
+            buttons=[
+                button(
+                    f"Bring back the judgments of #{lost.since}", Adopt(lost.since), primary=True
+                )
+            ],
+            mark=Mark.BROKEN,
         )
     if announcement.news is News.EVALUATION:
         return read_only(evaluation_card(evaluation))
-    if not (announcement.explanation and announcement.alert):
-        drift = [drift_line(evaluation.drift)] if evaluation.drift else []
-        return Card(f"{_follow_up(announcement)}. {headline(evaluation)}", [*floors, *drift])
-    card = read_only(explanation_card(announcement.explanation))
-    if not announcement.explanation.drift.alarming:
-        card = replace(
-            card,
-            headline=f"{evaluation.suite.title} #{evaluation.id} is under its floor for "
-            f"{listed([*below])}",
+    if announcement.news is News.TAKEN:
+        return Card(
+            "Someone is on it", [(*map(Mention, announcement.mentions), " took this alert.")]
         )
+    if announcement.explanation and announcement.alert:
+        found = replace(announcement.explanation, below=announcement.below)
+        return _alert(read_only(explanation_card(found)), announcement.alert, announcement.mentions)
+    return _follow_up(announcement)
+
+
+def _alert(card: Card, alert: int, mentions: Sequence[str]) -> Card:
+    people = [span for each in mentions for span in (Mention(each), " ")]
+    shown = [each for each in card.buttons if not each.in_menu][:2]
+    menu = [*[each for each in card.buttons if each not in shown][:4], button("Mute", Mute(alert))]
     return replace(
         card,
-        body=[*floors, *card.body],
-        buttons=[*card.buttons, button("Mute", Mute(announcement.alert))],
+        body=[*card.body, tuple(people)] if people else card.body,
+        buttons=[
+            *shown,
+            button("I'm on it", Take(alert)),
+            *(replace(each, in_menu=True) for each in menu),
+        ],
     )
+
+
+def _follow_up(announcement: Announcement) -> Card:
+    evaluation, below = announcement.evaluation, announcement.below
+    now, mark = levels(evaluation.scores), mark_of(evaluation, below)
+    change, drift = news(evaluation, below), evaluation.drift
+    match announcement.news:
+        case News.RECOVERED:
+            headline, mark = f"Recovered: {now}", Mark.GOOD
+        case News.ACCEPTED:
+            headline, mark = f"Accepted as the new level: {now}", None
+        case News.UNCHECKED:
+            headline, mark = f"Could not be checked, so this stays open: {now}", None
+        case _ if drift and drift.episode and drift.episode.nights_back and not below:
+            headline, mark = f"Looking better: {change}", None
+        case _:
+            headline = f"Still down: {change}"
+    return Card(headline, small_print=[(f"{evaluation.suite.title} #{evaluation.id}",)], mark=mark)

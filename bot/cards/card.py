@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import TypeAlias
 
 from bot.commands.requests import Share
@@ -26,24 +26,35 @@ class Typed:
 @dataclass(frozen=True)
 class Link:
     url: str
+    label: str = "link"
 
 
-Span: TypeAlias = str | Bold | Typed | Link | Author
+@dataclass(frozen=True)
+class Moved:
+    """A change, which a door that has colours shows as good or bad."""
+
+    text: str
+    better: bool
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A person or a group that is meant to be notified."""
+
+    id: str
+
+
+class Mark(StrEnum):
+    """A verdict at a glance. The words beside it say the same, for those who see no colour."""
+
+    BAD = "🔴"
+    BROKEN = "🟠"
+    GOOD = "🟢"
+    UP = "🔼"
+
+
+Span: TypeAlias = str | Bold | Typed | Link | Author | Moved | Mention
 Line: TypeAlias = tuple[Span, ...]
-
-
-@dataclass(frozen=True)
-class Fact:
-    name: str
-    value: str
-    interval: str = ""
-    change: str = ""
-    meaning: str = ""
-
-
-@dataclass(frozen=True)
-class Facts:
-    facts: Sequence[Fact]
 
 
 @dataclass(frozen=True)
@@ -97,6 +108,9 @@ class Button:
     """Its answer takes the place of a private card."""
     in_terminal: bool = False
     acts: bool = True
+    primary: bool = False
+    """It is the next step."""
+    in_menu: bool = False
 
 
 @dataclass(frozen=True)
@@ -104,7 +118,16 @@ class Buttons:
     buttons: Sequence[Button]
 
 
-Part: TypeAlias = Line | Facts | Table | Code | Figure | Buttons
+@dataclass(frozen=True)
+class Row:
+    """One entry of a list, with the button that leads on from it."""
+
+    text: str
+    button: Button
+    mark: Mark | None = None
+
+
+Part: TypeAlias = Line | Row | Table | Code | Figure | Buttons
 
 
 @dataclass(frozen=True)
@@ -114,21 +137,62 @@ class Card:
     body: Sequence[Part] = ()
     small_print: Sequence[Line] = ()
     buttons: Sequence[Button] = ()
+    mark: Mark | None = None
+    details: Sequence[Part] = ()
+    """What the Details button adds: more measures, intervals and the method."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.mark} {self.headline}" if self.mark else self.headline
 
 
-def button(
-    label: str, request: Request, *, replaces: bool = False, in_terminal: bool = False
-) -> Button:
+DETAILS = "Details"
+
+
+def button(label: str, request: Request, **traits: bool) -> Button:
     once = Once.ITS_OWN if request.acts and not request.is_repeatable else Once.NO
-    return Button(label, write(request), once, replaces, in_terminal, request.acts)
+    return Button(label, write(request), once, acts=request.acts, **traits)
+
+
+def next_step(label: str, request: Request) -> Button:
+    return button(label, request, primary=True, in_terminal=True)
+
+
+def details_button(request: Request) -> Button:
+    command = f"{write(request)} details=yes"
+    return Button(DETAILS, command, replaces=True, in_terminal=True, acts=False)
+
+
+def in_detail(card: Card) -> Card:
+    buttons = [each for each in card.buttons if each.label != DETAILS]
+    return replace(card, body=[*card.body, *card.details], buttons=buttons, details=())
 
 
 def share_button(request: Request) -> Button:
     return button("Share", Share(request))
 
 
-def read_only(card: Card) -> Card:
-    """For a whole channel: only the buttons that show something, privately, to whoever clicks."""
-    body = [part for part in card.body if not isinstance(part, Buttons)]
-    buttons = [replace(each, replaces=False) for each in card.buttons if not each.acts]
-    return replace(card, body=body, buttons=buttons)
+def read_only(card: Card, speaker: str | None = None) -> Card:
+    """For a whole channel: only the buttons that show something, privately, to whoever clicks.
+
+    To name a person there would notify them, so nobody but the `speaker` is named.
+    """
+
+    def unnamed(line: Line) -> Line:
+        return tuple(
+            "a colleague"
+            if isinstance(span, Author) and span.in_slack and span.name != speaker
+            else span
+            for span in line
+        )
+
+    return replace(
+        card,
+        body=[
+            unnamed(part) if isinstance(part, tuple) else part
+            for part in card.body
+            if not isinstance(part, Buttons)
+        ],
+        small_print=[line for line in card.small_print if unnamed(line) == line],
+        buttons=[replace(each, replaces=False) for each in card.buttons if not each.acts],
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Line
+from bot.cards.card import Bold, Line, Moved
 from bot.phrases import clipped, listed
 from bot.results.cases import CaseChange, Cases, ItemChange
 
@@ -15,15 +15,15 @@ def case_lines(changes: Sequence[CaseChange], name: str) -> Iterator[Line]:
             yield (
                 "• ",
                 Bold(clipped(each.item)),
-                f"{text}  is {each.actual}; called {each.before} → {each.after}",
+                f"{text}  is {each.actual}; was called {each.before}, now {each.after}",
             )
             continue
         documents = {"lost": each.lost, "ranks lower": () if each.lost else each.demoted}
         if each.change > 0:
             documents = {"gained": each.gained}
-        what = "".join(f"; {verb} {listed(ids, 4)}" for verb, ids in documents.items() if ids)
-        levels = f"{numbers.shown(name, each.before)} → {numbers.shown(name, each.after)}"
-        yield "• ", Bold(clipped(each.query)), f"  {levels}{what}"
+        what = "".join(f"; {verb} {listed(ids, 2)}" for verb, ids in documents.items() if ids)
+        levels = Moved(numbers.from_to(name, each.before, each.after), each.change > 0)
+        yield "• ", Bold(clipped(each.query)), "  ", levels, what
 
 
 def worst_cases(cases: Cases, most: int = 5) -> Iterator[Line]:

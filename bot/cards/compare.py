@@ -1,167 +1,184 @@
 """The card of a comparison."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Card, Line, Part, Table, button, share_button
+from bot.cards.card import (
+    Bold,
+    Card,
+    Line,
+    Mark,
+    Moved,
+    Part,
+    Span,
+    Table,
+    button,
+    details_button,
+    share_button,
+)
 from bot.cards.cases import case_lines
+from bot.cards.evaluation import name_of
 from bot.commands.requests import Baseline, Compare, Judge
 from bot.metrics.intervals import FEWEST_QUERIES
 from bot.metrics.significance import Verdict, moved
-from bot.phrases import counted, listed
-from bot.results.cases import Cases
+from bot.phrases import listed
 from bot.results.compare import Comparison, MeasureChange
 
-_QUERIES_SHOWN = 5
+_CASES_SHOWN, _CASES_IN_DETAIL = 3, 10
 _HEADLINES = {
-    Verdict.BETTER: "is better than {}",
-    Verdict.WORSE: "is worse than {}",
-    Verdict.MIXED: "is both better and worse than {}",
-    Verdict.SAME: "is the same as {}",
-    Verdict.UNCLEAR: "against {} is unclear",
-    Verdict.BROKEN: "against {} is broken",
-    Verdict.NOT_COMPARABLE: "can't be compared with {}",
+    Verdict.BETTER: ("{} is better than {}", Mark.GOOD),
+    Verdict.WORSE: ("{} is worse than {}", Mark.BAD),
+    Verdict.MIXED: ("{} is both better and worse than {}", Mark.BROKEN),
+    Verdict.SAME: ("{} is the same as {}", None),
+    Verdict.UNCLEAR: ("It is unclear whether {} differs from {}", None),
+    Verdict.BROKEN: ("{} can't be weighed against {}: one is broken", Mark.BROKEN),
+    Verdict.NOT_COMPARABLE: ("{} can't be compared with {}", None),
 }
 
 
 def comparison_card(found: Comparison) -> Card:
-    before, after = found.before, found.after
-    other = f"the baseline, #{before.id}" if found.against_baseline else f"#{before.id}"
-    headline = f"{after.suite.title} #{after.id} {_HEADLINES[found.verdict].format(other)}"
+    before, after, (pattern, mark) = found.before, found.after, _HEADLINES[found.verdict]
+    old, new = _names(found)
+    headline = pattern.format(new, f"the baseline, {old}" if found.against_baseline else old)
     if found.verdict is Verdict.NOT_COMPARABLE:
         sorts = " ".join(f"#{each.id} is {each.series.title}." for each in (before, after))
-        rule = "Both need the same kind of input, k, level and positive class."
-        return Card(headline, [(f"{sorts} {rule}",)])
+        return Card(
+            headline, [(f"{sorts} Both need the same kind of input, k, level and positive class.",)]
+        )
 
-    sizes = ", ".join(
-        f"{n} {numbers.signed(n, found.measures[n].system)}" for n in found.deciding[:3]
-    )
-    body: list[Part] = [
-        (Bold(f"{found.verdict.capitalize()}: "), _verdict(found)),
-        *_caveats(found),
-        _table(found),
-    ]
-    if found.relabelled:
-        body += _split(found)
-    if found.cases:
-        body += _queries(found.cases, before.id, after.id)
-    suite = after.suite.address
-    buttons = [share_button(Compare(suite, before.id, after.id, found.asked))]
-    buttons += [button(f"Make #{after.id} the baseline", Baseline(after.id))] if after.id else []
-    buttons += [button("Judge", Judge(suite))] if after.scores.run else []
-    if found.relabelled:
-        headline += " under the same judgments"
-    return Card(f"{headline} ({sizes})", body, [(line,) for line in _method(found)], buttons)
+    body: list[Part] = [_verdict(found), *_caveats(found)]
+    if found.cases and found.verdict in (Verdict.WORSE, Verdict.MIXED):
+        body.append((Bold(f"Lost most, by {found.cases.by}"),))
+        body += case_lines(found.cases.losers[:_CASES_SHOWN], found.cases.by)
+    details: list[Part] = [_table(found), *_split(found), *_cases(found), _method(found)]
+    request = Compare(after.suite.address, before.id, after.id, found.asked)
+    buttons = [replace(details_button(request), primary=True), share_button(request)]
+    if after.id:
+        buttons.append(button(f"Make #{after.id} the baseline", Baseline(after.id), in_menu=True))
+    if after.scores.run:
+        buttons.append(button("Judge", Judge(request.suite), in_menu=True))
+    small_print = [(f"{after.suite.title} #{after.id} against #{before.id}",)]
+    return Card(headline, body, small_print, buttons, mark, details)
 
 
-def _verdict(found: Comparison) -> str:
-    unit = "queries" if found.after.scores.run else "items"
+def _names(found: Comparison) -> tuple[str, str]:
+    """By tag; where that does not tell them apart, by note; and failing that by number."""
+    pair = found.before, found.after
+    old, new = map(name_of, pair)
+    if old == new:
+        old, new = (name_of(replace(each, series=replace(each.series, tag=None))) for each in pair)
+    return (old, new) if old != new else (f"#{found.before.id}", f"#{found.after.id}")
+
+
+def _verdict(found: Comparison) -> Line:
     if found.verdict is Verdict.BROKEN:
         empty = found.after if found.after.scores.is_empty_run else found.before
-        return f"no query of #{empty.id} has results. Check what made the run."
+        return (f"No query of #{empty.id} has results. Check what made the run.",)
+    cases, spans = found.cases, list[Span]()
+    names = (
+        found.moved
+        or [n for n in found.after.scores.leading if n in found.deciding]
+        or found.deciding
+    )
+    for name in names[:3]:
+        each = found.measures[name]
+        if each.after is not None and each.system is not None:
+            said = numbers.movement(name, each.after - each.system, each.after)
+            said = said if spans else numbers.sentence(said)
+            spans += [", ", Moved(said, each.system > 0) if name in found.moved else said]
+    if spans and cases and cases.worse + cases.better:
+        spans.append(f": {cases.counted(cases.better)} gained, {cases.worse:,} lost")
+    return *spans[1:], ". " if spans else "", _certainty(found)
+
+
+def _certainty(found: Comparison) -> str:
     if found.moved:
-        moves = (
-            f"{name} {'rose' if test.difference > 0 else 'fell'} "
-            f"by {numbers.size(name, test.difference)}"
-            for name in found.moved
-            if (test := found.measures[name].test)
-        )
-        return f"{', '.join(moves)}. That should hold on other {unit} too."
+        return "That is unlikely to be chance."
     if found.verdict is Verdict.SAME:
-        return f"any difference in {' or '.join(found.deciding)} is within one point."
-    doubt = "this could be chance, or a real change that there is too little here to show."
+        return "Any difference is within one point."
+    doubt = "That could be chance."
     if found.cases and found.cases.shared and not found.cases.worse + found.cases.better:
-        doubt = f"all {found.cases.counted(found.cases.shared)} tie, but others might not."
+        doubt = f"All {found.cases.counted(found.cases.shared)} tie, but others might not."
     if found.needed:
+        unit = "queries" if found.after.scores.run else "items"
         each = "" if found.cases else " in each evaluation"
         return (
             f"{doubt} Very roughly {int(float(f'{found.needed:.1g}')):,} {unit}{each} might "
-            f"settle it."
+            "settle it."
         )
     if found.cases:
-        return f"a test needs at least {FEWEST_QUERIES} queries that both runs share."
-    return "none of the measures that it is judged on is a proportion of items, so none is tested."
+        return f"A test needs at least {FEWEST_QUERIES} queries that both runs share."
+    return "None of these measures is a share of items, so none can be tested."
 
 
 def _caveats(found: Comparison) -> Iterator[Line]:
     tests = {name: each.test for name, each in found.measures.items() if each.test}
-    others = [
-        f"{name} {numbers.signed(name, tests[name].difference)}"
-        for name in moved(tests)
-        if name not in found.deciding and not name.startswith("Judged")
-    ]
+    others = [n for n in moved(tests) if n not in found.deciding and not n.startswith("Judged")]
     if others and not found.moved:
-        yield (f"Outside the verdict, these moved: {listed(others)}. measures= judges on them.",)
+        yield (f"It is not judged on {listed(others)}, which did move. See Details.",)
+    if found.relabelled:
+        yield (
+            "The judgments differ, so both are scored under the newer ones. Details has the "
+            "labels' part.",
+        )
     if found.before.series.query != found.after.series.query:
         yield ("These are evaluations of different queries.",)
+    if cases := found.cases:
+        for each, only in ((found.before, cases.only_before), (found.after, cases.only_after)):
+            if only:
+                yield (f"Only #{each.id} has {cases.counted(len(only))}: {listed(only)}.",)
 
 
 def _table(found: Comparison) -> Table:
     def row(name: str, each: MeasureChange) -> tuple[str, ...]:
-        bounds = (
-            " to ".join(numbers.signed(name, end) for end in each.test.interval)
-            if each.test
-            else ""
-        )
-        return (
-            numbers.title(name),
-            numbers.shown(name, each.before),
-            numbers.shown(name, each.after),
-            numbers.signed(name, each.system),
-            bounds,
-            numbers.p_value(each.test.p if each.test else None),
-            *([f"{each.wins or 0}/{each.ties or 0}/{each.losses or 0}"] if found.cases else []),
-        )
+        change = numbers.signed(name, each.system)
+        if each.test:
+            bounds = " to ".join(numbers.signed(name, end) for end in each.test.interval)
+            change += f" ({bounds}), p {numbers.p_value(each.test.p)}"
+        return numbers.title(name), numbers.from_to(name, each.before, each.after), change
 
     change = "System's part" if found.relabelled else "Change"
-    header = ("Measure", f"#{found.before.id}", f"#{found.after.id}", change, "95% interval", "p")
-    rows = [row(name, each) for name, each in found.measures.items()]
-    return Table((*header, "Win/tie/loss") if found.cases else header, rows)
+    header = ("Measure", f"#{found.before.id} → #{found.after.id}", f"{change} (95% interval)")
+    return Table(header, [row(name, each) for name, each in found.measures.items()])
 
 
-def _split(found: Comparison) -> Iterator[Part]:
-    yield (
-        Bold("The judgments differ. "),
-        f"#{found.before.id} was scored again under those of #{found.after.id}, and the verdict is "
-        "about the system's part.",
-    )
-    rows = [
-        (
-            numbers.title(name),
-            *(
-                numbers.signed(name, part)
-                for part in (each.change, each.from_judgments, each.system)
-            ),
-        )
-        for name, each in found.measures.items()
-        if name in found.deciding or each.from_judgments
-    ]
-    yield Table(("", "Change", "= labels", "+ system"), rows, small=True)
-
-
-def _queries(details: Cases, before: int | None, after: int | None) -> Iterator[Line]:
-    for title, changes in (("Lost most", details.losers), ("Gained most", details.gainers)):
-        if changes:
-            yield (Bold(f"{title}, by {details.by}"),)
-            yield from case_lines(changes[:_QUERIES_SHOWN], details.by)
-    for number, queries in ((before, details.only_before), (after, details.only_after)):
-        if queries:
-            only = details.counted(len(queries))
-            yield (
-                Bold("Different queries: "),
-                f"only #{number} has results and judgments for {only}: {listed(queries)}.",
+def _split(found: Comparison) -> Iterator[Table]:
+    if found.relabelled:
+        rows = [
+            (
+                numbers.title(name),
+                numbers.signed(name, each.from_judgments),
+                numbers.signed(name, each.system),
             )
+            for name, each in found.measures.items()
+            if name in found.deciding or each.from_judgments
+        ]
+        yield Table(("Change", "= labels", "+ system"), rows, small=True)
 
 
-def _method(found: Comparison) -> Iterator[str]:
-    if found.cases and not found.cases.are_queries:
-        yield (
-            f"McNemar's exact test, or paired resampling, over "
-            f"{found.cases.counted(found.cases.shared)}"
+def _cases(found: Comparison) -> Iterator[Line]:
+    if (cases := found.cases) is None:
+        return
+    shown = _CASES_SHOWN if found.verdict in (Verdict.WORSE, Verdict.MIXED) else 0
+    lists = {
+        "Also lost" if shown else "Lost most": cases.losers[shown:],
+        "Gained most": cases.gainers,
+    }
+    for title, changes in lists.items():
+        if changes:
+            yield (Bold(f"{title}, by {cases.by}"),)
+            yield from case_lines(changes[:_CASES_IN_DETAIL], cases.by)
+
+
+def _method(found: Comparison) -> Line:
+    test = "Newcombe's interval and Fisher's p, which assume independent samples"
+    if cases := found.cases:
+        name = (
+            "A paired t-test"
+            if cases.are_queries
+            else "McNemar's exact test, or paired resampling,"
         )
-    elif found.cases:
-        yield f"paired t-test over {counted(found.cases.shared, 'query', 'queries')}"
-    else:
-        yield "Newcombe's interval and Fisher's p, which assume independent samples"
+        test = f"{name} over {cases.counted(cases.shared)}"
     holm = ", with Holm's correction" if len(found.deciding) > 1 else ""
-    yield f"judged on {', '.join(found.deciding)} at 5%{holm}"
+    return (f"{test}. Judged on {', '.join(found.deciding)} at 5%{holm}.",)

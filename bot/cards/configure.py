@@ -1,6 +1,7 @@
 """The card of what a suite remembers."""
 
 from bot.cards.card import Bold, Card, Part, button
+from bot.cards.evaluation import variant_name
 from bot.commands.requests import AUTOMATIC, Configure
 from bot.phrases import clipped, counted, listed
 from bot.results.configure import Configuration
@@ -19,14 +20,14 @@ def configuration_card(found: Configuration) -> Card:
         )
     ]
     if found.main:
-        how = "pinned" if found.pinned else "follows use"
-        body.append((Bold("Main series: "), f"{_described(found.main)}; {how}."))
+        how = "pinned" if found.pinned else "chosen by use"
+        body.append((Bold("It follows: "), f"{_described(found.main)}; {how}."))
     body += [(Bold("Also: "), _described(each)) for each in found.others[:_OTHERS_SHOWN]]
     if (more := len(found.others) - _OTHERS_SHOWN) > 0:
         body.append((f"And {more:,} smaller.",))
     buttons = [
         button(
-            f"Make series {each.id} the main one",
+            f"Follow {clipped(variant_name(each), 40)}",
             Configure(suite.address, series=each.id),
             replaces=True,
             in_terminal=True,
@@ -46,4 +47,7 @@ def configuration_card(found: Configuration) -> Card:
 
 
 def _described(series: Series) -> str:
-    return f"series {series.id} ({clipped(series.title)}), {counted(series.size, 'evaluation')}"
+    return (
+        f"{clipped(variant_name(series))}, {counted(series.size, 'evaluation')} "
+        f"(series={series.id})"
+    )

@@ -1,41 +1,87 @@
-"""How an evaluation stands against its series, in a sentence."""
+"""How an evaluation stands against those before it, in a few words."""
 
-from bot.cards import numbers
-from bot.cards.card import Bold, Line
+from collections.abc import Iterator
+
+from bot.cards import dates, numbers
+from bot.cards.card import Bold, Line, Mark
 from bot.metrics.departure import OWN_HISTORY
-from bot.metrics.drift import DriftStatus, State
+from bot.metrics.drift import Episode, State
+from bot.phrases import clipped, counted, listed
+from bot.results.evaluation import Evaluation
+from bot.results.overview import Below
+
+_MARKS = {
+    State.DROPPED: Mark.BAD,
+    State.BROKEN: Mark.BROKEN,
+    State.STEADY: Mark.GOOD,
+    State.IMPROVED: Mark.UP,
+}
 
 
-def drift_line(status: DriftStatus) -> Line:
-    if fall := status.unconfirmed:
-        size = numbers.size(fall.measure, fall.change)
-        return (
-            Bold("Not known yet: "),
-            f"{fall.measure} is {size} low, as once before by a fluke. The next evaluation "
-            f"will tell.",
-        )
-    return Bold(f"{status.state.capitalize()}: "), _reason(status)
+def mark_of(evaluation: Evaluation, below: Below | None = None) -> Mark | None:
+    """None while there is no verdict."""
+    drift = evaluation.shown_drift
+    if below and not (drift and drift.alarming):
+        return Mark.BAD
+    return _MARKS.get(drift.state) if drift and not drift.unconfirmed else None
 
 
-def _reason(status: DriftStatus) -> str:
-    if status.state is State.LEARNING:
-        return f"seeing a small drop takes {OWN_HISTORY} earlier evaluations."
-    if status.state is State.BROKEN:
-        return f"far more queries than usual have had no results, since #{status.onset}."
-    if episode := status.episode:
-        name, side = episode.measure, "below" if episode.change < 0 else "above"
-        if episode.gradual:
+def news(evaluation: Evaluation, below: Below | None = None) -> str | None:
+    """What changed, from what to what, and when. None if nothing did."""
+    drift, run = evaluation.shown_drift, evaluation.scores.run
+    when = dates.since(evaluation.since or evaluation.at, evaluation.at)
+    if drift and drift.state is State.BROKEN and run:
+        if run.unanswered:
             return (
-                f"{name} has been sliding since about #{episode.onset}, from its usual "
-                f"{numbers.shown(name, episode.usual)}."
+                f"no results for {run.unanswered:,} of "
+                f"{counted(run.queries, 'query', 'queries')} {when}"
             )
-        mending = " It is back this time; once more is a recovery." if episode.nights_back else ""
-        return (
-            f"since #{episode.onset}, {name} has been {numbers.size(name, episode.change)} {side} "
-            f"its usual {numbers.shown(name, episode.usual)}.{mending}"
+        return f"the results match none of the judged documents {when}"
+    if drift and drift.episode and (drift.alarming or not below):
+        return _episode(drift.episode, evaluation.scores.measures.get(drift.episode.measure), when)
+    return "; ".join(under_floors(below or {})) or None
+
+
+def _episode(episode: Episode, now: float | None, when: str) -> str:
+    name, usual = episode.measure, numbers.shown(episode.measure, episode.usual)
+    if now is None:
+        return f"{name} fell from {usual} {when}, and has no value now"
+    if episode.nights_back:
+        return f"{name} is back at {numbers.shown(name, now)}; once more, and it has recovered"
+    if episode.gradual:
+        return f"{name} has been sliding from {usual} to {numbers.shown(name, now)} {when}"
+    return f"{numbers.movement(name, episode.usual, now)} {when}"
+
+
+def under_floors(below: Below) -> list[str]:
+    return [
+        f"{name} is {numbers.shown(name, value)}, under its floor of {numbers.shown(name, floor)}"
+        for name, (value, floor) in below.items()
+    ]
+
+
+def doubts(evaluation: Evaluation) -> Iterator[Line]:
+    if evaluation.shown_drift and (fall := evaluation.shown_drift.unconfirmed):
+        yield (
+            Bold("Not known yet: "),
+            f"{fall.measure} is usually {numbers.shown(fall.measure, fall.usual)}. It has "
+            "dipped like "
+            "this before and come back, so the next evaluation will tell.",
         )
-    if status.recovered_from:
-        return f"it has recovered from the drop that began with #{status.recovered_from}."
-    if status.new_level_from:
-        return "this was accepted as the new usual level."
-    return "no change stands out from this series' usual noise."
+
+
+def method(evaluation: Evaluation) -> Iterator[Line]:
+    """For Details."""
+    drift = evaluation.shown_drift
+    if drift is None:
+        return
+    if drift.state is State.LEARNING:
+        yield (f"Still learning: seeing a small drop takes {OWN_HISTORY} earlier evaluations.",)
+    elif drift.recovered_from:
+        yield (f"It has recovered from the drop that began with #{drift.recovered_from}.",)
+    elif drift.new_level_from:
+        yield (f"The level since #{drift.new_level_from} is now the usual one.",)
+    yield (
+        f"Judged on {listed(evaluation.scores.deciding, 12)}. Series: "
+        f"{clipped(evaluation.series.title)}.",
+    )

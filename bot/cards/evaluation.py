@@ -3,48 +3,55 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.cards import numbers
+from bot.cards import dates, numbers
 from bot.cards.card import (
     Bold,
     Button,
     Card,
-    Fact,
-    Facts,
     Line,
     Link,
+    Mark,
+    Moved,
     Once,
     Part,
+    Span,
+    Table,
     Typed,
     button,
+    details_button,
+    next_step,
     share_button,
 )
-from bot.cards.drift import drift_line
-from bot.cards.inputs import input_parts, meaning, why_missing
-from bot.commands.inputs import PredictionsFile, Queries, RunFiles
+from bot.cards.drift import doubts, mark_of, method, news
+from bot.cards.inputs import input_details, input_parts, why_missing
+from bot.commands.inputs import Classes, Lists
 from bot.commands.requests import (
+    DEFAULT_SUITE,
     Adopt,
     Compare,
     Configure,
     Delete,
     ListQueries,
+    OpenForm,
     Restore,
     Show,
     Trend,
     Why,
 )
 from bot.commands.write import write
-from bot.metrics.measures import measure
-from bot.phrases import clipped
+from bot.metrics.counts import Counts
+from bot.metrics.drift import State
+from bot.phrases import clipped, counted, quoted
 from bot.results.evaluation import Evaluation, Saving
-from bot.results.scores import HEADLINE_MEASURES, Scores
+from bot.results.scores import Kind, Scores
+from bot.results.suites import Series
 
-_RUN_DEFAULTS = ("P@10", "nDCG@10", "AP", "RR")
 _UNSAVED = {
     Saving.NOT_WANTED: ("not saved", ""),
     Saving.DELETED: ("deleted", ""),
     Saving.PENDING: (
         "not saved yet",
-        "The database is slow. Another message will say how it ends.",
+        "Another message will say how it ends.",
     ),
     Saving.FAILED: ("not saved", ""),
     Saving.IN_DOUBT: ("perhaps not saved", "Look in history. Try again never stores it twice."),
@@ -53,129 +60,204 @@ _UNSAVED = {
 
 def evaluation_card(evaluation: Evaluation) -> Card:
     scores = evaluation.scores
-    body: list[Part] = []
+    body: list[Part] = [
+        *_unsaved(evaluation),
+        *doubts(evaluation),
+        *_other_choices(scores),
+        *input_parts(scores),
+        *_before(evaluation),
+        *_placement(evaluation),
+        *((Bold("Warning: "), warning) for warning in scores.warnings),
+    ]
+    details = [
+        _every_measure(scores),
+        *input_details(scores),
+        *method(evaluation),
+        _record(evaluation),
+    ]
+    mark = mark_of(evaluation) if evaluation.saving is Saving.SAVED else None
+    buttons = [*_buttons(evaluation)]
+    return Card(
+        _headline(evaluation, mark), body, [*_small_print(evaluation)], buttons, mark, details
+    )
+
+
+def levels(scores: Scores, without: str | None = None) -> str:
+    """The leading measures with their values, and for a run how deep they look."""
+    macro = "macro " if scores.several_classes else ""
+    values = ", ".join(
+        f"{macro if name != 'accuracy' else ''}{name} {_value(scores, name)}"
+        for name in scores.leading
+        if name != without
+    )
+    if not scores.run or scores.is_empty_run:
+        return values
+    if k := scores.conventions.k:
+        return f"{values} in the top {k:,}"
+    results = scores.counts.tp + (scores.counts.fp or 0)
+    depth = round(results / (scores.run.queries - scores.run.unanswered))
+    return f"{values} in {counted(depth, 'result')} a query"
+
+
+def name_of(evaluation: Evaluation) -> str:
+    """What its author would call it."""
+    return evaluation.series.tag or (
+        quoted(evaluation.note) if evaluation.note else f"#{evaluation.id}"
+    )
+
+
+def variant_name(series: Series) -> str:
+    """What sets a series apart from the suite's others."""
+    kinds = {Kind.TYPED: "counts and lists", Kind.RUN: "runs", Kind.PREDICTIONS: "predictions"}
+    query = series.query and f"query {series.query}"
+    top = series.k and f"top {series.k}"
+    return ", ".join(str(each) for each in (series.tag, query, top) if each) or kinds[series.kind]
+
+
+def _headline(evaluation: Evaluation, mark: Mark | None) -> str:
+    scores, drift = evaluation.scores, evaluation.drift
+    if mark is None or drift is None:
+        unsaved = f" ({_UNSAVED[evaluation.saving][0]})" if evaluation.saving in _UNSAVED else ""
+        return numbers.sentence(levels(scores)) + unsaved
+    verdict = "Recovered" if drift.recovered_from else drift.state.capitalize()
+    if (change := news(evaluation)) is None:
+        return f"{verdict}: {levels(scores)}"
+    if drift.state is State.BROKEN or drift.episode is None:
+        return f"{verdict}: {change}"
+    return f"{verdict}: {change}. {numbers.sentence(levels(scores, drift.episode.measure))}"
+
+
+def _value(scores: Scores, name: str, places: int = 3) -> str:
+    return numbers.shown(name, scores.measures.get(name), why_missing(scores, name), places)
+
+
+def _unsaved(evaluation: Evaluation) -> Iterator[Line]:
     if evaluation.lost or evaluation.saving is Saving.PENDING:
-        status, advice = _UNSAVED[evaluation.saving]
-        reason = " ".join(filter(None, (evaluation.trouble, advice)))
-        body.append((Bold(f"{status.capitalize()}. "), reason))
-    body += [Facts([_fact(evaluation, name) for name in _featured(scores)]), *input_parts(scores)]
-    if evaluation.begins_suite and not evaluation.suite.own:
-        body.append(
-            (Bold("New suite: "), f"this is the first evaluation in {evaluation.suite.name}.")
-        )
+        yield (" ".join(filter(None, (evaluation.trouble, _UNSAVED[evaluation.saving][1]))),)
+
+
+def _other_choices(scores: Scores) -> Iterator[Line]:
+    if more := [name for name in scores.conventions.measures if name not in scores.leading]:
+        yield (numbers.sentence(numbers.named(scores.measures, more)),)
+
+
+def _before(evaluation: Evaluation) -> Iterator[Line]:
+    """How it moved since the one before, unless a verdict already says."""
+    previous, now = evaluation.previous, evaluation.scores.measures
+    if previous is None or evaluation.suite.scratch:
+        return
+    moves: list[Span] = []
+    for name in evaluation.scores.leading if mark_of(evaluation) is None else ():
+        old, new = previous.measures.get(name), now.get(name)
+        if old is not None and new is not None and numbers.is_visible(name, new - old):
+            side = "up" if new > old else "down"
+            moves += [", ", Moved(f"{name} {side} from {numbers.shown(name, old)}", new > old)]
+    if moves:
+        then = dates.on_day(previous.at.astimezone(evaluation.at.tzinfo))
+        yield f"Since the last one, {then}: ", *moves[1:], "."
+    if previous.relabelled:
+        yield ("The judgments changed too, which moves scores by itself. Compare says how much.",)
+
+
+def _placement(evaluation: Evaluation) -> Iterator[Line]:
+    if (
+        evaluation.begins_suite
+        and not evaluation.suite.own
+        and evaluation.suite.name != DEFAULT_SUITE
+    ):
+        yield Bold("New suite: "), f"this is the first evaluation in {evaluation.suite.name}."
     is_plain = not (evaluation.series.tag or evaluation.series.query or evaluation.suite.own)
     if evaluation.outside and is_plain:
         pin = Configure(evaluation.suite.address, series=evaluation.series.id)
-        body.append(
-            (
-                f"Kept apart from what {evaluation.suite.name} usually gets "
-                f"({evaluation.outside.title}), "
-                "so its trend and floors leave this out. To follow these instead: ",
-                Typed(write(pin)),
-            )
+        yield (
+            f"Kept apart from what {evaluation.suite.name} usually gets, so its trend and floors "
+            "leave this out. To follow these instead: ",
+            Typed(write(pin)),
         )
-    if evaluation.shown_drift and evaluation.saving is Saving.SAVED:
-        body.append(drift_line(evaluation.shown_drift))
-    if evaluation.previous and evaluation.previous.relabelled:
-        body.append(
-            (
-                f"The judgments changed since #{evaluation.previous.id}, so part of the "
-                "change may be theirs. ",
-                Typed(write(_comparison(evaluation))),
-                " says how much.",
-            )
+
+
+def _every_measure(scores: Scores) -> Table:
+    rows = [
+        (
+            numbers.title(name),
+            _value(scores, name, 4),
+            numbers.interval(name, scores.intervals.get(name)),
         )
-    body += [(Bold("Warning: "), warning) for warning in scores.warnings]
-    return Card(headline(evaluation), body, [*_small_print(evaluation)], [*_buttons(evaluation)])
+        for name in scores.measures
+        if why_missing(scores, name) != "unknown"
+    ]
+    return Table(("Measure", "Value", "95% interval"), rows, small=True)
 
 
-def headline(evaluation: Evaluation) -> str:
-    scores = evaluation.scores
-    name = evaluation.suite.title + (f" #{evaluation.id}" if evaluation.id else "")
-    if evaluation.saving in _UNSAVED:
-        name += f" ({_UNSAVED[evaluation.saving][0]})"
-    macro = "macro " if scores.several_classes else ""
-    values = (f"{macro}{each} {_value(scores, each)}" for each in HEADLINE_MEASURES)
-    return f"{name}: {', '.join(values)}"
-
-
-def _value(scores: Scores, name: str) -> str:
-    return numbers.shown(name, scores.measures.get(name), why_missing(scores, name))
-
-
-def _featured(scores: Scores) -> list[str]:
-    chosen = [name for name in scores.conventions.measures if name in scores.measures]
-    if scores.run:
-        return list(dict.fromkeys((*HEADLINE_MEASURES, *(chosen or _RUN_DEFAULTS))))
-    known = [name for name in scores.measures if why_missing(scores, name) != "unknown"]
-    if scores.lists:
-        known = [name for name in known if not measure(name).family.ranked]
-    return list(dict.fromkeys((*HEADLINE_MEASURES, *known, *chosen)))
-
-
-def _fact(evaluation: Evaluation, name: str) -> Fact:
-    scores, previous, change = evaluation.scores, evaluation.previous, ""
-    value = scores.measures.get(name)
-    if previous and value is not None and (old := previous.measures.get(name)) is not None:
-        change = numbers.arrow(name, value - old)
-        change += f" since #{previous.id}" if name in HEADLINE_MEASURES else ""
-    interval = numbers.interval(name, scores.intervals.get(name))
-    return Fact(numbers.title(name), _value(scores, name), interval, change, meaning(scores, name))
+def _record(evaluation: Evaluation) -> Line:
+    judgments = (
+        f", with version {evaluation.judgments} of the judgments" if evaluation.judgments else ""
+    )
+    return (f"Measured {evaluation.at:%Y-%m-%d %H:%M %Z}{judgments}.",)
 
 
 def _small_print(evaluation: Evaluation) -> Iterator[Line]:
     series, suite = evaluation.series, evaluation.suite
+    if evaluation.id:
+        yield (f"{suite.title} #{evaluation.id}",)
+        yield (evaluation.author,)
+    if (day := dates.day(evaluation.at)) != "today":
+        yield (day,)
     details = {
         "tag": series.tag,
         "query": series.query,
-        "k": series.k,
         "level": series.level != 1 and f"{series.level:g}",
-        "judgments": evaluation.judgments and f"v{evaluation.judgments}",
         "commit": evaluation.commit,
         "note": evaluation.note,
     }
-    if evaluation.scores.intervals:
-        yield ("95% intervals",)
-    yield (f"{evaluation.at:%Y-%m-%d %H:%M %Z}",)
-    yield "by ", evaluation.author
     yield from (
         (f"{name}: {clipped(str(value), 500)}",) for name, value in details.items() if value
     )
     if evaluation.link:
         yield (Link(evaluation.link),)
-    if suite.private and suite.own:
-        yield ("private to this channel",)
-    elif suite.private:
+    if suite.private and not suite.own:
         yield "private to its channel; open it with ", Typed(f"publish {suite.address}")
 
 
-def _comparison(evaluation: Evaluation) -> Compare:
-    before = evaluation.previous.id if evaluation.previous else None
-    return Compare(evaluation.suite.address, before, evaluation.id)
-
-
 def _buttons(evaluation: Evaluation) -> Iterator[Button]:
-    number, suite, request = evaluation.id, evaluation.suite.address, evaluation.request
+    number, suite = evaluation.id, evaluation.suite.address
     if number is None:
-        if request is None or isinstance(request.input, RunFiles | PredictionsFile | Queries):
-            return
-        if evaluation.saving is Saving.NOT_WANTED:
-            yield share_button(request)
-            yield button("Save", replace(request, save=True), replaces=True)
-        elif evaluation.lost:
-            yield Button("Try again", write(request), Once.THE_COMMANDS, replaces=True)
+        yield from _unsaved_buttons(evaluation)
         return
     if evaluation.saving is Saving.DELETED:
-        yield button("Restore", Restore(number), replaces=True, in_terminal=True)
+        yield button("Restore", Restore(number), replaces=True, in_terminal=True, primary=True)
         return
-    yield share_button(Show(number))
+    previous, drift = evaluation.previous, evaluation.shown_drift
+    trend = button("Trend", Trend(suite, series=evaluation.series.id))
+    steps = []
+    if drift and drift.alarming:
+        steps.append(next_step("Why?", Why(suite, series=evaluation.series.id)))
     if evaluation.own_judgments:
-        yield button("Adopt these judgments", Adopt(number), in_terminal=True)
-    yield button("Trend", Trend(suite, series=evaluation.series.id))
-    if evaluation.shown_drift and evaluation.shown_drift.alarming:
-        yield button("Why?", Why(suite, series=evaluation.series.id), in_terminal=True)
-    if evaluation.previous:
-        yield button("Compare", _comparison(evaluation))
+        steps.append(next_step("Adopt these judgments", Adopt(number)))
+    if previous:
+        compare = Compare(suite, previous.id, number)
+        steps.append(
+            button("Compare", compare, primary=previous.relabelled, in_terminal=previous.relabelled)
+        )
+    first = next((each for each in steps if each.primary), trend)
+    yield replace(share_button(Show(number)), primary=not first.primary)
+    yield first
+    yield details_button(Show(number))
     if evaluation.scores.run:
-        yield button("Queries, worst first", ListQueries(number), in_terminal=True)
-    yield button("Delete", Delete(number), replaces=True)
+        steps.append(button("Queries, worst first", ListQueries(number), in_terminal=True))
+    steps += [trend, replace(button("Add a note", OpenForm(number)), acts=True)]
+    others = [each for each in steps if each is not first][:4]
+    others.append(button("Delete", Delete(number), replaces=True))
+    yield from (replace(each, in_menu=True, primary=False) for each in others)
+
+
+def _unsaved_buttons(evaluation: Evaluation) -> Iterator[Button]:
+    request = evaluation.request
+    if request is None or not isinstance(request.input, Counts | Lists | Classes):
+        return
+    if evaluation.saving is Saving.NOT_WANTED:
+        yield share_button(request)
+        yield button("Save", replace(request, save=True), replaces=True, primary=True)
+        yield replace(details_button(request), in_terminal=False)
+    elif evaluation.lost:
+        yield Button("Try again", write(request), Once.THE_COMMANDS, replaces=True, primary=True)

@@ -1,9 +1,12 @@
 """Help, by example. Verbs and measures explain themselves, from where they are defined."""
 
-from bot.cards.card import Bold, Card, Code, Line, Part, Typed, button
-from bot.commands.requests import VERBS, Help
+from dataclasses import replace
+
+from bot.cards.card import Bold, Button, Card, Code, Line, Once, Part, Typed, button
+from bot.commands.requests import DEFAULT_SUITE, VERBS, Help, Record
 from bot.commands.typos import close_to
 from bot.errors import Choice, NotFound, Question
+from bot.metrics.counts import Counts
 from bot.metrics.measures import examples, find_family
 from bot.phrases import quoted
 
@@ -12,16 +15,48 @@ def _examples(pairs: dict[str, str]) -> list[Line]:
     return [(Typed(command), f"  {what}") for command, what in pairs.items()]
 
 
-_START = {
-    "tp=8 fp=10 fn=12": "from counts; tn=70 adds accuracy",
-    "search retrieved=d1,d2,d3 relevant=d1,d4": "from ID lists, kept in a suite named search",
-    "upload search": "a whole run, from files (in Slack; see help files)",
-    "trend search 30d": "how it moved",
-    "compare search": "is the last change real?",
-    "why search": "did it drop, where, and was it the labels?",
-    "share trend search": "post it to the Slack channel",
-    "watch search": "tell the Slack channel when it drops",
+EXAMPLE = Record(DEFAULT_SUITE, Counts(8, 10, 12), save=False)
+_START: list[Part] = [
+    (
+        "Say a search shows 18 results. 8 are right (true positives, TP) and 10 are wrong (false "
+        "positives, FP), and it misses 12 that it should have found (false negatives, FN):",
+    ),
+    (Typed("tp=8 fp=10 fn=12"),),
+    ("For a classifier, give each item's true class and the predicted one:",),
+    (Typed("y_true=[1,0,1,1] y_pred=[1,1,0,1]"),),
+    (
+        "Put a name first to keep a history. That is a ",
+        Bold("suite"),
+        ", and I can watch it for drops:",
+    ),
+    (Typed("search tp=8 fp=10 fn=12"), "   ", Typed("trend search"), "   ", Typed("watch search")),
+    (
+        "For many queries, send me two files: a ",
+        Bold("run"),
+        " (what your system found for each query) and ",
+        Bold("judgments"),
+        " (which documents are relevant).",
+    ),
+    (
+        "Details on any card gives ",
+        Bold("intervals"),
+        ": how far a score might be off, for so few examples.",
+    ),
+]
+_WORDS = {
+    "suite": "A named history of evaluations, such as search or spam. Put its name first.",
+    "evaluation": "One measurement: some counts, two lists, a run or a classifier's predictions.",
+    "tp": "A true positive: it was shown or flagged, and that was right.",
+    "fp": "A false positive: it was shown or flagged, and that was wrong.",
+    "fn": "A false negative: it should have been shown or flagged, and was missed.",
+    "tn": "A true negative: it was left out, and that was right.",
+    "run": "What a search system returned for each of many queries, best first.",
+    "judgments": "Which documents are relevant to each query, perhaps with grades. Also: qrels.",
+    "interval": "Where the true score probably lies. With more examples it gets narrower.",
+    "tag": "The name of a variant, such as tag=splade. It is kept apart, and raises no alarm.",
+    "baseline": "The evaluation that others are compared with.",
 }
+
 _TOPICS = {
     "counts": {
         "tp=8 fp=10 fn=12 tn=70": "TP: retrieved and relevant. FP: wrong. FN: missed. TN: the rest",
@@ -35,6 +70,12 @@ _TOPICS = {
         "retrieved=d1,d2,d3 relevant=d1,d4 k=2 total=1000": "count the top 2, of 1,000 documents",
         'retrieved=d1,d2 relevant={"d1":3,"d4":1} level=2': "with grades, relevant from 2 up",
         "search query=q7 retrieved=d1,d2,d3": "against the suite's saved judgments",
+    },
+    "classifiers": {
+        "y_true=[1,0,1,1] y_pred=[1,1,0,1]": "each item's true class, and the predicted one",
+        "y_true=spam,ham,spam y_pred=spam,spam,ham positive=spam": "say which class you look for",
+        "y_true=cat,dog,bird y_pred=cat,cat,bird": "several classes get a score each",
+        "upload spam": "a file with y_true, y_pred, and perhaps id, text and score",
     },
     "files": {
         "upload search": "in Slack: a form for a run, judgments or predictions",
@@ -55,13 +96,20 @@ _TOPICS = {
 def help_card(request: Help) -> Card:
     topic = (request.topic or "").lower()
     if not topic:
-        topics = [*_TOPICS, "measures", "verbs"]
+        topics = ["words", *_TOPICS, "measures", "verbs"]
         return Card(
-            "Precision is how useful the results are. Recall is how complete they are.",
-            _examples(_START),
+            "I measure how useful results are (precision) and how complete they are (recall).",
+            _START,
             [(f"More: help {', '.join(topics)}, or any verb or measure",)],
-            [button(topic.capitalize(), Help(topic)) for topic in topics],
+            [
+                *starting_buttons(),
+                *(button(t.capitalize(), Help(t), in_menu=True) for t in topics[:5]),
+            ],
         )
+    if topic == "words":
+        return Card("Words", [(Bold(f"{word}: "), meaning) for word, meaning in _WORDS.items()])
+    if (word := topic.removesuffix("s")) in _WORDS and topic not in VERBS:
+        return Card(_WORDS[word])
     if topic in _TOPICS:
         return Card(topic.capitalize(), _examples(_TOPICS[topic]))
     if topic == "verbs":
@@ -71,10 +119,21 @@ def help_card(request: Help) -> Card:
         lines = [(Bold(f"{name}: "), family.title) for name, family in families.items() if family]
         return Card("Measures", lines, [("For the formula: ", Typed("help nDCG"))])
     if verb := VERBS.get(topic):
-        return Card(verb.name, [(verb.summary,), (Typed(verb.example),)], _options_of(topic))
+        meaning: list[Part] = [(_WORDS[topic],)] if topic in _WORDS else []
+        return Card(
+            verb.name, [*meaning, (verb.summary,), (Typed(verb.example),)], _options_of(topic)
+        )
     if family := find_family(topic):
         return Card(family.title, _explanation(family.explanation))
     raise _unknown(topic)
+
+
+def starting_buttons() -> list[Button]:
+    return [
+        replace(button("Try an example", EXAMPLE, primary=True), once=Once.NO, acts=False),
+        Button("New evaluation", "form", acts=False),
+        Button("Upload a file", "upload", acts=False),
+    ]
 
 
 def _options_of(name: str) -> list[Line]:
@@ -93,6 +152,8 @@ def _explanation(docstring: str) -> list[Part]:
 def _unknown(topic: str) -> Exception:
     known = [
         *_TOPICS,
+        *_WORDS,
+        "words",
         "measures",
         "verbs",
         *VERBS,

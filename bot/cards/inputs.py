@@ -11,7 +11,8 @@ from bot.phrases import clipped, counted, listed, percent
 from bot.results.scores import ClassDetails, ListDetails, Scores
 
 _IDS_SHOWN = 10
-_CLASSES_SHOWN = 40
+_WORST_CLASSES = 6
+_CLASS_COLUMNS = ("Class (items)", "Precision", "Recall")
 _CURVE_STEPS = 10
 
 
@@ -23,74 +24,80 @@ def why_missing(scores: Scores, name: str) -> str:
     return "unknown" if lacks_count else "undefined"
 
 
-def meaning(scores: Scores, name: str) -> str:
-    """Precision and recall in plain words."""
-    if name not in ("precision", "recall"):
-        return ""
-    tp, other = scores.counts.tp, scores.counts.fp if name == "precision" else scores.counts.fn
-    if scores.run or scores.several_classes:
-        quality = "useful" if name == "precision" else "complete"
-        return f"how {quality}, for the average {'query' if scores.run else 'class'}"
-    if other is None:
-        return f"{'fp' if name == 'precision' else 'fn'} was not given"
-    if tp + other == 0:
-        return "nothing was retrieved" if name == "precision" else "nothing is relevant"
-    if name == "precision":
-        return f"{tp:,} of {counted(tp + other, 'result')} {_were(tp, tp + other)} relevant"
-    return f"{other:,} of {counted(tp + other, 'relevant item')} {_were(other, tp + other)} missed"
-
-
-def _were(part: int, whole: int) -> str:
-    return "was" if 1 in (part, whole) else "were"
-
-
 def input_parts(scores: Scores) -> Iterator[Part]:
     if scores.run:
-        counts, judged = scores.counts, numbers.shown("Judged@10", scores.measures["Judged@10"])
-        yield (
-            f"Means over {counted(scores.run.queries, 'query', 'queries')}, with "
-            f"{counted(counts.tp + (counts.fp or 0), 'result')}. {judged} of the top 10 are "
-            "judged; unjudged documents count as not relevant.",
-        )
+        yield (f"The average of {counted(scores.run.queries, 'query', 'queries')}.",)
     elif scores.classes and scores.several_classes:
-        yield from _class_table(scores.classes)
+        yield from _worst_classes(scores.classes)
     else:
-        yield _matrix(scores.counts)
+        positive = _class_name(scores.classes.positive) if scores.classes else None
+        yield Bold("How useful?  "), _useful(scores.counts, positive)
+        yield Bold("How complete?  "), _complete(scores.counts, positive)
+        yield _matrix(scores.counts, positive)
         if scores.lists:
             yield from _lists(scores, scores.lists)
-        if scores.classes:
-            yield from _binary(scores.classes)
 
 
-def _matrix(counts: Counts) -> Table:
+def input_details(scores: Scores) -> Iterator[Part]:
+    if scores.run:
+        yield ("Each measure is a mean over queries. An unjudged document counts as not relevant.",)
+    elif scores.classes and scores.several_classes:
+        yield from _every_class(scores.classes)
+    elif scores.classes and scores.classes.best:
+        yield from _thresholds(scores.classes, scores.classes.best)
+
+
+def _class_name(positive: str | None) -> str:
+    return (
+        "positive" if positive in (None, "1", "true", "yes") else f"“{clipped(positive or '', 16)}”"
+    )
+
+
+def _useful(counts: Counts, positive: str | None) -> str:
+    if counts.fp is None:
+        return "unknown: fp was not given"
+    if (whole := counts.tp + counts.fp) == 0:
+        return "nothing was flagged" if positive else "nothing was retrieved"
+    things = counted(whole, "flagged item" if positive else "result")
+    return _share(counts.tp, counts.fp, things, positive or "relevant")
+
+
+def _complete(counts: Counts, positive: str | None) -> str:
+    if counts.fn is None:
+        return "unknown: fn was not given"
+    if (whole := counts.tp + counts.fn) == 0:
+        return f"nothing is {positive or 'relevant'}"
+    things = counted(whole, f"{positive or 'relevant'} item")
+    return _share(counts.tp, counts.fn, things, "caught" if positive else "found")
+
+
+def _share(part: int, rest: int, things: str, what: str) -> str:
+    were = "was" if 1 in (part, part + rest) else "were"
+    return f"{part:,} of the {things} {were} {what}: {part:,} / ({part:,} + {rest:,})"
+
+
+def _matrix(counts: Counts, positive: str | None) -> Table:
     tp, fp, fn, tn = (
         f"{cell.upper()} {'unknown' if count is None else format(count, ',')}"
         for cell, count in vars(counts).items()
     )
-    rows = [("retrieved", tp, fp), ("not retrieved", fn, tn)]
-    return Table(("", "relevant", "not relevant"), rows, small=True)
+    did, kind = ("flagged", positive) if positive else ("retrieved", "relevant")
+    return Table(("", kind, f"not {kind}"), [(did, tp, fp), (f"not {did}", fn, tn)], small=True)
 
 
 def _lists(scores: Scores, lists: ListDetails) -> Iterator[Part]:
     k, kept = scores.conventions.k, len(lists.found) + len(lists.wrong)
-    cut = f", cut to the top {k}" if lists.given > kept else ""
-    relevant = len(lists.found) + len(lists.missed)
-    yield (f"Read {lists.given:,} retrieved{cut}, and {relevant:,} relevant.",)
-    for label, ids in (("Found", lists.found), ("Missed", lists.missed), ("Wrong", lists.wrong)):
+    for label, ids in (("Missed", lists.missed), ("Wrong", lists.wrong), ("Found", lists.found)):
         if ids:
             names = [f"“{name}”" if " " in name or "," in name else name for name in ids]
             yield Bold(f"{label}: "), listed(names, _IDS_SHOWN)
-    ranked = [name for name in scores.measures if measure(name).family.ranked]
-    yield Bold("Ranking: "), numbers.named(scores.measures, ranked)
+    if lists.given > kept:
+        yield (f"Read {lists.given:,} retrieved, and kept the top {k}.",)
     if k and 0 < kept < k and lists.found:
-        yield (f"Precision divides by the {kept:,} retrieved; P@{k} divides by {k}.",)
+        yield (f"Precision divides by the {kept:,} retrieved; P@{k}, in Details, divides by {k}.",)
 
 
-def _binary(details: ClassDetails) -> Iterator[Part]:
-    positive = clipped(details.positive or "")
-    yield (f"Read {counted(details.items, 'item')}. Retrieved means predicted as “{positive}”.",)
-    if not (best := details.best):
-        return
+def _thresholds(details: ClassDetails, best: Threshold) -> Iterator[Part]:
     yield (
         Bold("Best threshold: "),
         f"scores of {best.score:g} and up give F1 {percent(best.f1)} (precision "
@@ -116,20 +123,29 @@ def _best_reaching(curve: tuple[Threshold, ...], recall: float) -> Threshold:
     return max((point for point in curve if point.recall >= recall), key=lambda p: p.precision)
 
 
-def _class_table(details: ClassDetails) -> Iterator[Part]:
-    names = ("precision", "recall", "f1")
-    sizes = {name: counts.tp + (counts.fn or 0) for name, counts in details.classes.items()}
-    largest = set(sorted(sizes, key=sizes.__getitem__, reverse=True)[:_CLASSES_SHOWN])
-    means = (("macro mean", details.macro), ("micro mean", details.micro))
-    rows = [
-        (label, *(numbers.shown(n, of[n]) for n in names), f"{details.items:,}")
-        for label, of in means
+def _by_class(details: ClassDetails) -> list[tuple[str, str, str]]:
+    """Worst first."""
+    ordered = sorted(details.classes.items(), key=lambda each: measure("f1").of(each[1]) or 0)
+    return [
+        (
+            f"{clipped(label, 30)} ({counts.tp + (counts.fn or 0):,})",
+            numbers.shown("precision", measure("precision").of(counts)),
+            numbers.shown("recall", measure("recall").of(counts)),
+        )
+        for label, counts in ordered
     ]
-    rows += [
-        (label, *(numbers.shown(n, measure(n).of(counts)) for n in names), f"{sizes[label]:,}")
-        for label, counts in details.classes.items()
-        if label in largest
-    ]
-    yield Table(("Class", "Precision", "Recall", "F1", "Items"), rows)
-    if len(sizes) > _CLASSES_SHOWN:
-        yield (f"These are the largest {_CLASSES_SHOWN} of {len(sizes):,} classes.",)
+
+
+def _worst_classes(details: ClassDetails) -> Iterator[Part]:
+    yield Table(_CLASS_COLUMNS, _by_class(details)[:_WORST_CLASSES], small=True)
+    if len(details.classes) > _WORST_CLASSES:
+        yield (f"These are the worst {_WORST_CLASSES} of {len(details.classes):,} classes.",)
+
+
+def _every_class(details: ClassDetails) -> Iterator[Part]:
+    yield (
+        "A macro mean gives each class the same weight. Over all items together (micro): "
+        f"{numbers.named(details.micro, [*details.micro])}.",
+    )
+    if rest := _by_class(details)[_WORST_CLASSES:]:
+        yield Table(_CLASS_COLUMNS, rest)

@@ -2,6 +2,7 @@
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Buttons, Card, Line, Part, Table, button
+from bot.cards.evaluation import name_of
 from bot.commands.requests import Grade, Judge, Relabel, Trend
 from bot.phrases import counted, listed
 from bot.results.judge import Judging, Relabelled
@@ -27,7 +28,14 @@ def judging_card(found: Judging) -> Card:
     if found.pending:
         small_print.append((f"{counted(found.pending, 'grade')} so far",))
         buttons.insert(
-            0, button("Finish and show the scores", Relabel(suite), replaces=True, in_terminal=True)
+            0,
+            button(
+                "Finish and show the scores",
+                Relabel(suite),
+                replaces=True,
+                in_terminal=True,
+                primary=True,
+            ),
         )
     left = (
         counted(found.remaining, "unjudged document")
@@ -40,15 +48,14 @@ def judging_card(found: Judging) -> Card:
 def relabelled_card(found: Relabelled) -> Card:
     rows = [
         (
-            f"#{run.id}",
+            name_of(run),
             numbers.title(name),
-            numbers.shown(name, run.scores.measures.get(name)),
-            numbers.shown(name, value),
+            numbers.from_to(name, run.scores.measures.get(name), measures.get(name)),
         )
         for run, measures in found.runs
-        for name, value in measures.items()
+        for name in run.scores.leading
     ]
-    body: list[Part] = [Table(("Run", "Measure", "As recorded", f"Under v{found.version}"), rows)]
+    body: list[Part] = [Table(("Run", "Measure", "Old → new judgments"), rows)]
     if found.disputed:
         body.append((f"Graded both ways, where the last grade stands: {listed(found.disputed)}.",))
     graders = [
@@ -58,6 +65,6 @@ def relabelled_card(found: Relabelled) -> Card:
     return Card(
         f"{found.suite.title}: the scores under version {found.version} of the judgments",
         body,
-        graders or [("no new grades",)],
+        graders,
         [button("Trend under these judgments", redraw, in_terminal=True)],
     )

@@ -1,4 +1,4 @@
-"""How numbers are written. Shares are percentages; ranking measures read as trec_eval's do."""
+"""How numbers are written. Shares are percentages, and ranking measures are decimals."""
 
 from collections.abc import Mapping, Sequence
 
@@ -18,19 +18,19 @@ def title(name: str) -> str:
     return measure(name).title
 
 
-def shown(name: str, value: float | None, missing: str = NOTHING) -> str:
+def shown(name: str, value: float | None, missing: str = NOTHING, places: int = 3) -> str:
     if value is None:
         return missing
-    return f"{value:.4f}" if is_decimal(name) else percent(value)
+    return f"{value:.{places}f}" if is_decimal(name) else percent(value)
 
 
 def _bare(name: str, value: float, sign: str = "") -> str:
-    written = f"{value:{sign}z.4f}" if is_decimal(name) else f"{100 * value:{sign}z.1f}"
+    written = f"{value:{sign}z.3f}" if is_decimal(name) else f"{100 * value:{sign}z.1f}"
     return written.replace("-", "−")
 
 
 def interval(name: str, bounds: Interval | None) -> str:
-    return f"({_bare(name, bounds[0])}–{_bare(name, bounds[1])})" if bounds else ""
+    return f"{_bare(name, bounds[0])}–{shown(name, bounds[1])}" if bounds else ""
 
 
 def signed(name: str, change: float | None) -> str:
@@ -46,10 +46,15 @@ def is_visible(name: str, change: float) -> bool:
     return float(_bare(name, abs(change))) > 0
 
 
-def arrow(name: str, change: float) -> str:
-    if not is_visible(name, change):
-        return "no change"
-    return f"{'▲' if change > 0 else '▼'} {_bare(name, abs(change))}"
+def from_to(name: str, before: float | None, after: float | None) -> str:
+    return f"{shown(name, before)} → {shown(name, after)}"
+
+
+def movement(name: str, before: float, after: float) -> str:
+    old, new = shown(name, before), shown(name, after)
+    if old == new:
+        return f"{name} held at {new}"
+    return f"{name} {'rose' if after > before else 'fell'} from {old} to {new}"
 
 
 def p_value(p: float | None) -> str:
@@ -60,6 +65,12 @@ def p_value(p: float | None) -> str:
 
 def named(measures: Mapping[str, float | None], names: Sequence[str]) -> str:
     return ", ".join(f"{name} {shown(name, measures.get(name))}" for name in names)
+
+
+def sentence(words: str) -> str:
+    """With a capital, unless it starts with a name that has capitals of its own, as nDCG does."""
+    first = words.partition(" ")[0]
+    return words[:1].upper() + words[1:] if first.islower() else words
 
 
 def sparkline(values: Sequence[float | None]) -> str:

@@ -1,40 +1,66 @@
-"""The card of every suite."""
+"""The card of every suite, which Home shows too."""
 
 from bot.cards import numbers
-from bot.cards.card import Card, Table, Typed
+from bot.cards.card import Card, Mark, Row, Typed, button, next_step
+from bot.cards.drift import mark_of, news
+from bot.cards.evaluation import levels
 from bot.cards.paging import page_buttons, page_number
-from bot.commands.requests import Suites
+from bot.commands.requests import Suites, Trend, Upload, Why
 from bot.phrases import counted
+from bot.results.evaluation import Evaluation
 from bot.results.overview import SuitesPage, SuiteSummary
-from bot.results.scores import HEADLINE_MEASURES
 
 
-def suites_card(suites: SuitesPage) -> Card:
-    if not suites.suites:
-        return Card("No suites yet", [("Start one: ", Typed("search tp=8 fp=10 fn=12"))])
-    header = ("Suite", "Evaluations", "Precision", "Recall", "Lately", "State", "Newest")
+def suites_card(found: SuitesPage) -> Card:
+    if not found.suites:
+        return Card(
+            "No suites yet",
+            [
+                (
+                    "A suite is a named history of evaluations. Start one: ",
+                    Typed("search tp=8 fp=10 fn=12"),
+                )
+            ],
+        )
     return Card(
-        counted(suites.page.total, "suite"),
-        [Table(header, [_summary(each) for each in suites.suites])],
-        page_number(suites.page),
-        [*page_buttons(suites.page, Suites)],
+        attention(found.needing_attention, found.page.total),
+        [suite_row(each) for each in found.suites],
+        page_number(found.page),
+        [*page_buttons(found.page, Suites)],
     )
 
 
-def _summary(summary: SuiteSummary) -> tuple[str, ...]:
-    suite = summary.suite
+def attention(down: int, total: int) -> str:
+    suites = counted(total, "suite")
+    which = suites if down == total else f"{down:,} of {suites}"
+    return f"{which} {'needs' if down == 1 else 'need'} attention" if down else suites
+
+
+def suite_row(summary: SuiteSummary) -> Row:
+    suite, newest = summary.suite, summary.newest
     name = suite.title if suite.own else suite.address + (" (private)" if suite.private else "")
-    if not summary.recent:
-        return name, "0", "", "", "", "", ""
-    newest = summary.recent[-1]
-    episode = newest.drift and newest.drift.episode
-    followed = episode.measure if episode else newest.scores.deciding[0]
-    line = numbers.sparkline([each.scores.measures.get(followed) for each in summary.recent])
-    return (
-        name,
-        f"{summary.evaluations:,}",
-        *(numbers.shown(each, newest.scores.measures[each]) for each in HEADLINE_MEASURES),
-        f"{line} {followed}",
-        newest.shown_drift.state if newest.shown_drift else "",
-        f"{newest.at:%Y-%m-%d}",
-    )
+    if newest is None:
+        return Row(f"{name}: no evaluations yet", button("Upload a file", Upload(suite.address)))
+    mark, said = mark_of(newest, summary.below), news(newest, summary.below)
+    if said is None:
+        said = levels(newest.scores) + _in_a_week(newest, summary.week_ago)
+    if summary.days_quiet:
+        said += f". Nothing new for {summary.days_quiet:,} days"
+    if summary.needs_attention:
+        return Row(f"{name}: {said}", next_step("Why?", Why(suite.address)), mark)
+    mark = None if summary.days_quiet else mark
+    steady = "steady, " if mark is Mark.GOOD else ""
+    return Row(f"{name}: {steady}{said}", button("Trend", Trend(suite.address)), mark)
+
+
+def _in_a_week(now: Evaluation, then: Evaluation | None) -> str:
+    if then is None:
+        return ""
+    old, new = then.scores.measures, now.scores.measures
+    moved = [
+        n
+        for n in now.scores.leading
+        if numbers.shown(n, old.get(n)) != numbers.shown(n, new.get(n))
+    ]
+    labels = ", under other judgments" if then.judgments != now.judgments else ""
+    return f" (a week ago: {numbers.named(old, moved)}{labels})" if moved else ""

@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from collections.abc import Sequence
 
 import matplotlib
 from matplotlib import dates, ticker
@@ -11,16 +12,29 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from bot.cards import numbers
-from bot.cards.evaluation import headline
-from bot.cards.trend import label, line_name, summary
+from bot.cards.charts import by_scale
+from bot.cards.evaluation import levels
+from bot.cards.trend import labels, line_name, onset_place, summary
 from bot.errors import Refusal
 from bot.phrases import clipped
 from bot.results.evaluation import Evaluation
 from bot.results.result import Result
 from bot.results.trend import Line, Point, TrendLines
 
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
-_GREY = "#5f6368"
+_COLOURS = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+    "#332288",
+    "#999933",
+    "#000000",
+)
+_OWN_COLOURS = ("precision", "recall", "nDCG@10", "f1", "AP")
+_LINE_STYLES = ("-o", "--s", ":^", "-.D")
+_GREY, _RED = "#5f6368", "#c5221f"
 _MOST_TICKS = 10
 _STYLE = {
     "text.parse_math": False,
@@ -46,7 +60,7 @@ def picture(result: Result) -> bytes:
             figsize=(9, 4.8), dpi=130, layout=ConstrainedLayoutEngine(h_pad=0.12, w_pad=0.15)
         )
         if isinstance(result, TrendLines) and any(line.points for line in result.lines):
-            _trend(figure.subplots(), result)
+            _trend(figure, result)
         elif (
             isinstance(result, Evaluation) and result.scores.classes and result.scores.classes.best
         ):
@@ -62,44 +76,60 @@ def _titles(axes: Axes, title: str, subtitle: str) -> None:
     axes.text(0, 1.035, subtitle, transform=axes.transAxes, color=_GREY)
 
 
-def _trend(axes: Axes, trend: TrendLines) -> None:
-    drawn = [(line, name) for line in trend.lines for name in trend.measures]
-    for place, (line, name) in enumerate(drawn):
-        _line(axes, trend, line, name, _COLOURS[place % len(_COLOURS)])
-    points = trend.lines[0].points
-    marks = [
-        x
-        for x, point in zip(_places(trend, trend.lines[0]), points, strict=True)
-        if point.relabelled
-    ]
-    for place, x in enumerate(marks):
-        legend = None if place else "Judgments changed"
-        axes.axvline(x, color=_GREY, linestyle=":", linewidth=1.2, label=legend)
+def _trend(figure: Figure, trend: TrendLines) -> None:
+    groups = by_scale(trend.measures)
+    panels = figure.subplots(len(groups), sharex=True, squeeze=False)[:, 0]
+    for axes, names in zip(panels, groups, strict=True):
+        for line, style in zip(trend.lines, _LINE_STYLES, strict=False):
+            for name in names:
+                _line(axes, trend, line, name, style)
+        _marks(axes, trend, labelled=axes is panels[-1])
+        low, high = axes.get_ylim()
+        margin = max(0, 0.1 - (high - low)) / 2
+        axes.set_ylim(
+            max(low - margin, -1.02 if "mcc" in names else -0.02), min(high + margin, 1.02)
+        )
+        if not numbers.is_decimal(names[0]):
+            axes.yaxis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))
+            axes.yaxis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10]))
+    _ticks(panels[-1], trend)
+    figure.legend(loc="outside lower center", ncols=5)
+    how = "Bars are 95% intervals"
+    if trend.by:
+        how = f"Means by {trend.by}. Bars are ranges, or 95% intervals of lone evaluations"
+    what = summary(trend, trend.lines[0])[1] if len(trend.lines) == 1 else "side by side"
+    _titles(panels[0], f"{trend.suite.title}: {what}", f"{how}.")
 
+
+def _marks(axes: Axes, trend: TrendLines, labelled: bool) -> None:
+    line = trend.lines[0]
+    xs = _places(trend, line)
+    relabelled = [x for x, point in zip(xs, line.points, strict=True) if point.relabelled]
+    for place, x in enumerate(relabelled):
+        legend = "Judgments changed" if labelled and place == 0 else None
+        axes.axvline(x, color=_GREY, linestyle=":", linewidth=1.2, label=legend)
+    if (onset := onset_place(line, line.points)) is not None:
+        legend = "The drop began" if labelled else None
+        axes.axvline(xs[onset], color=_RED, linestyle="--", linewidth=1.2, label=legend)
+
+
+def _ticks(axes: Axes, trend: TrendLines) -> None:
+    points = trend.lines[0].points
     if trend.by is None or (len(trend.lines) == 1 and len(points) <= _MOST_TICKS):
         step = math.ceil(len(points) / _MOST_TICKS)
-        labels = [label(point, trend.by).replace(" ", "\n", 1) for point in points]
-        axes.set_xticks(_places(trend, trend.lines[0])[::step], labels[::step])
+        axes.set_xticks(_places(trend, trend.lines[0])[::step], labels(points, trend.by)[::step])
     else:
         locator = dates.AutoDateLocator(minticks=3)  # type: ignore[no-untyped-call]
         axes.xaxis.set_major_locator(locator)
         axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
-    low, high = axes.get_ylim()
-    margin = max(0, 0.1 - (high - low)) / 2
-    axes.set_ylim(
-        max(low - margin, -1.02 if "mcc" in trend.measures else -0.02), min(high + margin, 1.02)
-    )
-    if not all(map(numbers.is_decimal, trend.measures)):
-        axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
-    axes.figure.legend(loc="outside lower center", ncols=5)
-    bars = "Bars are 95% intervals"
-    how = (
-        f"Means by {trend.by}. Bars are ranges, or 95% intervals of lone evaluations"
-        if trend.by
-        else bars
-    )
-    what = summary(trend, trend.lines[0]) if len(trend.lines) == 1 else "side by side"
-    _titles(axes, f"{trend.suite.title}: {what}", f"{how}.")
+
+
+def _colour(name: str, among: Sequence[str]) -> str:
+    """The usual measures have the same colour in every chart."""
+    if name in _OWN_COLOURS:
+        return _COLOURS[_OWN_COLOURS.index(name)]
+    spare = _COLOURS[len(_OWN_COLOURS) :]
+    return spare[[each for each in among if each not in _OWN_COLOURS].index(name) % len(spare)]
 
 
 def _places(trend: TrendLines, line: Line) -> list[float]:
@@ -108,8 +138,8 @@ def _places(trend: TrendLines, line: Line) -> list[float]:
     return [float(dates.date2num(point.start.date())) for point in line.points]  # type: ignore[no-untyped-call]
 
 
-def _line(axes: Axes, trend: TrendLines, line: Line, name: str, colour: str) -> None:
-    xs = _places(trend, line)
+def _line(axes: Axes, trend: TrendLines, line: Line, name: str, style: str) -> None:
+    xs, colour = _places(trend, line), _colour(name, trend.measures)
     ys = [math.nan if (value := point.value(name)) is None else value for point in line.points]
     lows, highs = (
         zip(*(_spread(point, name) for point in line.points), strict=True) if xs else ((), ())
@@ -117,7 +147,7 @@ def _line(axes: Axes, trend: TrendLines, line: Line, name: str, colour: str) -> 
     axes.fill_between(xs, lows, highs, color=colour, alpha=0.10, linewidth=0)
     axes.vlines(xs, lows, highs, color=colour, alpha=0.35, linewidth=1.2)
     size = 5 if len(xs) < 60 else 2
-    axes.plot(xs, ys, "-o", color=colour, markersize=size, label=line_name(trend, line, name))
+    axes.plot(xs, ys, style, color=colour, markersize=size, label=line_name(trend, line, name))
 
 
 def _spread(point: Point, name: str) -> tuple[float, float]:
@@ -142,4 +172,8 @@ def _curve(axes: Axes, evaluation: Evaluation) -> None:
         axis.set_major_formatter(ticker.PercentFormatter(1))
     axes.legend(loc="lower left")
     average = numbers.shown("AP", evaluation.scores.measures["AP"])
-    _titles(axes, headline(evaluation), f"Average precision {average}.")
+    _titles(
+        axes,
+        f"{evaluation.suite.title}: {levels(evaluation.scores)}",
+        f"Average precision {average}.",
+    )

@@ -19,5 +19,5 @@ def problem_card(error: EvalbotError, typed: str = "") -> Card:
         for choice in (error.choices if isinstance(error, Question) else ())
         if redacted(choice.command) == choice.command
     ]
-    small_print = [("Nothing is stored until you choose.",)] if buttons else []
+    small_print = [("Nothing has been done yet.",)] if buttons else []
     return Card(redacted(str(error)), body, small_print, buttons)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from bot.cards.card import Card
+from bot.cards.card import Card, in_detail
 from bot.cards.compare import comparison_card
 from bot.cards.configure import configuration_card
 from bot.cards.evaluation import evaluation_card
@@ -17,6 +17,7 @@ from bot.cards.overview import suites_card
 from bot.cards.queries import queries_card
 from bot.cards.tokens import token_card, tokens_card
 from bot.cards.trend import trend_card
+from bot.cards.variants import variants_card
 from bot.cards.watch import watching_card
 from bot.cards.why import explanation_card
 from bot.commands.requests import Help
@@ -33,6 +34,7 @@ from bot.results.queries import QueriesPage
 from bot.results.result import Result
 from bot.results.tokens import NewToken, TokenList
 from bot.results.trend import TrendLines
+from bot.results.variants import Variants
 from bot.results.watch import Watching
 from bot.results.why import Explanation
 
@@ -53,10 +55,12 @@ CARDS: dict[type, Callable[[Any], Card]] = {
     SuitesPage: suites_card,
     TokenList: tokens_card,
     TrendLines: trend_card,
+    Variants: variants_card,
     Versions: versions_card,
     Watching: watching_card,
 }
 
 
-def card_for(result: Result) -> Card:
-    return CARDS[type(result)](result)
+def card_for(result: Result, details: bool = False) -> Card:
+    card = CARDS[type(result)](result)
+    return in_detail(card) if details else card

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from bot.cards.card import (
@@ -11,11 +10,14 @@ from bot.cards.card import (
     Buttons,
     Card,
     Code,
-    Facts,
     Figure,
     Line,
     Link,
+    Mention,
+    Moved,
     Part,
+    Row,
+    Span,
     Table,
     Typed,
 )
@@ -24,25 +26,50 @@ from bot.results.suites import Author
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+_LONGEST_LABEL_BESIDE = 26
+
+
+class Verbatim(tuple[Span, ...]):
+    """A line that people copy, so no line break may be put in it."""
+
+
+class Faint(tuple[Span, ...]):
+    """A line of small print."""
+
+
 def printable(text: str) -> str:
     """Control characters as visible escapes, so that no note or ID can drive a terminal."""
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def as_text(card: Card) -> str:
-    lines = [card.headline]
+    return "\n".join("".join(map(words, line)) for line in lines_of(card))
+
+
+def lines_of(card: Card) -> list[Line]:
+    lines: list[Line] = [(Bold(card.title),)]
     spaced = False
     for part in card.body:
-        block = not isinstance(part, tuple | Buttons)
+        block = not isinstance(part, tuple | Buttons | Row)
         if block or spaced:
-            lines.append("")
+            lines.append(())
         lines += _part(part)
         spaced = block
     if card.small_print:
-        lines += ["", " · ".join(map(_line, card.small_print))]
-    if hints := list(_buttons(card.buttons)):
-        lines += ["", *hints]
-    return printable("\n".join(lines))
+        lines += [(), Faint([span for line in card.small_print for span in (" · ", *line)][1:])]
+    steps = [part.button for part in card.body if isinstance(part, Row)][:1]
+    if hints := [each for each in (*steps, *card.buttons) if each.in_terminal]:
+        lines += [(), *_hints(hints)]
+    return lines
+
+
+def words(span: Span) -> str:
+    match span:
+        case Bold(text) | Link(text) | Author(text) | Moved(text) | Mention(text):
+            return printable(text)
+        case Typed(command):
+            return printable(shell_command(command))
+    return printable(span)
 
 
 def shell_command(command: str) -> str:
@@ -60,42 +87,40 @@ def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def _width(cell: str) -> int:
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in cell)
-    return len(cell) + wide - sum(bool(unicodedata.combining(letter)) for letter in cell)
+    if cell.isascii():
+        return len(cell)
+    from rich.cells import cell_len
+
+    return cell_len(cell)
 
 
-def _part(part: Part) -> Iterator[str]:
+def _part(part: Part) -> Iterator[Line]:
     match part:
-        case Facts():
-            yield from aligned([list(vars(fact).values()) for fact in part.facts])
         case Table():
-            yield from aligned([part.header, *part.rows])
+            yield from ((row,) for row in aligned([part.header, *part.rows]))
         case Code():
-            yield from (f"    {line}" for line in part.text.splitlines())
+            yield from (Verbatim([f"    {line}"]) for line in part.text.splitlines())
         case Figure():
             for place, inner in enumerate(part.otherwise):
                 if place > 0:
-                    yield ""
+                    yield ()
                 yield from _part(inner)
+        case Row():
+            yield (f"{part.mark or '  '} {part.text}",)
         case Buttons():
-            yield f"    {' / '.join(each.label for each in part.buttons)}: these buttons need Slack"
+            yield from _hints(part.buttons)
         case _:
-            yield _line(part)
+            yield part
 
 
-def _buttons(buttons: Sequence[Button]) -> Iterator[str]:
+def _hints(buttons: Sequence[Button]) -> Iterator[Line]:
+    """Each button as the command to type. A long label gets a line of its own."""
+    width = max(_width(each.label) for each in buttons)
     for each in buttons:
-        if each.in_terminal:
-            yield f"{each.label}\n    {shell_command(each.command)}"
-
-
-def _line(line: Line) -> str:
-    def text(span: object) -> str:
-        match span:
-            case Bold(words) | Link(words) | Author(words):
-                return words
-            case Typed(command):
-                return shell_command(command)
-        return str(span)
-
-    return "".join(map(text, line))
+        if width > _LONGEST_LABEL_BESIDE:
+            yield (each.label,)
+            yield Verbatim(["    ", Typed(each.command)])
+        else:
+            yield Verbatim(
+                [each.label + " " * (width + 2 - _width(each.label)), Typed(each.command)]
+            )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.cards import numbers
+from bot.cards import dates, numbers
 from bot.cards.card import (
     Bold,
     Button,
@@ -11,13 +11,18 @@ from bot.cards.card import (
     Chart,
     Figure,
     Line,
+    Mark,
     Part,
     Table,
     Typed,
     button,
+    details_button,
+    next_step,
     share_button,
 )
-from bot.cards.drift import drift_line
+from bot.cards.charts import axis_labels, by_scale, line_chart, with_onset
+from bot.cards.drift import mark_of, news
+from bot.cards.evaluation import variant_name
 from bot.commands.requests import Period, Why
 from bot.commands.write import write
 from bot.phrases import clipped, counted, listed
@@ -27,81 +32,102 @@ from bot.results.trend import Point, TrendLines
 _OTHERS_OFFERED = 3
 _MOST_CHARTS = 2
 _MOST_CHART_LINES = 12
+_PLAINLY_MOVED = 0.05
+"""A line that has moved this far is not called steady, though its newest points may be."""
 
 
 def label(point: Point, by: Period | None) -> str:
     start = point.start
     if by is None:
-        return f"#{point.id} {start:%b} {start.day}"
+        return f"#{point.id}, {dates.short_date(start)}"
     if by == "quarter":
         return f"{start.year} Q{(start.month + 2) // 3}"
-    return (
-        f"{start:%b %Y}"
-        if by == "month"
-        else f"{start:%Y}"
-        if by == "year"
-        else f"{start:%Y-%m-%d}"
-    )
+    return {"month": f"{start:%b %Y}", "year": f"{start:%Y}"}.get(by, dates.short_date(start))
 
 
-def _marked(point: Point, by: Period | None) -> str:
-    return f"{label(point, by)}*" if point.relabelled else label(point, by)
+def labels(points: Sequence[Point], by: Period | None) -> list[str]:
+    """For an axis: as short as they can be while they differ."""
+    if by is None:
+        return axis_labels([p.start for p in points], [p.id for p in points], None)
+    short = [label(point, by) for point in points]
+    return short if len(set(short)) == len(short) else [f"{p.start:%Y-%m-%d}" for p in points]
+
+
+def onset_place(line: trends.Line, points: Sequence[Point]) -> int | None:
+    """Which of the points holds the evaluation where the present drop began."""
+    newest = line.newest
+    if not (newest and newest.since and newest.shown_drift and newest.shown_drift.alarming):
+        return None
+    return max((place for place, p in enumerate(points) if p.start <= newest.since), default=None)
 
 
 def line_name(trend: TrendLines, line: trends.Line, name: str) -> str:
-    title = numbers.title(name)
-    return f"{title} {line.series.tag or 'untagged'}" if len(trend.lines) > 1 else title
+    return f"{numbers.title(name)} {_tag(trend, line)}".strip()
 
 
-def summary(trend: TrendLines, line: trends.Line) -> str:
-    return ", ".join(_movement(name, line.points) for name in trend.measures[:3])
+def _tag(trend: TrendLines, line: trends.Line) -> str:
+    return (line.series.tag or "untagged") if len(trend.lines) > 1 else ""
+
+
+def summary(trend: TrendLines, line: trends.Line) -> tuple[Mark | None, str]:
+    names = trend.measures[:3]
+    values = {n: [v for p in line.points if (v := p.value(n)) is not None] for n in names}
+    mark = mark_of(line.newest) if line.newest and not trend.request.rescore else None
+    if mark and line.newest and (change := news(line.newest)):
+        return mark, change
+    if mark and all(each and abs(each[-1] - each[0]) < _PLAINLY_MOVED for each in values.values()):
+        return (
+            mark,
+            f"steady, at {numbers.named({n: each[-1] for n, each in values.items()}, names)}",
+        )
+    return None, ", ".join(_movement(name, each) for name, each in values.items())
 
 
 def trend_card(trend: TrendLines) -> Card:
-    request, main = trend.request, trend.lines[0]
+    request = trend.request
     if not any(line.points for line in trend.lines):
         wider = replace(request, window="all", since=None, until=None)
-        return Card(
-            f"{trend.suite.title}: no evaluations in that window",
-            buttons=[button("All time", wider, in_terminal=True), *_others(trend)],
-        )
+        headline = f"{trend.suite.title}: no evaluations in that window"
+        return Card(headline, buttons=[next_step("All time", wider), *_others(trend)])
+
     body: list[Part] = []
-    for line in trend.lines:
-        name = (Bold(f"{line.series.tag or 'untagged'}: "),) if len(trend.lines) > 1 else ()
-        if name:
-            body.append((*name, summary(trend, line)))
-        if line.drift and not trend.suite.scratch:
-            body.append((*name, *drift_line(line.drift)))
-    body += [_figure(trend), *_notes(trend)]
-
-    buttons = [share_button(request), *_others(trend)]
-    if main.drift and main.drift.alarming and not trend.suite.scratch:
-        buttons.append(button("Why?", Why(request.suite, series=main.series.id), in_terminal=True))
-    if any(point.relabelled for line in trend.lines for point in line.points):
-        buttons.append(
-            button("Under today's judgments", replace(request, rescore=True), in_terminal=True)
+    mark, headline = summary(trend, trend.lines[0])
+    if len(trend.lines) > 1:
+        mark, headline = (
+            None,
+            f"{' and '.join(_tag(trend, line) for line in trend.lines)}, side by side",
         )
+        body += [(Bold(f"{_tag(trend, line)}: "), summary(trend, line)[1]) for line in trend.lines]
+    body += [_figure(trend), *_notes(trend)]
     total = counted(sum(p.evaluations for line in trend.lines for p in line.points), "evaluation")
-    small_print = [(f"{total}, means by {trend.by}" if trend.by else f"{total}, a point for each",)]
-    small_print += [
-        (f"series: {clipped(line.series.title)}",) for line in trend.lines if trend.others
+    first = min(line.points[0].start for line in trend.lines if line.points)
+    small_print = [
+        (f"{total} since {dates.day(first)}" + (f", means by {trend.by}" if trend.by else ""),)
     ]
-    tags = " and ".join(line.series.tag or "untagged" for line in trend.lines)
-    headline = summary(trend, main) if len(trend.lines) == 1 else f"{tags}, side by side"
-    return Card(f"{trend.suite.title}: {headline}", body, small_print, buttons)
+    if trend.others and len(trend.lines) == 1:
+        small_print.append((clipped(variant_name(trend.lines[0].series)),))
+    details = [table for line in trend.lines for table in _spreads(trend, line)]
+    return Card(
+        f"{trend.suite.title}: {headline}",
+        body,
+        small_print,
+        [*_buttons(trend, mark)],
+        mark,
+        details,
+    )
 
 
-def _movement(name: str, points: Sequence[Point]) -> str:
-    values = [value for point in points if (value := point.value(name)) is not None]
+def _movement(name: str, values: Sequence[float]) -> str:
     if not values:
         return f"{name} has no values"
-    first, last = numbers.shown(name, values[0]), numbers.shown(name, values[-1])
+    last = numbers.shown(name, values[-1])
     if len(values) == 1:
         return f"{name} is {last}"
-    if first != last:
-        return f"{name} {'rose' if values[-1] > values[0] else 'fell'} from {first} to {last}"
-    flat = not numbers.is_visible(name, max(values) - min(values))
-    return f"{name} {'held at' if flat else 'is back at'} {last}"
+    if numbers.shown(name, values[0]) == last and numbers.is_visible(
+        name, max(values) - min(values)
+    ):
+        return f"{name} is back at {last}"
+    return numbers.movement(name, values[0], values[-1])
 
 
 def _figure(trend: TrendLines) -> Figure:
@@ -114,55 +140,78 @@ def _figure(trend: TrendLines) -> Figure:
             )
             for name in trend.measures
         ]
-        text += [Table(("", ""), sparks, small=True), _table(trend, line)]
-    charts = [chart for line in trend.lines if (chart := _chart(trend, line))]
-    left_out = sum(len(line.points) for line in trend.lines) - sum(
-        len(c.categories) for c in charts
-    )
-    if len(charts) > 1 and all(chart.categories == charts[0].categories for chart in charts):
-        together = {name: values for chart in charts for name, values in chart.lines.items()}
-        if len(together) == sum(len(chart.lines) for chart in charts) <= _MOST_CHART_LINES:
-            charts = [replace(charts[0], title=trend.suite.title, lines=together)]
-    caption = f"The chart skips {counted(left_out, 'point')} with no value." if left_out else ""
+        text += [Table(("", ""), sparks, small=True), *_tables(trend, line)]
+    charts = [chart for names in by_scale(trend.measures) for chart in _charts(trend, names)]
+    gaps = sum(len(p.measures) < len(trend.measures) for line in trend.lines for p in line.points)
+    caption = f"The chart skips {counted(gaps, 'point')} with no value." if gaps else ""
     return Figure(charts if len(charts) <= _MOST_CHARTS else [], caption, text)
 
 
-def _chart(trend: TrendLines, line: trends.Line) -> Chart | None:
-    names = [name for name in trend.measures if any(name in p.measures for p in line.points)]
-    points = [point for point in line.points if all(name in point.measures for name in names)]
-    if not names or not points:
-        return None
-    scale = 1 if all(map(numbers.is_decimal, names)) else 100
-    return Chart(
-        " ".join(filter(None, (trend.suite.title, line.series.tag))),
-        [_marked(point, trend.by) for point in points],
-        {line_name(trend, line, n): [scale * p.measures[n].mean for p in points] for n in names},
-        (trend.by or "evaluation").capitalize(),
-        "%" if scale == 100 else "Score",
-    )
+def _charts(trend: TrendLines, names: Sequence[str]) -> list[Chart]:
+    """One for each line, or one for all where their points are the same."""
+    charts = []
+    for line in trend.lines:
+        had = [name for name in names if any(name in p.measures for p in line.points)]
+        if had and (points := [p for p in line.points if all(name in p.measures for name in had)]):
+            marked = [
+                f"{text}*" if p.relabelled else text
+                for p, text in zip(points, labels(points, trend.by), strict=True)
+            ]
+            values = {name: [p.measures[name].mean for p in points] for name in had}
+            title = f"{trend.suite.title} {line.series.tag or ''}".strip()
+            charts.append(
+                line_chart(
+                    title, with_onset(marked, onset_place(line, points)), values, _tag(trend, line)
+                )
+            )
+    together = {name: values for chart in charts for name, values in chart.lines.items()}
+    alike = all(chart.categories == charts[0].categories for chart in charts)
+    if (
+        len(charts) > 1
+        and alike
+        and len(together) == sum(len(c.lines) for c in charts) <= _MOST_CHART_LINES
+    ):
+        return [replace(charts[0], title=trend.suite.title, lines=together)]
+    return charts
 
 
-def _table(trend: TrendLines, line: trends.Line) -> Table:
-    ranges = any(point.evaluations > 1 for point in line.points)
+def _listed_points(line: trends.Line) -> list[Point]:
+    return [point for point in line.points if point.evaluations or len(line.points) <= 31]
 
-    def cell(point: Point, name: str) -> str:
-        values = point.measures.get(name)
-        extremes = (values.low, values.high) if values and values.count > 1 else None
-        spread = numbers.interval(name, extremes if ranges else point.intervals.get(name))
-        return f"{numbers.shown(name, point.value(name))} {spread}".strip()
 
-    rows = [
-        (
-            _marked(point, trend.by),
-            *([f"{point.evaluations:,}"] if trend.by else []),
-            *(cell(point, name) for name in trend.measures),
+def _tables(trend: TrendLines, line: trends.Line) -> Iterator[Table]:
+    points = _listed_points(line)
+    marked = [label(p, trend.by) + ("*" if p.relabelled else "") for p in points]
+    for first in range(0, len(trend.measures), 2):
+        names = trend.measures[first : first + 2]
+        rows = [
+            (when, *(numbers.shown(name, point.value(name)) for name in names))
+            for point, when in zip(
+                points, with_onset(marked, onset_place(line, points)), strict=True
+            )
+        ]
+        header = (
+            (trend.by or "evaluation").capitalize(),
+            *(line_name(trend, line, n) for n in names),
         )
-        for point in line.points
-        if point.evaluations or len(line.points) <= 31
-    ]
-    spread = " (range)" if ranges else " (95%)"
-    first = [trend.by.capitalize(), "Evaluations"] if trend.by else ["Evaluation"]
-    return Table((*first, *(line_name(trend, line, n) + spread for n in trend.measures)), rows)
+        yield Table(header, rows, small=True)
+
+
+def _spreads(trend: TrendLines, line: trends.Line) -> Iterator[Table]:
+    def spread(point: Point, name: str) -> str:
+        values = point.measures.get(name)
+        if values and values.count > 1:
+            return (
+                f"{values.count:,} range over {numbers.interval(name, (values.low, values.high))}"
+            )
+        return numbers.interval(name, point.intervals.get(name))
+
+    for name in trend.measures:
+        rows = [
+            (label(p, trend.by), numbers.shown(name, p.value(name), places=4), spread(p, name))
+            for p in _listed_points(line)
+        ]
+        yield Table(("", line_name(trend, line, name), "95% interval"), rows, small=True)
 
 
 def _notes(trend: TrendLines) -> Iterator[Line]:
@@ -179,7 +228,20 @@ def _notes(trend: TrendLines) -> Iterator[Line]:
         yield f"No value of {listed(absent)} was stored. To work it out from the inputs: ", again
 
 
+def _buttons(trend: TrendLines, mark: Mark | None) -> Iterator[Button]:
+    request, is_down = trend.request, mark in (Mark.BAD, Mark.BROKEN)
+    if is_down:
+        yield next_step("Why?", Why(request.suite, series=trend.lines[0].series.id))
+    yield replace(share_button(request), primary=not is_down)
+    yield details_button(request)
+    if any(point.relabelled for line in trend.lines for point in line.points):
+        yield button("Under today's judgments", replace(request, rescore=True), in_terminal=True)
+    yield from _others(trend)
+
+
 def _others(trend: TrendLines) -> Iterator[Button]:
     for series in trend.others[:_OTHERS_OFFERED]:
         request = replace(trend.request, series=series.id, tags=())
-        yield button(f"{clipped(series.title, 40)} ({series.size:,})", request, in_terminal=True)
+        yield button(
+            f"{clipped(variant_name(series), 40)} ({series.size:,})", request, in_terminal=True
+        )

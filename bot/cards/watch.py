@@ -1,25 +1,34 @@
 """The card that tells a channel that it watches a suite."""
 
 from bot.cards import numbers
-from bot.cards.card import Card, Part, button
-from bot.commands.requests import Unwatch
-from bot.metrics.departure import OWN_HISTORY
+from bot.cards.card import Bold, Card, Part, button, next_step
+from bot.cards.drift import mark_of, news
+from bot.commands.requests import Unwatch, Why
+from bot.phrases import counted
 from bot.results.watch import Watching
 
 
 def watching_card(watching: Watching) -> Card:
-    request = watching.request
-    news = ["a drop, with its cause"]
+    request, standing = watching.request, watching.standing
+    posts = ["a drop, with its cause"]
     if request.every:
-        news.append("every evaluation")
-    news += [f"{name} under {numbers.shown(name, floor)}" for name, floor in request.min]
-    body: list[Part] = [(f"I will post: {'; '.join(news)}; and a weekly digest.",)]
-    if not watching.has_evaluations:
+        posts.append("every evaluation")
+    posts += [f"{name} under {numbers.shown(name, floor)}" for name, floor in request.min]
+    body: list[Part] = [(f"I will post: {'; '.join(posts)}; and a weekly digest.",)]
+    if request.mention:
         body.append(
-            (f"It has no evaluations yet. Seeing a small drop takes {OWN_HISTORY} before it.",)
+            (
+                "An alert will mention "
+                f"{counted(len(request.mention), 'person or group', 'people or groups')}.",
+            )
         )
+    buttons = [button("Stop watching", Unwatch(watching.suite.address))]
+    if standing.newest and standing.needs_attention:
+        mark, change = (
+            mark_of(standing.newest, standing.below),
+            news(standing.newest, standing.below),
+        )
+        body.insert(0, (Bold(f"{mark} It is already down: "), f"{change}."))
+        buttons.insert(0, next_step("Why?", Why(watching.suite.address)))
     name = "its own suite" if watching.suite.own else watching.suite.name
-    stop = button("Stop watching", Unwatch(watching.suite.address))
-    return Card(
-        f"This channel now watches {name}", body, [("asked for by ", watching.author)], [stop]
-    )
+    return Card(f"This channel now watches {name}", body, buttons=buttons)

@@ -1,137 +1,150 @@
-"""The card of `why`."""
+"""The card of `why`, of `status` and of an alert."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.cards import numbers
-from bot.cards.card import Bold, Button, Card, Line, Part, button, share_button
+from bot.cards import dates, numbers
+from bot.cards.card import (
+    Bold,
+    Button,
+    Card,
+    Figure,
+    Line,
+    Link,
+    Part,
+    button,
+    details_button,
+    next_step,
+    share_button,
+)
 from bot.cards.cases import case_lines, worst_cases
-from bot.cards.drift import drift_line
-from bot.commands.requests import Baseline, Judge, Trend
+from bot.cards.charts import axis_labels, line_chart
+from bot.cards.drift import doubts, mark_of, method, news, under_floors
+from bot.cards.evaluation import levels, variant_name
+from bot.commands.requests import Baseline, Judge, ListQueries, Trend
 from bot.metrics.departure import NOISE_FLOOR
-from bot.metrics.drift import State
 from bot.phrases import clipped, counted, listed
-from bot.results.evaluation import Evaluation
 from bot.results.why import Explanation
 
-_MOST_OF_IT = 0.8
-_MOST_QUERIES = 8
+_QUERIES_SHOWN = 4
 _MISTAKES = {"fp": "False positives", "fn": "Misses"}
 
 
 def explanation_card(found: Explanation) -> Card:
-    body: list[Part] = [drift_line(found.drift)]
-    body += [
-        *_onset(found.onset),
-        *_noise(found),
-        *_labels(found),
-        *_mistakes(found),
-        *_queries(found),
-        *(worst_cases(found.items) if found.items else ()),
-    ]
-    series = f"as of #{found.newest.id} · series: {clipped(found.newest.series.title)}"
-    return Card(_headline(found), body, [(series,)], [*_buttons(found)])
+    newest = replace(found.newest, suite=replace(found.newest.suite, scratch=False))  # They asked.
+    mark, change = mark_of(newest, found.below), news(newest, found.below)
+    title = newest.suite.title + (f" ({newest.series.tag})" if newest.series.tag else "")
+    body: list[Part] = [*doubts(newest)]
+    if change:
+        headline = f"{title}: {change}"
+        if found.drift.alarming:
+            body += [(f"{numbers.sentence(each)}.",) for each in under_floors(found.below)]
+        body += [*_onset(found), *_labels(found), *_causes(found), *_figure(found)]
+    else:
+        headline = f"{title}{' is steady' if mark else ''}: {levels(newest.scores)}"
+        body += _labels(found)
+    details = [*_noise(found), *_more_queries(found), *method(newest)]
+    if found.onset:
+        details.append((f"It began with #{found.onset.id}, by ", found.onset.author, "."))
+    as_of = f"as of #{newest.id}, {dates.day(newest.at)}"
+    return Card(headline, body, [(as_of,)], [*_buttons(found)], mark, details)
 
 
-def _headline(found: Explanation) -> str:
-    suite, state, name = found.newest.suite.title, found.drift.state, found.measure
-    if found.newest.series.tag:
-        suite += f" ({found.newest.series.tag})"
-    if state is State.BROKEN and (run := found.newest.scores.run):
-        return f"{suite} is broken: {run.unanswered:,} of {run.queries:,} queries have no results"
-    if found.onset and found.system is not None:
+def _onset(found: Explanation) -> Iterator[Line]:
+    onset = found.onset or found.newest
+    if not (onset.note or onset.commit or onset.link):
+        return
+    what = f"“{clipped(onset.note, 200)}”" if onset.note else f"#{onset.id}"
+    commit = f", commit {onset.commit}" if onset.commit else ""
+    link = (" (", Link(onset.link, "CI run ↗"), ")") if onset.link else ()
+    yield f"{'It began' if found.onset else 'It came'} with {what}{commit}", *link, "."
+
+
+def _labels(found: Explanation) -> Iterator[Line]:
+    if not found.relabelled_at:
+        return
+    where = f"The judgments changed at {listed([f'#{number}' for number in found.relabelled_at])}"
+    if found.from_judgments is None:
+        yield (f"{where}. By how much is unknown, since the rankings were purged.",)
+        return
+    part = found.from_judgments[found.measure]
+    if numbers.is_visible(found.measure, part):
         moved = (
-            f"{name} is {'down' if found.system < 0 else 'up'} {numbers.size(name, found.system)}"
+            f"{'raised' if part > 0 else 'lowered'} {found.measure} by "
+            f"{numbers.size(found.measure, part)}"
         )
-        return f"{suite} {state}: {moved} since #{found.onset.id}"
-    return f"{suite} is {state}: {numbers.named(found.newest.scores.measures, [name])}"
+        yield (f"{where}, which {moved}. That is not counted against the system.",)
 
 
-def _onset(onset: Evaluation | None) -> Iterator[Line]:
-    if onset:
-        details = {"note": onset.note and f"“{clipped(onset.note, 200)}”", "commit": onset.commit}
-        more = "".join(f", {name} {value}" for name, value in details.items() if value)
+def _is_down(found: Explanation) -> bool:
+    return found.drift.alarming or bool(found.below)
+
+
+def _causes(found: Explanation) -> Iterator[Line]:
+    if not _is_down(found):
+        return
+    if found.items:
+        yield from worst_cases(found.items, _QUERIES_SHOWN)
+    elif worst := found.queries[:_QUERIES_SHOWN]:
+        share = sum(each.change for each in worst) / found.total_loss
         yield (
-            Bold("It began "),
-            f"with #{onset.id} on {onset.at:%Y-%m-%d}, by ",
-            onset.author,
-            f"{more}.",
+            Bold(
+                f"{counted(len(worst), 'query accounts', 'queries account')} for {share:.0%} of "
+                "the loss"
+            ),
         )
+        yield from case_lines(worst, found.measure)
+    for cell, each in found.mistakes.items():
+        if each.grew and not found.items:
+            yield (
+                f"{_MISTAKES[cell]} grew from {each.before:,.0f} to {each.since:,.0f} in each "
+                "evaluation.",
+            )
+
+
+def _figure(found: Explanation) -> Iterator[Figure]:
+    if len(found.recent) < 2:
+        return
+    name, (ids, times, values) = found.measure, zip(*found.recent, strict=True)
+    began = ids.index(found.onset.id) if found.onset and found.onset.id in ids else None
+    chart = line_chart(numbers.title(name), axis_labels(times, ids, began), {name: values})
+    spark = (f"{numbers.sparkline(values)}  {name}, the last {len(values)} evaluations",)
+    yield Figure([chart], "", [spark])
 
 
 def _noise(found: Explanation) -> Iterator[Line]:
     name = found.measure
     if found.system is None or found.noise is None:
         return
+    change = f"On average it has moved by {numbers.size(name, found.system)}"
     if found.noise <= NOISE_FLOOR:
-        yield (
-            Bold("Noise: "),
-            f"{name} hardly varied before, and has moved by {numbers.size(name, found.system)}.",
-        )
+        yield Bold("Noise: "), f"{name} hardly varied before. {change}."
     else:
         times = f"{abs(found.system) / found.noise:.1f} times that"
         yield (
             Bold("Noise: "),
-            f"{name} usually varies by {numbers.size(name, found.noise)}. This change is {times}.",
+            f"{name} usually varies by {numbers.size(name, found.noise)}. {change}, {times}.",
         )
 
 
-def _labels(found: Explanation) -> Iterator[Line]:
-    if found.newest.judgments is None:
-        return
-    where = listed([f"#{number}" for number in found.relabelled_at])
-    if not where:
-        text = "the judgments did not change, so none of this is theirs."
-    elif found.from_judgments is None:
-        text = f"the judgments changed at {where}, by how much is unknown: rankings were purged."
-    else:
-        parts = ", ".join(
-            f"{n} {numbers.signed(n, part)}" for n, part in found.from_judgments.items()
-        )
-        system = f"{found.measure} {numbers.signed(found.measure, found.system)}"
-        text = (
-            f"the judgments changed at {where}, which by itself was worth {parts}. That is left "
-            f"out above. The system's part is {system}."
-        )
-    yield Bold("Labels: "), text
-
-
-def _mistakes(found: Explanation) -> Iterator[Line]:
-    for cell, each in found.mistakes.items():
-        verb = "grew" if each.grew else "did not clearly grow"
-        yield (
-            Bold(f"{_MISTAKES[cell]} {verb}: "),
-            f"from {each.before:,.1f} to {each.since:,.1f} in each evaluation.",
-        )
-    if found.mistakes and found.drift.alarming and not found.items:
-        yield ("Counts can't say which queries or items failed. A whole run can.",)
-
-
-def _queries(found: Explanation) -> Iterator[Line]:
-    if not found.drift.alarming or not found.queries:
-        return
-    few, loss = 0, 0.0
-    while few < min(len(found.queries), _MOST_QUERIES) and loss / found.total_loss < _MOST_OF_IT:
-        loss += found.queries[few].change
-        few += 1
-    queries = counted(few, "query accounts", "queries account")
-    yield (
-        Bold(f"{queries} for {loss / found.total_loss:.0%} of the {found.measure} that was lost"),
-    )
-    yield from case_lines(found.queries[:few], found.measure)
+def _more_queries(found: Explanation) -> Iterator[Line]:
+    if _is_down(found) and (rest := found.queries[_QUERIES_SHOWN:]):
+        yield (Bold("The next worst queries"),)
+        yield from case_lines(rest, found.measure)
 
 
 def _buttons(found: Explanation) -> Iterator[Button]:
-    request, newest = found.request, found.newest
-    yield share_button(request)
-    yield button("Trend", Trend(request.suite, series=request.series))
-    if newest.scores.run:
-        yield button("Judge", Judge(request.suite))
+    request, newest, is_down = found.request, found.newest, _is_down(found)
+    sees_queries = is_down and newest.scores.run is not None and newest.id is not None
+    if sees_queries and newest.id:
+        yield next_step("See the queries", ListQueries(newest.id, measures=(found.measure,)))
+    yield button("Trend", Trend(request.suite, series=request.series), primary=not sees_queries)
+    yield details_button(request)
+    yield replace(share_button(request), in_menu=sees_queries)
     if found.drift.alarming and newest.id:
-        yield button("Accept as the new level", Baseline(newest.id), in_terminal=True)
-    for series in found.also_alarming[:3]:
-        yield button(
-            f"Also down: {clipped(series.title, 40)}",
-            replace(request, series=series.id),
-            in_terminal=True,
-        )
+        yield button("Accept as the new level", Baseline(newest.id), in_terminal=True, in_menu=True)
+    if newest.scores.run:
+        yield button("Judge", Judge(request.suite), in_menu=True)
+    for series in found.also_alarming[:2]:
+        label = f"Also down: {clipped(variant_name(series), 40)}"
+        yield button(label, replace(request, series=series.id), in_terminal=True, in_menu=True)

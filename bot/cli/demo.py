@@ -24,11 +24,12 @@ _THINGS = ("shoes", "hat", "coat", "scarf", "bag", "lamp", "chair", "desk", "rug
 _NOTES = {RELABELLED_ON: "second round of labels", BROKEN_ON: "new synonym list"}
 
 _STORY = {
-    "tp=8 fp=10 fn=12": "It starts with counts, or with two lists of IDs.",
-    "trend search": "A synthetic shop scores 60 queries every night. Recall has fallen twice.",
-    f"compare {RELABELLED_ON - 1} {RELABELLED_ON}": "The bigger fall was only the labels.",
-    "why search": "The smaller one is real, and six queries explain it.",
-    "judge search": "Some results have no label yet. In Slack, people grade them with buttons.",
+    "tp=8 fp=10 fn=12 save=no": "A search shows 18 results. 8 are right, and it misses 12.",
+    "status": "A synthetic shop scores 60 such queries every night. This morning, something "
+    "is wrong.",
+    "why search": "Is it real, where is it, and was it the system or the labels?",
+    "trend search 2w": "Here are the last two weeks. In Slack this is a chart, and the alert "
+    "came by itself.",
 }
 
 
@@ -66,7 +67,9 @@ def run_demo() -> None:
         with Service(settings) as service:
             for request in synthetic_month(settings.now().date()):
                 service.answer(request, TERMINAL)
-            for command, caption in _STORY.items():
+            for place, (command, caption) in enumerate(_STORY.items()):
+                if place > 0:
+                    click.pause("\nPress any key to go on.")  # only on a terminal
                 click.secho(f"\n# {caption}\n$ evalbot {command}\n", fg="cyan")
                 show(service.answer(parse(command).request, TERMINAL), as_json=False)
     click.secho(

@@ -6,9 +6,9 @@ from bot.actions.service import Service
 from bot.errors import EvalbotError, Refusal
 from bot.phrases import counted
 from bot.results.gate import Check
-from bot.slack.client import Workspace, error_code, identify, web_client
-from bot.slack.manifest import SCOPES
-from bot.slack.socket_mode import SOCKET_FAILURES, open_socket
+from bot.slack.client import Workspace, check_token_kinds, identify, web_client
+from bot.slack.manifest import OPTIONAL_SCOPES, SCOPES
+from bot.slack.socket_mode import open_socket
 from bot.store.workspace import check_workspace, served_workspace
 
 
@@ -48,6 +48,7 @@ class Doctor:
     def _bot_token(self) -> str:
         if not self._settings.slack_bot_token:
             raise Refusal("SLACK_BOT_TOKEN is not set. Run evalbot serve for the steps.")
+        check_token_kinds(self._settings)
         self._workspace: Workspace = identify(web_client(self._settings))
         return f"Slack takes it, for the workspace {self._workspace.team}."
 
@@ -55,6 +56,13 @@ class Doctor:
         if missing := [scope for scope in SCOPES if scope not in self._workspace.scopes]:
             raise Refusal(
                 f"Add {', '.join(missing)} under OAuth & Permissions, then reinstall the app."
+            )
+        if more := {
+            s: use for s, use in OPTIONAL_SCOPES.items() if s not in self._workspace.scopes
+        }:
+            return (
+                f"The app works. Updating it from evalbot manifest, and a reinstall, would add "
+                f"{' and '.join(f'{use} ({scope})' for scope, use in more.items())}."
             )
         return "The app has all that it needs."
 
@@ -67,13 +75,7 @@ class Doctor:
             if self._settings.slack_signing_secret:
                 return "Signed HTTP. Only a request from Slack can show that the secret is right."
             raise Refusal("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.")
-        try:
-            open_socket(web_client(self._settings), self._settings).close()
-        except SOCKET_FAILURES as error:
-            raise Refusal(
-                f"Socket Mode did not connect ({error_code(error)}). Turn it on in the app's "
-                "settings, and set SLACK_APP_TOKEN to an app-level token with connections:write."
-            ) from None
+        open_socket(web_client(self._settings), self._settings).close()
         return "Socket Mode connects."
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import click
 
+from bot.cards.card import Card
 from bot.cards.problems import problem_card
 from bot.cards.table import card_for
 from bot.cards.text import as_text, printable
@@ -18,18 +19,27 @@ from bot.results.notice import Download
 from bot.results.result import Result
 
 
-def show(result: Result | EvalbotError, as_json: bool) -> None:
+def show(result: Result | EvalbotError, as_json: bool, details: bool = False) -> None:
     if as_json:
         click.echo(json.dumps(json_for(result), allow_nan=False))
     elif isinstance(result, EvalbotError):
-        click.echo(as_text(problem_card(result)), err=not isinstance(result, Repeated))
+        _show_card(problem_card(result), to_stderr=not isinstance(result, Repeated))
     elif isinstance(result, Download):
         content = result.content
         sys.stdout.buffer.write(
             (printable(content.replace("\r", "")) if sys.stdout.isatty() else content).encode()
         )
     else:
-        show_text(as_text(card_for(result)))
+        _show_card(card_for(result, details))
+
+
+def _show_card(card: Card, to_stderr: bool = False) -> None:
+    if (sys.stderr if to_stderr else sys.stdout).isatty():
+        from bot.cli.styled import print_card
+
+        print_card(card, to_stderr)
+    else:
+        click.echo(as_text(card), err=to_stderr)
 
 
 def show_text(text: str) -> None:

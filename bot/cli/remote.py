@@ -24,6 +24,7 @@ from bot.commands.write import option_values
 from bot.errors import Refusal, Unavailable
 from bot.files.reader import Reader
 from bot.metrics.counts import Counts
+from bot.network import ignore_socks_proxies, tls
 from bot.results.asker import Asker
 from bot.results.evaluation import Saving
 from bot.scoring.evaluate import without_database
@@ -43,6 +44,7 @@ def ask(command: Command, asker: Asker, settings: Settings, as_json: bool) -> in
         raise Refusal(
             "Set both EVALBOT_URL and EVALBOT_TOKEN, or neither. One is missing or empty."
         )
+    ignore_socks_proxies()
     headers = {
         "Authorization": f"Bearer {settings.token.get_secret_value().strip()}",
         "Idempotency-Key": command.nonce or str(uuid.uuid4()),
@@ -51,7 +53,9 @@ def ask(command: Command, asker: Asker, settings: Settings, as_json: bool) -> in
     base = settings.url.rstrip("/") + paths.PREFIX
     with (
         ExitStack() as files,
-        httpx.Client(base_url=base, headers=headers, params=switches, timeout=_TIMEOUT) as client,
+        httpx.Client(
+            base_url=base, headers=headers, params=switches, timeout=_TIMEOUT, verify=tls()
+        ) as client,
     ):
         try:
             status, answer = _send(client, _call(command.request, files))

@@ -6,7 +6,7 @@ import logging
 import signal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import uvicorn
@@ -23,6 +23,7 @@ from bot.logs import log_to_stderr
 from bot.settings import Settings
 from bot.slack.app import SlackApp
 from bot.slack.deliveries import Deliveries
+from bot.slack.installation import connecting
 from bot.slack.signed_http import slack_route
 from bot.slack.socket_mode import SocketMode
 from bot.slack.upload import Scorer
@@ -68,12 +69,13 @@ def serving(settings: Settings) -> Iterator[int]:
     with ExitStack() as running:
         listener = running.enter_context(_listen(settings.host, settings.port))
         service = running.enter_context(Service(settings))
+        service.database.migrate()
         slack = SlackApp(service)
         running.callback(slack.runner.finish)
 
         for handlers in (
             {JobKind.SCORE: Scorer(service).handler},
-            Deliveries(service, slack.sender).handlers,
+            Deliveries(service, slack.sender, slack.installation).handlers,
         ):
             running.enter_context(Worker(service.database, handlers, settings.lease_seconds))
         running.enter_context(ticking(service))
@@ -89,17 +91,29 @@ def serving(settings: Settings) -> Iterator[int]:
             )
 
         web = api(service)
-        checks = {"database": lambda: _database_is_up(service), "slack": slack.answers}
-        if settings.slack_app_token:
-            transport = SocketMode(slack, settings)
-            transport.start()
-            running.callback(transport.stop)
-            checks["slack"] = lambda: transport.connected
-        elif secret := settings.slack_signing_secret:
-            web.include_router(slack_route(slack, secret.get_secret_value()))
-        web.include_router(health_routes(checks))
+        is_connected = running.enter_context(_slack_transport(slack, web, settings))
+        web.include_router(health_routes(lambda: _database_is_up(service), is_connected))
         running.enter_context(_web_server(web, listener))
         yield listener.getsockname()[1]
+
+
+@contextmanager
+def _slack_transport(
+    slack: SlackApp, web: FastAPI, settings: Settings
+) -> Iterator[Callable[[], bool]]:
+    """Gives a way to tell whether it is connected."""
+    if settings.slack_app_token:
+        transport = SocketMode(slack, settings)
+        try:
+            with connecting(transport.start):
+                yield lambda: transport.connected
+        finally:
+            transport.stop()
+    else:
+        secret = settings.slack_signing_secret
+        web.include_router(slack_route(slack, secret.get_secret_value() if secret else ""))
+        with connecting(slack.installation.workspace):
+            yield lambda: slack.installation.known is not None
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -11,7 +11,7 @@ from bot.cli.arguments import command_text
 from bot.cli.output import reporting, show
 from bot.cli.progress import Progress
 from bot.commands.parse import parse
-from bot.commands.requests import DEFAULT_SUITE, Command, Help, Record
+from bot.commands.requests import DEFAULT_SUITE, VERBS, Command, Help, Record
 from bot.commands.verbs import Display, Request, shown_on
 from bot.commands.write import write
 from bot.errors import Refusal
@@ -30,9 +30,18 @@ from bot.settings import Settings, load_settings
 @click.option(
     "--chart", type=Path, metavar="FILE.png", help="Draw a trend, or a classifier's curve."
 )
+@click.option("--details", is_flag=True, help="Add every measure, its interval and the method.")
+@click.option("--help", "-h", "wants_help", is_flag=True, help="Show this, or a verb's help.")
 @click.version_option(package_name="evalbot")
 @click.argument("words", nargs=-1, type=click.UNPROCESSED)
-def run_words(as_json: bool, per_query: bool, chart: Path | None, words: tuple[str, ...]) -> None:
+def run_words(
+    as_json: bool,
+    per_query: bool,
+    chart: Path | None,
+    details: bool,
+    wants_help: bool,
+    words: tuple[str, ...],
+) -> None:
     """Precision and recall: evaluate, store, compare and watch.
 
     \b
@@ -42,13 +51,17 @@ def run_words(as_json: bool, per_query: bool, chart: Path | None, words: tuple[s
     For the operator: evalbot serve, demo, manifest, doctor, migrate, backup, load and purge. Each
     has its own --help.
     """
+    if wants_help and not (words and words[0] in VERBS):
+        return click.echo(click.get_current_context().get_help())
     with reporting(as_json):
+        words = ("help", words[0]) if wants_help else words
         command = parse(command_text(words), files=True)
         if chart and (chart.suffix.lower() != ".png" or not chart.parent.is_dir()):
             raise Refusal("--chart takes the path of a .png file, in a folder that exists.")
         if isinstance(command.request, Help):
             return show(command.request, as_json)
-        command = replace(command, request=shown_on(Display(per_query=per_query), command.request))
+        display = Display(per_query=per_query, worst_first=not as_json)
+        command = replace(command, request=shown_on(display, command.request))
         asker, settings = TERMINAL, load_settings()
         if (settings.url or settings.token) and not _stands_alone(command.request):
             from bot.cli import remote
@@ -62,7 +75,7 @@ def run_words(as_json: bool, per_query: bool, chart: Path | None, words: tuple[s
         result = _answer(command, asker, settings)
         if chart:
             _draw(result, chart)
-        show(result, as_json)
+        show(result, as_json, details or command.details)
     sys.exit(exit_status(result))
 
 

@@ -1,6 +1,7 @@
 """The kinds of input that an evaluation can be made from, besides plain counts."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import TypeAlias
 
 from bot.errors import Refusal
@@ -54,7 +55,20 @@ class PredictionsFile:
     predictions: File
 
 
-Input: TypeAlias = Counts | Lists | Classes | Queries | RunFiles | PredictionsFile
+@dataclass(frozen=True)
+class Attached:
+    """Files that came with a message. They are sorted into the inputs above before scoring."""
+
+    files: tuple[File, ...]
+
+
+class FileKind(StrEnum):
+    RUN = "run"
+    JUDGMENTS = "judgments"
+    PREDICTIONS = "predictions"
+
+
+Input: TypeAlias = Counts | Lists | Classes | Queries | RunFiles | PredictionsFile | Attached
 
 
 def grades_of(relevant: Graded) -> dict[str, float]:

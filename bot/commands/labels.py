@@ -48,6 +48,7 @@ OPTION_SYNONYMS: Synonyms = {
     "judgments": ("qrels", "judgements"),
     "note": ("notes", "comment", "catatan"),
     "document": ("doc",),
+    "mention": ("notify", "ping"),
 }
 
 SKLEARN = ("sklearn", "scikit-learn")

@@ -9,7 +9,7 @@ from typing import get_args
 
 from bot.commands import labels, limits
 from bot.commands.dates import read_date
-from bot.commands.inputs import File
+from bot.commands.inputs import File, FileKind
 from bot.commands.numbers import read_count
 from bot.commands.requests import AUTOMATIC, WHOLE_LIST, Floors, Period
 from bot.commands.text import fold
@@ -179,6 +179,26 @@ def _tags(value: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(_tag, _items(value, limits.MOST_TAGS))))
 
 
+def _mentions(value: str) -> tuple[str, ...]:
+    """Slack sends a person or a group that was picked from its list as an ID."""
+    ids = [item.removeprefix("@") for item in re.split(r"[\s,]+", value.strip())]
+    if not all(re.fullmatch(r"[UWS][A-Z0-9]{1,20}", each) for each in ids):
+        raise Refusal(
+            "it takes people and groups, but not a whole channel. If Slack sent only a name, "
+            "write the same words to @evalbot in the channel, or paste the member ID."
+        )
+    if len(ids) > limits.MOST_MENTIONS:
+        raise Refusal(f"it takes at most {limits.MOST_MENTIONS}.")
+    return tuple(dict.fromkeys(ids))
+
+
+def _kinds(value: str) -> tuple[str, ...]:
+    kinds = tuple(_items(value, limits.MOST_FILES))
+    if not set(kinds) <= set(FileKind):
+        raise Refusal(f"give one for each file, from {', '.join(FileKind)}.")
+    return kinds
+
+
 def _link(value: str) -> str:
     if not re.fullmatch(r"https?://[^\s<>|]+", _text(limits.LONGEST_LINK)(value)):
         raise Refusal("a link starts with https:// or http://.")
@@ -205,6 +225,8 @@ OPTIONS = {
     "tags": Option(_tags, "bm25,splade", Extent.LIST),
     "measures": Option(_measures, "P@10,F2", Extent.LIST),
     "min": Option(_floors, "recall:0.8", Extent.LIST),
+    "mention": Option(_mentions, "@U012AB3CD", Extent.LIST),
+    "kinds": Option(_kinds, "run,judgments", Extent.LIST),
     "max_drop": Option(_fraction, "0.02"),
     "k": Option(_k, "10"),
     "level": Option(_level, "2"),
@@ -216,7 +238,7 @@ OPTIONS = {
     "series": Option(_series, "2"),
     **dict.fromkeys(("run", "judgments", "predictions", "file"), Option(_file, "FILE")),
     "save": Option(_yes_or_no, "no"),
-    **dict.fromkeys(("new", "rescore", "every", "confirm", "undo"), SWITCH),
+    **dict.fromkeys(("new", "rescore", "every", "confirm", "undo", "details"), SWITCH),
 }
 SPELLINGS = {name: labels.OPTION_SYNONYMS.get(name, ()) for name in OPTIONS}
 

@@ -9,18 +9,30 @@ from typing import Any
 
 from bot.commands.counts import starts_counts
 from bot.commands.fields import NAMES, Fields, split
-from bot.commands.inputs import Input
+from bot.commands.inputs import Attached, File, FileKind, Input
 from bot.commands.labels import DATA, key
+from bot.commands.limits import MOST_FILES
 from bot.commands.numbers import EXAMPLE
 from bot.commands.options import SUITE_NAME, Misspelt, read_option
 from bot.commands.readings import Readings, outcome
 from bot.commands.recording import checked_record, file_input, has_input, read_input, stray
-from bot.commands.requests import DEFAULT_SUITE, VERBS, Command, Gate, Help, Record, Share
+from bot.commands.requests import (
+    DEFAULT_SUITE,
+    VERBS,
+    Command,
+    Gate,
+    Help,
+    Record,
+    ScoreAttached,
+    Share,
+    Status,
+    SubmitUpload,
+)
 from bot.commands.text import QUOTED, Span, Text, unquote
 from bot.commands.typos import Typo, close_to
 from bot.commands.verbs import Request, Verb
 from bot.commands.write import write
-from bot.errors import Choice, Forbidden, Question, Refusal
+from bot.errors import Choice, Forbidden, Question, Refusal, TooLarge
 from bot.phrases import quoted
 
 _WORD = re.compile(rf"{QUOTED}|\S+")
@@ -35,6 +47,15 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
     text = Text.of(typed)
     with _asking_about_typos(text):
         return _Parser(split(text), suite, files).command()
+
+
+def parse_with_files(typed: str, suite: str, files: tuple[File, ...]) -> Command:
+    """Reads the words that came with files: a suite and options. A sentence becomes the note."""
+    if len(files) > MOST_FILES:
+        raise TooLarge(f"Send at most {MOST_FILES} files at once.")
+    text = Text.of(typed)
+    with _asking_about_typos(text):
+        return _Parser(split(text), suite, files=False).attached(Attached(files))
 
 
 def parse_options(typed: str, names: list[str], what: str) -> dict[str, Any]:
@@ -72,21 +93,38 @@ class _Parser:
                 f"{paths[0]}= names a file, which only a terminal can do. Use the upload form.",
                 "upload search",
             )
-        self.nonce = self._options(["nonce"]).get("nonce")
+        self.general = self._options(["nonce", "details"])
 
     def command(self) -> Command:
         if not self.text.typed:
             return Command(Help())
         if not self._take_verb("share"):
-            return Command(self._request(lambda record: record), self.nonce)
+            return Command(self._request(lambda record: record), **self.general)
         rest = self.text.only(self.fields.loose).folded.strip()
         if not self.fields.data and re.fullmatch(r"#?\d+", rest):
             request: Request = self._verb(VERBS["show"])
         else:
             request = self._request(Share)
-        if (verb := request.verb) and not verb.shareable:
-            raise Refusal(f"The answer to {verb.name} can't be shared.", VERBS["share"].example)
-        return Command(Share(request), self.nonce)
+        if not request.is_shareable:
+            raise Refusal(
+                f"The answer to {request.verb_name()} can't be shared.", VERBS["share"].example
+            )
+        return Command(Share(request), **self.general)
+
+    def attached(self, files: Attached) -> Command:
+        self._take_verb("upload")
+        kinds = (FileKind.JUDGMENTS,) if self._take_verb("judgments") else ()
+        values = self._options(Record.option_names())
+        self._refuse_leftovers("a file", "search k=10 tag=bm25", list(self.fields.data))
+        words = self.text.only(self.fields.loose).typed.split()
+        if words and words[0].lower() in ("gate", "share"):
+            raise Refusal(f"Send the file by itself, then {words[0]} its evaluation.", "gate 57")
+        if len(words) == 1 and "suite" not in values and SUITE_NAME.fullmatch(words[0]):
+            values["suite"] = read_option("suite", words[0])
+        elif words:
+            values["note"] = " ".join([*words, values.get("note", "")]).strip()
+        values.setdefault("suite", self.default_suite)
+        return Command(SubmitUpload(ScoreAttached(Record(input=files, **values), kinds)))
 
     def only_options(self, names: list[str], what: str) -> dict[str, Any]:
         values = self._options(names)
@@ -100,7 +138,7 @@ class _Parser:
         word = self._first_word()
         verb = VERBS.get(self._folded(word)) if word else None
         if verb is None or (verb.may_name_a_suite and self._input_follows(verb)):
-            return self._record(around)
+            return self._bare_name() or self._record(around)
         self._take_verb(verb.name)
         if verb.request is Share:
             raise Refusal("share is given twice.", verb.example)
@@ -109,6 +147,12 @@ class _Parser:
             record = self._record(lambda r: around(Gate(r.suite, record=r, **limits)))
             return Gate(record.suite, record=record, **limits)
         return self._verb(verb)
+
+    def _bare_name(self) -> Status | None:
+        name = self.text.only(self.fields.loose).typed.strip(" ?")
+        if self.fields.data or self.fields.options or not SUITE_NAME.fullmatch(name):
+            return None
+        return None if is_reserved(name) else Status(str(read_option("suite", name)))
 
     def _input_follows(self, verb: Verb) -> bool:
         if self.fields.data or self.fields.options.keys() & {"run", "predictions"}:
@@ -138,10 +182,7 @@ class _Parser:
         words = [word[0] for word in _WORD.finditer(loose.typed.replace("`", " ").rstrip("?! "))]
         if verb.request is Help and words:
             words = ["_".join(words)[:60]]
-        open_fields = [name for name in verb.words if name not in values]
-        for word in words:
-            if not self._place(unquote(word), open_fields, values):
-                raise Refusal(f"{quoted(word)} has no place in {verb.name}.", verb.example)
+        self._place_words(verb, words, values)
         for field in dataclasses.fields(verb.request):
             if field.name in values or field.default is not dataclasses.MISSING:
                 continue
@@ -149,6 +190,18 @@ class _Parser:
                 raise Refusal(f"{verb.name} needs {_lacking(field.name)}.", verb.example)
             values["suite"] = self.default_suite
         return verb.request(**values)
+
+    def _place_words(self, verb: Verb, words: list[str], values: dict[str, Any]) -> None:
+        """A field that takes a sentence, or several names, gets all the words that are left."""
+        open_fields = [name for name in verb.words if name not in values]
+        for place, word in enumerate(words):
+            is_sentence = open_fields == ["note"]
+            if is_sentence or (word.startswith("@") and "mention" in open_fields):
+                name = open_fields[-1]
+                values[name] = read_option(name, unquote(" ".join(words[place:])))
+                return
+            if not self._place(unquote(word), open_fields, values):
+                raise Refusal(f"{quoted(word)} has no place in {verb.name}.", verb.example)
 
     @staticmethod
     def _place(word: str, open_fields: list[str], values: dict[str, Any]) -> bool:
@@ -207,6 +260,9 @@ class _Parser:
             raise Typo(word.start, second.end, [f"{verb} {self.text[word]}"])
         if meant := close_to(self._folded(word), VERBS):
             raise Typo(word.start, word.end, meant)
+        rest = self.text.only(self.fields.loose).folded
+        if second and len(rest.split()) <= 2 and not starts_counts(rest.strip()):
+            raise Refusal(f"I don't know the verb {quoted(self.text[word])}.", "help verbs")
 
     def _options(self, names: list[str]) -> dict[str, Any]:
         """Reads and removes those of the named options that were given."""

@@ -6,7 +6,16 @@ from collections.abc import Mapping
 from bot.commands import labels
 from bot.commands.counts import read_counts
 from bot.commands.fields import NAMES, Fields, split
-from bot.commands.inputs import Classes, File, Input, Lists, PredictionsFile, Queries, RunFiles
+from bot.commands.inputs import (
+    Attached,
+    Classes,
+    File,
+    Input,
+    Lists,
+    PredictionsFile,
+    Queries,
+    RunFiles,
+)
 from bot.commands.lists import VERSUS, either_way, read_classes, read_lists
 from bot.commands.literals import EXAMPLE
 from bot.commands.numbers import read_count
@@ -137,6 +146,8 @@ def _paired(given: Mapping[str, str], total: int | None) -> Lists | Classes:
 def checked_record(record: Record) -> Record:
     """Refuses options that would mean nothing for the input, whichever door it came through."""
     given = record.input
+    if isinstance(given, Attached):  # It is checked once it is known what the files are.
+        return record
     for option, inputs in _GOES_WITH.items():
         if getattr(record, option) is not None and not isinstance(given, inputs):
             suits = " or ".join(dict.fromkeys(_INPUT_NAMES[kind] for kind in inputs))

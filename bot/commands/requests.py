@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from bot.results.tokens import NewToken, TokenList
     from bot.results.trend import TrendLines
     from bot.results.upload import UploadForm
+    from bot.results.variants import Variants
     from bot.results.watch import Watching
     from bot.results.why import Explanation
 
@@ -44,6 +45,8 @@ class Command:
     request: Request
     nonce: str | None = None
     """Commands with the same nonce take effect once between them."""
+    details: bool = False
+    """The card should hold its details too."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,10 @@ class Record(Request["Evaluation"]):
     link: str | None = None
     save: bool = True
     new: bool = False
+
+    @property
+    def is_shareable(self) -> bool:
+        return True
 
 
 @verb("trend search 30d", "window", "suite", shareable=True)
@@ -131,6 +138,17 @@ class Why(Request["Explanation"]):
     series: int | None = None
 
 
+@verb("status search", "suite", slow=True, may_name_a_suite=True)
+class Status(Request["Explanation | SuitesPage"]):
+    """Where a suite stands. Its bare name asks the same. With no name, every suite, worst first."""
+
+    suite: str | None = None
+
+    @property
+    def is_shareable(self) -> bool:
+        return self.suite is not None
+
+
 @verb("baseline 57", "id", acts=True, repeatable=True, slow=True)
 class Baseline(Request["Notice"]):
     """Make an evaluation the one to compare with. If it is part of a drop, accept the drop.
@@ -179,6 +197,14 @@ class Export(Request["Download"]):
     """A suite's evaluations as CSV."""
 
     suite: str
+
+
+@verb('note 57 "the index was half built"', "id", "note", acts=True, may_name_a_suite=True)
+class Note(Request["Notice"]):
+    """Add a note to an evaluation, after any that it has."""
+
+    id: int
+    note: str
 
 
 @verb("delete 57", "id", acts=True, repeatable=True, slow=True)
@@ -243,11 +269,26 @@ class Upload(Request["UploadForm"]):
     suite: str
 
 
+@verb("form", "id", instant=True, may_name_a_suite=True)
+class OpenForm(Request["OpenForm"]):
+    """Open a form for counts or lists. With an evaluation's ID, it is for a note on that."""
+
+    id: int | None = None
+
+
+@dataclass(frozen=True)
+class ScoreAttached(Request["Evaluation | Versions | Variants"]):
+    """Files that came with a message, where nothing says which is which unless `kinds` does."""
+
+    record: Record
+    kinds: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class SubmitUpload(Request["Notice"]):
     """What the upload form asks. Each file's path is the address from which Slack gives it."""
 
-    request: "Record | ListJudgments"
+    request: "Record | ListJudgments | ScoreAttached"
 
 
 @verb("rerun 12 positive=spam", "id", acts=True)
@@ -256,6 +297,7 @@ class Rerun(Request["Notice"]):
 
     id: int
     suite: str | None = None
+    kinds: tuple[str, ...] = ()
     positive: str | None = None
     new: bool = False
 
@@ -325,14 +367,15 @@ class Revoke(Request["Notice"]):
     id: int
 
 
-@verb("watch search", "suite", acts=True, slow=True, subscribes=True)
+@verb("watch search", "suite", "mention", acts=True, slow=True, subscribes=True)
 class Watch(Request["Watching"]):
-    """Tell this channel when a suite drops. every=yes posts each evaluation, and min=recall:0.8
-    adds a fixed floor."""
+    """Tell this channel when a suite drops. every=yes posts each evaluation, min=recall:0.8
+    adds a fixed floor, and mention= names people or groups to alert."""
 
     suite: str
     every: bool = False
     min: Floors = ()
+    mention: tuple[str, ...] = ()
     confirm: bool = False
     new: bool = False
 
@@ -352,7 +395,14 @@ class Mute(Request["Notice"]):
     undo: bool = False
 
 
-@verb("help precision", "topic", instant=True)
+@verb("take 4", "id", acts=True, repeatable=True, may_name_a_suite=True)
+class Take(Request["Notice"]):
+    """Say in an alert's thread that you are looking into it."""
+
+    id: int
+
+
+@verb("help precision", "topic", instant=True, shareable=True)
 class Help(Request["Help"]):
     """Examples, or an explanation of a verb or a measure."""
 

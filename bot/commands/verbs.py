@@ -1,10 +1,12 @@
 """What every request has, and how a verb is declared. The declarations are in `requests.py`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, dataclass_transform
 
 from typing_extensions import TypeVar
+
+from bot.errors import Refusal
 
 if TYPE_CHECKING:
     from bot.results.result import Result
@@ -23,6 +25,8 @@ class Display:
     page_size: int = 50
     most_points: int = 1_000
     per_query: bool = False
+    worst_first: bool = False
+    """For people. A script gets suites by name, so that its pages hold still."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,10 @@ class Request(Generic[R]):
         return self.verb is not None and self.verb.repeatable
 
     @property
+    def is_shareable(self) -> bool:
+        return self.verb is not None and self.verb.shareable
+
+    @property
     def is_slow(self) -> bool:
         return self.verb is not None and self.verb.slow
 
@@ -109,6 +117,8 @@ def with_each(value: T, kind: type[Part], change: Callable[[Part], Part]) -> T:
     whole: Any = value
     if isinstance(value, kind):
         whole = change(value)
+    elif isinstance(whole, tuple) and whole and isinstance(whole[0], kind):
+        whole = tuple(map(change, whole))
     elif is_dataclass(whole) and not isinstance(whole, type):
         parts = {name: with_each(part, kind, change) for name, part in vars(whole).items()}
         whole = replace(whole, **parts)
@@ -119,9 +129,21 @@ def with_each(value: T, kind: type[Part], change: Callable[[Part], Part]) -> T:
 def each_part(value: object, kind: type[Part]) -> Iterator[Part]:
     if isinstance(value, kind):
         yield value
-    elif is_dataclass(value):
-        for part in vars(value).values():
+    elif isinstance(value, tuple) or is_dataclass(value):
+        for part in value if isinstance(value, tuple) else vars(value).values():
             yield from each_part(part, kind)
+
+
+def with_options(request: Declared, options: Mapping[str, Any]) -> Declared:
+    """Sets each option on the request, or on the one inside it, that has such an option."""
+    own = {name: value for name, value in options.items() if name in request.option_names()}
+    rest = {name: value for name, value in options.items() if name not in own}
+    for name, inner in vars(request).items():
+        if isinstance(inner, Request):
+            own[name], rest = with_options(inner, rest), {}
+    if rest:
+        raise Refusal(f"{min(rest)}= has no place in {request.verb_name()}.")
+    return replace(request, **own)
 
 
 def shown_on(display: Display, request: Declared) -> Declared:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bot.commands.inputs import Classes, File, Graded, Input, Lists, Queries
+from bot.commands.inputs import Attached, Classes, File, Graded, Input, Lists, Queries
 from bot.commands.options import OPTIONS, Extent
 from bot.commands.requests import AUTOMATIC, WHOLE_LIST, Record
 from bot.commands.text import quote
@@ -91,7 +91,7 @@ def _input(given: Input) -> Iterator[str]:
                 yield f"total={given.total}"
         case Classes():
             yield f"y_true={_ids(given.actual)} y_pred={_ids(given.predicted)}"
-        case Queries():
+        case Queries() | Attached():
             yield "run=FILE"
         case _:
             for name, file in vars(given).items():

@@ -13,7 +13,7 @@ def suites_json(page: SuitesPage) -> Json:
             "address": each.suite.address,
             "private": each.suite.private,
             "evaluations": each.evaluations,
-            "newest": evaluation_json(each.recent[-1]) if each.recent else None,
+            "newest": evaluation_json(each.newest) if each.newest else None,
         }
         for each in page.suites
     ]

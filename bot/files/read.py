@@ -32,6 +32,10 @@ FORMATS: tuple[Callable[[Source, bytes], Content | None], ...] = (
 """Each is shown the start of a file, and reads it if it is theirs. What none takes is TREC's."""
 
 
+class WrongWayRound(Refusal):
+    """A run was given as judgments, or judgments as a run."""
+
+
 def read_run(source: Source) -> tuple[Run, Judgments | None]:
     """The run, and its judgments if the same file holds them."""
     with unpacked(source) as source:
@@ -143,7 +147,8 @@ def _add_grades(
 
 def _wrong_way_round(source: Source, wanted: Wanted, advice: str = "") -> Refusal:
     other = Wanted.JUDGMENTS if wanted is Wanted.RUN else Wanted.RUN
-    return source.refusal(
-        f"It was given as {wanted.value}, and looks like {other.value}. Are the two the wrong way "
+    return WrongWayRound(
+        f"{source.where()}It was given as {wanted.value}, and looks like {other.value}. Are the "
+        "two the wrong way "
         f"round?{advice}"
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.commands.inputs import File
+from bot.commands.inputs import File, FileKind
 from bot.files.source import Source
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
@@ -29,6 +29,11 @@ class Reader:
         from bot.files.read import read_predictions
 
         return read_predictions(self._source(file))
+
+    def kinds(self, file: File) -> list[FileKind]:
+        from bot.files.kinds import kinds_of
+
+        return kinds_of(self._source(file))
 
     def dated_counts(self, file: File) -> list[tuple[int, dict[str, str]]]:
         from bot.files.dated_counts import read_dated_counts

@@ -1,10 +1,10 @@
 """What the bot says in a channel without being asked."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.results.evaluation import Evaluation
+from bot.results.overview import Below
 from bot.results.why import Explanation
 
 
@@ -16,6 +16,7 @@ class News(StrEnum):
     ACCEPTED = "accepted"
     EVALUATION = "evaluation"
     LOST_QUERIES = "lost_queries"
+    TAKEN = "taken"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Announcement:
     news: News
     evaluation: Evaluation
     alert: int | None
-    below: Mapping[str, tuple[float, float]]
-    """Each measure that is under its floor: its value, and that floor."""
+    below: Below
     explanation: Explanation | None
     lost: LostQueries | None = None
+    mentions: tuple[str, ...] = ()
+    """Whom a new alert is for, or who took one."""

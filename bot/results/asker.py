@@ -11,9 +11,9 @@ class Asker:
     name: str
     channel: str | None = None
     private_place: bool = False
-    """The channel is private or a DM, or Slack can't say."""
+    """The channel is private or a DM."""
     external_place: bool = False
-    """The channel is shared with another organisation, or Slack can't say."""
+    """The channel is shared with another organisation."""
     suite_id: int | None = None
     """A token's one suite."""
 

@@ -26,6 +26,7 @@ class Previous:
     """The evaluation before another in its series."""
 
     id: int
+    at: dt.datetime
     measures: Mapping[str, float | None]
     relabelled: bool
 
@@ -58,6 +59,8 @@ class Evaluation:
     """Only as it is recorded: the suite's main series, if that is not its own."""
     own_judgments: bool = False
     """Its judgments serve it alone, and are no version of the suite's."""
+    since: dt.datetime | None = None
+    """When the drop, break or rise that it is part of began."""
 
     @property
     def lost(self) -> bool:

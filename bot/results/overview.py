@@ -1,21 +1,46 @@
 """Every suite, with where it stands."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from bot.results.evaluation import Evaluation
 from bot.results.paging import Page
 from bot.results.suites import Suite
+
+Below: TypeAlias = Mapping[str, tuple[float, float]]
+"""Each measure that is under a watch's floor: its value, and that floor."""
 
 
 @dataclass(frozen=True)
 class SuiteSummary:
     suite: Suite
     evaluations: int
-    recent: tuple[Evaluation, ...]
-    """The last few of its main series, oldest first."""
+    newest: Evaluation | None
+    """Of its main series."""
+    below: Below
+    days_quiet: int | None
+    """None unless it has gone a week without an evaluation."""
+    week_ago: Evaluation | None = None
+
+    @property
+    def needs_attention(self) -> bool:
+        drift = self.newest.shown_drift if self.newest else None
+        return bool(self.below) or (drift is not None and drift.alarming)
+
+    @property
+    def urgency(self) -> tuple[bool, bool, float]:
+        """The worst sorts first: what is down, by how far, and then what has gone quiet."""
+        drift = self.newest.shown_drift if self.newest else None
+        gaps = [value - floor for value, floor in self.below.values()]
+        if drift and drift.alarming:
+            gaps.append(drift.episode.change if drift.episode and not drift.broken_since else -1)
+        return not self.needs_attention, self.days_quiet is None, min(gaps, default=0)
 
 
 @dataclass(frozen=True)
 class SuitesPage:
     page: Page
     suites: tuple[SuiteSummary, ...]
+    needing_attention: int
+    """On all the pages."""

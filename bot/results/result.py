@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from bot.commands.requests import Help
+from bot.commands.requests import Help, OpenForm
 from bot.errors import EvalbotError, Unavailable
 from bot.results.compare import Comparison
 from bot.results.configure import Configuration
@@ -18,6 +18,7 @@ from bot.results.share import Shared
 from bot.results.tokens import NewToken, TokenList
 from bot.results.trend import TrendLines
 from bot.results.upload import UploadForm
+from bot.results.variants import Variants
 from bot.results.watch import Watching
 from bot.results.why import Explanation
 
@@ -33,6 +34,7 @@ Result: TypeAlias = (
     | Judging
     | NewToken
     | Notice
+    | OpenForm
     | QueriesPage
     | Relabelled
     | Shared
@@ -40,6 +42,7 @@ Result: TypeAlias = (
     | TokenList
     | TrendLines
     | UploadForm
+    | Variants
     | Versions
     | Watching
 )

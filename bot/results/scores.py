@@ -86,6 +86,15 @@ class Scores:
         return (*HEADLINE_MEASURES, "accuracy") if self.several_classes else HEADLINE_MEASURES
 
     @property
+    def leading(self) -> tuple[str, ...]:
+        """The few measures that a headline gives, those that decide first."""
+        chosen = [name for name in self.conventions.measures if name in self.measures]
+        if self.run:
+            return tuple(dict.fromkeys((*(chosen or [RANKING_MEASURE]), *HEADLINE_MEASURES)))[:3]
+        extra = [name for name in chosen if name not in HEADLINE_MEASURES]
+        return (*HEADLINE_MEASURES, *(extra or self.deciding[2:]))[:3]
+
+    @property
     def is_empty_run(self) -> bool:
         return self.run is not None and self.run.unanswered == self.run.queries
 

@@ -13,7 +13,7 @@ class Role(StrEnum):
     MEMBER = "member"
     GUEST = "guest"
     UNVERIFIED = "unverified"
-    """Slack could not say whether they are a guest, so they reach what a guest does."""
+    """Slack was not asked, or did not answer. At most, they record in the channel's own suite."""
     TOKEN = "token"
     TERMINAL = "terminal"
 

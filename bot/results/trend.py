@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.commands.requests import Period, Trend
-from bot.metrics.drift import DriftStatus
 from bot.metrics.intervals import Interval
+from bot.results.evaluation import Evaluation
 from bot.results.suites import Series, Suite
 
 
@@ -39,7 +39,8 @@ class Point:
 class Line:
     series: Series
     points: tuple[Point, ...]
-    drift: DriftStatus | None = None
+    newest: Evaluation | None = None
+    """The series' newest, if the window reaches it."""
 
 
 @dataclass(frozen=True)

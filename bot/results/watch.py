@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from bot.commands.requests import Watch
-from bot.results.suites import Author, Suite
+from bot.results.overview import SuiteSummary
+from bot.results.suites import Suite
 
 
 @dataclass(frozen=True)
@@ -11,5 +12,4 @@ class Watching:
     id: int
     request: Watch
     suite: Suite
-    author: Author
-    has_evaluations: bool
+    standing: SuiteSummary

@@ -1,5 +1,6 @@
 """The answer to "why?"."""
 
+import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from bot.commands.requests import Why
 from bot.metrics.drift import DriftStatus
 from bot.results.cases import Cases, QueryChange
 from bot.results.evaluation import Evaluation
+from bot.results.overview import Below
 from bot.results.suites import Series
 
 
@@ -39,4 +41,7 @@ class Explanation:
     mistakes: Mapping[str, MistakeChange]
     items: Cases | None
     """A classifier's, against the last sound evaluation."""
+    recent: tuple[tuple[int, dt.datetime, float], ...]
+    """The ID, time and value of the last few evaluations, oldest first."""
+    below: Below
     also_alarming: tuple[Series, ...] = ()

@@ -38,6 +38,10 @@ CLOCK_SLACK = dt.timedelta(days=1)
 _UNREMARKABLE = dt.timedelta(minutes=1)
 
 
+class NoJudgments(Refusal):
+    """Nothing says which of the results are relevant."""
+
+
 def evaluate(
     request: Record,
     loaded: LoadedInput,
@@ -132,7 +136,7 @@ def _score(
         except WhichClass as doubt:
             raise _which_class(request, doubt) from None
     if needs_judgments(loaded) and judgments is None:
-        raise Refusal(
+        raise NoJudgments(
             f"{request.suite} has no saved judgments, and none came with this. Give them once, "
             "and they are kept.",
             f"{request.suite} run=bm25.run judgments=qrels.txt",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from bot.commands.inputs import (
+    Attached,
     Classes,
     Input,
     Lists,
@@ -45,6 +46,8 @@ def load(given: Input, reader: Reader) -> LoadedInput:
             return JudgedRun(run, judgments or included)
         case Queries():
             return _judged_run(given)
+        case Attached():
+            raise TypeError("attached files are sorted before they are loaded")
     return given
 
 

@@ -6,19 +6,21 @@ import time
 from typing import Any
 
 from slack_bolt import App, BoltRequest, BoltResponse
+from slack_bolt.authorization import AuthorizeResult
 
 from bot.actions.service import Service
-from bot.errors import EvalbotError, handle_error
+from bot.errors import handle_error
 from bot.slack.blocks import Block
-from bot.slack.client import identify, web_client
+from bot.slack.client import check_token_kinds, web_client
+from bot.slack.conversation import Conversation
 from bot.slack.directory import Directory
+from bot.slack.installation import Installation
 from bot.slack.listeners import ARRIVED, Listeners
 from bot.slack.messages import Message
 from bot.slack.origin import command_origin
 from bot.slack.replies import Replies, Reply
 from bot.slack.runner import CommandRunner
 from bot.slack.sender import Sender
-from bot.store.workspace import claim_workspace
 from bot.telemetry import ACK_SECONDS, FAILURES
 
 log = logging.getLogger(__name__)
@@ -30,26 +32,32 @@ DISPATCH_THREADS = 16
 class SlackApp:
     def __init__(self, service: Service) -> None:
         settings = service.settings
+        check_token_kinds(settings)
         self.client = web_client(settings)
-        workspace = identify(self.client)
-        claim_workspace(service.database, workspace.team)
-        hurried = web_client(settings, timeout=max(1, int(settings.ack_seconds)))
-        self.directory = Directory(hurried, workspace)
-        self.sender = Sender(self.client, hurried, settings)
+        self.installation = Installation(self.client, service.database)
+        directory = Directory(self.client, self.installation)
+        self.sender = Sender(self.client, settings)
         self._replies = Replies(service, self.sender)
-        self.runner = CommandRunner(service, self.directory, self._replies)
+        self.runner = CommandRunner(service, directory, self._replies)
+        conversation = Conversation(
+            service, self.runner, self._replies, self.client, self.installation
+        )
 
         # Given these, Bolt would turn on OAuth and ignore the bot's token.
         for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):
             os.environ.pop(name, None)
         self._bolt = App(
             client=self.client,
+            # Bolt's own would call Slack, and refuse every payload while that is down.
+            authorize=lambda: AuthorizeResult(
+                enterprise_id=None, team_id=None, bot_token=self.client.token
+            ),
             logger=logging.getLogger("slack_bolt"),
             request_verification_enabled=False,  # each transport does its own
             process_before_response=True,
         )
         self._bolt.error(_on_error)
-        Listeners(self.runner, self._replies, self.directory, hurried, service).register(
+        Listeners(self.runner, self._replies, directory, conversation, service).register(
             self._bolt, settings.command
         )
 
@@ -58,14 +66,6 @@ class SlackApp:
         response = self._bolt.dispatch(BoltRequest(context={ARRIVED: arrived}, **request))
         ACK_SECONDS.observe(time.monotonic() - arrived)
         return response
-
-    def answers(self) -> bool:
-        """Whether Slack is up, and still takes the bot's token."""
-        try:
-            identify(self.client)
-        except EvalbotError:
-            return False
-        return True
 
     def rescue(self, payload: dict[str, Any], ack: Block | None) -> None:
         """Sends a command's answer another way, when the connection for its ack has gone."""

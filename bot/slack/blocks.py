@@ -16,12 +16,13 @@ from bot.cards.card import (
     Card,
     Chart,
     Code,
-    Fact,
-    Facts,
     Figure,
     Line,
     Link,
+    Mention,
+    Moved,
     Part,
+    Row,
     Span,
     Table,
     Typed,
@@ -32,6 +33,14 @@ from bot.results.suites import Author
 
 Block: TypeAlias = dict[str, Any]
 
+ValueOf: TypeAlias = Callable[[Button, int], str]
+"""A button's value, within so many characters."""
+
+MOST_BUTTONS, _MOST_IN_OVERFLOW, _MOST_OPTIONS = 4, 5, 100
+LONGEST_VALUE, LONGEST_OPTION = 1_200, 148
+"""Slack allows a button 2,000, but several must fit in one message. An option gets 150."""
+REPLACING_OPTION = "! "
+"""Starts the value of an option whose answer takes the card's place."""
 MOST_BLOCKS = 50
 MOST_CHARACTERS = 10_500
 REPLACING = "replace"
@@ -39,7 +48,7 @@ _SQUEEZES = ((2_900, 80, 60), (600, 40, 25), (250, 24, 12), (100, 14, 5))
 """The longest text, the longest cell and the most rows to try, until the message fits."""
 
 
-def message(card: Card, command: str, value_of: Callable[[Button], str], rich: bool) -> Block:
+def message(card: Card, command: str, value_of: ValueOf, rich: bool) -> Block:
     """`rich` allows Slack's own table and chart, which it may refuse in a private reply."""
     for squeeze in _SQUEEZES:
         blocks = list(_Drawing(command, value_of, rich, *squeeze).card(card))
@@ -47,7 +56,7 @@ def message(card: Card, command: str, value_of: Callable[[Button], str], rich: b
             break
     while not _fits(blocks):
         del blocks[max(1, len(blocks) - 3)]
-    return {"text": _notification(card.headline), "blocks": blocks}
+    return {"text": _notification(card.title), "blocks": blocks}
 
 
 def has_rich_blocks(payload: Block) -> bool:
@@ -86,7 +95,7 @@ def _rich_text(kind: str, elements: list[Block]) -> Block:
 @dataclass
 class _Drawing:
     command: str
-    value_of: Callable[[Button], str]
+    value_of: ValueOf
     rich: bool
     longest_text: int
     longest_cell: int
@@ -94,7 +103,7 @@ class _Drawing:
     has_table: bool = False
 
     def card(self, card: Card) -> Iterator[Block]:
-        yield self._lines([(Bold(card.headline),)])
+        yield self._lines([(Bold(card.title),)])
         yield from self._parts(card.body)
         yield from self._small_print(card.small_print)
         yield from self._buttons(card.buttons)
@@ -108,10 +117,9 @@ class _Drawing:
 
     def _part(self, part: Part) -> Iterator[Block]:
         match part:
-            case Facts(facts):
-                fields = [_markup(self._fact(fact)) for fact in facts]
-                for first in range(0, len(fields), 10):
-                    yield {"type": "section", "fields": fields[first : first + 10]}
+            case Row(text, button, mark):
+                words = plain(f"{mark} {text}" if mark else text, self.longest_text)
+                yield {"type": "section", "text": words, "accessory": self._button(button, 0)}
             case Table():
                 yield from self._table(part)
             case Code(text):
@@ -132,8 +140,12 @@ class _Drawing:
         match span:
             case Author(name) if span.in_slack:
                 return {"type": "user", "user_id": name}
-            case Link(url):
-                return {"type": "link", "url": url, "text": clipped(url)}
+            case Mention(group) if group.startswith("S"):
+                return {"type": "usergroup", "usergroup_id": group}
+            case Mention(person):
+                return {"type": "user", "user_id": person}
+            case Link(url, label):
+                return {"type": "link", "url": url, "text": label}
         style = {Bold: "bold", Typed: "code"}.get(type(span))
         return {"type": "text", "text": self._words(span)} | (
             {"style": {style: True}} if style else {}
@@ -141,16 +153,11 @@ class _Drawing:
 
     def _words(self, span: Span) -> str:
         match span:
-            case Bold(words) | Author(words) | Link(words):
+            case Bold(words) | Author(words) | Link(words) | Moved(words) | Mention(words):
                 return clipped(words, self.longest_text)
             case Typed(command):
                 return clipped(f"{self.command} {command}", self.longest_text)
         return clipped(span, self.longest_text)
-
-    @staticmethod
-    def _fact(fact: Fact) -> str:
-        first = f"*{_escaped(fact.name)} {_escaped(fact.value)}*  {fact.interval}".strip()
-        return "\n".join(filter(None, (first, _escaped(fact.meaning), fact.change)))
 
     @staticmethod
     def _code(text: str) -> Block:
@@ -215,14 +222,33 @@ class _Drawing:
             yield {"type": "context", "elements": elements[first : first + 10]}
 
     def _buttons(self, buttons: Sequence[Button]) -> Iterator[Block]:
-        elements = [
-            {
-                "type": "button",
-                "text": plain(button.label, 75),
-                "action_id": f"{REPLACING if button.replaces else 'reply'}:{place}",
-                "value": self.value_of(button),
-            }
-            for place, button in enumerate(buttons[:25])
-        ]
+        """Past four, the rest go in a menu."""
+        shown = [each for each in buttons if not each.in_menu]
+        if len(shown) < len(buttons) or len(shown) > MOST_BUTTONS:
+            shown = shown[: MOST_BUTTONS - 1]
+        elements = [self._button(each, place) for place, each in enumerate(shown)]
+        if rest := [each for each in buttons if each not in shown][
+            : min(_MOST_OPTIONS, self.most_rows * 2)
+        ]:
+            menu: Block = {"type": "overflow"}
+            if len(rest) > _MOST_IN_OVERFLOW:
+                menu = {"type": "static_select", "placeholder": plain("More…")}
+            options = [self._option(each) for each in rest]
+            elements.append(menu | {"action_id": f"reply:{MOST_BUTTONS}", "options": options})
         if elements:
             yield {"type": "actions", "elements": elements}
+
+    def _button(self, button: Button, place: int) -> Block:
+        return {
+            "type": "button",
+            "text": plain(button.label, 75),
+            "action_id": f"{REPLACING if button.replaces else 'reply'}:{place}",
+            "value": self.value_of(button, LONGEST_VALUE),
+        } | ({"style": "primary"} if button.primary else {})
+
+    def _option(self, button: Button) -> Block:
+        prefix = REPLACING_OPTION if button.replaces else ""
+        return {
+            "text": plain(button.label, 75),
+            "value": prefix + self.value_of(button, LONGEST_OPTION),
+        }

@@ -3,7 +3,6 @@
 import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from http.client import HTTPException
 from urllib.parse import urlsplit
 
@@ -11,6 +10,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.errors import Refusal, Unavailable
+from bot.network import ignore_socks_proxies, tls
 from bot.settings import Settings
 
 FAILURES = (SlackClientError, OSError, HTTPException)
@@ -26,6 +26,20 @@ CHANNEL_GONE = (
     "restricted_action_thread_only_channel",
 )
 
+_BAD_TOKEN = {
+    "invalid_auth": "it is not a token that Slack knows",
+    "not_authed": "it is empty",
+    "token_revoked": "it was revoked",
+    "token_expired": "it has expired, and evalbot does not rotate tokens",
+    "account_inactive": "the app was removed from the workspace",
+    "not_allowed_token_type": "it is the wrong kind of token",
+    "missing_scope": "it lacks a scope",
+}
+_WHERE_TO_GET = {
+    "SLACK_BOT_TOKEN": "It takes the Bot User OAuth Token (xoxb-…), from OAuth & Permissions.",
+    "SLACK_APP_TOKEN": "It takes an app-level token (xapp-…) with connections:write, from Basic "
+    "Information, and Socket Mode must be on.",
+}
 _SLACKS_DOMAINS = ("slack.com", "slack-files.com", "slack-gov.com")
 
 
@@ -34,20 +48,20 @@ class Workspace:
     team: str
     enterprise: str | None
     scopes: frozenset[str]
+    bot_user: str | None
 
 
-@cache
-def tls() -> ssl.SSLContext:
-    """One for all calls: loading the certificates costs more than answering a command."""
-    return ssl.create_default_context()
-
-
-def web_client(settings: Settings, timeout: int = 10) -> WebClient:
+def web_client(settings: Settings) -> WebClient:
+    ignore_socks_proxies()
     token = settings.slack_bot_token
     base_url = settings.slack_api_url.rstrip("/") + "/"
     # The SDK's own retry sends a post again after a broken connection, which may post it twice.
     return WebClient(
-        token.get_secret_value() if token else None, base_url, timeout, ssl=tls(), retry_handlers=[]
+        token.get_secret_value() if token else None,
+        base_url,
+        timeout=10,
+        ssl=tls(),
+        retry_handlers=[],
     )
 
 
@@ -64,26 +78,48 @@ def retry_after(headers: Mapping[str, object]) -> float:
     return float(value) if value.isdecimal() else 0
 
 
+def explained(error: Exception, variable: str) -> Refusal | Unavailable:
+    """Why a call that used the token in `variable` failed, for whoever runs the bot."""
+    if (code := error_code(error)) in _BAD_TOKEN:
+        return Refusal(
+            f"Slack refused {variable} ({code}): {_BAD_TOKEN[code]}. {_WHERE_TO_GET[variable]}"
+        )
+    if isinstance(getattr(error, "reason", None), ssl.SSLError) or isinstance(error, ssl.SSLError):
+        return Unavailable(
+            "Slack's TLS certificate could not be verified. If a proxy signs it, add the proxy's "
+            "certificate to this machine's trust store, or set SSL_CERT_FILE."
+        )
+    return Unavailable(f"Slack could not be reached ({code}). Check SLACK_API_URL and the network.")
+
+
+def check_token_kinds(settings: Settings) -> None:
+    bot, app = (
+        each.get_secret_value() if each else ""
+        for each in (settings.slack_bot_token, settings.slack_app_token)
+    )
+    wrong = {
+        "SLACK_BOT_TOKEN": bot.startswith(("xapp-", "xoxp-")),
+        "SLACK_APP_TOKEN": app.startswith("xox"),
+    }
+    if all(wrong.values()):
+        raise Refusal(
+            "SLACK_BOT_TOKEN and SLACK_APP_TOKEN are swapped. The first is xoxb-…, and the "
+            "second xapp-…."
+        )
+    for variable in (name for name in wrong if wrong[name]):
+        raise Refusal(f"{variable} holds the wrong kind of token. {_WHERE_TO_GET[variable]}")
+
+
 def identify(client: WebClient) -> Workspace:
     try:
         answer = client.auth_test()
     except FAILURES as error:
-        if (code := error_code(error)) in (
-            "invalid_auth",
-            "token_revoked",
-            "account_inactive",
-            "not_authed",
-        ):
-            raise Refusal(
-                f"Slack refused SLACK_BOT_TOKEN ({code}). Copy the Bot User OAuth Token again, "
-                "from the app's OAuth & Permissions page."
-            ) from None
-        raise Unavailable(
-            f"Slack could not be reached ({code}). Check SLACK_API_URL and the network."
-        ) from None
+        raise explained(error, "SLACK_BOT_TOKEN") from None
+    if not answer.get("team_id"):
+        raise Refusal(f"SLACK_BOT_TOKEN is of no workspace. {_WHERE_TO_GET['SLACK_BOT_TOKEN']}")
     headers = {name.lower(): value for name, value in answer.headers.items()}
     scopes = frozenset(scope.strip() for scope in headers.get("x-oauth-scopes", "").split(","))
-    return Workspace(answer["team_id"], answer.get("enterprise_id"), scopes)
+    return Workspace(answer["team_id"], answer.get("enterprise_id"), scopes, answer.get("user_id"))
 
 
 def is_slacks(url: str, settings: Settings) -> bool:

@@ -1,5 +1,6 @@
 """The jobs that post to Slack: replies that come late, alerts and digests."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,25 +14,41 @@ from bot.alerts.watches import abandon
 from bot.cards.alerts import announcement_card
 from bot.cards.card import Card
 from bot.cards.digest import digest_card
-from bot.errors import Refusal
+from bot.errors import EvalbotError, Refusal
 from bot.jobs.worker import Handler, Later
 from bot.phrases import listed
 from bot.results.alerts import News
-from bot.slack.client import CHANNEL_GONE, FAILURES, error_code, retry_after
+from bot.slack.client import CHANNEL_GONE, FAILURES, REFUSED_BLOCKS, error_code, retry_after
+from bot.slack.installation import Installation
 from bot.slack.messages import Message, compose
 from bot.slack.origin import Origin
 from bot.slack.sender import Sender
 from bot.store.queue import Job, JobKind, NewJob
 
+log = logging.getLogger(__name__)
+
 _ATTEMPTS = 4_000
 """At a minute apart, nearly three days."""
-_MAY_PASS = (
-    *("no answer", "ratelimited", "rate_limited", "request_timeout"),
-    *("internal_error", "fatal_error", "service_unavailable"),
-    *("invalid_auth", "token_revoked", "token_expired", "missing_scope"),
+_WOULD_COME_AGAIN = (
+    *REFUSED_BLOCKS,
+    *CHANNEL_GONE,
+    *(
+        "msg_too_long",
+        "no_text",
+        "invalid_arguments",
+        "invalid_attachments",
+        "too_many_attachments",
+    ),
+    *(
+        "user_not_found",
+        "user_disabled",
+        "user_not_visible",
+        "cannot_dm_bot",
+        "messages_tab_disabled",
+    ),
 )
-"""Slack's own troubles, and what an operator can mend. Any other error would only come again, and
-hold up the channel's later posts."""
+"""The fault is in the post or its address, and trying again would only hold up the channel's later
+posts. Any other error may pass, or be mended by an operator."""
 
 
 def reply_job(origin: Origin, message: Message) -> NewJob:
@@ -44,20 +61,19 @@ def _retrying() -> Iterator[None]:
         yield
     except FAILURES as error:
         code = error_code(error)
-        if isinstance(error, SlackApiError) and code not in _MAY_PASS and not _is_outage(error):
+        if code in _WOULD_COME_AGAIN:
+            log.error("A post was dropped, since Slack said %s", code)
             raise Refusal(f"Slack said {code}.") from None
+        log.warning("A post will be tried again, since Slack said %s", code)
         headers = getattr(error.response, "headers", {}) if isinstance(error, SlackApiError) else {}
         raise Later(f"Slack said {code}.", retry_after(headers)) from None
-
-
-def _is_outage(error: SlackApiError) -> bool:
-    return getattr(error.response, "status_code", 500) != 200
 
 
 @dataclass(frozen=True)
 class Deliveries:
     service: Service
     sender: Sender
+    installation: Installation
 
     @property
     def handlers(self) -> dict[JobKind, Handler]:
@@ -89,6 +105,11 @@ class Deliveries:
 
     def _post(self, job: Job, channel: str, card: Card, thread: str | None) -> str | None:
         """The message's `ts`, or None if the channel is gone."""
+        try:
+            self.installation.workspace()  # To another workspace's token, every channel is gone.
+        except EvalbotError as error:
+            log.warning("A post will be tried again. %s", error)
+            raise Later(str(error)) from None
         with _retrying():
             try:
                 return self.sender.post(

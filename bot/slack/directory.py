@@ -1,22 +1,24 @@
 """What Slack says of a person and a channel, which decides what they can reach."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from slack_sdk import WebClient
 
-from bot.errors import Forbidden
+from bot.errors import EvalbotError, Forbidden, Unavailable
 from bot.results.asker import Asker
 from bot.results.suites import Role
 from bot.slack.client import FAILURES, Workspace, error_code
+from bot.slack.installation import Installation
 
 log = logging.getLogger(__name__)
 
 _FRESH_SECONDS = 60
 _USABLE_SECONDS = 3_600
-_SILENCE_SECONDS = 3
 _MOST_REMEMBERED = 10_000
 
 
@@ -24,41 +26,56 @@ class Outsider(Forbidden):
     """Someone from another organisation, who gets no answer at all."""
 
 
+class NoAnswer(Unavailable):
+    """Slack did not say who is asking, or where."""
+
+
 class Directory:
-    def __init__(self, client: WebClient, workspace: Workspace) -> None:
-        self._client, self._workspace = client, workspace
-        self._silent_until = 0.0
+    def __init__(self, client: WebClient, installation: Installation) -> None:
+        self._client, self._installation = client, installation
         self._known: dict[str, tuple[float, dict[str, Any]]] = {}
+        self._asking: dict[str, Future[dict[str, Any] | None]] = {}
+        self._pool, self._lock = ThreadPoolExecutor(32, "directory"), threading.Lock()
 
     def could_be_ours(self, team: str | None) -> bool:
         """On Enterprise Grid a colleague may be of another team, and only `asker` can tell."""
-        return team in (None, self._workspace.team) or self._workspace.enterprise is not None
+        workspace = self._installation.known
+        return (
+            workspace is None or team in (None, workspace.team) or workspace.enterprise is not None
+        )
+
+    def knows(self, user: str, channel: str) -> bool:
+        """Whether `asker` would answer without asking Slack."""
+        return all(self._recall(key, _FRESH_SECONDS) is not None for key in (user, channel) if key)
 
     def asker(self, user: str, channel: str, team: str | None = None, fresh: bool = False) -> Asker:
         """With `fresh`, Slack is asked about the channel again."""
+        try:
+            workspace = self._installation.workspace()
+        except EvalbotError:
+            raise NoAnswer(
+                "Slack is not answering me, so nothing was done. Try again shortly."
+            ) from None
         if fresh:
             self._known.pop(channel, None)
-        place = self._ask(channel, self._channel) if channel else {}
-        private = not place or any(place.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
-        external = place is None or any(place.get(f"is_{f}ext_shared") for f in ("", "pending_"))
-        role = self._role(user)
-        if role is Role.UNVERIFIED and team not in (None, self._workspace.team):
+        asked = (
+            self._ask(user, self._person),
+            self._ask(channel, self._channel) if channel else None,
+        )
+        person, place = (each.result() if each else {} for each in asked)
+        if person is None and team not in (None, workspace.team):
             raise Outsider("Slack did not say that you are of this organisation.")
+        role = None if person is None else _role(person, workspace)
+        if role is None or place is None:
+            lacking = "who you are" if role is None else "what kind of channel this is"
+            raise NoAnswer(f"Slack did not answer when I asked {lacking}. Try again shortly.")
+        private = not place or any(place.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
+        external = any(place.get(flag) for flag in ("is_ext_shared", "is_pending_ext_shared"))
         return Asker(role, user, channel, private, external)
 
-    def _role(self, user: str) -> Role:
-        if (
-            person := self._ask(user, lambda key: self._client.users_info(user=key)["user"])
-        ) is None:
-            return Role.UNVERIFIED
-        enterprise = (person.get("enterprise_user") or {}).get("enterprise_id")
-        colleague = enterprise is not None and enterprise == self._workspace.enterprise
-        if person.get("is_stranger") or not (
-            colleague or person.get("team_id") in (None, self._workspace.team)
-        ):
-            raise Outsider("Only this workspace's people can use evalbot.")
-        guest = person.get("is_restricted") or person.get("is_ultra_restricted")
-        return Role.GUEST if guest else Role.MEMBER
+    def _person(self, user: str) -> dict[str, Any]:
+        found: dict[str, Any] = self._client.users_info(user=user)["user"]
+        return found
 
     def _channel(self, channel: str) -> dict[str, Any]:
         try:
@@ -69,23 +86,46 @@ class Directory:
             return {"is_private": True}
         return found
 
-    def _ask(self, key: str, fetch: Callable[[str], dict[str, Any]]) -> dict[str, Any] | None:
+    def _recall(self, key: str, seconds: float) -> dict[str, Any] | None:
+        asked_at, known = self._known.get(key, (0.0, None))
+        return known if time.monotonic() - asked_at < seconds else None
+
+    def _ask(
+        self, key: str, fetch: Callable[[str], dict[str, Any]]
+    ) -> Future[dict[str, Any] | None]:
+        """Commands that need the same answer wait for one call."""
+        if (known := self._recall(key, _FRESH_SECONDS)) is not None:
+            ready: Future[dict[str, Any] | None] = Future()
+            ready.set_result(known)
+            return ready
+        with self._lock:
+            if key not in self._asking:
+                self._asking[key] = self._pool.submit(self._fetch, key, fetch)
+            return self._asking[key]
+
+    def _fetch(self, key: str, fetch: Callable[[str], dict[str, Any]]) -> dict[str, Any] | None:
         """An answer is kept for a minute, and for an hour if Slack then gives no other."""
-        now = time.monotonic()
-        asked_at, known = self._known.get(key, (now, None))
-        if known is not None and now - asked_at < _FRESH_SECONDS:
-            return known
-        stale = known if now - asked_at < _USABLE_SECONDS else None
-        if now < self._silent_until:
-            return stale
         try:
             known = fetch(key)
         except FAILURES as error:
-            if isinstance(error, OSError):  # Or every command would wait out the same timeout.
-                self._silent_until = time.monotonic() + _SILENCE_SECONDS
             log.warning("Slack did not describe %s: %s", key, error_code(error))
-            return stale
-        if len(self._known) >= _MOST_REMEMBERED:
-            self._known.clear()
-        self._known[key] = now, known
-        return known
+            return self._recall(key, _USABLE_SECONDS)
+        else:
+            if len(self._known) >= _MOST_REMEMBERED:
+                self._known.clear()
+            self._known[key] = time.monotonic(), known
+            return known
+        finally:
+            with self._lock:
+                del self._asking[key]
+
+
+def _role(person: dict[str, Any], workspace: Workspace) -> Role:
+    enterprise = (person.get("enterprise_user") or {}).get("enterprise_id")
+    colleague = enterprise is not None and enterprise == workspace.enterprise
+    if person.get("is_stranger") or not (
+        colleague or person.get("team_id") in (None, workspace.team)
+    ):
+        raise Outsider("Only this workspace's people can use evalbot.")
+    guest = person.get("is_restricted") or person.get("is_ultra_restricted")
+    return Role.GUEST if guest else Role.MEMBER

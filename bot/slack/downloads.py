@@ -1,12 +1,16 @@
-"""Fetching a file that someone gave to a form. The token goes to Slack and nowhere else."""
+"""Fetching a file that someone sent. The token goes to Slack and nowhere else."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urljoin
 
 import httpx
 
+from bot.commands.inputs import File
 from bot.errors import Refusal, TooLarge
 from bot.jobs.worker import Later
+from bot.network import tls
+from bot.phrases import clipped
 from bot.settings import Settings
 from bot.slack.client import is_slacks, retry_after
 
@@ -25,7 +29,7 @@ def download(url: str, name: str, target: Path, settings: Settings) -> None:
         for _ in range(_MOST_REDIRECTS):
             if not is_slacks(url, settings):
                 raise Refusal(f"{name} is not kept by Slack. Upload the file itself, not a link.")
-            with httpx.stream("GET", url, headers=headers, timeout=30) as response:
+            with httpx.stream("GET", url, headers=headers, timeout=30, verify=tls()) as response:
                 if not response.has_redirect_location:
                     return _save(response, name, target, settings)
                 url = urljoin(url, response.headers["Location"])
@@ -46,3 +50,10 @@ def _save(response: httpx.Response, name: str, target: Path, settings: Settings)
         for chunk in response.iter_raw():
             check_size(name, file.tell() + len(chunk), settings)
             file.write(chunk)
+
+
+def file_of(shared: dict[str, Any], settings: Settings) -> File:
+    """A file as a payload describes it."""
+    name = clipped(shared.get("name") or "the file", 200)
+    check_size(name, shared.get("size") or 0, settings)
+    return File(shared.get("url_private_download") or shared.get("url_private") or "", name)

@@ -1,4 +1,4 @@
-"""The forms: one to paste into, and one for files."""
+"""The forms to paste into and to add a note, and the parts that the upload form shares."""
 
 import json
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from bot.errors import EvalbotError
 from bot.slack.blocks import Block, plain
 from bot.slack.origin import Origin, short_key
 
-PASTE_FORM = "paste"
+PASTE_FORM, NOTE_FORM = "paste", "note"
 _VALUE = "value"
 
 
@@ -46,14 +46,17 @@ def note_field() -> Block:
     return text_field("note", "Note", "What changed?")
 
 
-def form(name: str, title: str, origin: Origin, blocks: list[Block]) -> Block:
+def form(
+    name: str, title: str, origin: Origin, blocks: list[Block], evaluation: int | None = None
+) -> Block:
+    carried = {"channel": origin.channel, "url": origin.response_url, "evaluation": evaluation}
     return {
         "type": "modal",
         "callback_id": name,
         "title": plain(title),
-        "submit": plain("Evaluate"),
+        "submit": plain("Save" if evaluation else "Evaluate"),
         "close": plain("Cancel"),
-        "private_metadata": json.dumps({"channel": origin.channel, "url": origin.response_url}),
+        "private_metadata": json.dumps(carried),
         "blocks": blocks,
     }
 
@@ -67,11 +70,20 @@ def paste_form(origin: Origin) -> Block:
     return form(PASTE_FORM, "Precision and recall", origin, [suite_field(), paste, note_field()])
 
 
+def note_form(origin: Origin, evaluation: int) -> Block:
+    note = text_field("note", "Note", "What changed, or what did you find?", long=True)
+    return form(NOTE_FORM, f"A note on #{evaluation}", origin, [note], evaluation)
+
+
+def carried_by(body: dict[str, Any]) -> dict[str, Any]:
+    carried: dict[str, Any] = json.loads(body["view"]["private_metadata"])
+    return carried
+
+
 def origin_of(body: dict[str, Any]) -> Origin:
-    carried = json.loads(body["view"]["private_metadata"])
-    return Origin(
-        body["user"]["id"], carried["channel"], short_key(body["view"]["id"]), carried["url"]
-    )
+    carried, receipt = carried_by(body), short_key(body["view"]["id"])
+    from_home = carried["url"] is None
+    return Origin(body["user"]["id"], carried["channel"], receipt, carried["url"], direct=from_home)
 
 
 def state_of(body: dict[str, Any], name: str) -> dict[str, Any]:

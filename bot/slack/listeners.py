@@ -7,19 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from slack_bolt import Ack, App, BoltContext
-from slack_sdk import WebClient
 
 from bot.actions.service import Service
-from bot.commands.requests import Command
+from bot.commands.requests import Command, Suites
 from bot.commands.text import quote
 from bot.errors import Refusal, Unavailable
 from bot.phrases import clipped
 from bot.redaction import redacted
 from bot.slack import forms
+from bot.slack.conversation import Conversation
 from bot.slack.directory import Directory
-from bot.slack.home import publish_home
 from bot.slack.incoming import as_typed
-from bot.slack.origin import click_origin, command_origin
+from bot.slack.origin import Origin, clicked, command_origin
 from bot.slack.replies import Replies, Reply
 from bot.slack.runner import CommandRunner
 from bot.slack.upload import UPLOAD_FORM, submission
@@ -35,7 +34,7 @@ class Listeners:
     runner: CommandRunner
     replies: Replies
     directory: Directory
-    client: WebClient
+    conversation: Conversation
     service: Service
 
     def register(self, app: App, command: str) -> None:
@@ -43,25 +42,23 @@ class Listeners:
         app.action(re.compile(r"(replace|reply):\d+"))(self.on_click)
         app.view(forms.PASTE_FORM)(self.on_paste)
         app.view(UPLOAD_FORM)(self.on_upload)
+        app.view(forms.NOTE_FORM)(self.on_note)
+        app.event("message")(self.on_message)
+        app.event("app_mention")(self.on_message)
         app.event("app_home_opened")(self.on_home)
 
     def on_command(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         if not self.directory.could_be_ours(body.get("team_id")):
             ack()
             return
-        origin = command_origin(body)
-        text = as_typed(body.get("text") or "")
-        if text.strip():
-            reply = self.runner.answer(text, origin, _arrived(context))
-        else:
-            reply = self.replies.form(origin, forms.paste_form(origin))
+        text = as_typed(body.get("text") or "").strip() or "form"
+        reply = self.runner.answer(text, command_origin(body), _arrived(context))
         acknowledgement = self.replies.acknowledgement(reply)
         ack(acknowledgement or "")
 
     def on_click(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         if self.directory.could_be_ours(body["user"].get("team_id")):
-            text, origin = body["actions"][0]["value"], click_origin(body)
-            self.replies.send(self.runner.answer(text, origin, _arrived(context)))
+            self.replies.send(self.runner.answer(*clicked(body), _arrived(context)))
         ack()
 
     def on_paste(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
@@ -84,11 +81,22 @@ class Listeners:
         except forms.FieldError as problem:
             _beside(ack, problem.block, problem.error)
 
+    def on_note(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+        note = quote(forms.text_of(body, "note"))
+        command = f"note id={forms.carried_by(body)['evaluation']} note={note}"
+        self._close(
+            ack, self.runner.answer(command, forms.origin_of(body), _arrived(context)), "note"
+        )
+
+    def on_message(self, event: dict[str, Any]) -> None:
+        self.conversation.hear(event)
+
     def on_home(self, event: dict[str, Any]) -> None:
         if event.get("tab") == "home":
-            self.runner.in_background(
-                lambda: publish_home(self.service, self.directory, self.client, event["user"])
+            origin = Origin(
+                event["user"], event.get("channel", ""), "", on_home=True, replaces=True
             )
+            self.runner.later(lambda: self.runner.work(Command(Suites()), origin))
 
     def _close(self, ack: Ack, reply: Reply, field: str) -> None:
         """Closes a form and sends its reply, unless that is a refusal, which keeps it open."""

@@ -18,6 +18,10 @@ SCOPES = (
     "users:read",
 )
 
+OPTIONAL_SCOPES = {"im:history": "answering a DM", "app_mentions:read": "answering a mention"}
+"""An app that was installed without these works, less what each adds."""
+EVENTS = ["app_home_opened", "message.im", "app_mention"]
+
 
 def manifest(command: str, public_url: str | None) -> dict[str, Any]:
     """For Socket Mode, or with a `public_url` for signed HTTP."""
@@ -27,7 +31,7 @@ def manifest(command: str, public_url: str | None) -> dict[str, Any]:
         "command": command,
         "description": "Precision and recall: evaluate, share, and see the trend",
         "usage_hint": "tp=8 fp=10 fn=12 | trend | help",
-        "should_escape": False,
+        "should_escape": True,
     }
     return {
         "display_information": {
@@ -36,14 +40,18 @@ def manifest(command: str, public_url: str | None) -> dict[str, Any]:
         },
         "features": {
             "bot_user": {"display_name": "evalbot"},
-            "app_home": {"home_tab_enabled": True, "messages_tab_enabled": True},
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
             "slash_commands": [slash_command | ({"url": events} if events else {})],
         },
-        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "oauth_config": {"scopes": {"bot": [*SCOPES, *OPTIONAL_SCOPES]}},
         "settings": {
             "socket_mode_enabled": not events,
             "interactivity": {"is_enabled": True, **to_bot},
-            "event_subscriptions": {"bot_events": ["app_home_opened"], **to_bot},
+            "event_subscriptions": {"bot_events": EVENTS, **to_bot},
         },
     }
 

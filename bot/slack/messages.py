@@ -5,16 +5,26 @@ from dataclasses import dataclass, replace
 
 from bot.actions.service import Service
 from bot.cards.card import Button, Card, Once, read_only
+from bot.cards.table import card_for
 from bot.commands.text import without_quoted
 from bot.errors import Unavailable
+from bot.results.evaluation import Evaluation
+from bot.results.notice import Download, Notice
+from bot.results.result import Result
 from bot.results.suites import Author
-from bot.slack.blocks import Block, has_rich_blocks, message
-from bot.slack.origin import short_key
+from bot.slack.blocks import (
+    LONGEST_OPTION,
+    LONGEST_VALUE,
+    MOST_BUTTONS,
+    Block,
+    has_rich_blocks,
+    message,
+)
+from bot.slack.origin import Origin, short_key
 from bot.store.drafts import save_draft
 
 DRAFT = "draft:"
-LONGEST_VALUE = 1_200
-"""Slack allows 2,000, but several buttons must fit in one message."""
+_NONCE_LENGTH = len(" nonce=") + 20
 
 
 @dataclass(frozen=True)
@@ -32,9 +42,9 @@ def compose(service: Service, card: Card, owner: str, receipt: str) -> Message:
     """Nonces follow from `receipt`, so a command delivered twice gets the same buttons twice."""
     values: dict[Button, str] = {}
 
-    def value_of(button: Button) -> str:
+    def value_of(button: Button, longest: int) -> str:
         if button not in values:
-            values[button] = _value(service, button, owner, receipt)
+            values[button] = _value(service, button, owner, receipt, longest)
         return values[button]
 
     settings = service.settings
@@ -45,19 +55,33 @@ def compose(service: Service, card: Card, owner: str, receipt: str) -> Message:
 
 
 def needs_draft(card: Card) -> bool:
-    return any(len(button.command) > LONGEST_VALUE for button in card.buttons)
+    longest = LONGEST_OPTION if len(card.buttons) > MOST_BUTTONS else LONGEST_VALUE
+    return any(len(button.command) + _NONCE_LENGTH > longest for button in card.buttons)
 
 
 def for_everyone(card: Card, sharer: str) -> Card:
-    return replace(read_only(card), small_print=[("Shared by ", Author(sharer)), *card.small_print])
+    shared = read_only(card, sharer)
+    others = [line for line in shared.small_print if line != (Author(sharer),)]
+    return replace(shared, small_print=[("Shared by ", Author(sharer)), *others])
 
 
-def _value(service: Service, button: Button, owner: str, receipt: str) -> str:
+def addressed(origin: Origin, result: Result, details: bool = False) -> tuple[Origin, Card]:
+    """A mention's answer is for everyone, unless it only says how the asker's request went."""
+    card = card_for(result, details)
+    is_private = isinstance(result, Notice | Download) or (
+        isinstance(result, Evaluation) and result.lost
+    )
+    if origin.public_under is None or is_private:
+        return origin.privately(), card
+    return origin, read_only(card, origin.user)
+
+
+def _value(service: Service, button: Button, owner: str, receipt: str, longest: int) -> str:
     command = button.command
     if button.once is not Once.NO and not re.search(r"(?<!\S)nonce=", without_quoted(command)):
         own = short_key(receipt, command)
         command += f" nonce={receipt if button.once is Once.THE_COMMANDS else own}"
-    if len(button.command) <= LONGEST_VALUE:
+    if len(command) <= longest:
         return command
     try:
         return DRAFT + save_draft(service.database, owner, command)

@@ -1,17 +1,17 @@
 """Where a command came from, and so where its answer goes."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.slack.blocks import REPLACING
+from bot.slack.blocks import REPLACING, REPLACING_OPTION
 
 
 @dataclass(frozen=True)
 class Origin:
     user: str
     channel: str
-    """Empty on the Home tab."""
+    """On the Home tab, their DM with the bot."""
     receipt: str
     """The same for each delivery of one command."""
     response_url: str | None = None
@@ -21,6 +21,15 @@ class Origin:
     replaces: bool = False
     team: str | None = None
     """The clicker's. Nobody from outside can type a command."""
+    direct: bool = False
+    """It is in a DM with the bot, where an ordinary message is private."""
+    on_home: bool = False
+    thread: str | None = None
+    public_under: str | None = None
+    """For a mention, the message in whose thread everyone sees the answer."""
+
+    def privately(self) -> "Origin":
+        return replace(self, public_under=None)
 
 
 def short_key(*parts: str) -> str:
@@ -34,16 +43,38 @@ def command_origin(body: dict[str, Any]) -> Origin:
     )
 
 
-def click_origin(body: dict[str, Any]) -> Origin:
-    private = bool(body.get("container", {}).get("is_ephemeral"))
-    return Origin(
+def clicked(body: dict[str, Any]) -> tuple[str, Origin]:
+    """The command behind a button or a menu's option, and where it was."""
+    action, view = body["actions"][0], body.get("view") or {}
+    value = action.get("value") or action["selected_option"]["value"]
+    replacing = action["action_id"].startswith(REPLACING) or value.startswith(REPLACING_OPTION)
+    private, on_home = (
+        bool(body.get("container", {}).get("is_ephemeral")),
+        view.get("type") == "home",
+    )
+    return value.removeprefix(REPLACING_OPTION), Origin(
         body["user"]["id"],
-        (body.get("channel") or {}).get("id", ""),
+        (body.get("channel") or {}).get("id") or view.get("private_metadata", ""),
         short_key(body["trigger_id"]),
         body.get("response_url"),
         body["trigger_id"],
         clicked=True,
         on_private_card=private,
-        replaces=private and body["actions"][0]["action_id"].startswith(REPLACING),
+        replaces=private and replacing,
         team=body["user"].get("team_id"),
+        direct=on_home,
+        on_home=on_home,
+    )
+
+
+def message_origin(event: dict[str, Any]) -> Origin:
+    direct, thread = event["type"] == "message", event.get("thread_ts")
+    return Origin(
+        event["user"],
+        event["channel"],
+        short_key(event["channel"], event["ts"]),
+        team=event.get("user_team") or event.get("team"),
+        direct=direct,
+        thread=thread,
+        public_under=None if direct else thread or event["ts"],
     )

@@ -17,7 +17,7 @@ class BoundedPool:
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
         if not self._room.acquire(blocking=False):
-            raise Unavailable("Too many commands are waiting for the database. Try again shortly.")
+            raise Unavailable("Too many commands are waiting. Try again shortly.")
         future = self._pool.submit(work)
         future.add_done_callback(lambda _: self._room.release())
         return future

@@ -5,13 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from slack_sdk.errors import SlackApiError
+
 from bot import telemetry
 from bot.actions.service import Service
-from bot.cards.card import Card
+from bot.cards.card import Card, next_step
 from bot.cards.problems import problem_card
 from bot.cards.table import card_for
-from bot.errors import EvalbotError, Refusal, Repeated, Unavailable, handle_error
+from bot.commands.requests import OpenForm, Upload
+from bot.commands.verbs import Request
+from bot.errors import EvalbotError, Repeated, Unavailable, handle_error
 from bot.results.notice import Download
+from bot.results.overview import SuitesPage
 from bot.results.result import Result
 from bot.results.share import Shared
 from bot.results.upload import UploadForm
@@ -19,7 +24,9 @@ from bot.results.watch import Watching
 from bot.slack.blocks import Block
 from bot.slack.client import FAILURES, error_code
 from bot.slack.directory import Outsider
-from bot.slack.messages import Message, compose, for_everyone
+from bot.slack.forms import note_form, paste_form
+from bot.slack.home import home_card
+from bot.slack.messages import Message, addressed, compose, for_everyone
 from bot.slack.origin import Origin
 from bot.slack.sender import Sender
 from bot.slack.upload import upload_form
@@ -47,29 +54,46 @@ class Replies:
         self._service, self._sender = service, sender
         self._sending = ThreadPoolExecutor(8, thread_name_prefix="reply")
 
-    def of(self, origin: Origin, result: Result) -> Reply:
+    def of(self, origin: Origin, result: Result, details: bool = False) -> Reply:
         match result:
             case UploadForm():
-                return self.form(origin, upload_form(origin, result.suite))
+                return self._form(origin, upload_form(origin, result.suite), Upload(result.suite))
+            case OpenForm():
+                view = note_form(origin, result.id) if result.id else paste_form(origin)
+                return self._form(origin, view, result)
             case Watching():
-                card = confirm_watch(self._service, self._sender, result, origin)
+                origin, card = (
+                    origin.privately(),
+                    confirm_watch(self._service, self._sender, result, origin),
+                )
             case Shared():
-                card = for_everyone(card_for(result.result), origin.user)
+                card = for_everyone(card_for(result.result, details), origin.user)
+            case SuitesPage() if origin.on_home:
+                origin, card = replace(origin, replaces=True), home_card(card_for(result))
             case _:
-                card = card_for(result)
+                origin, card = addressed(origin, result, details)
         return Reply(origin, self._compose(card, origin), result)
 
-    def form(self, origin: Origin, view: Block) -> Reply:
-        """Opens it at once, since Slack allows that only for three seconds."""
+    def _form(self, origin: Origin, view: Block, request: Request) -> Reply:
+        """Only a command or a click can open one, and only for three seconds."""
         if origin.trigger_id is None:
-            raise Refusal("Type that as a command.", "upload")
+            card = Card(
+                "Send me the files here, or use the form.",
+                buttons=[next_step("Open the form", request)],
+            )
+            return Reply(origin.privately(), self._compose(card, origin))
         try:
             self._sender.open_form(origin.trigger_id, view)
         except FAILURES as error:
             if (code := error_code(error)) != "exchanged_trigger_id":
-                return self.problem(
-                    origin, Refusal(f"The form did not open ({code}). Try again.", "help")
+                refused = isinstance(error, SlackApiError)
+                what = (
+                    "The form did not open"
+                    if refused
+                    else "Slack did not say whether the form opened"
                 )
+                card = Card(f"{what} ({code}).", buttons=[next_step("Try again", request)])
+                return Reply(replace(origin, replaces=False), self._compose(card, origin))
         return Reply(origin)
 
     def interim(self, origin: Origin, card: Card) -> Reply:
@@ -80,8 +104,10 @@ class Replies:
         if isinstance(error, Outsider) or (isinstance(error, Repeated) and origin.clicked):
             return Reply(origin, result=error)
         card = problem_card(error, "" if origin.clicked or isinstance(error, Repeated) else typed)
+        if origin.on_home and origin.replaces:
+            return Reply(origin, self._compose(home_card(card), origin), error)
         # A failure leaves the clicked card in place, so that its buttons can be tried again.
-        origin = replace(origin, replaces=origin.replaces and bool(card.buttons))
+        origin = replace(origin.privately(), replaces=origin.replaces and bool(card.buttons))
         return Reply(origin, self._compose(card, origin), error)
 
     def acknowledgement(self, reply: Reply) -> Block | None:

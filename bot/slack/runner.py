@@ -1,4 +1,4 @@
-"""Answering a command in time, however slow the database is.
+"""Answering a command in time, however slow the database or Slack is.
 
 The work runs on a pool of its own. If it is done by the deadline, the ack carries the card.
 Otherwise the ack carries what can be said without the database, and the outcome follows.
@@ -8,26 +8,28 @@ import logging
 import re
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from bot import telemetry
 from bot.actions.service import Service
-from bot.cards.card import Card
+from bot.cards.card import Button, Card, Once
 from bot.cards.problems import problem_card
 from bot.cards.table import card_for
 from bot.commands.parse import parse
-from bot.commands.requests import DEFAULT_SUITE, Command
+from bot.commands.requests import DEFAULT_SUITE, Command, Help, OpenForm, Record, Suites, Upload
 from bot.commands.verbs import Display, Request, shown_on
 from bot.commands.write import write
-from bot.errors import Unavailable, handle_error
+from bot.errors import EvalbotError, Unavailable, handle_error
 from bot.results.asker import Asker
 from bot.results.evaluation import Saving
 from bot.results.result import exit_status
 from bot.results.suites import Role
 from bot.scoring.evaluate import without_database
-from bot.slack.directory import Directory
+from bot.slack.directory import Directory, NoAnswer
+from bot.slack.home import ON_HOME
 from bot.slack.messages import DRAFT, needs_draft
 from bot.slack.origin import Origin, short_key
 from bot.slack.pools import BoundedPool
@@ -37,7 +39,7 @@ from bot.store.receipts import Receipt
 
 log = logging.getLogger(__name__)
 
-IN_SLACK = Display(page_size=10, most_points=20)
+IN_SLACK = Display(page_size=10, most_points=20, worst_first=True)
 """Slack's chart takes 20 points."""
 
 _OUR_NONCE = re.compile(r"[0-9a-f]{20}|upload\d+")
@@ -48,11 +50,13 @@ class CommandRunner:
         self._service, self._directory, self._replies = service, directory, replies
         self._quick = BoundedPool("work", threads=4, most_waiting=2_000)
         self._slow = BoundedPool("analysis", threads=2, most_waiting=100)
+        self._on_slack = BoundedPool("slack", threads=32, most_waiting=2_000)
 
     def answer(self, text: str, origin: Origin, arrived: float) -> Reply:
         """The reply as it stands at the deadline. If that is not the outcome, that follows."""
         if origin.clicked and text.startswith(DRAFT):
-            return self._by_deadline(partial(self._from_draft, text, origin), origin, arrived)
+            work = partial(self._from_draft, text, origin)
+            return self._by_deadline(work, origin, arrived, pool=self._on_slack)
         try:
             command = parse(text, origin.channel or DEFAULT_SUITE)
         except Exception as error:
@@ -65,21 +69,50 @@ class CommandRunner:
         return self.submit(command, origin, arrived, text)
 
     def submit(self, command: Command, origin: Origin, arrived: float, typed: str = "") -> Reply:
-        work, verb = partial(self._work, command, origin, typed), command.request.verb
-        if verb and verb.instant:
-            return work()
-        return self._by_deadline(work, origin, arrived, command.request)
+        request = command.request
+        if isinstance(request, Help):
+            return self._answer(command, origin, typed)
+        is_instant = request.verb is not None and request.verb.instant
+        if is_instant or not self._directory.knows(origin.user, origin.channel):
+            work, pool = partial(self.work, command, origin, typed), self._on_slack
+        else:
+            work, pool = partial(self._answer, command, origin, typed), self._pool_for(request)
+        return self._by_deadline(work, origin, arrived, request, pool)
 
-    def in_background(self, work: Callable[[], None]) -> None:
-        """For work that nobody is waiting on an ack for. If there is no room, it is not done."""
+    def work(self, command: Command, origin: Origin, typed: str = "") -> Reply:
+        """Waits for Slack here, so that no thread which could use the database does."""
+        request = command.request
+        try:
+            asker = self._asker(request, origin)
+            answer = partial(self._answer, command, origin, typed, asker)
+            if request.verb and request.verb.instant:
+                return answer()
+            return self._pool_for(request).submit(answer).result()
+        except Exception as error:
+            return self._failed(handle_error(error), request, origin, typed)
+
+    def later(self, work: Callable[[], Reply]) -> None:
+        """For an event, whose ack carries nothing. If there is no room, it is not answered."""
         with suppress(Unavailable):
-            self._slow.submit(work)
+            self._on_slack.submit(work).add_done_callback(self._send_when_done)
+
+    def check_is_ours(self, origin: Origin) -> None:
+        """Someone from another organisation gets no answer, not even to a mistake."""
+        self._directory.asker(origin.user, origin.channel, origin.team)
 
     def finish(self) -> None:
         """Completes the work in hand."""
-        self._quick.finish()
-        self._slow.finish()
-        self._replies.finish()
+        for each in (self._on_slack, self._quick, self._slow, self._replies):
+            each.finish()
+
+    def _pool_for(self, request: Request) -> BoundedPool:
+        return self._slow if request.is_slow else self._quick
+
+    def _send_when_done(self, done: Future[Reply]) -> None:
+        try:
+            self._replies.send(done.result())
+        except Exception as error:
+            handle_error(error)
 
     def _by_deadline(
         self,
@@ -87,9 +120,10 @@ class CommandRunner:
         origin: Origin,
         arrived: float,
         request: Request | None = None,
+        pool: BoundedPool | None = None,
     ) -> Reply:
         try:
-            future = (self._slow if request and request.is_slow else self._quick).submit(work)
+            future = (pool or self._quick).submit(work)
         except Unavailable as full:
             numbers = self._numbers(request, origin, Saving.FAILED, str(full))
             return self._replies.interim(origin, numbers or problem_card(full))
@@ -97,11 +131,22 @@ class CommandRunner:
         try:
             return future.result(timeout=max(0, deadline - time.monotonic()))
         except TimeoutError:
-            future.add_done_callback(lambda done: self._replies.send(done.result()))
+            future.add_done_callback(self._send_when_done)
+            if isinstance(request, Upload | OpenForm):  # The form itself is the answer.
+                return Reply(origin)
             waiting = Card("This is taking longer than usual. The answer will follow.")
             return self._replies.interim(
                 origin, self._numbers(request, origin, Saving.PENDING) or waiting
             )
+
+    def _failed(self, error: EvalbotError, request: Request, origin: Origin, typed: str) -> Reply:
+        telemetry.count_command("slack", request.verb_name(), error.exit_status)
+        if isinstance(error, NoAnswer) and (
+            numbers := self._numbers(request, origin, Saving.FAILED, str(error))
+        ):
+            again = Button("Try again", write(request), Once.THE_COMMANDS, replaces=True)
+            return self._replies.interim(origin.privately(), replace(numbers, buttons=[again]))
+        return self._replies.problem(origin, error, typed)
 
     def _numbers(
         self, request: Request | None, origin: Origin, saving: Saving, trouble: str | None = None
@@ -120,17 +165,22 @@ class CommandRunner:
             command = parse(text, origin.channel)
         except Exception as error:
             return self._replies.problem(origin, handle_error(error))
-        return self._work(command, origin, "")
+        return self.work(command, origin)
 
-    def _work(self, command: Command, origin: Origin, typed: str) -> Reply:
-        request = shown_on(IN_SLACK, command.request)
+    def _answer(
+        self, command: Command, origin: Origin, typed: str, asker: Asker | None = None
+    ) -> Reply:
+        request = shown_on(
+            ON_HOME if origin.on_home and isinstance(command.request, Suites) else IN_SLACK,
+            command.request,
+        )
         key, fingerprint = _once(command, origin)
         origin, receipt = replace(origin, receipt=key), Receipt(f"slack:{key}", fingerprint)
         try:
             result = self._service.answer(
-                request, self._asker(request, origin), receipt, vars(origin)
+                request, asker or self._asker(request, origin), receipt, vars(origin)
             )
-            reply = self._replies.of(origin, result)
+            reply = self._replies.of(origin, result, command.details)
         except Exception as error:
             reply = self._replies.problem(origin, handle_error(error), typed)
         verb, status = request.verb_name(), exit_status(reply.result)
@@ -143,7 +193,13 @@ class CommandRunner:
         if verb and verb.instant:
             return Asker(Role.UNVERIFIED, origin.user, origin.channel)
         afresh = verb is not None and verb.subscribes
-        return self._directory.asker(origin.user, origin.channel, origin.team, afresh)
+        try:
+            return self._directory.asker(origin.user, origin.channel, origin.team, afresh)
+        except NoAnswer:
+            # A channel's own suite is the same for everyone in it, so nothing rests on the answer.
+            if isinstance(request.subject, Record) and request.subject.suite == origin.channel:
+                return Asker(Role.UNVERIFIED, origin.user, origin.channel)
+            raise
 
 
 def _once(command: Command, origin: Origin) -> tuple[str, str | None]:

@@ -8,10 +8,11 @@ from slack_sdk import WebClient
 from slack_sdk.web import SlackResponse
 from slack_sdk.webhook import WebhookClient
 
+from bot.network import tls
 from bot.results.notice import Download
 from bot.settings import Settings
 from bot.slack.blocks import Block
-from bot.slack.client import FAILURES, REFUSED_BLOCKS, error_code, is_slacks, retry_after, tls
+from bot.slack.client import FAILURES, REFUSED_BLOCKS, error_code, is_slacks, retry_after
 from bot.slack.messages import Message
 from bot.slack.origin import Origin
 
@@ -21,29 +22,44 @@ _LONGEST_PAUSE = 5
 
 
 class Sender:
-    def __init__(self, client: WebClient, hurried: WebClient, settings: Settings) -> None:
-        self._client, self._hurried, self._settings = client, hurried, settings
+    def __init__(self, client: WebClient, settings: Settings) -> None:
+        self._client, self._settings = client, settings
 
     def reply(self, origin: Origin, message: Message) -> None:
-        """Privately: by the command's `response_url`, else in its channel, else in a DM.
+        """Where the origin says. Failing that, privately in its channel, and else in a DM.
 
         Raises what the last of those raised.
         """
+        if origin.on_home and origin.replaces:
+            self._publish_home(origin, message)
+            return
         if self._respond(
             origin, message, response_type="ephemeral", replace_original=origin.replaces
         ):
             return
         if origin.channel:
             try:
-                post = self._client.chat_postEphemeral
-                self._either(
-                    message, lambda form: post(channel=origin.channel, user=origin.user, **form)
-                )
+                self._in_its_channel(origin, message)
             except FAILURES as error:
-                log.info("A private message could not go to its channel: %s", error_code(error))
+                log.info("A reply could not go to its channel: %s", error_code(error))
             else:
                 return
         self.post(self.direct_channel(origin.user), message)
+
+    def _in_its_channel(self, origin: Origin, message: Message) -> None:
+        if origin.direct or origin.public_under:
+            self.post(origin.channel, message, origin.public_under or origin.thread)
+            return
+        where: Block = {"channel": origin.channel, "user": origin.user, "thread_ts": origin.thread}
+        self._either(message, lambda form: self._client.chat_postEphemeral(**where, **form))
+
+    def _publish_home(self, origin: Origin, message: Message) -> None:
+        view = {
+            "type": "home",
+            "blocks": message.plain["blocks"],
+            "private_metadata": origin.channel,
+        }
+        self._client.views_publish(user_id=origin.user, view=view)
 
     def share(self, origin: Origin, message: Message) -> bool:
         """By `response_url`, which works in channels that the bot has not joined."""
@@ -65,7 +81,7 @@ class Sender:
         )
 
     def open_form(self, trigger: str, view: Block) -> None:
-        self._hurried.views_open(trigger_id=trigger, view=view)
+        self._client.views_open(trigger_id=trigger, view=view)
 
     def send_file(self, user: str, download: Download) -> None:
         self._client.files_upload_v2(

@@ -8,22 +8,22 @@ import json
 import logging
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from slack_sdk import WebClient
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from bot.errors import handle_error
+from bot.errors import EvalbotError, Unavailable, handle_error
+from bot.network import tls
 from bot.settings import Settings
 from bot.slack.app import DISPATCH_THREADS, SlackApp
-from bot.slack.client import FAILURES, error_code
+from bot.slack.client import FAILURES, explained
 
 log = logging.getLogger(__name__)
 
-SOCKET_FAILURES = (*FAILURES, WebSocketException)
 _ACK_SECONDS = 3
 _LONGEST_PAUSE = 30
 
@@ -32,15 +32,26 @@ def open_socket(client: WebClient, settings: Settings) -> ClientConnection:
     """A connection that has said hello. It closes itself if its pings go unanswered."""
     token = settings.slack_app_token.get_secret_value() if settings.slack_app_token else ""
     ping = settings.socket_ping_seconds
-    url = client.apps_connections_open(app_token=token)["url"]
-    socket = connect(
-        url, ping_interval=ping, ping_timeout=ping, close_timeout=1, max_queue=None, max_size=2**22
-    ).__enter__()
     try:
-        socket.recv(timeout=10)
-    except BaseException:
-        socket.close()
-        raise
+        url = client.apps_connections_open(app_token=token)["url"]
+        with ExitStack() as unless_greeted:
+            socket = unless_greeted.enter_context(
+                connect(
+                    url,
+                    ssl=tls() if url.startswith("wss:") else None,
+                    ping_interval=ping,
+                    ping_timeout=ping,
+                    close_timeout=1,
+                    max_queue=None,
+                    max_size=2**22,
+                )
+            )
+            if (first := json.loads(socket.recv(timeout=10))).get("type") != "hello":
+                reason = first.get("reason", "no hello")
+                raise Unavailable(f"Slack ended the connection ({reason}). Is Socket Mode on?")
+            unless_greeted.pop_all()
+    except (*FAILURES, WebSocketException, ValueError) as error:
+        raise explained(error, "SLACK_APP_TOKEN") from None
     return socket
 
 
@@ -54,6 +65,7 @@ class SocketMode:
         self._app, self._settings = app, settings
         self._pool = ThreadPoolExecutor(DISPATCH_THREADS, thread_name_prefix="dispatch")
         self._socket: ClientConnection | None = None
+        self._in_hand: dict[Future[None], ClientConnection] = {}
         self._stopping, self._stale = threading.Event(), threading.Event()
         self._keeper = threading.Thread(target=self._keep_open, name="socket", daemon=True)
 
@@ -62,6 +74,9 @@ class SocketMode:
         return self._socket is not None
 
     def start(self) -> None:
+        """Raises if the first connection fails. Later ones are retried for good."""
+        self._app.installation.workspace()
+        self._replace(open_socket(self._app.client, self._settings))
         self._keeper.start()
 
     def stop(self) -> None:
@@ -73,29 +88,35 @@ class SocketMode:
             socket.close()
 
     def _keep_open(self) -> None:
-        pause = 0.25
+        pause, opened = 0.25, time.monotonic()
         while not self._stopping.is_set():
-            opened = time.monotonic()
-            try:
-                self._replace(open_socket(self._app.client, self._settings))
-            except SOCKET_FAILURES as error:
-                log.warning("Socket Mode could not connect: %s", error_code(error))
-            else:
-                self._stale.wait(self._settings.socket_renew_seconds)
+            self._stale.wait(self._settings.socket_renew_seconds)
             if time.monotonic() - opened > _ACK_SECONDS:
                 pause = 0.25
             else:
                 self._stopping.wait(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
+            opened = time.monotonic()
+            try:
+                if not self._stopping.is_set():
+                    self._replace(open_socket(self._app.client, self._settings))
+            except EvalbotError as error:
+                log.warning("Socket Mode could not connect. %s", error)
+                self._stale.set()
 
     def _replace(self, socket: ClientConnection) -> None:
         old, self._socket, self._stale = self._socket, socket, threading.Event()
         threading.Thread(target=self._listen, args=(socket, self._stale), daemon=True).start()
         log.info("Socket Mode is connected")
         if old:
-            closing = threading.Timer(_ACK_SECONDS, old.close)
-            closing.daemon = True
-            closing.start()
+            threading.Thread(target=self._retire, args=(old,), daemon=True).start()
+
+    def _retire(self, old: ClientConnection) -> None:
+        """Slack may still use it, so it closes at a moment when nothing on it awaits its ack."""
+        time.sleep(_ACK_SECONDS)
+        while any(socket is old for socket in list(self._in_hand.values())):
+            time.sleep(0.02)
+        old.close()
 
     def _listen(self, socket: ClientConnection, stale: threading.Event) -> None:
         try:
@@ -105,7 +126,9 @@ class SocketMode:
                     stale.set()
                 elif "envelope_id" in envelope:
                     with suppress(RuntimeError):  # the pool has shut down: we are stopping
-                        self._pool.submit(self._handle, socket, envelope, arrived)
+                        handled = self._pool.submit(self._handle, socket, envelope, arrived)
+                        self._in_hand[handled] = socket
+                        handled.add_done_callback(self._in_hand.pop)
         except (ConnectionClosed, ValueError) as error:
             log.warning("Socket Mode lost its connection: %s", type(error).__name__)
             socket.close()

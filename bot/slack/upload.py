@@ -8,11 +8,10 @@ from typing import Any
 from bot.actions.service import Service
 from bot.cards.card import Card
 from bot.cards.problems import problem_card
-from bot.cards.table import card_for
 from bot.commands.inputs import File
 from bot.commands.parse import parse_options
 from bot.commands.recording import checked_record, file_input
-from bot.commands.requests import ListJudgments, Record, Rerun, SubmitUpload
+from bot.commands.requests import DEFAULT_SUITE, ListJudgments, Record, Rerun, SubmitUpload
 from bot.commands.verbs import each_part, with_each
 from bot.commands.write import choice
 from bot.errors import Question, Refusal, Unavailable
@@ -24,8 +23,8 @@ from bot.settings import Settings
 from bot.slack import forms
 from bot.slack.blocks import Block
 from bot.slack.deliveries import reply_job
-from bot.slack.downloads import check_size, download
-from bot.slack.messages import compose
+from bot.slack.downloads import download, file_of
+from bot.slack.messages import addressed, compose
 from bot.slack.origin import Origin, short_key
 from bot.store.queue import Job, NewJob
 from bot.store.receipts import Receipt
@@ -48,7 +47,7 @@ def upload_form(origin: Origin, suite: str) -> Block:
     options = forms.text_field(
         "options", "Options", "Such as k=10 level=2 tag=bm25 measures=nDCG@10,AP"
     )
-    named = forms.suite_field("" if suite == origin.channel else suite)
+    named = forms.suite_field("" if suite in (origin.channel, DEFAULT_SUITE) else suite)
     return forms.form(
         UPLOAD_FORM, "Score files", origin, [named, *files, options, forms.note_field()]
     )
@@ -59,9 +58,8 @@ def submission(body: dict[str, Any], origin: Origin, settings: Settings) -> Subm
     files = {}
     for role in _FILES:
         for file in forms.state_of(body, role).get("files") or ():
-            files[role] = File(file.get("url_private_download", ""), file["name"])
             with forms.blaming(role):
-                check_size(file["name"], file.get("size", 0), settings)
+                files[role] = file_of(file, settings)
     with forms.blaming("run"):
         if not files or ("predictions" in files and len(files) > 1):
             raise Refusal("Give a run, judgments or both; or else predictions alone.")
@@ -95,7 +93,7 @@ class Scorer:
             return self._reply(job, problem_card(refusal))
         if isinstance(result, Evaluation) and result.lost:
             raise Unavailable(result.trouble)
-        return self._reply(job, card_for(result))
+        return self._send(job, *addressed(Origin(**job.payload["origin"]), result))
 
     def _score(self, job: Job) -> Result:
         upload, settings = UploadJob.of(job.payload), self.service.settings
@@ -117,7 +115,9 @@ class Scorer:
         )
 
     def _reply(self, job: Job, card: Card) -> list[NewJob]:
-        origin = Origin(**job.payload["origin"])
+        return self._send(job, Origin(**job.payload["origin"]).privately(), card)
+
+    def _send(self, job: Job, origin: Origin, card: Card) -> list[NewJob]:
         return [reply_job(origin, compose(self.service, card, origin.user, f"upload{job.id}"))]
 
 

@@ -24,8 +24,9 @@ def confirm_watch(service: Service, sender: Sender, watching: Watching, origin: 
             )
             return Card(f"{card.headline}. {doubt}")
         end_watch(service.database, watching.id)
-        raise Refusal(
-            f"I can't post in this channel ({code}), so it is not watching. Add me with "
-            "/invite @evalbot, then try again."
-        ) from None
-    return Card(f"{card.headline}. I have said so here.")
+        advice = "Add me with /invite @evalbot, then try again."
+        if origin.channel.startswith("D"):  # Slack lets no app join a DM between people.
+            advice = "Type watch in a channel, or in your DM with me."
+        raise Refusal(f"I can't post here ({code}), so nothing is watched. {advice}") from None
+    already_down = card.body[:1] if watching.standing.needs_attention else ()
+    return Card(f"{card.headline}. I have said so here.", already_down)

@@ -10,6 +10,8 @@ from bot.store.database import Database
 from models import DraftRow
 
 LIFETIME = dt.timedelta(days=1)
+ANYONE = ""
+"""The owner of a draft whose button a whole channel sees."""
 
 
 def save_draft(database: Database, owner: str, command: str) -> str:
@@ -23,6 +25,10 @@ def save_draft(database: Database, owner: str, command: str) -> str:
 def read_draft(database: Database, owner: str, key: str) -> str:
     with database.reading() as session:
         draft = session.get(DraftRow, key)
-        if draft is None or draft.owner != owner or draft.expires_at < dt.datetime.now(dt.UTC):
+        if (
+            draft is None
+            or draft.owner not in (owner, ANYONE)
+            or draft.expires_at < dt.datetime.now(dt.UTC)
+        ):
             raise NotFound("That button has expired, or is someone else's. Type the command again.")
         return draft.command

@@ -66,7 +66,7 @@ def add_assessed(
     if last is None and not names_itself:
         return None
     if last and last.at <= row.at and last.judgments_id == row.judgments_id and not names_itself:
-        return Previous(last.id, last.measures, relabelled=False)
+        return Previous(last.id, last.at, last.measures, relabelled=False)
     reassess(session, context, row, rescored)
     return previous_of(session, row)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, delete, update
 from sqlalchemy.orm import Session
 
-from bot.errors import Conflict
+from bot.errors import Conflict, Unavailable
 from bot.store.database import Database
 from models import ReceiptRow
 from models.engine import insert_if_new
@@ -35,6 +35,15 @@ class Receipt:
     def evaluation(self, session: Session) -> int | None:
         """What the first delivery stored, if it was a recording."""
         return session.get_one(ReceiptRow, self.key).evaluation_id
+
+
+def is_first_delivery(database: Database, key: str) -> bool:
+    """For what must be answered once though it changes nothing. In an outage, it may be twice."""
+    try:
+        with database.writing() as session:
+            return Receipt(key).claim(session, dt.datetime.now(dt.UTC))
+    except Unavailable:
+        return True
 
 
 def give_back(database: Database, key: str) -> None:

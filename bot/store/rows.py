@@ -1,5 +1,6 @@
 """Between rows and results. No row leaves this package."""
 
+import datetime as dt
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar
@@ -88,7 +89,15 @@ def evaluation_of(session: Session, context: Context, row: EvaluationRow) -> Eva
 
 def previous_of(session: Session, row: EvaluationRow) -> Previous | None:
     earlier = session.scalar(before(row.series_id, row.at, row.id).limit(1))
-    return Previous(earlier.id, earlier.measures, bool(row.shift_from)) if earlier else None
+    if earlier is None:
+        return None
+    return Previous(earlier.id, earlier.at, earlier.measures, bool(row.shift_from))
+
+
+def onset_time(session: Session, context: Context, row: EvaluationRow) -> dt.datetime | None:
+    onset = drift_of(row).onset
+    began = session.get(EvaluationRow, onset) if onset else None
+    return context.local(began.at) if began else None
 
 
 def _evaluation(
@@ -112,6 +121,7 @@ def _evaluation(
         previous,
         stored_query_scores(session, row) if context.per_query else None,
         own_judgments=judgments is not None and judgments.version < 0,
+        since=onset_time(session, context, row),
     )
 
 

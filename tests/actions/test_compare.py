@@ -23,7 +23,7 @@ def test_a_change_is_split_into_the_labels_part_and_the_systems(evalbot, databas
         "worse",
     )
     assert found["losers"][0]["lost"] == ["r1", "r2"]
-    assert "= labels" in evalbot.run("compare s")
+    assert "= labels" in evalbot.run("compare s --details")
 
 
 def test_labels_alone_are_no_change_and_the_trend_marks_or_removes_them(evalbot, database):
@@ -56,13 +56,15 @@ def test_counts_get_newcombe_and_fisher_and_f1_gets_neither(evalbot):
         stats.fisher_exact([[48, 32], [56, 14]]).pvalue
     )
     assert (measures["f1"]["p"], measures["f1"]["interval"]) == (None, None)
-    assert "assume independent samples" in evalbot.run("compare s")
+    assert "assume independent samples" in evalbot.run("compare s --details")
 
 
 def test_unclear_says_what_would_settle_it(evalbot):
     evalbot("s 8 10 12")
     evalbot("s 7 10 13")
-    assert re.search("Very roughly .* items in each evaluation might", evalbot.run("compare s"))
+    assert re.search(
+        "Very roughly .* items in each evaluation might", evalbot.run("compare s --details")
+    )
 
 
 @pytest.mark.parametrize(("ties", "verdict"), [(5, "unclear"), (25, "unclear"), (300, "same")])

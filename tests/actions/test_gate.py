@@ -16,7 +16,7 @@ def test_a_floor(evalbot):
         2,
     )
     assert evalbot("gate 1 min=recall:0.8")["passed"]
-    assert "FAIL" in evalbot.run("gate s min=recall:0.8")
+    assert "Gate failed" in evalbot.run("gate s min=recall:0.8")
 
 
 def test_a_build_is_held_to_the_baseline_or_the_newest_untagged_never_to_another_build(

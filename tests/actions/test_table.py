@@ -10,7 +10,7 @@ from bot.actions.service import Service
 from bot.actions.table import ACTIONS
 from bot.cards.table import CARDS
 from bot.commands.parse import parse
-from bot.commands.requests import VERBS
+from bot.commands.requests import VERBS, OpenForm
 from bot.commands.verbs import Request
 from bot.contract.table import OBJECTS
 from bot.errors import EvalbotError, Refusal
@@ -19,16 +19,17 @@ from bot.results.result import Result
 from bot.results.share import Shared
 from bot.results.suites import Role
 from bot.results.upload import UploadForm
+from bot.results.variants import Variants
 from bot.results.watch import Watching
 from bot.settings import load_settings
 from tests.support.runs import files, judgments, run
 
 TOKENS_MAY = {"show", "history", "queries", "trend", "compare", "why", "gate", "judgments", "help"}
-NEEDS_SLACK = {"share", "upload", "rerun", "watch", "unwatch", "mute"}
+NEEDS_SLACK = {"share", "upload", "rerun", "watch", "unwatch", "mute", "take", "form"}
 MEMBERS_ONLY = {"publish", "token", "revoke"}
 FOR_ANY_PERSON = {
     *("suites", "export", "baseline", "delete", "restore", "rename", "configure", "judge"),
-    *("grade", "relabel", "adopt", "tokens", "unpublish"),
+    *("grade", "relabel", "adopt", "tokens", "unpublish", "status", "note"),
 }
 REFUSED = {
     Role.MEMBER: set(),
@@ -38,7 +39,7 @@ REFUSED = {
     Role.TOKEN: NEEDS_SLACK | MEMBERS_ONLY | FOR_ANY_PERSON,
 }
 BY_ROLE = re.compile("A token can't use|needs Slack|Only a full member")
-DRAWN_BY_SLACK = {Shared, UploadForm}
+DRAWN_BY_SLACK = {Shared, UploadForm, OpenForm}
 
 
 def test_every_verb_has_an_action_and_is_placed_in_this_matrix():
@@ -49,7 +50,7 @@ def test_every_verb_has_an_action_and_is_placed_in_this_matrix():
 def test_every_result_has_a_card_and_json():
     results = set(get_args(Result))
     assert CARDS.keys() == results - DRAWN_BY_SLACK
-    assert OBJECTS.keys() == results - DRAWN_BY_SLACK - {Watching}
+    assert OBJECTS.keys() == results - DRAWN_BY_SLACK - {Watching, Variants}
 
 
 @pytest.mark.parametrize("verb", VERBS)

@@ -20,7 +20,9 @@ def test_a_stray_evaluation_is_no_recovery(database, slack, evalbot):
     under_its_floor(slack, evalbot, "tag=bm25")
     evalbot("s 9 1 1")
     evalbot("s 10 20 90 tag=bm25")
-    assert [("Still down" in text, "10.0%" in text) for text in news(slack)[1:]] == [(True, True)]
+    assert [("Still down" in text, "to 33.3%" in text) for text in news(slack)[1:]] == [
+        (True, True)
+    ]
 
 
 def test_an_open_alert_follows_its_series_when_another_becomes_the_main_one(slack, evalbot):
@@ -101,7 +103,7 @@ def test_a_crash_in_the_first_week_alerts(slack, evalbot):
     for tp in (90, 91, 90, 30):
         evalbot(f"s {tp} 10 {100 - tp}")
     [alert] = news(slack)
-    assert "dropped" in alert
+    assert "recall fell from 90.3% to 30.0%" in alert
 
 
 def test_a_channels_own_suite_is_a_scratch_pad_until_it_is_watched(slack):

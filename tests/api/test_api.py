@@ -187,7 +187,7 @@ def test_ci_records_and_gates_through_the_server_with_no_database(slack, evalbot
     assert "Set both" in evalbot.refusal("s 1 2 3")
     monkeypatch.setenv("EVALBOT_URL", f"http://127.0.0.1:{slack.ports[0]}")
     monkeypatch.setenv("EVALBOT_DATABASE_URL", "sqlite:///unused.db")
-    assert "s #1: precision 75.0%" in evalbot.run(f"s {files(run=run(), judgments=judgments())}")
+    assert "precision 75.0%" in evalbot.run(f"s {files(run=run(), judgments=judgments())}")
     failed = evalbot("gate s run=- tag=pr-1 max_drop=0.02", status=1, stdin=json.dumps(run(hurt=5)))
     assert (failed["evaluation"]["id"], failed["reference"]) == (2, 1)
     assert evalbot("gate 1 min=recall:0.7")["passed"]

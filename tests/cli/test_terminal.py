@@ -17,19 +17,21 @@ from tests.support.processes import ROOT, environment
 def test_the_card(evalbot):
     evalbot("search 10 10 10")
     text = evalbot.run("search tp=8 fp=10 fn=12 note='two words'")
-    assert text.startswith("search #2: precision 44.4%, recall 40.0%\n")
+    assert text.startswith("Precision 44.4%, recall 40.0%\n")
     for expected in (
-        "(24.6–66.3)",
-        "▼ 5.6 since #1",
-        "8 of 18 results",
+        "precision down from 50.0%",
+        "8 of the 18 results",
         "TN unknown",
+        "search #2",
         "note: two words",
     ):
         assert expected in text
+    assert "24.6–66.3" not in text
+    assert "24.6–66.3" in evalbot.run("show 2 --details")
 
 
 def test_undefined_and_unknown_are_told_apart(evalbot):
-    assert "precision undefined, recall unknown" in evalbot.run("tp=0 fp=0 tn=3")
+    assert "Precision undefined, recall unknown" in evalbot.run("tp=0 fp=0 tn=3")
 
 
 def test_each_argument_is_one_word(evalbot):

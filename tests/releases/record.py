@@ -14,7 +14,6 @@ from pathlib import Path
 
 import httpx
 
-from tests.support.block_limits import walk
 from tests.support.fake_slack import FakeSlack
 from tests.support.postgres import Postgres
 from tests.support.processes import Server
@@ -126,7 +125,11 @@ def _workspace(fake, url):
         evalbot("s 61 20 39")
         good = ("good.json", FILES["good.json"].encode())
         fake.submit(fake.command("upload runs"), run=good, options="k=2", note="queued").message()
-    buttons = [each for card in cards for each in walk(card.post.body) if "action_id" in each]
+    buttons = [
+        each | {"value": each.get("selected_option", each)["value"].removeprefix("! ")}
+        for card in cards
+        for each in card.buttons.values()
+    ]
     return {
         "slack": fake.url,
         "files": {number: content.decode() for number, content in fake.files.items()},

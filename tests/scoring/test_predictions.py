@@ -19,7 +19,7 @@ def test_scikit_learns_documented_example(evalbot):
     assert (found["macro"]["precision"], found["micro"]["precision"]) == pytest.approx(
         (2 / 9, 1 / 3)
     )
-    assert "macro mean" in evalbot.run("show 1")
+    assert "macro mean" in evalbot.run("show 1 --details")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -50,7 +50,7 @@ def test_scores_equal_scikit_learn(evalbot, seed):
     assert found["best"]["f1"] == pytest.approx(
         max(metrics.f1_score(actual, scores >= t) for t in thresholds)
     )
-    assert "Best threshold" in evalbot.run("show 1 --chart curve.png")
+    assert "Best threshold" in evalbot.run("show 1 --details --chart curve.png")
     assert Path("curve.png").stat().st_size
 
 

@@ -65,14 +65,18 @@ def test_a_click_from_another_organisation_does_nothing(slack, evalbot):
     assert [click.messages for click in clicks] == [[], [], []]
 
 
-def test_when_slack_cannot_say_less_is_reached_and_nothing_is_shadowed(slack, evalbot):
+def test_nothing_is_decided_or_denied_on_an_answer_that_never_came(slack, evalbot):
     evalbot("search 1 1 1")
-    slack.faults["users.info"].extend([500, 500])
-    assert "There is no" in slack.command("history search").text
+    slack.faults["users.info"].extend([500] * 3)
+    for words in ("history search", "suites"):
+        assert "Slack did not answer" in slack.command(words).text
     assert "not saved" in slack.command("search 8 10 12").text
     slack.faults["conversations.info"].append(500)
-    slack.command("fresh 1 1 1", channel="COTHER")
-    assert [each["address"] for each in evalbot("suites")["suites"]] == ["COTHER/fresh", "search"]
+    card = slack.command("fresh 1 1 1", channel="COTHER")
+    assert "Slack did not answer" in card.text
+    assert evalbot("suites")["total"] == 1
+    card.click("Try again").message()
+    assert [each["address"] for each in evalbot("suites")["suites"]] == ["fresh", "search"]
 
 
 @pytest.mark.parametrize("channel", ["CMAIN", "CSECRET"])

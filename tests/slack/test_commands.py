@@ -10,7 +10,7 @@ both_transports = pytest.mark.parametrize("fake", ["socket", "http"], indirect=T
 @both_transports
 def test_evaluate_share_and_see_the_trend(database, slack):
     first = slack.command("tp=8 fp=10 fn=12 tn=70")
-    assert first.ack["text"] == "This channel #1: precision 44.4%, recall 40.0%"
+    assert first.ack["text"] == "Precision 44.4%, recall 40.0%"
     card = slack.command('search retrieved=d1,d2,d3 relevant=d1,d4 note="bm25 baseline"').message()
     assert card.post.private
     assert "Missed: d4" in card.text
@@ -22,7 +22,7 @@ def test_evaluate_share_and_see_the_trend(database, slack):
         True,
     )
     assert "Shared by <@UBOB>" in shared.text
-    assert list(shared.buttons) == ["Trend"]
+    assert list(shared.buttons) == ["Trend", "Details"]
 
     [chart] = slack.command("trend search 30d").message().blocks("data_visualization")
     assert [line["data"][0]["value"] for line in chart["chart"]["series"]] == [33.3333, 50]
@@ -105,7 +105,7 @@ def test_a_question_is_finished_by_one_click(slack, evalbot):
     question = slack.command('s [[70 10] [12 8]] note="kept" tag=t').message()
     assert any("44.4%" in label and "scikit-learn" in label for label in question.buttons)
     assert evalbot("suites")["total"] == 0
-    assert "precision 44.4%" in question.click("TN FP").text
+    assert "Precision 44.4%" in question.click("TN FP").text
     question.click("TP FP").message()
     [stored] = evalbot("history s")["evaluations"]
     assert (stored["counts"]["tp"], stored["note"], stored["tag"]) == (8, "kept", "t")
@@ -115,7 +115,7 @@ def test_a_choice_too_long_for_a_button_is_its_owners_draft(slack):
     ids = ",".join(f"d{number}" for number in range(3000))
     question = slack.command(f"{ids} vs d1,x").message()
     assert "someone else's" in question.click("The first", user="UBOB").text
-    assert "Read 3,000 retrieved" in question.click("The first").text
+    assert "1 of the 3,000 results" in question.click("The first").text
 
 
 @both_transports
@@ -128,7 +128,7 @@ def test_the_form_keeps_errors_beside_their_fields(slack):
     assert list(slack.submit(opened, suite="two words", paste="1 2 3").ack["errors"]) == ["suite"]
     done = slack.submit(opened, suite="s", paste="TP\tFP\tFN\n8\t10\t12", note='say "tp=1"')
     assert done.ack is None
-    assert "s #1: precision 44.4%" in done.text
+    assert "s #1" in done.text
     assert 'note: say "tp=1"' in done.text
     slack.redeliver(done)
     assert "1 evaluation" in slack.command("history s").text

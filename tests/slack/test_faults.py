@@ -33,8 +33,8 @@ def test_a_locked_database_gives_the_numbers_first_and_the_outcome_later(databas
     slack = start_bot(ack_seconds=0.2)
     with locked(database):
         command = slack.command("s 8 10 12")
-        assert command.ack["text"] == "s (not saved yet): precision 44.4%, recall 40.0%"
-    assert "s #1: precision 44.4%" in command.message(2).text
+        assert command.ack["text"] == "Precision 44.4%, recall 40.0% (not saved yet)"
+    assert "s #1" in command.message(2).text
 
 
 def test_a_frozen_postgres_delays_nothing_but_the_saving(own_postgres, start_bot, evalbot):
@@ -52,7 +52,7 @@ def test_with_postgres_down_the_user_is_told_and_can_try_again(own_postgres, sla
     server = f"http://127.0.0.1:{slack.ports[0]}"
     own_postgres.crash()
     card = slack.command("s 8 10 12")
-    assert "s (not saved): precision 44.4%" in card.text
+    assert "recall 40.0% (not saved)" in card.text
     assert "could not be reached" in slack.command("history s").text
     assert httpx.get(f"{server}/readyz").json() == {"database": False, "slack": True}
     assert httpx.get(f"{server}/healthz").status_code == 200

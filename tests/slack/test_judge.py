@@ -11,12 +11,12 @@ def two_runs(evalbot):
 def test_both_runs_are_pooled_and_it_ends_with_the_new_scores(slack, evalbot):
     two_runs(evalbot)
     assert [each["document"] for each in evalbot("judge s")["documents"]] == ["new", "old"]
-    assert "need Slack" in evalbot.run("judge s")
+    assert "evalbot grade suite=s query=q document=new grade=1" in evalbot.run("judge s")
     card = slack.command("judge s").click("Not relevant").message()
     assert "1 unjudged" in card.text
     end = card.click("Relevant", user="UBOB").message()
     assert "version 2" in end.text
-    assert "#2 | Precision | 50.0% | 100.0%" in end.text
+    assert "#2 | Precision | 50.0% → 100.0%" in end.text
     assert "1 grade by <@UBOB>" in end.text
 
 
@@ -53,4 +53,4 @@ def test_analyses_can_be_shared(slack, evalbot):
     for words in ("compare s", "compare 1 2", "why s", "judge s", "judgments s"):
         shared = slack.command(f"share {words}").message()
         assert not shared.post.private
-        assert not any("nonce" in each["value"] for each in shared.buttons.values())
+        assert not any("nonce" in str(each) for each in shared.buttons.values())

@@ -20,7 +20,7 @@ def test_a_run_is_scored_and_its_queries_can_be_paged(database, slack):
     sent = upload(slack, run=RUN, judgments=JUDGMENTS, options="tag=bm25", note="first")
     slack.redeliver(sent)
     card = slack.until(lambda: [each for each in sent.messages if "s #1" in each.text], 60)[0]
-    for expected in ("precision 70.0%, recall 70.0%", "nDCG@10", "top 10 are judged", "by <@UANN>"):
+    for expected in ("precision 70.0%, recall 70.0%", "nDCG@10", "in 4 results a query", "<@UANN>"):
         assert expected in card.text
     assert card.click("Queries").message().blocks("table")[0]["rows"][1][0]["text"] == "q0"
     assert "1 evaluation" in slack.command("history s").text
@@ -52,8 +52,8 @@ def test_a_question_about_an_upload_is_answered_with_a_click(slack):
     ).message(2)
     assert "someone else's" in question.click("spam", user="UBOB").text
     card = question.click("spam").message(2)
-    assert "precision 50.0%, recall 100.0%" in card.text
-    assert card.blocks("data_visualization")
+    assert "Precision 50.0%, recall 100.0%" in card.text
+    assert card.click("Details").message().blocks("data_visualization")
 
 
 def test_the_answer_comes_after_the_response_url_has_expired_and_slack_has_failed(slack):

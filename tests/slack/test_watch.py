@@ -24,10 +24,10 @@ def test_a_drop_posts_one_alert_and_the_rest_goes_in_its_thread(database, slack,
     for night in (f"{BAD} note=deploy", BAD, GOOD, GOOD, GOOD):
         evalbot(night)
     alert, *thread = posted(slack)
-    assert "s dropped: recall is down 20.0 points since #9" in alert.text
+    assert "🔴 s: recall fell from 80.0% to 60.0% today" in alert.text
     assert "deploy" in alert.text
     assert [each.post.body["thread_ts"] for each in thread] == [alert.post.ts] * 3
-    assert [each.text.split(".")[0] for each in thread] == [
+    assert [each.text.split(":")[0].lstrip("🔴🟢 ") for each in thread] == [
         "Still down",
         "Looking better",
         "Recovered",
@@ -64,7 +64,7 @@ def test_every_evaluation_and_a_floor(slack, evalbot):
     evalbot(GOOD)
     evalbot(BAD)
     each, alert = posted(slack)
-    assert ("s #1" in each.text, "under its floor for recall" in alert.text) == (True, True)
+    assert ("s #1" in each.text, "recall is 60.0%, under its floor" in alert.text) == (True, True)
     slack.command("unwatch s")
     evalbot(BAD)
     assert len(posted(slack)) == 2
@@ -134,8 +134,8 @@ def test_the_digest_goes_once_between_two_replicas(database, start_bot, evalbot)
         with Service(load_settings()) as service:
             queue_digests(service.database, service.settings.now())
     [digest] = posted(slack)
-    assert "s | Recall | 60.0% | ▼ 20.0 | learning" in digest.text
-    assert "Gone quiet: idle" in digest.text
+    assert "recall 60.0% (a week ago: precision 80.0%, recall 80.0%)" in digest.text
+    assert "idle: precision 50.0%, recall 50.0%. Nothing new for" in digest.text
 
 
 @pytest.mark.parametrize(
@@ -159,9 +159,13 @@ def test_the_digest_is_due_once_across_a_clock_change(now, due):
 def test_the_home_tab_shows_members_the_workspaces_suites(slack, evalbot):
     evalbot("catalogue 8 10 12")
     slack.command("plans 1 1 1", channel="CSECRET")
-    home, guests = slack.open_home("UANN"), slack.open_home("UGUEST")
-    assert "catalogue | 1 | 44.4% | 40.0% | ▅ precision | learning" in home
-    assert ("plans" in home, "catalogue" in guests, "/eval tp=8" in guests) == (False, False, True)
+    home, guests = slack.open_home("UANN").text, slack.open_home("UGUEST").text
+    assert "catalogue: precision 44.4%, recall 40.0%" in home
+    assert ("plans" in home, "catalogue" in guests, "Try an example" in guests) == (
+        False,
+        False,
+        True,
+    )
 
 
 def test_deleting_a_typo_ends_its_alert_so_that_a_real_drop_is_told(slack, evalbot):
@@ -170,7 +174,7 @@ def test_deleting_a_typo_ends_its_alert_so_that_a_real_drop_is_told(slack, evalb
     posted(slack)[0].click("Mute").message()
     evalbot("delete 9")
     evalbot(BAD)
-    assert "since #10" in posted(slack)[1].text
+    assert "as of #10" in posted(slack)[1].text
 
 
 def test_a_value_that_is_undefined_is_no_recovery(slack, evalbot):
@@ -182,7 +186,7 @@ def test_a_value_that_is_undefined_is_no_recovery(slack, evalbot):
 
 def test_a_post_that_slack_will_never_take_holds_up_no_other(slack, evalbot):
     slack.command("watch s every=yes").message()
-    slack.faults["chat.postMessage"].append("some_new_error")
+    slack.faults["chat.postMessage"].append("msg_too_long")
     evalbot(GOOD)
     evalbot(GOOD)
     assert ["s #2" in each.text for each in posted(slack)] == [True]

@@ -82,22 +82,22 @@ def test_why_tells_labels_from_the_system_and_names_the_queries(evalbot, databas
 def test_why_says_what_counts_can(evalbot):
     states(evalbot, *[GOOD] * 8, BAD)
     text = evalbot.run("why s")
-    assert "Misses grew: from 20.0 to 40.0" in text
-    assert "False positives did not clearly grow" in text
+    assert "Misses grew from 20 to 40" in text
+    assert "False positives" not in text
 
 
 def test_many_unanswered_queries_are_broken_and_not_a_drop(evalbot):
     usual_nights(evalbot)
     assert states(evalbot, files(run=run(unanswered=4))) == ["broken"]
-    assert "4 of 10 queries have no results" in evalbot.run("why s")
+    assert "no results for 4 of 10 queries" in evalbot.run("why s")
     assert states(evalbot, files(run=run())) == ["steady"]
 
 
 def test_the_demo_tells_the_story_and_leaves_nothing(evalbot, tmp_path):
     text = evalbot.run("demo")
-    assert "search dropped: recall is down" in text
-    assert "since #27" in text
-    assert "the judgments changed at #18" in text
+    assert "🔴 search: recall fell from" in text
+    assert "It began with “new synonym list”" in text
+    assert "The judgments changed at #18" in text
     assert not list(tmp_path.iterdir())
 
 

@@ -9,7 +9,7 @@ _PING = re.compile(r"<!(here|channel|everyone|subteam)")
 _BARE_PING = re.compile(r"(?<!\w)@(here|channel|everyone)\b")
 
 
-def message_faults(message):
+def message_faults(message, may_ping=()):
     if not message.get("text"):
         yield "a message needs text"
     elif (
@@ -21,7 +21,7 @@ def message_faults(message):
     blocks = message.get("blocks", [])
     if len(json.dumps(blocks, ensure_ascii=False)) > 11_000:
         yield "msg_blocks_too_long"
-    yield from _blocks_faults(blocks, 50)
+    yield from _blocks_faults(blocks, 50, may_ping)
 
 
 def view_faults(view):
@@ -33,7 +33,7 @@ def view_faults(view):
     yield from _blocks_faults(view["blocks"], 100)
 
 
-def _blocks_faults(blocks, most):
+def _blocks_faults(blocks, most, may_ping=()):
     kinds = [block["type"] for block in blocks]
     for count, limit, what in (
         (len(kinds), most, "blocks"),
@@ -57,7 +57,10 @@ def _blocks_faults(blocks, most):
                 text = element["text"]
                 if _PING.search(text) or (_BARE_PING.search(text) and not element.get("verbatim")):
                     yield "mrkdwn would ping everyone"
-            if element.get("type") in ("broadcast", "usergroup"):
+            if (
+                element.get("type") in ("broadcast", "usergroup")
+                and element.get("usergroup_id") not in may_ping
+            ):
                 yield "rich text would ping everyone"
 
 
@@ -84,11 +87,17 @@ def _context(block):
 
 
 def _actions(block):
-    buttons = block["elements"]
-    yield "1 to 25 elements", 1 <= len(buttons) <= 25
-    yield "unique action_ids", len({each["action_id"] for each in buttons}) == len(buttons)
-    yield "labels up to 75", all(len(each["text"]["text"]) <= 75 for each in buttons)
-    yield "values of 1 to 2,000", all(1 <= len(each["value"]) <= 2_000 for each in buttons)
+    elements = block["elements"]
+    yield "1 to 25 elements", 1 <= len(elements) <= 25
+    yield "unique action_ids", len({each["action_id"] for each in elements}) == len(elements)
+    for each in elements:
+        choices = each.get("options", [each])
+        most, longest = {"button": (1, 2_000), "overflow": (5, 150), "static_select": (100, 150)}[
+            each["type"]
+        ]
+        yield f"1 to {most} options", 1 <= len(choices) <= most
+        yield "labels up to 75", all(len(choice["text"]["text"]) <= 75 for choice in choices)
+        yield f"values up to {longest}", all(1 <= len(c["value"]) <= longest for c in choices)
 
 
 def _table(block):

@@ -27,6 +27,11 @@ def text_of(payload):
     return "\n".join(lines)
 
 
+def _action(button):
+    keys = ("type", "action_id", "value", "selected_option")
+    return {key: button[key] for key in keys if key in button} | {"block_id": "b"}
+
+
 @dataclass
 class Seen:
     """A message, as its reader meets it."""
@@ -40,14 +45,22 @@ class Seen:
 
     @property
     def buttons(self):
-        found = (each for each in walk(self.post.body) if each.get("type") == "button")
-        return {each["text"]["text"]: each for each in found}
+        """By label. A menu's options are among them."""
+        found = {}
+        for each in (each for each in walk(self.post.body) if "action_id" in each):
+            for option in each.get("options", ()):
+                found[option["text"]["text"]] = each | {"selected_option": option}
+            if each["type"] == "button":
+                found[each["text"]["text"]] = each
+        return found
 
     def blocks(self, kind):
         return [block for block in self.post.body["blocks"] if block["type"] == kind]
 
     def click(self, label, user="UANN", channel=None):
         button = next(each for name, each in self.buttons.items() if name.startswith(label))
+        if self.post.via == "home":
+            return self.slack.click_on_home(button, user, self.post.body)
         return self.slack.click(button, user, channel or self.post.channel, self.post.private)
 
 
@@ -129,18 +142,40 @@ class FakeSlack(SlackServer):
         payload = self._interaction("block_actions", user) | {
             "channel": {"id": channel},
             "container": {"type": "message", "is_ephemeral": private},
-            "actions": [
-                {key: button[key] for key in ("type", "action_id", "value")} | {"block_id": "b"}
-            ],
+            "actions": [_action(button)],
             "response_url": self.new_response_url(channel),
         }
         return self.deliver(Exchange(self, "interactive", payload, payload["response_url"]))
+
+    def click_on_home(self, button, user, view):
+        payload = self._interaction("block_actions", user)
+        payload |= {"container": {"type": "view"}, "view": view, "actions": [_action(button)]}
+        return self.deliver(Exchange(self, "interactive", payload, None))
+
+    def say(self, text, user="UANN", channel=None, files=(), **more):
+        """A DM to the bot, or with a `channel`, a mention of it there."""
+        event = {"user": user, "ts": f"{self.number()}.000200", "channel": channel or f"D{user}"}
+        if channel:
+            event |= {"type": "app_mention", "text": f"<@UBOT> {text}"}
+        else:
+            event |= {"type": "message", "channel_type": "im", "text": text}
+        if files:
+            event |= {
+                "files": [self._shared_file(*each) for each in files],
+                "subtype": "file_share",
+            }
+        return self._event(event | more)
+
+    def after(self, count, channel="DUANN"):
+        """The message, private or not, that makes so many in a channel."""
+        posts = self.until(lambda: [p for p in self.posts if p.channel == channel][count - 1 :], 60)
+        return Seen(self, posts[0])
 
     def submit(self, opened_by, user="UANN", **fields):
         """Fills in the form that a command opened. A file is a (name, content) pair."""
         url = opened_by.response_url
         view = self.until(
-            lambda: [view for view in self.views if f'{url}"' in view["private_metadata"]]
+            lambda: [view for view in self.views if json.dumps(url) in view["private_metadata"]]
         )[-1]
         values = {}
         for block in (block for block in view["blocks"] if block["type"] == "input"):
@@ -158,15 +193,16 @@ class FakeSlack(SlackServer):
         return self.deliver(Exchange(self, "interactive", payload, url))
 
     def open_home(self, user):
-        event = {"type": "app_home_opened", "user": user, "tab": "home", "channel": f"D{user}"}
-        payload = {
-            "type": "event_callback",
-            "team_id": self.team,
-            "event_id": f"E{self.number()}",
-            "event": event,
-        }
-        self.deliver(Exchange(self, "events_api", payload, ""))
-        return text_of(self.until(lambda: self.homes.pop(user, None)))
+        self._event({"type": "app_home_opened", "user": user, "tab": "home", "channel": f"D{user}"})
+        return self.home(user)
+
+    def home(self, user):
+        view = self.until(lambda: self.homes.pop(user, None))
+        return Seen(self, Post(view, f"D{user}", True, "home"))
+
+    def _event(self, event):
+        payload = {"type": "event_callback", "team_id": self.team, "event_id": f"E{self.number()}"}
+        return self.deliver(Exchange(self, "events_api", payload | {"event": event}, ""))
 
     def deliver(self, exchange):
         started = time.monotonic()

@@ -18,7 +18,7 @@ BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "xoxb-fake-bot", "xapp-fake-app", "fake-s
 TEAM = "T1"
 SCOPES = (
     "commands,chat:write,chat:write.public,channels:read,groups:read,im:read,mpim:read,im:write,"
-    "files:read,files:write,users:read"
+    "files:read,files:write,users:read,im:history,app_mentions:read"
 )
 
 
@@ -65,6 +65,11 @@ class SlackServer:
         self.files, self.calls, self.acks, self.sockets = {}, [], {}, []
         self.faults = defaultdict(deque)
         """By method, or "response_url": HTTP statuses or error codes to answer with next."""
+        self.delays = {}
+        """By method: how many seconds each call takes."""
+        self.greeting = {"type": "hello"}
+        self.may_ping = set()
+        """The groups that a watch was asked to mention."""
         self.refuses_rich_blocks = False
         self.changed = threading.Condition()
         self._hooks, self._triggers, self._numbers = {}, {}, itertools.count(1)
@@ -106,7 +111,7 @@ class SlackServer:
         return trigger
 
     def accept(self, post):
-        if self.strict and (faults := list(message_faults(post.body))):
+        if self.strict and (faults := list(message_faults(post.body, self.may_ping))):
             self.violations += faults
             raise _Refused("invalid_blocks")
         kinds = {block["type"] for block in post.body.get("blocks", [])}
@@ -123,7 +128,7 @@ class SlackServer:
         return post
 
     def _on_socket(self, socket):
-        socket.send(json.dumps({"type": "hello"}))
+        socket.send(json.dumps(self.greeting))
         self.sockets.append(socket)
         try:
             for frame in socket:
@@ -160,6 +165,7 @@ class SlackServer:
         kind, name = address.path.split("/")[1:3]
         key = name if kind == "api" else {"hooks": "response_url"}.get(kind, kind)
         self.calls.append((key, time.monotonic()))
+        time.sleep(self.delays.get(key, 0))
         fault = self.faults[key].popleft() if self.faults[key] else None
         if isinstance(fault, int):
             return fault, b"trouble", {"Retry-After": "1"} if fault == 429 else {}
@@ -261,6 +267,10 @@ class SlackServer:
     def views_publish(self, arguments):
         self.homes[arguments["user_id"]] = self._check_view(arguments["view"])
         return {}
+
+    def files_info(self, arguments):
+        name = arguments["file"]
+        return {"file": {"name": name, "url_private_download": f"{self.url}/files/{name}"}}
 
     def files_getUploadURLExternal(self, arguments):
         name = f"F{self.number()}"

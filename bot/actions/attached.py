@@ -1,0 +1,137 @@
+"""Scoring files that came with a message, after working out which is which."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import product
+from pathlib import PurePath
+
+from sqlalchemy import select
+
+from bot.actions.judgments import judgments
+from bot.actions.record import record
+from bot.commands.inputs import Attached, File, FileKind, Input, PredictionsFile, RunFiles
+from bot.commands.limits import LONGEST_NAME
+from bot.commands.recording import checked_record
+from bot.commands.requests import UNTAGGED, ListJudgments, Record, ScoreAttached
+from bot.commands.write import choice
+from bot.errors import Question, Refusal, Unavailable
+from bot.phrases import clipped, listed
+from bot.results.evaluation import Evaluation
+from bot.results.judgments import Versions
+from bot.results.variants import Variants
+from bot.scoring.evaluate import NoJudgments
+from bot.store.access import described, visible
+from bot.store.context import Context
+from bot.store.receipts import Receipt
+from models import JudgmentsRow, SuiteRow
+
+_MOST_CHOICES = 12
+
+
+def score_attached(request: ScoreAttached, context: Context) -> Evaluation | Versions | Variants:
+    template = request.record
+    assert isinstance(template.input, Attached)
+    files = template.input.files
+    kinds = dict(zip(files, _kinds(request, files, context), strict=True))
+    given = next((file for file in files if kinds[file] == FileKind.JUDGMENTS), None)
+    inputs: dict[File, Input] = {
+        file: RunFiles(file, given) if kind == FileKind.RUN else PredictionsFile(file)
+        for file, kind in kinds.items()
+        if file != given
+    }
+    if not inputs:
+        saved = judgments(ListJudgments(template.suite, given, new=template.new), context)
+        assert isinstance(saved, Versions)
+        return saved
+
+    records = [checked_record(replace(template, input=each)) for each in inputs.values()]
+    with _asking_for_a_suite(request, context):
+        if len(records) == 1:
+            return record(records[0], context)
+        tags = _tags([file.name for file in inputs], template.tag)
+        return _variants(
+            [replace(r, tag=tag) for r, tag in zip(records, tags, strict=True)], context
+        )
+
+
+def _kinds(request: ScoreAttached, files: Sequence[File], context: Context) -> Sequence[str]:
+    if request.kinds:
+        if len(request.kinds) != len(files) or not _go_together(request.kinds):
+            raise Refusal("Say what each file is, with at most one set of judgments.")
+        return request.kinds
+    readings = [each for each in product(*map(context.reader.kinds, files)) if _go_together(each)]
+    if not readings:
+        raise Refusal("Send runs with at most one file of judgments, or else only predictions.")
+    if len(readings) == 1:
+        return readings[0]
+
+    def label(kinds: Sequence[str]) -> str:
+        pairs = zip(files, kinds, strict=True)
+        named = [clipped(file.name, 40) for file, kind in pairs if kind == FileKind.JUDGMENTS]
+        return (
+            f"{named[0]} is the judgments"
+            if named
+            else "A run"
+            if len(files) == 1
+            else "All are runs"
+        )
+
+    raise Question(
+        f"I can't tell whether {listed([file.name for file in files])} holds a run (what a system "
+        "found) or judgments (what is relevant).",
+        [choice(label(kinds), request, kinds=tuple(map(str, kinds))) for kinds in readings],
+    )
+
+
+def _go_together(kinds: Sequence[str]) -> bool:
+    if FileKind.PREDICTIONS in kinds:
+        return len(set(kinds)) == 1
+    return kinds.count(FileKind.JUDGMENTS) <= 1
+
+
+@contextmanager
+def _asking_for_a_suite(request: ScoreAttached, context: Context) -> Iterator[None]:
+    """A run that came alone, with no suite's name, needs some suite's judgments."""
+    try:
+        yield
+    except NoJudgments:
+        with context.database.reading() as session:
+            judged = SuiteRow.id.in_(select(JudgmentsRow.suite_id))
+            found = select(SuiteRow).where(judged, visible(context.asker)).order_by(SuiteRow.key)
+            suites = [
+                described(row, context.asker) for row in session.scalars(found.limit(_MOST_CHOICES))
+            ]
+        if not suites:
+            raise Refusal(
+                "A run needs judgments, which say what is relevant. Send both together."
+            ) from None
+        raise Question(
+            "Which suite is this run for? To start a new one, send it again with its judgments.",
+            [choice(each.title, request.record, suite=each.address) for each in suites],
+        ) from None
+
+
+def _tags(names: Sequence[str], prefix: str | None) -> list[str]:
+    """bm25.run.gz is tagged bm25."""
+    stems = [PurePath(name.removesuffix(".gz")).stem for name in names]
+    words = [re.sub(r"[^\w.+-]+", "-", f"{prefix}-{stem}" if prefix else stem) for stem in stems]
+    tags = [word[: LONGEST_NAME - 4] for word in words]
+    return [
+        tag if tags.count(tag) == 1 and tag != UNTAGGED else f"{tag}-{place}"
+        for place, tag in enumerate(tags, 1)
+    ]
+
+
+def _variants(records: Sequence[Record], context: Context) -> Variants:
+    """All are tried first, so that a question about the last leaves none of them stored."""
+    for each in records:
+        record(replace(each, save=False), context)
+    stored = []
+    for place, each in enumerate(records):
+        receipt = Receipt(f"{context.receipt.key}:{place}") if context.receipt else None
+        stored.append(record(each, replace(context, receipt=receipt)))
+        if stored[-1].lost:
+            raise Unavailable(stored[-1].trouble)
+    return Variants(tuple(stored))

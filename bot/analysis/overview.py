@@ -1,0 +1,54 @@
+"""Where each of many suites stands, read in a few statements however many there are."""
+
+import datetime as dt
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from bot.analysis.floors import floors_of, under
+from bot.results.overview import SuiteSummary
+from bot.store.access import described
+from bot.store.context import Context
+from bot.store.main_series import main_series
+from bot.store.rows import evaluations_of
+from bot.store.series import LIVE, NEWEST_FIRST
+from models import EvaluationRow, SeriesRow, SuiteRow
+
+WEEK = dt.timedelta(days=7)
+
+
+def summaries(session: Session, context: Context, suites: Sequence[SuiteRow]) -> list[SuiteSummary]:
+    numbers = [suite.id for suite in suites]
+    of_these = SeriesRow.suite_id.in_(numbers)
+    totals = select(SeriesRow.suite_id, func.sum(SeriesRow.size)).where(of_these)
+    sizes = dict(session.execute(totals.group_by(SeriesRow.suite_id)).all())
+    chosen = select(SeriesRow).where(SeriesRow.id.in_([suite.main_series_id for suite in suites]))
+    _held = session.scalars(chosen).all()  # so that `main_series` finds each in the session
+    mains = [main.id for suite in suites if (main := main_series(session, suite))]
+
+    rows = _newest_of_each(session, mains)
+    newest = zip(rows, evaluations_of(session, context, rows), strict=True)
+    by_suite, floors = (
+        {row.suite_id: (row, each) for row, each in newest},
+        floors_of(session, numbers),
+    )
+
+    def summary(suite: SuiteRow) -> SuiteSummary:
+        if suite.id not in by_suite:
+            return SuiteSummary(described(suite, context.asker), 0, None, {}, None)
+        row, evaluation = by_suite[suite.id]
+        quiet, below = context.now - row.at, under(session, row, floors[suite.id])
+        days = quiet.days if quiet >= WEEK else None
+        return SuiteSummary(evaluation.suite, sizes[suite.id], evaluation, below, days)
+
+    return [summary(suite) for suite in suites]
+
+
+def _newest_of_each(session: Session, series: Sequence[int]) -> Sequence[EvaluationRow]:
+    of_one = select(EvaluationRow.id).where(EvaluationRow.series_id == SeriesRow.id, LIVE)
+    newest = of_one.order_by(*NEWEST_FIRST).limit(1).scalar_subquery()
+    ids = session.scalars(
+        select(newest).select_from(SeriesRow).where(SeriesRow.id.in_(series))
+    ).all()
+    return session.scalars(select(EvaluationRow).where(EvaluationRow.id.in_(ids))).all()

@@ -1,0 +1,50 @@
+"""What every chart of measures over time shares."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+
+from bot.cards import dates, numbers
+from bot.cards.card import Chart
+
+ONSET = "▼"
+
+
+def axis_labels(
+    times: Sequence[dt.datetime], ids: Sequence[int | None], onset: int | None
+) -> list[str]:
+    """Days, or IDs where a day has several. `onset` is the place where a drop began."""
+    labels = [dates.short_date(at) for at in times]
+    if len(set(labels)) < len(labels):
+        labels = [f"#{number}" for number in ids]
+    return with_onset(labels, onset)
+
+
+def with_onset(labels: Sequence[str], onset: int | None) -> list[str]:
+    return [f"{ONSET} {label}" if place == onset else label for place, label in enumerate(labels)]
+
+
+def line_chart(
+    title: str, labels: Sequence[str], lines: Mapping[str, Sequence[float]], tag: str = ""
+) -> Chart:
+    """`lines` are measures that share a scale: all percentages, or all decimals."""
+    scale = 1 if all(map(numbers.is_decimal, lines)) else 100
+    named = {
+        f"{numbers.title(name)} {tag}".strip(): [scale * value for value in values]
+        for name, values in lines.items()
+    }
+    marked = any(label.startswith(ONSET) for label in labels)
+    return Chart(
+        title,
+        labels,
+        named,
+        f"{ONSET} the change began" if marked else "When",
+        "%" if scale == 100 else "Score",
+    )
+
+
+def by_scale(names: Sequence[str]) -> list[list[str]]:
+    """Percentages and decimals never share an axis."""
+    groups = (
+        [name for name in names if numbers.is_decimal(name) is each] for each in (False, True)
+    )
+    return [group for group in groups if group]

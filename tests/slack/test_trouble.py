@@ -1,0 +1,132 @@
+"""Slack when it is slow, down, or given the wrong token."""
+
+import ssl
+import threading
+from urllib.error import URLError
+
+import httpx
+import pytest
+
+from bot.errors import Refusal
+from bot.slack.client import explained
+from tests.support.alerts import posted
+from tests.support.slack_server import APP_TOKEN, BOT_TOKEN
+
+
+def test_a_slow_look_up_is_waited_for_and_the_suite_is_the_workspaces(start_bot, evalbot):
+    slack = start_bot(ack_seconds=0.1)
+    slack.delays = {"users.info": 1.2, "conversations.info": 1.2}
+    command = slack.command("search 8 10 12")
+    assert "not saved yet" in command.text
+    assert "database" not in command.text
+    slack.until(lambda: {"users.info", "conversations.info"} <= {name for name, _ in slack.calls})
+    assert "search #1" in command.message(2).text
+    assert not evalbot("suites")["suites"][0]["private"]
+
+
+def test_the_two_look_ups_are_made_at_once(slack, monkeypatch):
+    both = threading.Barrier(2, timeout=10)
+    for name in ("users_info", "conversations_info"):
+
+        def meeting(arguments, method=getattr(slack, name)):  # noqa: B008
+            both.wait()
+            return method(arguments)
+
+        monkeypatch.setattr(slack, name, meeting)
+    assert "search #1" in slack.command("search 8 10 12").text
+
+
+def test_a_form_that_opens_slowly_is_not_called_a_failure(start_bot):
+    slack = start_bot(ack_seconds=0.1)
+    slack.delays["views.open"] = 0.5
+    command = slack.command("upload s")
+    slack.until(lambda: slack.views)
+    assert command.messages == []
+
+
+@pytest.mark.parametrize(
+    ("bot", "app", "words"),
+    [
+        (APP_TOKEN, BOT_TOKEN, "are swapped"),
+        ("xoxb-wrong", APP_TOKEN, r"SLACK_BOT_TOKEN \(invalid_auth"),
+        (BOT_TOKEN, "xapp-wrong", r"SLACK_APP_TOKEN \(invalid_auth"),
+        (BOT_TOKEN, BOT_TOKEN, "SLACK_APP_TOKEN holds the wrong kind"),
+    ],
+)
+def test_a_wrong_token_is_named_and_stops_the_server(start_bot, monkeypatch, bot, app, words):
+    monkeypatch.setenv("SLACK_BOT_TOKEN", bot)
+    monkeypatch.setenv("SLACK_APP_TOKEN", app)
+    with pytest.raises(Refusal, match=words):
+        start_bot()
+
+
+def test_doctor_tells_an_expired_token_from_an_outage(fake, evalbot):
+    fake.faults["auth.test"].append("token_expired")
+    assert "it has expired" in evalbot.run("doctor")
+
+
+def test_a_bad_certificate_is_named():
+    error = URLError(ssl.SSLCertVerificationError())
+    assert "certificate" in str(explained(error, "SLACK_BOT_TOKEN"))
+
+
+def test_a_first_frame_of_disconnect_is_no_connection(fake, evalbot):
+    fake.greeting = {"type": "disconnect", "reason": "link_disabled"}
+    assert "link_disabled" in evalbot.run("doctor")
+    assert evalbot.status == 1
+
+
+def test_an_app_from_the_released_manifest_works_and_learns_what_it_lacks(fake, evalbot):
+    fake.scopes = fake.scopes.removesuffix(",im:history,app_mentions:read")
+    evalbot("migrate")
+    assert "would add answering a DM" in evalbot.run("doctor")
+    assert evalbot.status == 0
+
+
+def test_the_api_serves_while_slack_is_down_and_slack_joins_later(fake, start_bot, evalbot):
+    fake.faults["auth.test"].extend([503] * 100)
+    slack = start_bot()
+    server, token = f"http://127.0.0.1:{slack.ports[0]}", evalbot("token s")["token"]
+    ready = httpx.get(f"{server}/readyz")
+    assert (ready.status_code, ready.json()["slack"]) == (200, False)
+    answer = httpx.post(
+        f"{server}/api/v1/evaluations",
+        json={"counts": {"tp": 1, "fp": 1, "fn": 1}},
+        headers={"Authorization": f"Bearer {token}"},
+    )
+    assert answer.status_code == 201
+    fake.faults["auth.test"].clear()
+    assert "1 evaluation" in slack.command("history s").text
+
+
+def test_readyz_does_not_call_slack(slack):
+    calls = len(slack.calls)
+    assert httpx.get(f"http://127.0.0.1:{slack.ports[0]}/readyz").json()["slack"]
+    assert len(slack.calls) == calls
+
+
+@pytest.mark.parametrize("code", ["account_inactive", "internal_error", "never_heard_of"])
+def test_a_post_outlasts_an_error_that_may_pass_and_the_log_says_why(slack, evalbot, caplog, code):
+    slack.command("watch s every=yes")
+    slack.faults["chat.postMessage"].append(code)
+    evalbot("s 8 10 12")
+    assert ["s #1" in each.text for each in posted(slack)] == [True]
+    assert code in caplog.text
+
+
+def test_a_socks_proxy_setting_is_survived(start_bot, monkeypatch):
+    for name in ("ALL_PROXY", "https_proxy", "socks_proxy"):
+        monkeypatch.setenv(name, "socks5://127.0.0.1:1")
+    assert "44.4%" in start_bot().command("8 10 12").text
+
+
+def test_a_renewed_socket_stays_open_for_a_command_in_flight(start_bot):
+    slack = start_bot(socket_renew_seconds=1)
+    slack.delays["users.info"] = 5.5
+    assert "44.4%" in slack.command("s 8 10 12").ack["text"]
+
+
+def test_watch_in_a_dm_between_people_advises_no_invite(slack):
+    slack.faults["chat.postMessage"].append("channel_not_found")
+    text = slack.command("watch s", channel="DPAIR").text
+    assert ("nothing is watched" in text, "/invite" in text) == (True, False)

@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -50,9 +50,19 @@ class Choice:
 class Question(EvalbotError):
     """The input has several readings. Each choice is a whole command."""
 
-    def __init__(self, message: str, choices: Sequence[Choice] = ()) -> None:
+    def __init__(
+        self,
+        message: str,
+        choices: Sequence[Choice] = (),
+        columns: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
         super().__init__(message)
         self.choices = tuple(choices)
+        self.columns = columns or {}
+        """If it is about a table: its columns, each with a few of its values."""
+
+    def with_choices(self, choices: Iterable[Choice]) -> "Question":
+        return Question(str(self), list(choices), self.columns)
 
 
 class Repeated(EvalbotError):

@@ -25,6 +25,8 @@ class SuiteRow(Base):
     """The channel that it was private to, if it ever was."""
     conventions: Mapped[dict[str, Any]]
     """The measures, k and level that it remembers for each kind of input."""
+    answers: Mapped[dict[str, Any] | None]
+    """What it was told of its files' columns, by their headers."""
     configured_at: Mapped[dt.datetime | None]
     """When `configure` last chose its measures."""
     main_series_id: Mapped[int | None]

@@ -22,6 +22,7 @@ from bot.results.evaluation import Evaluation
 from bot.results.judgments import Versions
 from bot.results.variants import Variants
 from bot.scoring.evaluate import NoJudgments
+from bot.scoring.loading import hints_of
 from bot.store.access import described, visible
 from bot.store.context import Context
 from bot.store.receipts import Receipt
@@ -42,7 +43,16 @@ def score_attached(request: ScoreAttached, context: Context) -> Evaluation | Ver
         if file != given
     }
     if not inputs:
-        saved = judgments(ListJudgments(template.suite, given, new=template.new), context)
+        saved = judgments(
+            ListJudgments(
+                template.suite,
+                given,
+                new=template.new,
+                columns=template.columns,
+                grades=template.grades,
+            ),
+            context,
+        )
         assert isinstance(saved, Versions)
         return saved
 
@@ -61,7 +71,12 @@ def _kinds(request: ScoreAttached, files: Sequence[File], context: Context) -> S
         if len(request.kinds) != len(files) or not _go_together(request.kinds):
             raise Refusal("Say what each file is, with at most one set of judgments.")
         return request.kinds
-    readings = [each for each in product(*map(context.reader.kinds, files)) if _go_together(each)]
+    hints = hints_of(request.record)
+    readings = [
+        each
+        for each in product(*(context.reader.kinds(file, hints) for file in files))
+        if _go_together(each)
+    ]
     if not readings:
         raise Refusal("Send runs with at most one file of judgments, or else only predictions.")
     if len(readings) == 1:
@@ -73,6 +88,8 @@ def _kinds(request: ScoreAttached, files: Sequence[File], context: Context) -> S
         return (
             f"{named[0]} is the judgments"
             if named
+            else "Predictions"
+            if FileKind.PREDICTIONS in kinds
             else "A run"
             if len(files) == 1
             else "All are runs"

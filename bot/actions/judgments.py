@@ -1,18 +1,22 @@
 """Listing, saving and exporting a suite's judgments."""
 
 import json
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.actions.hints import hints_for
 from bot.commands.requests import Adopt, ListJudgments
 from bot.errors import NotFound, Refusal
 from bot.phrases import counted
 from bot.results.judgments import Version, Versions
 from bot.results.notice import Download
 from bot.results.suites import Author
+from bot.scoring.loading import asking, check_all_applied
 from bot.store import blobs
 from bot.store.access import described, find_evaluation, find_suite, note_change, open_suite
+from bot.store.answers import remember_answers
 from bot.store.context import Context
 from bot.store.versions import amended, judgments_in, pending_grades, save_version, versions_of
 from models import JudgmentsRow, SuiteRow
@@ -20,15 +24,19 @@ from models import JudgmentsRow, SuiteRow
 
 def judgments(request: ListJudgments, context: Context) -> Versions | Download:
     if request.file:
-        given = context.reader.judgments(request.file)
+        hints = hints_for(request, context)
+        with asking(request):
+            given, reading = context.reader.judgments(request.file, hints)
+        check_all_applied(hints, [reading])
         with context.database.writing() as session:
             fresh, suite = context.claim(session), open_suite(session, context.asker, request)
             if fresh:
+                remember_answers(suite, [reading])
                 content = amended(session, suite, given)
                 _, fresh = save_version(
                     session, context, suite, content, blobs.pack_json(content.judgments)
                 )
-            return _versions(session, context, suite, saved=fresh)
+            return replace(_versions(session, context, suite, saved=fresh), readings=(reading,))
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
         return (

@@ -16,7 +16,7 @@ from bot.results.scores import Conventions, Kind
 from bot.results.suites import Suite
 from bot.scoring.evaluate import evaluate
 from bot.scoring.items import classified, pair_items
-from bot.scoring.loading import JudgedRun, LoadedInput, needs_judgments
+from bot.scoring.loading import JudgedRun, Loaded, LoadedInput, needs_judgments
 from bot.store import blobs, versions
 from bot.store.access import check_new_suite, described, look_up
 from bot.store.context import Context
@@ -52,11 +52,11 @@ class Prepared:
     variances: dict[str, float] | None = None
 
 
-def preview(request: Record, context: Context, loaded: LoadedInput) -> Evaluation:
+def preview(request: Record, context: Context, loaded: Loaded) -> Evaluation:
     with context.database.reading() as session:
         suite = look_up(session, context.asker, request.suite)
         evaluation = _evaluate(
-            request, context, loaded, _from_suite(session, request, context, loaded, suite)
+            request, context, loaded, _from_suite(session, request, context, loaded.input, suite)
         )
         if suite and (last := _last_of(session, suite, evaluation)):
             return replace(
@@ -66,10 +66,11 @@ def preview(request: Record, context: Context, loaded: LoadedInput) -> Evaluatio
 
 
 def prepare(
-    session: Session, request: Record, context: Context, loaded: LoadedInput, suite: SuiteRow | None
+    session: Session, request: Record, context: Context, whole: Loaded, suite: SuiteRow | None
 ) -> Prepared:
+    loaded = whole.input
     from_suite = _from_suite(session, request, context, loaded, suite)
-    evaluation = _evaluate(request, context, loaded, from_suite)
+    evaluation = _evaluate(request, context, whole, from_suite)
     prepared = Prepared(
         evaluation,
         from_suite,
@@ -130,7 +131,7 @@ def _from_suite(
 
 
 def _evaluate(
-    request: Record, context: Context, loaded: LoadedInput, from_suite: FromSuite
+    request: Record, context: Context, loaded: Loaded, from_suite: FromSuite
 ) -> Evaluation:
     author, usual = context.asker.author, from_suite.remembered
     evaluation = evaluate(

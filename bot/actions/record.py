@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from bot.actions.hints import hints_for
 from bot.actions.prepare import Prepared, prepare, preview
 from bot.alerts.coverage import lost_queries
 from bot.alerts.decide import NEWS_FOR, announce
@@ -15,7 +16,7 @@ from bot.metrics.predictions import Predictions
 from bot.results.evaluation import Evaluation, Saving
 from bot.results.scores import Kind
 from bot.scoring.evaluate import unstored
-from bot.scoring.loading import JudgedRun, LoadedInput, load, needs_judgments
+from bot.scoring.loading import JudgedRun, Loaded, load, needs_judgments
 from bot.store import blobs, versions
 from bot.store.access import (
     described,
@@ -24,6 +25,7 @@ from bot.store.access import (
     look_up,
     open_suite,
 )
+from bot.store.answers import remember_answers
 from bot.store.context import Context
 from bot.store.conventions import remember
 from bot.store.drift import add_assessed
@@ -44,7 +46,7 @@ def record(request: Record, context: Context, on_trial: bool = False) -> Evaluat
 
     A gate's evaluation is `on_trial`: if it has a tag, it never becomes the main series.
     """
-    loaded = load(request.input, context.reader)
+    loaded = load(request, context.reader, hints_for(request, context))
     try:
         evaluation = (
             _save(request, context, loaded, on_trial)
@@ -52,7 +54,7 @@ def record(request: Record, context: Context, on_trial: bool = False) -> Evaluat
             else preview(request, context, loaded)
         )
     except Unavailable as outage:
-        if needs_judgments(loaded):
+        if needs_judgments(loaded.input):
             raise
         saving = Saving.IN_DOUBT if isinstance(outage, InDoubt) else Saving.FAILED
         evaluation = unstored(request, loaded, context.asker, context.now)
@@ -60,9 +62,9 @@ def record(request: Record, context: Context, on_trial: bool = False) -> Evaluat
     return evaluation if context.per_query else replace(evaluation, query_scores=None)
 
 
-def _save(request: Record, context: Context, loaded: LoadedInput, on_trial: bool) -> Evaluation:
+def _save(request: Record, context: Context, loaded: Loaded, on_trial: bool) -> Evaluation:
     prepared = None
-    if isinstance(loaded, JudgedRun | Predictions):  # too slow to score while others wait
+    if isinstance(loaded.input, JudgedRun | Predictions):  # too slow to score while others wait
         with context.database.reading() as session:
             prepared = prepare(
                 session, request, context, loaded, look_up(session, context.asker, request.suite)
@@ -103,6 +105,7 @@ def _store(
     if not is_aside and (request.measures is not None or evaluation.scores.kind is Kind.RUN):
         remember(suite, evaluation.scores.kind, evaluation.scores.conventions)
 
+    remember_answers(suite, evaluation.scores.readings, request.tag if is_aside else None)
     row = new_row(context, series, evaluation)
     row.input = blobs.store(session, prepared.input) if prepared.input else None
     row.query_scores = (

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.commands.requests import Share
 from bot.commands.verbs import Request
-from bot.errors import Choice, Question
+from bot.errors import Question
 from bot.results.evaluation import Evaluation
 from bot.results.result import Result
 from bot.results.share import Shared
@@ -30,5 +30,6 @@ def share(
 
 def still_asking(prefix: str, question: Question) -> Question:
     """The same question, with choices that keep the verb that wrapped the request."""
-    choices = [Choice(choice.label, f"{prefix} {choice.command}") for choice in question.choices]
-    return Question(str(question), choices)
+    return question.with_choices(
+        replace(each, command=f"{prefix} {each.command}") for each in question.choices
+    )

@@ -27,6 +27,7 @@ from bot.results.notice import Notice
 from bot.results.scores import HEADLINE_MEASURES, Kind
 from bot.results.suites import Author, Series
 from bot.scoring.evaluate import moment, unstored
+from bot.scoring.loading import Loaded
 from bot.store.access import look_up, make_suite
 from bot.store.context import Context
 from bot.store.drift import reassess
@@ -77,7 +78,7 @@ def _evaluation(context: Context, cells: dict[str, str]) -> Evaluation:
         Counts(**{c: read_count(given[c].strip()) for c in ("tp", "fp", "fn", "tn") if c in given})
     )
     request = Record(options.pop("suite", DEFAULT_SUITE), counts, **options)
-    evaluation = unstored(request, counts, context.asker, context.now)
+    evaluation = unstored(request, Loaded(counts), context.asker, context.now)
 
     if evaluation.at != moment(options["date"], context.now.tzinfo):
         raise Refusal(f"{given['date']} is in the future.")

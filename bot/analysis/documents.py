@@ -22,7 +22,7 @@ def query_change(
     """`before` has the ranks from one or more evaluations. What most of them saw is the usual."""
     of = measure(name)
     depth = (of.cutoff if of.family.ranked else conventions.k) or math.inf
-    level = 0 if of.family.name == "nDCG" else conventions.level
+    level = 0 if of.family.name.lower().startswith("ndcg") else conventions.level
 
     def seen(ranks: Mapping[str, int]) -> dict[str, int]:
         return {doc: rank for doc, rank in ranks.items() if rank <= depth and grades[doc] >= level}

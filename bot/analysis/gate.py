@@ -21,7 +21,7 @@ from bot.store.context import Context
 from bot.store.conventions import deciding_measures
 from bot.store.references import baseline_for, last_sound
 from bot.store.rescoring import Purged, pair, query_scores_under, value_of
-from bot.store.rows import drift_of, evaluation_of
+from bot.store.rows import drift_of, evaluation_of, scores_of
 from models import EvaluationRow
 
 
@@ -113,6 +113,9 @@ class _Trial:
         share, broken = self.row.unanswered or 0.0, drift_of(self.row).state is State.BROKEN
         if self.under:
             share = 1 - fmean(query_scores_under(self.session, self.row, self.under, []).answered)
+        run = scores_of(self.session, self.row).run
+        if run and run.unmatched and self.reference:
+            return Check("broken", False, "It is broken: none of its results is judged.")
         if self.reference:
             with suppress(Purged):
                 pairing = pair(self.session, self.reference, self.row, [], under=self.under)

@@ -22,7 +22,9 @@ def parameters_of(kind: type[Request]) -> dict[str, str]:
     """Each query parameter of a reading route, with the field that it fills."""
     names = kind.option_names()
     return {
-        "tag" if name == "tags" else name: name for name in names if name not in ("file", "new")
+        "tag" if name == "tags" else name: name
+        for name in names
+        if name not in ("file", "new", "columns", "grades")
     }
 
 
@@ -45,10 +47,11 @@ def recording(body: Body, suite: str, gate: bool) -> Request:
 
 
 def saving_judgments(body: Body, suite: str) -> Request:
-    _refuse_others(body.options, ["suite"], suite)
+    _refuse_others(body.options, ["suite", "columns", "grades"], suite)
+    options = _read({name: value for name, value in body.options.items() if name != "suite"})
     if list(body.files) not in (["judgments"], ["file"]):
         raise Refusal("Send one file, in a part named judgments.")
-    return ListJudgments(suite, file=next(iter(body.files.values())))
+    return ListJudgments(suite, file=next(iter(body.files.values())), **options)
 
 
 def _refuse_others(given: dict[str, str], known: Collection[str], suite: str) -> None:

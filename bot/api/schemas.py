@@ -73,6 +73,8 @@ class Options(_Strict):
     measures: list[str] | str | None = None
     k: int | str | None = None
     level: float | None = None
+    threshold: float | None = None
+    match: str | None = None
     save: bool | str | None = None
     min: dict[str, float] | str | None = None
     max_drop: float | str | None = None

@@ -31,7 +31,7 @@ def news(evaluation: Evaluation, below: Below | None = None) -> str | None:
     drift, run = evaluation.shown_drift, evaluation.scores.run
     when = dates.since(evaluation.since or evaluation.at, evaluation.at)
     if drift and drift.state is State.BROKEN and run:
-        if run.unanswered:
+        if run.unanswered and not run.unmatched:
             return (
                 f"no results for {run.unanswered:,} of "
                 f"{counted(run.queries, 'query', 'queries')} {when}"

@@ -65,6 +65,7 @@ def evaluation_card(evaluation: Evaluation) -> Card:
         *doubts(evaluation),
         *_other_choices(scores),
         *input_parts(scores),
+        *((remark,) for remark in scores.remarks),
         *_before(evaluation),
         *_placement(evaluation),
         *((Bold("Warning: "), warning) for warning in scores.warnings),
@@ -76,10 +77,12 @@ def evaluation_card(evaluation: Evaluation) -> Card:
         _record(evaluation),
     ]
     mark = mark_of(evaluation) if evaluation.saving is Saving.SAVED else None
+    headline = _headline(evaluation, mark)
+    if scores.run and scores.run.unmatched and mark is not Mark.BROKEN:
+        body.insert(0, (headline + ".",))
+        headline, mark = "The run and the judgments share no document", Mark.BROKEN
     buttons = [*_buttons(evaluation)]
-    return Card(
-        _headline(evaluation, mark), body, [*_small_print(evaluation)], buttons, mark, details
-    )
+    return Card(headline, body, [*_small_print(evaluation)], buttons, mark, details)
 
 
 def levels(scores: Scores, without: str | None = None) -> str:
@@ -213,6 +216,7 @@ def _small_print(evaluation: Evaluation) -> Iterator[Line]:
     yield from (
         (f"{name}: {clipped(str(value), 500)}",) for name, value in details.items() if value
     )
+    yield from ((f"{clipped(each.file, 40)}: {each.text}",) for each in evaluation.scores.readings)
     if evaluation.link:
         yield (Link(evaluation.link),)
     if suite.private and not suite.own:

@@ -2,7 +2,7 @@
 
 from bot.cards.card import Bold, Card, Part, Typed, button, share_button
 from bot.commands.requests import ListJudgments
-from bot.phrases import counted
+from bot.phrases import clipped, counted
 from bot.results.judgments import Versions
 
 _VERSIONS_SHOWN = 10
@@ -29,6 +29,7 @@ def versions_card(found: Versions) -> Card:
         )
         for each in versions[:_VERSIONS_SHOWN]
     ]
+    body += [(Bold("Warning: "), text) for each in found.readings for text in each.warnings]
     if found.pending:
         body.append((f"{counted(found.pending, 'grade')} from judge will join the next version.",))
     export = button(
@@ -37,5 +38,6 @@ def versions_card(found: Versions) -> Card:
     return Card(
         f"{suite.title}: {headline}",
         body,
+        [(f"{clipped(each.file, 40)}: {each.text}",) for each in found.readings],
         buttons=[share_button(ListJudgments(suite.address)), export],
     )

@@ -1,6 +1,6 @@
 """Cards for refusals, questions and faults."""
 
-from bot.cards.card import Button, Card, Code, Once, Part, Typed
+from bot.cards.card import Button, Card, Code, Once, Part, Table, Typed
 from bot.errors import EvalbotError, Question, Refusal
 from bot.phrases import clipped
 from bot.redaction import redacted
@@ -12,6 +12,14 @@ def problem_card(error: EvalbotError, typed: str = "") -> Card:
     body: list[Part] = []
     if isinstance(error, Refusal) and error.example:
         body.append(("For example: ", Typed(error.example)))
+    if isinstance(error, Question) and error.columns:
+        body.append(
+            Table(
+                ("Column", "Holds"),
+                [(name, ", ".join(values)) for name, values in error.columns.items()],
+                small=True,
+            )
+        )
     if typed:
         body += [("You typed:",), Code(clipped(redacted(typed), _MOST_ECHOED))]
     buttons = [

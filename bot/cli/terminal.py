@@ -82,7 +82,7 @@ def run_words(
 def _answer(command: Command, asker: Asker, settings: Settings) -> Result:
     request, reader = command.request, Reader(settings.max_file_bytes, Progress())
     if isinstance(request, Record) and _stands_alone(request):
-        return unstored(request, load(request.input, reader), asker, settings.now())
+        return unstored(request, load(request, reader), asker, settings.now())
     from bot.actions.service import Service
     from bot.store.receipts import Receipt
 

@@ -144,7 +144,7 @@ def _misfit(tokens: _Tokens) -> Refusal:
     if not tokens.labels:
         return Refusal(
             f"I found {numbers} and no labels. Three numbers are read as TP, FP and FN. For more "
-            "than two classes, give y_true and y_pred.",
+            "than two classes, paste the confusion matrix row by row.",
             EXAMPLE,
         )
     if tokens.shape.startswith("L"):

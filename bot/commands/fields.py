@@ -39,7 +39,9 @@ _BARE = re.compile(
 )
 _VALUE = {
     Extent.WORD: re.compile(rf"{QUOTED}|\S+"),
-    Extent.LIST: re.compile(rf"{QUOTED}|\[[^\]]*\]|\S+(?:(?<=,)\s+\S+)*"),
+    **dict.fromkeys(
+        (Extent.LIST, Extent.PAIRS), re.compile(rf"{QUOTED}|\[[^\]]*\]|\S+(?:(?<=,)\s+\S+)*")
+    ),
     Extent.NEXT_LABEL: re.compile(rf"{QUOTED}|[\s\S]+"),
 }
 
@@ -122,6 +124,13 @@ class _Scan:
     def _consider(self, token: re.Match[str]) -> None:
         group = "bound" if token["bound"] else "flag"
         word, start = token[group], token.start()
+        in_pairs = self.current in OPTIONS and OPTIONS[self.current].extent is Extent.PAIRS
+        if (
+            in_pairs
+            and token["sign"] == ":"
+            and self.text.folded[max(0, start - 3) : start].rstrip().endswith(",")
+        ):
+            return
         name = NAMES.get(word.replace("_", "").replace("-", "").replace(" ", ""))
         if name is None and " " in word:
             word = word.rpartition(" ")[2]

@@ -8,6 +8,14 @@ from bot.errors import Refusal
 from bot.metrics.counts import Counts
 from bot.phrases import quoted
 
+Pairs: TypeAlias = tuple[tuple[str, str], ...]
+ORDER_ROLES = ("score", "rank", "distance")
+ROLES = (
+    *("query", "document", *ORDER_ROLES, "grade", "retrieved", "relevant"),
+    *("actual", "predicted", "count", "item", "text", "title", "link", "slice"),
+)
+"""What a file's column can be, for `columns=`."""
+NO_COLUMN = "none"
 Graded: TypeAlias = tuple[tuple[str, float], ...]
 
 
@@ -28,6 +36,8 @@ class Classes:
     predicted: tuple[str, ...]
     ids: tuple[str, ...] | None = None
     texts: tuple[str, ...] | None = None
+    times: tuple[int, ...] | None = None
+    """How many items each pair stands for, as in a confusion matrix."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """One list of IDs, as typed by hand or printed by Python, NumPy, pandas or JSON."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -164,6 +165,8 @@ def _interpret(group: _Group) -> Literal:
     groups = [item for item in items if isinstance(item, _Group)]
     if group.opener == "{" and not groups and len(words) % 2 == 0:
         return Literal(list(map(unquote, words[::2])), list(map(_number, words[1::2])))
+    if group.opener == "{" and len(found := list(_lists_of_hits(group))) == 1:
+        return _interpret(found[0])
     if len(items) == len(groups) == 1 and groups[0].opener == "[" and not _is_pair(groups[0]):
         inner = [item for item in groups[0].items if isinstance(item, str)]
         return (
@@ -179,6 +182,29 @@ def _interpret(group: _Group) -> Literal:
     raise _not_one_list()
 
 
+def _lists_of_hits(group: _Group) -> Iterator[_Group]:
+    """The lists of records with IDs, wherever a search engine's response keeps them."""
+    for inner in (item for item in group.items if isinstance(item, _Group)):
+        first = inner.items[0] if inner.opener == "[" and inner.items else None
+        if inner.opener == "{":
+            yield from _lists_of_hits(inner)
+        elif (
+            isinstance(first, _Group)
+            and first.opener == "{"
+            and _fields(first).keys() & {*_ID_KEYS}
+        ):
+            yield inner
+
+
+def _fields(record: _Group) -> dict[str, str]:
+    pairs = zip(record.items[::2], record.items[1::2], strict=False)
+    return {
+        unquote(k).lower(): v
+        for k, v in pairs
+        if isinstance(k, str) and isinstance(v, str) and v not in ("null", "None")
+    }
+
+
 def _is_pair(group: _Group) -> bool:
     """Whether this is an ID with its number. [1, 2] is not: it may well be two IDs."""
     match group.items:
@@ -192,8 +218,7 @@ def _entry(group: _Group) -> tuple[str, float | None]:
         if not _is_pair(group):
             raise _not_one_list()
         return unquote(str(group.items[0])), float(str(group.items[1]))
-    pairs = zip(group.items[::2], group.items[1::2], strict=False)
-    values = {unquote(k).lower(): v for k, v in pairs if isinstance(k, str) and isinstance(v, str)}
+    values = _fields(group)
     if (name := next((values[key] for key in _ID_KEYS if key in values), None)) is None:
         raise _not_one_list()
     return unquote(name), next((_number(values[k]) for k in _NUMBER_KEYS if k in values), None)

@@ -9,10 +9,10 @@ from typing import get_args
 
 from bot.commands import labels, limits
 from bot.commands.dates import read_date
-from bot.commands.inputs import File, FileKind
+from bot.commands.inputs import ROLES, File, FileKind, Graded, Pairs
 from bot.commands.numbers import read_count
 from bot.commands.requests import AUTOMATIC, WHOLE_LIST, Floors, Period
-from bot.commands.text import fold
+from bot.commands.text import fold, unquote
 from bot.commands.typos import close_to
 from bot.errors import Refusal
 from bot.metrics.measures import examples, find_measure
@@ -41,6 +41,8 @@ class Extent(Enum):
 
     WORD = auto()
     LIST = auto()
+    PAIRS = auto()
+    """As far as a list, and a word before a colon in it is no label."""
     NEXT_LABEL = auto()
 
 
@@ -199,6 +201,47 @@ def _kinds(value: str) -> tuple[str, ...]:
     return kinds
 
 
+def _columns(value: str) -> Pairs:
+    """A name may hold commas and colons, so only a role starts a new pair."""
+    pairs = []
+    for item in re.split(rf"(?i)\s*,\s*(?=(?:{'|'.join(ROLES)})\s*:)", value.strip(", ")):
+        role, colon, name = (part.strip() for part in item.partition(":"))
+        if role.lower() not in ROLES or not (colon and name):
+            raise Misspelt(
+                f"give a role, a colon and a column's name. The roles are {', '.join(ROLES)}.",
+                role,
+                close_to(role, ROLES) if colon and name else [],
+            )
+        pairs.append((role.lower(), unquote(name)))
+    return tuple(dict.fromkeys(pairs))
+
+
+def _grades(value: str) -> Graded:
+    pairs = [item.rpartition(":") for item in _items(value, limits.MOST_GRADE_WORDS)]
+    if not all(word.strip() for word, _, _ in pairs) or len(
+        {word.casefold() for word, _, _ in pairs}
+    ) < len(pairs):
+        raise Refusal("give each word once, with a colon and its grade.")
+    return tuple((word.strip(), _real(grade)) for word, _, grade in pairs)
+
+
+def _only(value: str) -> Pairs:
+    name, _, wanted = value.partition(":")
+    if not wanted:
+        raise Refusal("give a column's name, a colon, and the value of the rows to keep.")
+    return ((name.strip(), wanted.strip()),)
+
+
+def _match(value: str) -> str:
+    if fold(value) not in ("exact", "loose"):
+        raise Refusal("it should be exact or loose.")
+    return fold(value)
+
+
+def _times(value: str) -> tuple[int, ...]:
+    return tuple(map(read_count, value.strip("[] ").split(",")))
+
+
 def _link(value: str) -> str:
     if not re.fullmatch(r"https?://[^\s<>|]+", _text(limits.LONGEST_LINK)(value)):
         raise Refusal("a link starts with https:// or http://.")
@@ -224,7 +267,13 @@ OPTIONS = {
     "tag": Option(_tag, "bm25", Extent.LIST),
     "tags": Option(_tags, "bm25,splade", Extent.LIST),
     "measures": Option(_measures, "P@10,F2", Extent.LIST),
-    "min": Option(_floors, "recall:0.8", Extent.LIST),
+    "min": Option(_floors, "recall:0.8", Extent.PAIRS),
+    "columns": Option(_columns, "document:docno,score:sim", Extent.PAIRS),
+    "grades": Option(_grades, "Exact:2,Partial:1,Irrelevant:0", Extent.PAIRS),
+    "only": Option(_only, "method:bm25", Extent.PAIRS),
+    "match": Option(_match, "loose"),
+    "threshold": Option(_real, "0.7"),
+    "times": Option(_times, "70,10,12,8", Extent.LIST),
     "mention": Option(_mentions, "@U012AB3CD", Extent.LIST),
     "kinds": Option(_kinds, "run,judgments", Extent.LIST),
     "max_drop": Option(_fraction, "0.02"),

@@ -12,10 +12,19 @@ from bot.commands.fields import NAMES, Fields, split
 from bot.commands.inputs import Attached, File, FileKind, Input
 from bot.commands.labels import DATA, key
 from bot.commands.limits import MOST_FILES
+from bot.commands.matrix import check_is_no_report, find_matrix
 from bot.commands.numbers import EXAMPLE
 from bot.commands.options import SUITE_NAME, Misspelt, read_option
 from bot.commands.readings import Readings, outcome
-from bot.commands.recording import checked_record, file_input, has_input, read_input, stray
+from bot.commands.recording import (
+    checked_record,
+    file_input,
+    has_input,
+    pasted_matrix,
+    read_input,
+    stray,
+    with_times,
+)
 from bot.commands.requests import (
     DEFAULT_SUITE,
     VERBS,
@@ -45,6 +54,7 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
     `suite` is used where none is named. Only with `files` may a command name a path.
     """
     text = Text.of(typed)
+    check_is_no_report(typed)
     with _asking_about_typos(text):
         return _Parser(split(text), suite, files).command()
 
@@ -217,11 +227,15 @@ class _Parser:
         first = self._first_word()
         values = self._options(Record.option_names())
         files = self._options(["run", "judgments", "predictions"])
-        named = None if "suite" in values else self._take_suite()
+        times = self._options(["times"]).get("times")
+        is_matrix = find_matrix(self.text.only(self.fields.loose).typed) is not None
+        named = None if "suite" in values or is_matrix else self._take_suite()
         values.setdefault("suite", self.text[named] if named else self.default_suite)
         try:
             self._refuse_leftovers("an evaluation", EXAMPLE)
-            return checked_record(Record(input=self._input(files, named), **values))
+            return checked_record(
+                Record(input=with_times(self._input(files, named), times), **values)
+            )
         except Readings as doubt:
             raise self._question(doubt, values, around) from None
         except (Refusal, Typo):
@@ -240,7 +254,7 @@ class _Parser:
                 f"{quoted(self.text[named])} would name a suite, but there" if named else "There"
             )
             raise Refusal(f"{suite} is nothing to evaluate. help shows what I can do.", EXAMPLE)
-        return read_input(self.fields)
+        return pasted_matrix(self.fields) or read_input(self.fields)
 
     def _question(
         self, doubt: Readings, values: dict[str, Any], around: Callable[[Record], Request]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.commands.inputs import Lists
+from bot.commands.inputs import Classes, Lists
+from bot.metrics.classes import macro_mean, per_class
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
 from bot.phrases import percent
@@ -14,7 +15,7 @@ class Readings(Exception):
     def __init__(
         self,
         message: str,
-        readings: Sequence[tuple[str, Counts | Lists]],
+        readings: Sequence[tuple[str, Counts | Lists | Classes]],
         otherwise: tuple[str, str] | None = None,
     ) -> None:
         self.message, self.readings = message, readings
@@ -22,8 +23,12 @@ class Readings(Exception):
         """The label and help topic of a reading that lacks something, and so is no command."""
 
 
-def outcome(reading: Counts | Lists, k: int | None, level: float | None) -> str:
+def outcome(reading: Counts | Lists | Classes, k: int | None, level: float | None) -> str:
     """What a reading would give, for the label of its button."""
+    if isinstance(reading, Classes):
+        pairs = zip(reading.actual, reading.predicted, strict=True)
+        classes = per_class(dict(zip(pairs, reading.times or (), strict=True))).values()
+        return f"macro precision {percent(macro_mean(measure('precision'), classes) or 0)}"
     if isinstance(reading, Lists):
         if reading.relevant is None:
             return f"{len(reading.retrieved):,} retrieved"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.commands import labels
 from bot.commands.counts import read_counts
@@ -18,7 +19,9 @@ from bot.commands.inputs import (
 )
 from bot.commands.lists import VERSUS, either_way, read_classes, read_lists
 from bot.commands.literals import EXAMPLE
+from bot.commands.matrix import Matrix, find_matrix
 from bot.commands.numbers import read_count
+from bot.commands.readings import Readings
 from bot.commands.requests import UNTAGGED, Record
 from bot.commands.text import Span, Text, quote, unquote
 from bot.errors import Refusal
@@ -43,6 +46,11 @@ _GOES_WITH = {
     "level": (Lists, Queries, RunFiles),
     "query": (Counts, Lists),
     "positive": (Classes, PredictionsFile),
+    "threshold": (Classes, PredictionsFile),
+    "columns": (RunFiles, PredictionsFile),
+    "only": (RunFiles, PredictionsFile),
+    "grades": (RunFiles,),
+    "match": (Queries, RunFiles),
 }
 
 
@@ -84,6 +92,30 @@ def read_input(fields: Fields) -> Input:
     if bare.data.keys() - {"total"}:
         return _sequences(bare, _total(bare) or _total(fields))
     return read_counts(_data_text(fields))
+
+
+def pasted_matrix(fields: Fields) -> Classes | None:
+    """Four bare numbers are left to the grammar of counts, which knows more of their orders."""
+    matrix = find_matrix(_data_text(fields).typed)
+    if matrix is None or (len(matrix.rows) == 2 and not matrix.is_labelled):
+        return None
+    if matrix.rows_are is None:
+        raise Readings(
+            Matrix.QUESTION,
+            [(label, matrix.classes(rows)) for rows, label in Matrix.READINGS.items()],
+        )
+    return matrix.classes(matrix.rows_are)
+
+
+def with_times(given: Input, times: tuple[int, ...] | None) -> Input:
+    if times is None:
+        return given
+    if not isinstance(given, Classes) or len(times) != len(given.actual) or not any(times):
+        raise Refusal(
+            "times= has a count for each pair of y_true and y_pred.",
+            "y_true=a,a,b y_pred=a,b,b times=8,2,5",
+        )
+    return replace(given, times=times)
 
 
 def file_input(files: Mapping[str, File]) -> RunFiles | PredictionsFile:
@@ -149,7 +181,7 @@ def checked_record(record: Record) -> Record:
     if isinstance(given, Attached):  # It is checked once it is known what the files are.
         return record
     for option, inputs in _GOES_WITH.items():
-        if getattr(record, option) is not None and not isinstance(given, inputs):
+        if getattr(record, option) not in (None, ()) and not isinstance(given, inputs):
             suits = " or ".join(dict.fromkeys(_INPUT_NAMES[kind] for kind in inputs))
             raise Refusal(f"{option}= goes with {suits}, not with {_INPUT_NAMES[type(given)]}.")
     if record.tag == UNTAGGED:

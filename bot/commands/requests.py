@@ -7,7 +7,7 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from bot.commands.inputs import File, Input
+from bot.commands.inputs import File, Graded, Input, Pairs
 from bot.commands.verbs import Request, verb
 
 if TYPE_CHECKING:
@@ -60,6 +60,11 @@ class Record(Request["Evaluation"]):
     measures: tuple[str, ...] | None = None
     query: str | None = None
     positive: str | None = None
+    threshold: float | None = None
+    columns: Pairs = ()
+    grades: Graded = ()
+    only: Pairs = ()
+    match: str | None = None
     note: str | None = None
     date: dt.datetime | dt.date | None = None
     tag: str | None = None
@@ -299,6 +304,10 @@ class Rerun(Request["Notice"]):
     suite: str | None = None
     kinds: tuple[str, ...] = ()
     positive: str | None = None
+    threshold: float | None = None
+    columns: Pairs = ()
+    grades: Graded = ()
+    only: Pairs = ()
     new: bool = False
 
 
@@ -310,6 +319,8 @@ class ListJudgments(Request["Versions | Download"]):
     suite: str
     file: File | None = None
     export: int | None = None
+    columns: Pairs = ()
+    grades: Graded = ()
     new: bool = False
 
 

@@ -31,7 +31,7 @@ def choice(label: str, request: Any, **answers: object) -> Choice:
 def option_values(request: Request) -> dict[str, str]:
     """The options that differ from their defaults, each as it would be typed, without quotes."""
     return {
-        "tag" if field.name == "tags" else field.name: _value(field.name, value)
+        "tag" if field.name == "tags" else field.name: typed_value(field.name, value)
         for field in dataclasses.fields(request)
         if field.name in request.option_names()
         and (value := getattr(request, field.name)) != field.default
@@ -53,11 +53,13 @@ def _words(request: Request) -> Iterator[str]:
 
 
 def _quoted(name: str, value: str) -> str:
-    is_list = OPTIONS[name].extent is Extent.LIST and re.fullmatch(r"\w[\w@.,:-]*", value)
+    is_list = OPTIONS[name].extent in (Extent.LIST, Extent.PAIRS) and re.fullmatch(
+        r"\w[\w@.,:-]*", value
+    )
     return value if is_list else quote(value)
 
 
-def _value(name: str, value: object) -> str:
+def typed_value(name: str, value: object) -> str:
     match value:
         case bool():
             return "yes" if value else "no"
@@ -67,8 +69,8 @@ def _value(name: str, value: object) -> str:
             return value.isoformat()
         case File():
             return value.name
-        case tuple() if name == "min":
-            return ",".join(f"{measure}:{_number(floor)}" for measure, floor in value)
+        case tuple() if OPTIONS[name].extent is Extent.PAIRS:
+            return ",".join(f"{word}:{typed_value('', each)}" for word, each in value)
         case tuple():
             return ",".join(value) or "default"
     return str(value)
@@ -91,6 +93,8 @@ def _input(given: Input) -> Iterator[str]:
                 yield f"total={given.total}"
         case Classes():
             yield f"y_true={_ids(given.actual)} y_pred={_ids(given.predicted)}"
+            if given.times:
+                yield f"times={','.join(map(str, given.times))}"
         case Queries() | Attached():
             yield "run=FILE"
         case _:

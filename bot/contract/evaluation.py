@@ -1,6 +1,7 @@
 """The object of an evaluation."""
 
 from bot.contract.objects import Json
+from bot.contract.reading import readings_json
 from bot.metrics.drift import DriftStatus
 from bot.metrics.measures import measure
 from bot.results.evaluation import Evaluation, Saving
@@ -28,7 +29,8 @@ def evaluation_json(evaluation: Evaluation) -> Json:
         "counts": vars(scores.counts),
         "measures": dict(scores.measures),
         "intervals": {name: list(bounds) for name, bounds in scores.intervals.items()},
-        "warnings": [*scores.warnings, *filter(None, [evaluation.trouble])],
+        "warnings": [*scores.warnings, *scores.remarks, *filter(None, [evaluation.trouble])],
+        "reading": readings_json(scores.readings),
         "drift": drift_json(evaluation.drift),
         "previous": previous and {"id": previous.id, "measures": dict(previous.measures)},
         **_particulars(scores),

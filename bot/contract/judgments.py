@@ -1,6 +1,7 @@
 """The object of `judgments`."""
 
 from bot.contract.objects import Json
+from bot.contract.reading import readings_json
 from bot.results.judgments import Versions
 
 
@@ -21,4 +22,5 @@ def versions_json(found: Versions) -> Json:
         "versions": versions,
         "pending": found.pending,
         "saved": found.saved,
+        "reading": readings_json(found.readings),
     }

@@ -1,5 +1,6 @@
 """The objects of refusals, questions and faults."""
 
+from bot.commands.write import typed_value
 from bot.contract.objects import Json
 from bot.errors import EvalbotError, Question, Refusal
 from bot.redaction import redacted
@@ -12,5 +13,13 @@ def error_json(error: EvalbotError) -> Json:
 
 
 def question_json(question: Question) -> Json:
-    choices = [{"label": each.label, "command": each.command} for each in question.choices]
-    return {"kind": "question", "message": redacted(str(question)), "choices": choices}
+    choices = [
+        {
+            "label": each.label,
+            "command": each.command,
+            "options": {name: typed_value(name, value) for name, value in each.answers.items()},
+        }
+        for each in question.choices
+    ]
+    found: Json = {"kind": "question", "message": redacted(str(question)), "choices": choices}
+    return found | ({"columns": question.columns} if question.columns else {})

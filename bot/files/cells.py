@@ -1,5 +1,7 @@
 """A column as IDs or as numbers, or a refusal that names the first line that is neither."""
 
+import hashlib
+
 import polars as pl
 
 from bot.files.source import Source
@@ -9,6 +11,7 @@ from bot.phrases import quoted
 _EXACT_BELOW = 10**15
 """A spreadsheet keeps 15 digits of a number."""
 
+_LONGEST_PASSAGE = 500
 _DECIMAL_COMMA = r"^[+-]?(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?(?:[eE][+-]?\d+)?$"
 _SPACED = r"^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$"
 _GROUPING_COMMA = r"^[+-]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$"
@@ -23,7 +26,7 @@ def first(block: pl.DataFrame, wrong: pl.Series) -> tuple[int, int] | None:
 def is_blank(column: pl.Series) -> pl.Series:
     if column.dtype == pl.String:
         return column.str.strip_chars().fill_null("") == ""
-    return column.is_null()
+    return column.is_null() | column.is_nan() if column.dtype.is_float() else column.is_null()
 
 
 def as_text(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
@@ -50,8 +53,25 @@ def as_words(column: pl.Series) -> pl.Series:
 
 def as_ids(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
     ids = as_text(source, block, column, what)
+    is_passage = ids.str.contains(" ", literal=True) & (
+        ids.str.contains(CONTROL) | (ids.str.len_chars() > _LONGEST_PASSAGE)
+    )
+    if is_passage.any():
+        ids = pl.Series(
+            [
+                _passage_id(text) if is_long else text
+                for text, is_long in zip(ids, is_passage, strict=True)
+            ]
+        )
     check_ids(source, block, ids)
     return ids
+
+
+def _passage_id(text: str) -> str:
+    """A passage stands for itself, on one line. A long one is cut, and ends with its hash."""
+    if len(line := " ".join(text.split())) <= _LONGEST_PASSAGE:
+        return line
+    return f"{line[:200]}… {hashlib.sha256(line.encode()).hexdigest()[:12]}"
 
 
 def check_ids(source: Source, block: pl.DataFrame, ids: pl.Series) -> None:
@@ -71,12 +91,10 @@ def as_numbers(
     if column.dtype == pl.String:
         plain = column.str.normalize("NFKC").str.strip_chars().str.replace("−", "-", literal=True)
         plain = plain.str.replace_all(" ", "").zip_with(plain.str.contains(_SPACED), plain)
-        if what == "grade":
-            plain = plain.str.to_lowercase().replace({"true": "1", "false": "0"})
         if comma := first(block, plain.str.contains(",", literal=True)):
             plain = _without_commas(source, plain, what, decimal_comma, comma)
     numbers = plain.cast(pl.Float64, strict=False)
-    usable = numbers.is_finite() if what in ("rank", "third column") else numbers.is_not_nan()
+    usable = numbers.is_finite() if what in ("rank", "value") else numbers.is_not_nan()
     if bad := first(block, ~usable.fill_null(False)):
         raise source.refusal(f"The {what} {quoted(str(column[bad[0]]))} is not a number.", bad[1])
     return numbers

@@ -1,71 +1,72 @@
-"""What columns are called. A new synonym goes in this table; earlier ones are preferred."""
+"""What a column's name says of its role. A name only ranks the candidates: `layout.py` decides."""
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-ROLES = {
-    "query": (
-        *("query_id", "qid", "q_id", "topic_id", "topic", "question_id", "query"),
-        *("query_text", "question", "user_input"),
+
+def _table(**words: str) -> dict[str, list[str]]:
+    return {role: text.split() for role, text in words.items()}
+
+
+NAMES = _table(
+    query="query_id qid q_id topic_id topic question_id query query_text question user_input",
+    document=(
+        "docno doc_id document_id corpus_id pid passage_id product_id item_id chunk_id doc document"
     ),
-    "document": (
-        *("doc_id", "document_id", "corpus_id", "docno", "pid", "passage_id", "product_id"),
-        *("item_id", "chunk_id", "doc", "document"),
+    score="score y_score similarity sim probability proba prob y_prob confidence",
+    distance="distance dist",
+    rank="rank doc_position position",
+    grade="grade relevance rating rel judgment judgement label relevant",
+    retrieved=(
+        "retrieved retrieved_ids retrieved_context_ids retrieved_docs results retrieved_contexts "
+        "contexts"
     ),
-    "score": (
-        "score",
-        "y_score",
-        "similarity",
-        "sim",
-        "probability",
-        "proba",
-        "prob",
-        "y_prob",
-        "confidence",
+    relevant=(
+        "relevant relevant_ids expected_ids reference_context_ids relevant_docs expected "
+        "reference_contexts"
     ),
-    "distance": ("distance", "dist"),
-    "system": ("system", "model", "run", "run_id", "run_name", "snapshot_name"),
-    "weight": ("count", "weight", "sample_weight", "n", "frequency"),
-    "rank": ("rank", "doc_position", "position"),
-    "grade": ("grade", "relevance", "rating", "rel", "judgment", "judgement", "label", "relevant"),
-    "retrieved": (
-        "retrieved",
-        "retrieved_ids",
-        "retrieved_context_ids",
-        "retrieved_docs",
-        "results",
+    actual="y_true actual true_label label truth target y_test gold true",
+    predicted="y_pred predicted prediction predicted_label pred",
+    count="count freq frequency n counts",
+    item="id item_id item example_id sample_id row_id uid uuid idx filename",
+    text="text sentence message input content body utterance review snippet passage",
+    system="system model run run_id run_name snapshot_name",
+)
+"""Whole names, of which the earlier is preferred. Case, spaces and punctuation make no
+difference."""
+
+WORDS = _table(
+    query="query queries qid question questions topic keyword keywords search kueri pertanyaan",
+    document=(
+        "doc docs docid docno document documents pid product passage chunk sku article url dokumen"
     ),
-    "relevant": (
-        *("relevant", "relevant_ids", "expected_ids", "reference_context_ids", "relevant_docs"),
-        "expected",
+    score=(
+        "score scores similarity sim probability proba prob confidence conf logit bm25 cosine skor"
     ),
-    "list": ("documents",),
-    "item": (
-        "id",
-        "item_id",
-        "item",
-        "example_id",
-        "sample_id",
-        "row_id",
-        "uid",
-        "uuid",
-        "idx",
-        "filename",
+    distance="distance distances dist jarak",
+    rank="rank ranks ranking position pos peringkat urutan",
+    grade=(
+        "grade grades relevance relevancy rel rating gain judgment judgement judge rater "
+        "annotator assessor label relevant relevan relevansi"
     ),
-    "text": ("text", "sentence", "message", "input", "content", "body", "utterance", "review"),
-    "actual": (
-        "y_true",
-        "actual",
-        "true_label",
-        "label",
-        "truth",
-        "target",
-        "y_test",
-        "gold",
-        "true",
+    retrieved=(
+        "retrieved results result hits returned ranked ranking predicted predictions found "
+        "matches candidates top run ditemukan hasil"
     ),
-    "predicted": ("y_pred", "predicted", "prediction", "predicted_label", "pred"),
-}
+    relevant=(
+        "relevant expected reference gold golden truth qrels positive positives correct "
+        "judgments judgements ratings relevan diharapkan"
+    ),
+    actual="actual true truth gold correct expected reference human real aktual asli sebenarnya",
+    predicted="predicted prediction predictions pred preds predict hat guess prediksi",
+    text="text teks sentence message content snippet",
+)
+"""A name that holds one of these words may have the role, if its column's contents agree."""
+
+_NUMBER_ROLES = ("score", "distance", "rank", "grade")
+_ID_WORDS = {"id", "ids", "key", "docid", "docno"}
+_SIZE_WORDS = {"num", "n", "count", "total", "size", "number", "len", "jumlah", "max", "mean", "ms"}
 _SHAPES = (
     ("query", "document"),
     ("query", "retrieved"),
@@ -74,24 +75,72 @@ _SHAPES = (
     ("actual", "score"),
 )
 MOST_TITLE_ROWS = 30
+BY_NAME, BY_WORD = 70, 40
+"""The least fit of a name that is listed whole, and of one that only holds a listed word."""
 
 
-def _key(name: str) -> str:
+def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-_KEYS = {role: [_key(name) for name in names] for role, names in ROLES.items()}
+_KEYS = {role: [key(name) for name in names] for role, names in NAMES.items()}
 
 
-def places(header: Sequence[str]) -> dict[str, list[int]]:
-    """For each role that the header has, where its best name stands. Twice is a problem."""
-    keys, found = [_key(name) for name in header], {}
-    for role, names in _KEYS.items():
-        if best := next((name for name in names if name in keys), None):
-            found[role] = [place for place, key in enumerate(keys) if key == best]
-    return found
+def words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def leaf(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+@lru_cache(maxsize=4096)
+def fit(role: str, name: str) -> int:
+    """From 0, for a name that says nothing of the role, to 130."""
+    for best, part in ((130, name), (100, leaf(name))):
+        if key(part) in _KEYS.get(role, ()):
+            return best - _KEYS[role].index(key(part))
+    last = {*words(leaf(name))}
+    is_id = bool(last & _ID_WORDS)
+    if role in _NUMBER_ROLES:
+        bare = {word.rstrip("0123456789") for word in last} | last
+        return BY_WORD if bare & {*WORDS[role]} and not is_id and not is_size(name) else 0
+    if is_size(name) or is_number(name):
+        return 0
+    within = {*words(name)} if is_id or role in ("retrieved", "relevant") else last
+    if role in ("actual", "predicted") and within & {*WORDS["predicted"]}:
+        return BY_WORD if role == "predicted" else 0
+    if within & {*WORDS.get(role, ())}:
+        return BY_WORD + (
+            10 if is_id and role in ("query", "document", "retrieved", "relevant") else 0
+        )
+    return 0
+
+
+def is_size(name: str) -> bool:
+    return not _SIZE_WORDS.isdisjoint(words(leaf(name)))
+
+
+def is_number(name: str) -> bool:
+    return any(fit(role, leaf(name)) for role in ("score", "distance"))
+
+
+def is_id(name: str) -> bool:
+    return not _ID_WORDS.isdisjoint(words(leaf(name))) or fit("document", name) > 0
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    roles = places(cells).keys()
+    """Whether these are names that are listed whole, and enough for some kind of table."""
+    roles = {role for role, keys in _KEYS.items() if any(key(cell) in keys for cell in cells)}
     return any(roles >= set(shape) for shape in _SHAPES)
+
+
+def is_field(name: str) -> bool:
+    """Whether a word names a role, and so is unlikely to be anyone's ID."""
+    telling = ("retrieved", "relevant", "actual", "predicted", "score", "grade")
+    if re.search(r"[\d\s]", name) or len(name) < 2:
+        return False
+    forms = {key(name), re.sub("s$", "", re.sub("ies$", "y", key(name)))}
+    return any(forms & {*keys} for keys in _KEYS.values()) or any(
+        fit(role, name) for role in telling
+    )

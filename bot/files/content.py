@@ -1,8 +1,7 @@
-"""What a format's reader finds in a file, before it is known to be a run or judgments."""
+"""What a format's reader finds in a file: a table, whose columns have no meaning yet."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from enum import Enum
 from typing import TypeAlias
 
 import polars as pl
@@ -10,49 +9,23 @@ import polars as pl
 Blocks: TypeAlias = Callable[[], Iterator[pl.DataFrame]]
 """Reads from the start each time that it is called. Every block has a `line` column."""
 
-
-class Wanted(Enum):
-    RUN = "a run"
-    JUDGMENTS = "judgments"
-
-
-class Number(Enum):
-    """What the number beside each document is."""
-
-    SCORE = "score"
-    RANK = "rank"
-    DISTANCE = "distance"
-    GRADE = "grade"
-    NAMED_SCORE = "score column"
-    """BEIR calls its grades scores, so the values must tell."""
-    UNNAMED = "third column"
-    """A rank in a run, and a grade in judgments."""
-    EITHER = "number"
-    """A score in a run, and a grade in judgments."""
-
-
-@dataclass(frozen=True)
-class Entries:
-    """A row for each document of each query: line, query, document and number."""
-
-    number: Number
-    blocks: Blocks
-    empty_queries: tuple[str, ...] = ()
+SAMPLE_ROWS = 5_000
+KEY, VALUE = "key", "value"
+"""The last part of a column's name, where it holds a JSON object's keys or their numbers."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """Named columns. A block's columns are named for their places: "0", "1" and so on."""
-
     header: list[str]
-    blocks: Blocks
+    blocks: Callable[[Collection[int] | None], Iterator[pl.DataFrame]]
+    """Reads at least the columns at those places, named "0", "1" and so on, and `line`. For None,
+    it reads every column, and may stop after a sample of the rows."""
     decimal_comma: bool = False
+    format: str | None = None
+    """Set if the file has no header, and the names are those that its format gives."""
+    is_clean: bool = False
+    """Its IDs and numbers have been checked already."""
 
 
-@dataclass(frozen=True)
-class PerQuery:
-    retrieved: Mapping[str, list[str]] | None
-    relevant: Mapping[str, Mapping[str, float]] | None
-
-
-Content: TypeAlias = Entries | Table
+def unnamed(place: int) -> str:
+    return f"column {place + 1}"

@@ -25,7 +25,7 @@ def read_dated_counts(source: Source) -> list[tuple[int, dict[str, str]]]:
         names = _names(table.header)
         if twice := [name for name in names if name and names.count(name) > 1]:
             raise source.refusal(f"Two columns are called {twice[0]}. Keep one.")
-        rows = (row for block in table.blocks() for row in block.iter_rows())
+        rows = (row for block in table.blocks(None) for row in block.iter_rows())
         return [
             (line, dict(zip(names, cells, strict=True)))
             for line, *cells in rows

@@ -1,41 +1,61 @@
-"""JSON: an object keyed by query, an array of records, or a record on each line."""
+"""JSON and JSON Lines of any shape, as the table within it that best holds what is wanted."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import polars as pl
 
-from bot.files.cells import as_ids, as_numbers
-from bot.files.columns import is_header, places
-from bot.files.content import Content, Entries, Number, Table
+from bot.commands.inputs import FileKind
+from bot.errors import Refusal
+from bot.files.columns import BY_NAME, fit, is_field, is_header, is_id, is_number, leaf
+from bot.files.content import KEY, SAMPLE_ROWS, Table, unnamed
+from bot.files.nesting import DEEPEST, Columns, Object, fields, flattened, is_list, keyed, spreads
 from bot.files.source import Source
-from bot.phrases import quoted
+from bot.phrases import listed
 
+_LINE = "\0line"
 _SPACE = re.compile(r"\s*")
 
 
-class _Object(list[tuple[str, Any]]):
-    """An object's pairs. A dict would silently keep only the last of a repeated key."""
+_DEEPEST_SPREAD = 4
+_SURE = 5
+"""The strength of a table that names both its queries and its documents."""
 
 
-def read(source: Source, head: bytes) -> Content | None:
-    if not re.match(rb'\s*(?:\{\s*["\'}]|\[\s*[{\]])', head):
+def read(source: Source, head: bytes, wanted: FileKind) -> Table | None:
+    if not re.match(rb'\s*(?:\{\s*["\'}]|\[\s*(?:[{\]]|\[\s*"))', head):
         return None
     with source.open_text() as file:
         values = list(_values(source, file.read()))
-    if len(values) == 1 and isinstance(whole := values[0][1], _Object):
-        if not is_header([key for key, _ in whole]):
-            return _by_query(source, whole)
-    elif len(values) == 1:
-        return _records(source, list(enumerate(whole, 1)))
-    return _records(source, values)
+    if len(values) == 1 and is_list(whole := values[0][1]):
+        values = list(enumerate(_as_records(whole), 1))
+    try:
+        columns = _columns([value for _, value in values], wanted)
+    except Refusal as refusal:
+        raise source.refusal(str(refusal)) from None
+    lines = [line for line, _ in values] if len(values) > 1 else [0] * len(values)
+    columns = _best_table(source, columns | {_LINE: lines}, wanted)
+    lines, cells = columns.pop(_LINE), list(columns.values())
+
+    def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
+        rows = slice(None if places else SAMPLE_ROWS)
+        wanted = {str(n): each[rows] for n, each in enumerate(cells) if not places or n in places}
+        try:
+            frame = pl.DataFrame(
+                {"line": lines[rows]} | {name: _series(each) for name, each in wanted.items()}
+            )
+        except (UnicodeEncodeError, TypeError):
+            raise source.refusal("It has a \\u escape that is half of a character.") from None
+        yield frame
+
+    return Table(list(columns), blocks)
 
 
 def _values(source: Source, text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value, with the line where it starts."""
-    decoder, place, line, counted_to = json.JSONDecoder(object_pairs_hook=_Object), 0, 1, 0
+    decoder, place, line, counted_to = json.JSONDecoder(object_pairs_hook=Object), 0, 1, 0
     while (space := _SPACE.match(text, place)) and (place := space.end()) < len(text):
         line, counted_to = line + text.count("\n", counted_to, place), place
         try:
@@ -44,79 +64,132 @@ def _values(source: Source, text: str) -> Iterator[tuple[int, Any]]:
             raise source.refusal(f"This is not valid JSON: {error.msg}.", error.lineno) from None
         except (RecursionError, ValueError):
             raise source.refusal(
-                "The JSON is nested too deeply, or has a huge number.", line
+                f"The JSON is nested more than {DEEPEST} deep, or has a huge number.", line
             ) from None
         yield line, value
 
 
-def _cell(value: Any) -> str | None:
+def _as_records(rows: list[Any], names: list[Any] | None = None) -> list[Any]:
+    """Rows that are arrays get names: those given, or their first row's, or their places."""
+    if not rows or not all(map(is_list, rows)):
+        return rows
+    if names is None and is_header(list(map(str, rows[0]))):
+        names, *rows = rows
+    names = names or [unnamed(place) for place in range(max(map(len, rows), default=0))]
+    return [Object(zip(map(str, names), row, strict=False)) for row in rows]
+
+
+def _columns(values: list[Any], wanted: FileKind) -> Columns:
+    if not all(isinstance(value, Object) for value in values):
+        raise Refusal("Each record should be an object.")
+    if len(values) != 1:
+        return fields(values, "", 0)
+    whole, named = values[0], dict(values[0])
+    if is_list(named.get("columns")) and is_list(named.get("data")):  # pandas' orient="split"
+        return flattened([_as_records(named["data"], named["columns"])], "data")
+    if not all(isinstance(value, list) for value in named.values()):
+        return flattened(values)
+    of_scalars = all(
+        not isinstance(each[0][1] if isinstance(each, Object) else each[0], list)
+        for each in named.values()
+        if each
+    )
+    if is_header([*named]) or (
+        wanted is FileKind.PREDICTIONS and of_scalars and not _are_records(named)
+    ):
+        return _by_columns(whole)
+    return keyed(values, "", 0) if of_scalars and not _are_records(named) else flattened(values)
+
+
+def _are_records(named: dict[str, Any]) -> bool:
+    first = next(iter(named.values()), None)
+    return isinstance(first, Object) and bool(first) and all(is_field(key) for key, _ in first[:2])
+
+
+def _by_columns(whole: Object) -> Columns:
+    """{"y_true": [1, 0], …}, or as pandas writes it, {"y_true": {"0": 1, "1": 0}, …}."""
+    if not all(isinstance(cells, Object) for _, cells in whole):
+        return fields([whole], "", 0)
+    columns = {name: dict(cells) for name, cells in whole}
+    index = dict.fromkeys(key for cells in columns.values() for key in cells)
+    rows = [Object((name, cells.get(key)) for name, cells in columns.items()) for key in index]
+    return {name: [cells] for name, cells in fields(rows, "", 0).items()}
+
+
+def _tables(columns: Columns, path: str = "", depth: int = 0) -> Iterator[tuple[int, str, Columns]]:
+    yield depth, path, columns
+    for names, spread in spreads(columns) if depth < _DEEPEST_SPREAD else ():
+        # Within many rows, plain lists of classes are sets of labels, and no items of their own.
+        if len(columns[_LINE]) == 1 or any("." in name for name in names):
+            yield from _tables(spread, names[0].partition(".")[0], depth + 1)
+
+
+def _best_table(source: Source, columns: Columns, wanted: FileKind) -> Columns:
+    best = (-1, 0, 0, 0)
+    found: list[tuple[str, Columns]] = []
+    for depth, path, table in _tables(columns):
+        strength, keys = _strength(table, wanted)
+        rank = strength, keys, 0 if strength else min(len(table[_LINE]), 2), -depth
+        if rank > best:
+            best, found = rank, []
+        if rank == best:
+            found.append((path, table))
+        if strength >= _SURE and depth == 0:
+            break
+    if best[0] and len(paths := dict(found)) > 1:
+        raise source.refusal(f"It holds several tables: {listed([*paths])}. Send one by itself.")
+    return found[0][1]
+
+
+def _depth_of(cells: list[Any]) -> int:
+    cell = next((each for each in cells if is_list(each) and each), None)
+    return 1 + _depth_of(cell) if cell else int(any(map(is_list, cells[:10])))
+
+
+def _strength(columns: Columns, wanted: FileKind) -> tuple[int, int]:
+    """How surely a table holds what is wanted, and how many objects' keys lead to its lists."""
+    depths = {name: _depth_of(cells) for name, cells in columns.items() if name != _LINE}
+    plain, lists = ([name for name in depths if depths[name] == depth] for depth in (0, 1))
+
+    def has(role: str) -> int:
+        best = max((fit(role, name) for name in plain), default=0)
+        return 2 if best >= BY_NAME else int(best > 0)
+
+    if wanted is FileKind.PREDICTIONS:
+        return has("actual") + max(has("predicted"), has("score")), 0
+    other = "relevant" if wanted is FileKind.RUN else "retrieved"
+    own = "retrieved" if wanted is FileKind.RUN else "relevant"
+    usable = [name for name in lists if fit(own, name) or not (fit(other, name) or is_number(name))]
+    named = [name for name in usable if fit(own, name) or is_id(name)]
+    keys = [
+        key
+        for key in plain
+        if leaf(key) == KEY
+        and any(name.startswith(key.removesuffix(KEY)) for name in named or usable)
+    ]
+    documents = 3 if named or has("document") else int(bool(usable))
+    if not documents or not (has("query") or keys):
+        return 0, 0
+    return documents + has("query") + any(fit(own, name) for name in named) * (
+        not has("query")
+    ), 0 if has("query") else len(keys)
+
+
+def _series(cells: list[Any]) -> pl.Series:
+    if not any(map(is_list, cells)):
+        return pl.Series([_text(cell) for cell in cells], dtype=pl.String)
+    lists = [
+        cell if is_list(cell) or cell is None else [cell] if cell != "" else None for cell in cells
+    ]
+    return pl.Series(
+        [cell and [_text(each) for each in cell] for cell in lists], dtype=pl.List(pl.String)
+    )
+
+
+def _text(value: Any) -> str | None:
     """A value as a table would hold it, so that one reader of cells serves both."""
-    if isinstance(value, _Object):
-        return "{" + ", ".join(f"{json.dumps(k)}: {_nested(v)}" for k, v in value) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_nested, value)) + "]"
+    if value is None or isinstance(value, str):
+        return value
     if isinstance(value, float) and value.is_integer() and abs(value) < 10**15:
         return str(int(value))
-    return value if value is None or isinstance(value, str) else json.dumps(value)
-
-
-def _nested(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else _cell(value) or '""'
-
-
-def _frame(source: Source, columns: dict[str, list[Any]]) -> pl.DataFrame:
-    try:
-        return pl.DataFrame(columns, {n: pl.Int64 if n == "line" else pl.String for n in columns})
-    except (UnicodeEncodeError, TypeError):
-        raise source.refusal("It has a \\u escape that is half of a character.") from None
-
-
-def _records(source: Source, records: list[tuple[int, Any]]) -> Table:
-    for line, record in records:
-        if not isinstance(record, _Object) or len(dict(record)) < len(record):
-            raise source.refusal("Each record should be an object, with no key repeated.", line)
-    keys = list(dict.fromkeys(key for _, record in records for key, _ in record))
-    header = list(dict.fromkeys(keys[place] for found in places(keys).values() for place in found))
-    objects = [dict(record) for _, record in records]
-    columns = {str(i): [_cell(each.get(key)) for each in objects] for i, key in enumerate(header)}
-    frame = _frame(source, {"line": [line for line, _ in records], **columns})
-    return Table(header or keys, lambda: iter([frame]))
-
-
-def _by_query(source: Source, whole: _Object) -> Content:
-    if not any(isinstance(documents, _Object) for _, documents in whole):
-        if bad := next((query for query, ids in whole if not isinstance(ids, list)), None):
-            raise source.refusal(f"The query {quoted(bad)} has no list or object of documents.")
-        rows: dict[str, list[Any]] = {
-            "0": [query for query, _ in whole],
-            "1": [_cell(ids) for _, ids in whole],
-        }
-        frame = _frame(source, {"line": [0] * len(whole), **rows})
-        return Table(["query", "documents"], lambda: iter([frame]))
-
-    if bad := next((q for q, each in whole if not isinstance(each, _Object) and each != []), None):
-        raise source.refusal(
-            f"The query {quoted(bad)} has no object of documents, as the others do."
-        )
-    entries = [(query, name, number) for query, each in whole for name, number in each]
-    for query, name, number in entries:
-        if number is None or number != number:
-            raise source.refusal(
-                f"{quoted(name)} of the query {quoted(query)} is not given a number."
-            )
-    block = _frame(
-        source,
-        {
-            "line": [0] * len(entries),
-            "query": [entry[0] for entry in entries],
-            "document": [entry[1] for entry in entries],
-            "number": [_cell(entry[2]) for entry in entries],
-        },
-    )
-    block = block.with_columns(
-        as_ids(source, block, block["query"], "query"),
-        as_ids(source, block, block["document"], "document"),
-        as_numbers(source, block, block["number"], "score or grade"),
-    )
-    empty = tuple(query for query, each in whole if not each)
-    return Entries(Number.EITHER, lambda: iter([block]), empty)
+    return repr(value) if type(value) in (int, float) else json.dumps(value)

@@ -1,11 +1,11 @@
 """Parquet."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 import polars as pl
 
-from bot.files.columns import places
-from bot.files.content import Table
+from bot.files.content import SAMPLE_ROWS, Table
 from bot.files.source import Source
 
 _BYTES_A_CELL = 8
@@ -14,20 +14,47 @@ _BYTES_A_CELL = 8
 def read(source: Source, head: bytes) -> Table | None:
     if not head.startswith(b"PAR1"):
         return None
-    try:
+    with _damage(source):
         scan = pl.scan_parquet(source.path, glob=False)
-        names = scan.collect_schema().names()
-        header = [names[place] for found in places(names).values() for place in found]
-        header = list(dict.fromkeys(header)) or names
-        _check_size(source, scan.select(header))
-        frame = scan.select(pl.col(name).alias(str(i)) for i, name in enumerate(header)).collect()
+        columns = {
+            name: cells
+            for top, kind in scan.collect_schema().items()
+            for name, cells in _flat(top, pl.col(top), kind)
+        }
+
+    def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
+        wanted = {
+            str(n): cells for n, cells in enumerate(columns.values()) if not places or n in places
+        }
+        part = (scan if places else scan.head(SAMPLE_ROWS)).select(**wanted)
+        with _damage(source):
+            _check_size(source, part)
+            frame = part.with_columns(
+                pl.selectors.by_dtype(pl.Categorical, pl.Enum).cast(pl.String)
+            ).collect()
+        yield frame.with_row_index("line", 1)
+
+    return Table(list(columns), blocks)
+
+
+@contextmanager
+def _damage(source: Source) -> Iterator[None]:
+    try:
+        yield
     except pl.exceptions.PolarsError:
         raise source.refusal("The Parquet file is damaged or cut short.") from None
 
-    def blocks() -> Iterator[pl.DataFrame]:
-        yield frame.with_row_index("line", 1)
 
-    return Table(header, blocks)
+def _flat(name: str, cells: pl.Expr, kind: object) -> Iterator[tuple[str, pl.Expr]]:
+    """A record's fields become columns with dotted names, as JSON's do."""
+    if isinstance(kind, pl.Struct):
+        for each in kind.fields:
+            yield from _flat(f"{name}.{each.name}", cells.struct.field(each.name), each.dtype)
+    elif isinstance(kind, pl.List):
+        for inner, element in _flat(name, pl.element(), kind.inner):
+            yield inner, cells.list.eval(element)
+    else:
+        yield name, cells
 
 
 def _check_size(source: Source, scan: pl.LazyFrame) -> None:
@@ -37,7 +64,9 @@ def _check_size(source: Source, scan: pl.LazyFrame) -> None:
     source.check_size(size)
     for name, kind in schema.items():
         cells = pl.col(name).explode() if kind == pl.List else pl.col(name)
-        if kind in (pl.String, pl.List(pl.String)):
+        if kind in (pl.Categorical, pl.Enum):
+            cells = cells.cast(pl.String)
+        if kind in (pl.String, pl.List(pl.String), pl.Categorical, pl.Enum):
             lengths = cells.str.len_bytes().cast(pl.Int64).sum()
         else:
             lengths = cells.len().cast(pl.Int64) * (_BYTES_A_CELL if kind == pl.List else 0)

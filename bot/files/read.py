@@ -1,154 +1,87 @@
 """Reading a run, judgments or predictions from a file of any format, known by its content."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
-import polars as pl
-
-from bot.commands.limits import LARGEST_COUNT
-from bot.errors import Refusal
+from bot.commands.inputs import FileKind
+from bot.commands.matrix import Matrix, check_is_no_report, find_matrix
 from bot.files import delimited, json_text, parquet, trec, xlsx
-from bot.files.cells import first
-from bot.files.content import Content, Entries, Number, PerQuery, Table, Wanted
-from bot.files.ranker import rank
+from bot.files.cells import as_words
+from bot.files.content import Table
+from bot.files.hints import Answers, Hints, Reading, doubt
+from bot.files.judgments import judgments_in_table
+from bot.files.layout import Layout
+from bot.files.predictions import predictions_in
+from bot.files.runs import run_in
 from bot.files.source import Source, unpacked
-from bot.files.tables import Columns
+from bot.files.wide import gathered
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
-from bot.metrics.run import Run, run_of
-from bot.phrases import quoted
+from bot.metrics.run import Run
 
-_MOST_GRADES = 12
-"""More different numbers than this, in a column that is not called a grade, are a run's."""
+_MATRIX = "matrix"
 
 
-FORMATS: tuple[Callable[[Source, bytes], Content | None], ...] = (
-    parquet.read,
-    xlsx.read,
-    Source.check_is_text,
-    json_text.read,
-    delimited.read,
-)
-"""Each is shown the start of a file, and reads it if it is theirs. What none takes is TREC's."""
+def table_in(source: Source, wanted: FileKind) -> Table:
+    """Each format is shown the start of the file, and reads it if it is theirs."""
+    formats: tuple[Callable[[Source, bytes], Table | None], ...] = (
+        parquet.read,
+        xlsx.read,
+        Source.check_is_text,
+        partial(json_text.read, wanted=wanted),
+        delimited.read,
+        *(() if wanted is FileKind.PREDICTIONS else (trec.read,)),
+    )
+    head = source.head()
+    found = next(filter(None, (read(source, head) for read in formats)), None)
+    return found or delimited.read_unknown(source, head)
 
 
-class WrongWayRound(Refusal):
-    """A run was given as judgments, or judgments as a run."""
-
-
-def read_run(source: Source) -> tuple[Run, Judgments | None]:
+def read_run(source: Source, hints: Hints) -> tuple[Run, Judgments | None, Reading]:
     """The run, and its judgments if the same file holds them."""
     with unpacked(source) as source:
-        content = _documents(source, Wanted.RUN)
-        if isinstance(content, PerQuery):
-            if content.retrieved is None:
-                raise _wrong_way_round(source, Wanted.RUN)
-            return run_of(content.retrieved), content.relevant
-        if content.number is Number.GRADE:
-            raise _wrong_way_round(source, Wanted.RUN)
-        run = rank(lambda: _scored(source, content))
-        if not run.results:
-            raise source.refusal("It has no results.")
-        if content.number in (Number.RANK, Number.UNNAMED) and run.ties:
-            raise source.refusal(
-                f"The query {quoted(next(iter(run.ties)))} has one rank twice. If these are "
-                "judgments, give them as judgments=. If they are scores, add a header that says so."
-            )
-        scored = content.number in (Number.SCORE, Number.NAMED_SCORE, Number.EITHER)
-        return run if scored else replace(run, rising=False), None
+        layout = Layout(source, gathered(table_in(source, FileKind.RUN)), FileKind.RUN, hints)
+        return *run_in(layout), layout.reading()
 
 
-def read_judgments(source: Source) -> Judgments:
+def read_judgments(source: Source, hints: Hints) -> tuple[Judgments, Reading]:
     with unpacked(source) as source:
-        content = _documents(source, Wanted.JUDGMENTS)
-        if isinstance(content, PerQuery):
-            if content.relevant is None:
-                raise _wrong_way_round(source, Wanted.JUDGMENTS)
-            return content.relevant
-        if content.number in (Number.SCORE, Number.RANK, Number.DISTANCE):
-            raise _wrong_way_round(source, Wanted.JUDGMENTS)
-        judgments: dict[str, dict[str, float]] = {query: {} for query in content.empty_queries}
-        for block in content.blocks():
-            doubtful = content.number in (Number.NAMED_SCORE, Number.UNNAMED)
-            if doubtful and block["number"].n_unique() > _MOST_GRADES:
-                raise _wrong_way_round(
-                    source, Wanted.JUDGMENTS, " If these are grades, head their column “grade”."
-                )
-            if huge := first(block, block["number"].abs() > LARGEST_COUNT):
-                raise source.refusal("A grade is infinite, or over 10^15.", huge[1])
-            _add_grades(source, block, judgments)
-        if not any(judgments.values()):
-            raise source.refusal("It has no grades.")
-        return judgments
-
-
-def read_predictions(source: Source) -> Predictions:
-    with unpacked(source) as source:
-        if isinstance(content := _content(source), Table):
-            return Columns(source, content).predictions()
-        raise source.refusal(
-            "Predictions are a table with the header y_true,y_pred, and maybe score."
+        layout = Layout(
+            source, gathered(table_in(source, FileKind.JUDGMENTS)), FileKind.JUDGMENTS, hints
         )
+        return judgments_in_table(layout), layout.reading()
 
 
-def _content(source: Source) -> Content:
-    head = source.head()
-    return next(filter(None, (read(source, head) for read in FORMATS)), None) or trec.read(
-        source, head
+def read_predictions(source: Source, hints: Hints) -> tuple[Predictions, Reading]:
+    with unpacked(source) as source:
+        text = source.head().decode(errors="replace")
+        check_is_no_report(text)
+        if len(source.head()) == source.size and (matrix := find_matrix(text, lenient=True)):
+            return _from_matrix(source, matrix, hints)
+        layout = Layout(source, table_in(source, FileKind.PREDICTIONS), FileKind.PREDICTIONS, hints)
+        if layout.sample.height <= len(layout.names) + 1:
+            rows = zip(*(as_words(layout.column(p)) for p in range(len(layout.names))), strict=True)
+            grid = "\n".join("\t".join(row) for row in (layout.table.header, *rows))
+            if matrix := find_matrix(grid, lenient=True):
+                return _from_matrix(source, matrix, hints)
+        return predictions_in(layout), layout.reading()
+
+
+def _from_matrix(source: Source, matrix: Matrix, hints: Hints) -> tuple[Predictions, Reading]:
+    answers = hints.given.columns or hints.remembered.get(_MATRIX, Answers()).columns
+    stated = [role for role, name in answers if name == "rows"]
+    if (
+        rows := stated[-1]
+        if stated and hints.given.columns
+        else matrix.rows_are or next(iter(stated), None)
+    ) is None:
+        readings = [
+            (label, {"columns": ((role, "rows"),)}) for role, label in Matrix.READINGS.items()
+        ]
+        raise doubt(f"{source.where()}{Matrix.QUESTION}", readings)
+    classes, pairs = matrix.classes(rows), ((rows, "rows"),)
+    text = f"Read as a confusion matrix whose rows are the {rows} classes."
+    reading = Reading(
+        source.name, text, pairs, header_key=_MATRIX, answers=Answers(pairs if stated else ())
     )
-
-
-def _documents(source: Source, wanted: Wanted) -> Entries | PerQuery:
-    content = _content(source)
-    return Columns(source, content).documents(wanted) if isinstance(content, Table) else content
-
-
-def _scored(source: Source, content: Entries) -> Iterator[pl.DataFrame]:
-    """Blocks in which a higher number is better."""
-    for place, block in enumerate(content.blocks()):
-        numbers = block["number"]
-        if content.number is Number.NAMED_SCORE and not place and _are_grades(numbers):
-            raise _wrong_way_round(source, Wanted.RUN, " Its scores are all 0 or 1.")
-        if content.number is Number.UNNAMED:
-            scores = (numbers != numbers.floor()) | (numbers < 0)
-            if bad := first(block, scores | (not place and not (numbers <= 1).any())):
-                raise source.refusal(
-                    "With no header, the third column is a rank, which counts from 1. If it is a "
-                    "score, add the header: query doc_id score.",
-                    bad[1],
-                )
-        low_is_best = content.number in (Number.RANK, Number.UNNAMED, Number.DISTANCE)
-        yield block.with_columns(number=-numbers) if low_is_best else block
-
-
-def _are_grades(numbers: pl.Series) -> bool:
-    return len(numbers) > 1 and numbers.is_in([0.0, 1.0]).all()
-
-
-def _add_grades(
-    source: Source, block: pl.DataFrame, judgments: dict[str, dict[str, float]]
-) -> None:
-    for query, documents, numbers, lines in (
-        block.group_by("query", maintain_order=True).agg("document", "number", "line").iter_rows()
-    ):
-        grades = dict(zip(documents, numbers, strict=True))
-        if query not in judgments and len(grades) == len(documents):
-            judgments[query] = grades
-            continue
-        known = judgments.setdefault(query, {})
-        for name, grade, line in zip(documents, numbers, lines, strict=True):
-            if known.setdefault(name, grade) != grade:
-                raise source.refusal(
-                    f"{quoted(name)} has two grades for the query {quoted(query)}: {known[name]:g} "
-                    f"and {grade:g}. Keep one.",
-                    line,
-                )
-
-
-def _wrong_way_round(source: Source, wanted: Wanted, advice: str = "") -> Refusal:
-    other = Wanted.JUDGMENTS if wanted is Wanted.RUN else Wanted.RUN
-    return WrongWayRound(
-        f"{source.where()}It was given as {wanted.value}, and looks like {other.value}. Are the "
-        "two the wrong way "
-        f"round?{advice}"
-    )
+    return Predictions(classes.actual, classes.predicted, times=classes.times), reading

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.commands.inputs import File, FileKind
+from bot.files.hints import Hints, Reading
 from bot.files.source import Source
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
@@ -15,25 +16,25 @@ class Reader:
     most_bytes: int
     progress: Callable[[str, float], None] = lambda name, share: None
 
-    def run(self, file: File) -> tuple[Run, Judgments | None]:
+    def run(self, file: File, hints: Hints) -> tuple[Run, Judgments | None, Reading]:
         from bot.files.read import read_run
 
-        return read_run(self._source(file))
+        return read_run(self._source(file), hints)
 
-    def judgments(self, file: File) -> Judgments:
+    def judgments(self, file: File, hints: Hints) -> tuple[Judgments, Reading]:
         from bot.files.read import read_judgments
 
-        return read_judgments(self._source(file))
+        return read_judgments(self._source(file), hints)
 
-    def predictions(self, file: File) -> Predictions:
+    def predictions(self, file: File, hints: Hints) -> tuple[Predictions, Reading]:
         from bot.files.read import read_predictions
 
-        return read_predictions(self._source(file))
+        return read_predictions(self._source(file), hints)
 
-    def kinds(self, file: File) -> list[FileKind]:
+    def kinds(self, file: File, hints: Hints) -> list[FileKind]:
         from bot.files.kinds import kinds_of
 
-        return kinds_of(self._source(file))
+        return kinds_of(self._source(file), hints)
 
     def dated_counts(self, file: File) -> list[tuple[int, dict[str, str]]]:
         from bot.files.dated_counts import read_dated_counts

@@ -4,85 +4,105 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import polars as pl
 
 from bot.files import delimited
 from bot.files.cells import as_numbers, check_ids, first
-from bot.files.content import Entries, Number, Wanted
+from bot.files.content import VALUE, Table, unnamed
+from bot.files.header import is_numeric
 from bot.files.source import Source
-from bot.files.tables import Columns
 from bot.phrases import counted
 
 _BLOCK_BYTES = 4 * 2**20
-_NUMERIC = ("rank", "number")
+_NUMERIC = ("rank", "score", "grade", VALUE)
 
 
 @dataclass(frozen=True)
-class _Layout:
-    number: Number
+class _Format:
+    name: str
     columns: tuple[str, ...]
+    """The last is its number."""
     description: str
     may_have_more: bool = False
 
+    def header(self, width: int) -> list[str]:
+        more = map(unnamed, range(len(self.columns) + 1, width))
+        return [*self.columns, "tag", *more][:width]
 
-_RUN = _Layout(
-    Number.SCORE,
-    ("query", "q0", "document", "rank", "number"),
+
+RUN = _Format(
+    "a TREC run",
+    ("query", "Q0", "document", "rank", "score"),
     "query Q0 document rank score tag",
     True,
 )
-_LAYOUTS = {
-    3: _Layout(Number.UNNAMED, ("query", "document", "number"), "query, document and a number"),
-    4: _Layout(Number.GRADE, ("query", "q0", "document", "number"), "query 0 document grade"),
+QRELS = _Format("TREC qrels", ("query", "iteration", "document", "grade"), "query 0 document grade")
+_FORMATS = {
+    3: _Format("three columns", ("query", "document", VALUE), "query, document and a number"),
+    4: QRELS,
 }
+_LINES_CHECKED = 60
 
 
-def read(source: Source, head: bytes) -> Entries:
+def read(source: Source, head: bytes) -> Table | None:
     lines = enumerate(head.decode("utf-8", "ignore").splitlines(), 1)
-    data = ((n, text) for n, text in lines if text.strip() and text.lstrip()[0] != "#")
-    line, text = next(data, (0, ""))
-    if not (fields := text.split()):
+    data = list(
+        islice(
+            ((n, text) for n, text in lines if text.strip() and text.lstrip()[0] != "#"),
+            _LINES_CHECKED,
+        )
+    )
+    if not data:
         raise source.refusal("It is empty.")
+    line, text = data[0]
+    if re.match(r"\s*\d+\s+qid:", text):
+        raise source.refusal(
+            "These are RankLib (LETOR) lines, which keep each document's ID in a comment. Save "
+            "them as a table with the columns query, doc_id and grade."
+        )
     if resaved := _resaved(source, line, text):
         return resaved
-    if len(fields) < 3:
-        raise source.refusal(
-            "I can't tell what this holds. A table needs a header, such as query,doc_id,score or "
-            "y_true,y_pred, and a TREC run has query Q0 document rank score tag.",
-            line,
-        )
-    layout = _LAYOUTS.get(len(fields), _RUN)
-    return Entries(layout.number, lambda: _blocks(source, layout, len(fields)))
+    if not _fits(text.split()) or 2 * sum(_fits(each.split()) for _, each in data) < len(data):
+        return None
+    layout = _FORMATS.get(width := len(text.split()), RUN)
+    return Table(
+        layout.header(width),
+        lambda _: _blocks(source, layout, width),
+        format=layout.name,
+        is_clean=True,
+    )
 
 
-def _resaved(source: Source, line: int, text: str) -> Entries | None:
+def _fits(fields: list[str]) -> bool:
+    number = len(_FORMATS.get(len(fields), RUN).columns) - 1
+    if len(fields) < 3 or any(mark in fields[0] for mark in ",;"):
+        return False
+    return fields[1] == "Q0" or is_numeric(fields[number])
+
+
+def _resaved(source: Source, line: int, text: str) -> Table | None:
     """The same columns as a spreadsheet saves them: with commas, semicolons or quotes."""
     for delimiter in "\t;,":
         cells = next(csv.reader([text], delimiter=delimiter))
-        layout = _LAYOUTS.get(len(cells), _RUN)
-        known = len(cells) == 3 or (
+        layout = _FORMATS.get(len(cells), RUN)
+        known = (len(cells) == 3 and "  " not in cells[0]) or (
             len(cells) > 3 and delimiter != "\t" and cells[1] in ("0", "Q0")
         )
-        if (
-            known
-            and cells != text.split()
-            and re.fullmatch(r"-?[\d.,]+", cells[len(layout.columns) - 1])
-        ):
-            header = [*layout.columns, *map(str, range(len(layout.columns), len(cells)))]
-            header[len(layout.columns) - 1] = "score"
-            table = delimited.table(source, header, delimiter, line - 1)
-            return replace(Columns(source, table).entries(Wanted.RUN), number=layout.number)
+        if known and cells != text.split() and is_numeric(cells[len(layout.columns) - 1]):
+            table = delimited.table(source, layout.header(len(cells)), delimiter, line - 1)
+            return replace(table, format=layout.name)
     return None
 
 
-def _blocks(source: Source, layout: _Layout, width: int) -> Iterator[pl.DataFrame]:
-    line, size = 1, source.size
+def _blocks(source: Source, layout: _Format, width: int) -> Iterator[pl.DataFrame]:
+    line, size, header = 1, source.size, layout.header(width)
     with source.open() as file:
-        while text := file.read(_BLOCK_BYTES) + file.readline():
+        while text := file.read(_BLOCK_BYTES if line > 1 else _BLOCK_BYTES // 16) + file.readline():
             block = _tidy(text, layout, width, line)
             if block is None:
-                block, lines = _untidy(source, text.decode(), layout, line)
+                block, lines = _untidy(source, text.decode(), layout, width, line)
             else:
                 lines = block.height
             if any(suspect in text for suspect in (b"+", b"\x1b", b"\0")):
@@ -90,16 +110,15 @@ def _blocks(source: Source, layout: _Layout, width: int) -> Iterator[pl.DataFram
                 check_ids(source, block, block["document"])
             line += lines
             source.progress(source.name, file.tell() / size)
-            yield block.select("line", "query", "document", "number")
+            yield block.select("line", **{str(place): name for place, name in enumerate(header)})
 
 
-def _tidy(text: bytes, layout: _Layout, width: int, line: int) -> pl.DataFrame | None:
+def _tidy(text: bytes, layout: _Format, width: int, line: int) -> pl.DataFrame | None:
     """Parses at single spaces or tabs, which is many times faster, if the result proves right."""
     separator, other = ("\t", b" ") if b"\t" in text else (" ", b"\t")
     if other in text or (b"#" in text and (text.startswith(b"#") or b"\n#" in text)):
         return None
-    names = [*layout.columns, *map(str, range(len(layout.columns), width))]
-    schema = {name: pl.Float64 if name in _NUMERIC else pl.String for name in names}
+    schema = {name: pl.Float64 if name in _NUMERIC else pl.String for name in layout.header(width)}
     try:
         # Every column is parsed: a doubled space would otherwise shift the others unnoticed.
         block = pl.read_csv(
@@ -107,12 +126,17 @@ def _tidy(text: bytes, layout: _Layout, width: int, line: int) -> pl.DataFrame |
         )
     except pl.exceptions.PolarsError:
         return None
-    if any(column.has_nulls() for column in block) or not block["number"].is_finite().all():
+    if (
+        any(column.has_nulls() for column in block)
+        or not block[layout.columns[-1]].is_finite().all()
+    ):
         return None
     return block.with_row_index("line", line)
 
 
-def _untidy(source: Source, text: str, layout: _Layout, line: int) -> tuple[pl.DataFrame, int]:
+def _untidy(
+    source: Source, text: str, layout: _Format, width: int, line: int
+) -> tuple[pl.DataFrame, int]:
     """Splits at any white space, and skips blank lines and comments. Also says how many lines."""
     lines = pl.Series("text", [text]).str.replace_all(r"\r\n?", "\n").str.strip_suffix("\n")
     every = lines.str.split("\n").explode().to_frame().with_row_index("line", line)
@@ -122,8 +146,10 @@ def _untidy(source: Source, text: str, layout: _Layout, line: int) -> tuple[pl.D
     if bad := first(block, found < needed if layout.may_have_more else found != needed):
         has = counted(found[bad[0]], "column")
         raise source.refusal(f"It has {has}, where this format has {layout.description}.", bad[1])
-    columns = {name: fields.list.get(place) for place, name in enumerate(layout.columns)}
-    if "rank" in columns:
-        as_numbers(source, block, columns["rank"], "rank")
-    columns["number"] = as_numbers(source, block, columns["number"], layout.number.value)
+    columns = {
+        name: fields.list.get(place, null_on_oob=True)
+        for place, name in enumerate(layout.header(width))
+    }
+    for name in (name for name in _NUMERIC if name in columns):
+        columns[name] = as_numbers(source, block, columns[name], name)
     return block.with_columns(**columns), every.height

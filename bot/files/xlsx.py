@@ -9,6 +9,7 @@ import polars as pl
 
 from bot.files.columns import MOST_TITLE_ROWS, is_header
 from bot.files.content import Table
+from bot.files.header import first_row
 from bot.files.source import Source
 from bot.phrases import listed
 
@@ -27,21 +28,13 @@ def read(source: Source, head: bytes) -> Table | None:
         _check_size(source)
         with source.open() as file:
             book = fastexcel.read_excel(file.read())
-        headers = {}
+        tops = {}
         for name in book.sheet_names:
             top = book.load_sheet(
-                name, header_row=None, skip_rows=0, n_rows=MOST_TITLE_ROWS, dtypes="string"
+                name, header_row=None, skip_rows=0, n_rows=3 * MOST_TITLE_ROWS, dtypes="string"
             )
-            rows = ([cell or "" for cell in row] for row in pl.DataFrame(top).rows())
-            if found := next(((n, row) for n, row in enumerate(rows, 1) if is_header(row)), None):
-                headers[name] = found
-        if len(headers) != 1:
-            raise source.refusal(
-                f"Several sheets hold a table: {listed([*headers])}. Keep one."
-                if headers
-                else "No sheet has a header that I know, such as query, doc_id, score."
-            )
-        [(name, (skipped, header))] = headers.items()
+            tops[name] = [[cell or "" for cell in row] for row in pl.DataFrame(top).rows()]
+        name, skipped, header = _the_table(source, tops)
         sheet = book.load_sheet(name, header_row=None, skip_rows=skipped, schema_sample_rows=None)
         frame = pl.DataFrame(sheet)
     except (zipfile.BadZipFile, zlib.error, EOFError, fastexcel.FastExcelError):
@@ -49,11 +42,36 @@ def read(source: Source, head: bytes) -> Table | None:
             "This is a damaged workbook, or a zip. Send xlsx, or use gzip."
         ) from None
 
-    def blocks() -> Iterator[pl.DataFrame]:
+    def blocks(_: object) -> Iterator[pl.DataFrame]:
         renamed = frame.rename({column: str(place) for place, column in enumerate(frame.columns)})
         yield renamed.with_row_index("line", skipped + 1)
 
     return Table(header, blocks)
+
+
+def _the_table(source: Source, tops: dict[str, list[list[str]]]) -> tuple[str, int, list[str]]:
+    """Its sheet, how many rows come before its data, and its header."""
+    known, others = [], []
+    for name, rows in tops.items():
+        if place := next(
+            (n for n, row in enumerate(rows[:MOST_TITLE_ROWS], 1) if is_header(row)), None
+        ):
+            known.append((name, place, rows[place - 1]))
+        elif found := first_row(rows):
+            place, has_names = found
+            others.append(
+                (name, place + 1, rows[place])
+                if has_names
+                else (name, place, [""] * len(rows[place]))
+            )
+    if len(tables := known or others) != 1:
+        names = listed([name for name, *_ in tables])
+        raise source.refusal(
+            f"Several sheets hold a table: {names}. Keep one."
+            if tables
+            else "No sheet holds a table."
+        )
+    return tables[0]
 
 
 def _check_size(source: Source) -> None:

@@ -267,10 +267,19 @@ def _under_newest_judgments(history: list[Observation]) -> list[Observation]:
     return moved[::-1]
 
 
+def _matches_nothing(run: Observation) -> bool:
+    return run.values.get("AP") == 0 and run.values.get("Judged@10") == 0
+
+
 def _is_broken(history: list[Observation]) -> bool:
     *earlier, new = history
     if (now := new.values.get(UNANSWERED)) is None:
         return False
+    if _matches_nothing(new) and not all(map(_matches_nothing, earlier)):
+        return not (
+            earlier[-1].accepted
+            or (_matches_nothing(earlier[-1]) and earlier[-1].status.state is not State.BROKEN)
+        )
     shares: list[float] = []
     for other in earlier:
         if other.accepted:

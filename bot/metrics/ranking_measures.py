@@ -61,6 +61,24 @@ def ndcg(ranking: Ranking, k: int | None) -> float | None:
     return ratio(_gain(actual), _gain(ideal))
 
 
+@whole_or_at_k("ndcg_burges", "nDCG with exponential gain", "ndcg_exp", "endcg")
+def ndcg_burges(ranking: Ranking, k: int | None) -> float | None:
+    """nDCG in which each grade is worth about twice the one below, as in LightGBM and
+    Elasticsearch.
+
+    ndcg_burges = sum of (2^grade − 1) / log2(rank + 1), divided by that sum for the ideal order
+    """
+    actual = ranking.judged if k is None else ranking.judged[: _judged_within(ranking, k)]
+    ideal = enumerate(islice(reversed(ranking.grades), k), 1)
+    top = max([0.0, *ranking.grades[-1:]])
+    # Both sums are divided by 2^top, so that no grade overflows.
+    found, best = (
+        _gain((rank, 2 ** (grade - top) - 2**-top) for rank, grade in each)
+        for each in (actual, ideal)
+    )
+    return ratio(found, best)
+
+
 @whole_or_at_k("RR", "Reciprocal rank", "mrr", "recip_rank", "reciprocal_rank")
 def reciprocal_rank(ranking: Ranking, k: int | None) -> float:
     """How soon the first relevant document comes. Its mean over queries is often called MRR.

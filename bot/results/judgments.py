@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
+from bot.files.hints import Reading
 from bot.results.suites import Author, Suite
 
 
@@ -24,3 +25,4 @@ class Versions:
     pending: int
     saved: bool | None = None
     """After a file was given: whether it made a new version."""
+    readings: tuple[Reading, ...] = ()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.files.hints import Reading
 from bot.metrics.classes import Threshold
 from bot.metrics.counts import Counts, Proportion
 from bot.metrics.intervals import Interval
@@ -41,6 +42,8 @@ class ListDetails:
 class RunDetails:
     queries: int
     unanswered: int
+    unmatched: bool = False
+    """None of its results is judged, which most often means that the two use other IDs."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,9 @@ class Scores:
     lists: ListDetails | None = None
     run: RunDetails | None = None
     classes: ClassDetails | None = None
+    readings: tuple[Reading, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """What was done to the input after it was read."""
 
     @property
     def several_classes(self) -> bool:

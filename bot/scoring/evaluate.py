@@ -24,6 +24,7 @@ from bot.scoring.counts import score_counts
 from bot.scoring.lists import repeats, score_lists
 from bot.scoring.loading import (
     JudgedRun,
+    Loaded,
     LoadedInput,
     kind_of,
     load,
@@ -44,7 +45,7 @@ class NoJudgments(Refusal):
 
 def evaluate(
     request: Record,
-    loaded: LoadedInput,
+    loaded: Loaded,
     suite: Suite,
     author: Author,
     now: dt.datetime,
@@ -52,8 +53,10 @@ def evaluate(
     judgments: Judgments | None = None,
 ) -> Evaluation:
     """`now` carries the time zone. `judgments` are the suite's, or replace those in `loaded`."""
-    conventions = _conventions(request, loaded, remembered or {})
-    scores, query_scores = _score(request, loaded, conventions, judgments)
+    conventions = _conventions(request, loaded.input, remembered or {})
+    scores, query_scores = _score(request, loaded.input, conventions, judgments)
+    warnings = (*(text for each in loaded.readings for text in each.warnings), *scores.warnings)
+    scores = replace(scores, warnings=warnings, readings=loaded.readings, remarks=loaded.remarks)
     kind = kind_of(request.input)
     at = _when(request.date, now)
     evaluation = Evaluation(
@@ -78,7 +81,7 @@ def evaluate(
     return evaluation
 
 
-def unstored(request: Record, loaded: LoadedInput, asker: Asker, now: dt.datetime) -> Evaluation:
+def unstored(request: Record, loaded: Loaded, asker: Asker, now: dt.datetime) -> Evaluation:
     """The evaluation as far as it can be had with no database."""
     suite = Suite(request.suite, own=request.suite == asker.channel)
     evaluation = evaluate(request, loaded, suite, asker.author, now)
@@ -93,7 +96,7 @@ def without_database(
     if not isinstance(record, Record) or may_need_judgments(record.input):
         return None
     try:
-        return unstored(record, load(record.input, reader), asker, now)
+        return unstored(record, load(record, reader), asker, now)
     except EvalbotError:
         return None
 

@@ -109,6 +109,8 @@ def classified(predictions: Predictions, scores: Scores) -> Classified:
 
 def pair_items(older: Classified, newer: Classified) -> ItemPairs | None:
     """By ID, or else by row if the true labels are the same. None if they are other items."""
+    if older.predictions.times or newer.predictions.times:
+        return None
     if older.places and newer.places:
         shared = [
             (older.places[name], j) for name, j in newer.places.items() if name in older.places

@@ -11,11 +11,15 @@ from bot.metrics.ranking import Grades, Ranking
 from bot.phrases import listed
 from bot.results.scores import Conventions, ListDetails, Scores
 from bot.scoring.counts import score_counts
+from bot.scoring.matching import PADDING
 
 
 def score_lists(
     retrieved: Sequence[str], grades: Grades, total: int | None, conventions: Conventions
 ) -> Scores:
+    padded = PADDING not in grades and PADDING in retrieved[-1:]
+    if padded:
+        retrieved = [name for name in retrieved if name != PADDING]
     ranked, k = list(dict.fromkeys(retrieved)), conventions.k
     if not ranked and not grades:
         raise Refusal("Both lists are empty, so there is nothing to evaluate.")
@@ -32,7 +36,11 @@ def score_lists(
     kept = set(ranked[:k])
     return replace(
         score_counts(counts, conventions, ranking, [*cut, "AP", "nDCG", "RR", "Rprec"]),
-        warnings=(*repeats("retrieved", retrieved), *_near_matches(ranked, relevant)),
+        warnings=(
+            *(["-1 pads the results, and was left out."] if padded else []),
+            *repeats("retrieved", retrieved),
+            *_near_matches(ranked, relevant),
+        ),
         lists=ListDetails(
             given=len(ranked),
             found=tuple(name for name in ranked[:k] if name in relevant),

@@ -1,11 +1,13 @@
 """A recording command's input, read into memory and ready to be scored."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from bot.commands.inputs import (
-    Attached,
+    NO_COLUMN,
     Classes,
     Input,
     Lists,
@@ -14,14 +16,19 @@ from bot.commands.inputs import (
     RunFiles,
     grades_of,
 )
-from bot.errors import Refusal
+from bot.commands.requests import ListJudgments, Record
+from bot.commands.write import choice
+from bot.errors import Question, Refusal
+from bot.files.hints import Answers, Hints, Reading
 from bot.files.reader import Reader
 from bot.metrics.counts import Counts
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run, run_of
-from bot.phrases import quoted
+from bot.phrases import listed, quoted
 from bot.results.scores import Kind
+from bot.scoring.matching import matched
+from bot.scoring.thresholds import with_classes
 
 
 @dataclass(frozen=True)
@@ -34,21 +41,85 @@ class JudgedRun:
 LoadedInput: TypeAlias = Counts | Lists | JudgedRun | Predictions
 
 
-def load(given: Input, reader: Reader) -> LoadedInput:
+@dataclass(frozen=True)
+class Loaded:
+    input: LoadedInput
+    readings: tuple[Reading, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """What was done to the input after it was read."""
+
+
+def hints_of(request: Record | ListJudgments) -> Hints:
+    """As far as the request itself gives them."""
+    hints = Hints(Answers(request.columns, request.grades))
+    return (
+        replace(hints, only=request.only, positive=request.positive)
+        if isinstance(request, Record)
+        else hints
+    )
+
+
+def load(request: Record, reader: Reader, hints: Hints | None = None) -> Loaded:
+    hints = hints or hints_of(request)
+    with asking(request):
+        given, readings = _read(request.input, reader, hints)
+    check_all_applied(hints, readings)
+    remarks: list[str] = []
+    if isinstance(given, Predictions):
+        given, remarks = with_classes(given, request)
+    elif isinstance(given, JudgedRun) and (judgments := given.judgments or hints.judgments()):
+        run, remarks = matched(given.run, judgments, request.match == "loose")
+        given = replace(given, run=run)
+    return Loaded(given, tuple(readings), tuple(remarks))
+
+
+@contextmanager
+def asking(request: Record | ListJudgments) -> Iterator[None]:
+    """Gives the choices of a question about a file their commands."""
+    try:
+        yield
+    except Question as question:
+        raise question.with_choices(
+            choice(each.label, request, **each.answers) for each in question.choices
+        ) from None
+
+
+def check_all_applied(hints: Hints, readings: Sequence[Reading]) -> None:
+    applied = {pair for each in readings for pair in (*each.answers.columns, *each.columns)}
+    for role, name in (*hints.given.columns, *(("only", name) for name, _ in hints.only)):
+        if (role, name) not in applied and name != NO_COLUMN:
+            names = [
+                name for each in readings for name in (*(n for _, n in each.columns), *each.ignored)
+            ]
+            raise Refusal(
+                f"No file has a column {quoted(name)} to use as {role}. There are "
+                f"{listed(names, 12)}."
+            )
+
+
+def _read(given: Input, reader: Reader, hints: Hints) -> tuple[LoadedInput, list[Reading]]:
     match given:
         case Classes():
-            return Predictions(given.actual, given.predicted, None, given.ids, given.texts)
+            return Predictions(
+                given.actual, given.predicted, None, given.ids, given.texts, given.times
+            ), []
         case PredictionsFile():
-            return reader.predictions(given.predictions)
-        case RunFiles():
-            judgments = reader.judgments(given.judgments) if given.judgments else None
-            run, included = reader.run(given.run)
-            return JudgedRun(run, judgments or included)
+            predictions, reading = reader.predictions(given.predictions, hints)
+            return predictions, [reading]
+        case RunFiles(_, None):
+            run, included, reading = reader.run(given.run, hints)
+            return JudgedRun(run, included), [reading]
+        case RunFiles(_, file) if file:
+            judgments, of_judgments = reader.judgments(file, hints)
+            run, _, reading = reader.run(
+                given.run, replace(hints, judgments=lambda: judgments, judgments_apart=True)
+            )
+            return JudgedRun(run, judgments), [reading, of_judgments]
         case Queries():
-            return _judged_run(given)
-        case Attached():
-            raise TypeError("attached files are sorted before they are loaded")
-    return given
+            return _judged_run(given), []
+        case Counts() | Lists():
+            return given, []
+    raise TypeError("attached files are sorted before they are loaded")
 
 
 def kind_of(given: Input) -> Kind:

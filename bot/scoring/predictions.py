@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from bot.commands.typos import typos_of_name
 from bot.errors import Refusal
 from bot.metrics.classes import Threshold, area, curve, macro_mean, per_class
 from bot.metrics.counts import Counts, Proportion
 from bot.metrics.intervals import wilson
 from bot.metrics.measures import measure
-from bot.metrics.predictions import Predictions
+from bot.metrics.predictions import PLAIN_PAIRS, Predictions, class_named, plain_positive
 from bot.phrases import listed, quoted
 from bot.results.scores import ClassDetails, Conventions, Kind, Scores
 from bot.results.suites import SEVERAL_CLASSES
@@ -19,9 +20,8 @@ from bot.scoring.counts import score_counts
 
 MOST_CLASSES = 1_000
 MOST_CURVE_POINTS = 1_000
-_PLAIN_PAIRS = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",)}
+_SEVERAL_LABELS = re.compile(r"""[\[{(].*(?:,|['"\d] ['"\d]).*[\]})]""", re.DOTALL)
 _MISSING = ("nan", "null", "<na>", "#n/a")
-_TRUTHS = ("true", "false", "yes", "no")
 
 
 class WhichClass(Exception):
@@ -33,17 +33,17 @@ class WhichClass(Exception):
 
 def score_predictions(given: Predictions, positive: str | None, conventions: Conventions) -> Scores:
     given = spelt_alike(given)
-    confusions = Counter(zip(given.actual, given.predicted, strict=True))
+    confusions = given.confusions()
     classes = per_class(confusions)
     _check_classes(confusions, classes)
 
-    positive = _class(positive) if positive else _plain_positive(classes)
+    positive = class_named(positive) if positive else plain_positive(classes)
     if positive is None and len(classes) <= 2:
         raise WhichClass(classes)
     if positive is None:
-        scores = _several(classes, len(given.actual), conventions)
-    elif positive in classes or positive == _plain_positive(classes):
-        counts = classes.get(positive, Counts(0, 0, 0, len(given.actual)))
+        scores = _several(classes, confusions.total(), conventions)
+    elif positive in classes or positive == plain_positive(classes):
+        counts = classes.get(positive, Counts(0, 0, 0, confusions.total()))
         scores = _binary(given, positive, counts, conventions)
     else:
         raise Refusal(f"No item has the class {quoted(positive)}. There are {listed([*classes])}.")
@@ -52,21 +52,14 @@ def score_predictions(given: Predictions, positive: str | None, conventions: Con
 
 def series_class(scores: Scores) -> str | None:
     """What keeps these scores from being compared with those of another class."""
-    if scores.classes is None or scores.classes.positive in _PLAIN_PAIRS:
+    if scores.classes is None or scores.classes.positive in PLAIN_PAIRS:
         return None
     return scores.classes.positive or SEVERAL_CLASSES
 
 
-def _class(label: str) -> str:
-    """Spreadsheets and pandas respell booleans and whole numbers, and mean the same class."""
-    if label.lower() in _TRUTHS:
-        return label.lower()
-    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", label)
-
-
 def spelt_alike(given: Predictions) -> Predictions:
     """With one name for each class. `score > 0.5` gives True and False, for labels of 1 and 0."""
-    names = {label: _class(label) for label in {*given.actual, *given.predicted}}
+    names = {label: class_named(label) for label in {*given.actual, *given.predicted}}
     digits, found = {"true": "1", "false": "0", "1": "1", "0": "0"}, set(names.values())
     if found <= digits.keys() and found & {"0", "1"}:
         names = {label: digits[name] for label, name in names.items()}
@@ -78,6 +71,16 @@ def spelt_alike(given: Predictions) -> Predictions:
 
 def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, Counts]) -> None:
     actual, predicted = ({pair[side] for pair in confusions} for side in (0, 1))
+    if sets := [name for name in sorted(classes) if _SEVERAL_LABELS.fullmatch(name)]:
+        raise Refusal(
+            f"{quoted(sets[0])} is a list of labels. These are multi-label predictions, or a "
+            "sentence's tags, and a classifier is scored on one class for each item. For each "
+            "item's precision and recall, averaged as scikit-learn's average='samples' does, "
+            "give the file as a run.",
+            "run=FILE columns=query:id,retrieved:y_pred,relevant:y_true",
+        )
+    if not confusions:
+        raise Refusal("Every count is 0, so there is nothing to evaluate.")
     if any(re.fullmatch(r"0?[.,]\d+", name) for name in predicted - actual):
         raise Refusal("The predictions look like scores. Give classes, and scores as score.")
     if missing := [name for name in predicted ^ actual if name.lower() in _MISSING]:
@@ -93,17 +96,10 @@ def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, C
         )
 
 
-def _plain_positive(classes: Mapping[str, Counts]) -> str | None:
-    for positive, negatives in _PLAIN_PAIRS.items():
-        if any(classes.keys() <= {positive, negative} for negative in negatives):
-            return positive
-    return None
-
-
 def _binary(given: Predictions, positive: str, counts: Counts, conventions: Conventions) -> Scores:
     scores = replace(score_counts(counts, conventions), kind=Kind.PREDICTIONS)
-    details = ClassDetails(len(given.actual), positive)
-    if given.scores is None:
+    details = ClassDetails(sum(given.times or ()) or len(given.actual), positive)
+    if given.scores is None or given.times:
         return replace(scores, classes=details)
     points = curve(zip(given.scores, (label == positive for label in given.actual), strict=True))
     best = max(points, key=lambda point: point.f1, default=None)
@@ -146,11 +142,12 @@ def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts])
     if given.ids is not None and len(set(given.ids)) < len(given.ids):
         repeated = [name for name, times in Counter(given.ids).items() if times > 1]
         yield f"These item IDs repeat, so compare can pair items only by row: {listed(repeated)}."
-    spellings = Counter(name.casefold() for name in classes)
-    if alike := [name for name in classes if spellings[name.casefold()] > 1]:
-        yield f"Classes must match exactly, so these count as different: {listed(alike)}."
-    if scores.classes and (positive := scores.classes.positive):
+    yield from _name_warnings(classes)
+    if given.times and given.scores:
+        yield "The score column was not used, since a row stands for many items."
+    elif scores.classes and (positive := scores.classes.positive):
         yield from _score_warnings(given, positive)
+    if not scores.several_classes:
         return
     if given.scores is not None:
         yield "The score column was not used: it needs one positive class. Name it with positive=."
@@ -160,6 +157,42 @@ def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts])
                 f"{name} is undefined for {listed(absent)} (never {never}), so its macro mean "
                 "leaves that out, as scikit-learn does with zero_division=nan."
             )
+
+
+def _name_warnings(classes: Mapping[str, Counts]) -> Iterator[str]:
+    plain = {
+        name: re.sub(r"^[\W_]+|[\W_]+$", "", name.casefold())
+        if re.search(r"[^\W\d]{2}", name)
+        else name.casefold()
+        for name in classes
+    }
+    spellings = Counter(plain.values())
+    alike = [name for name in classes if spellings[plain[name]] > 1]
+    actual = [name for name, counts in classes.items() if counts.tp or counts.fn]
+    for name in [name for name in classes if name not in actual and len(name) > 3][:20]:
+        if near := typos_of_name(name, actual):
+            alike += [name, *near]
+    if alike:
+        yield (
+            "Classes must match exactly, so these count as different: "
+            f"{listed([*map(quoted, dict.fromkeys(alike))])}."
+        )
+    if joined := [
+        name
+        for name in classes
+        if len(parts := re.split(r"\s*[,;|+]\s*", name)) > 1 and classes.keys() & {*parts}
+    ]:
+        yield (
+            f"{quoted(joined[0])} looks multi-label, and was scored as one class of its own. An "
+            "item counts as right only if its whole cell matches."
+        )
+    if any(name.startswith("B-") for name in classes) and all(
+        re.fullmatch(r"O|[BIESLU]-.+", name) for name in classes
+    ):
+        yield (
+            "These are BIO tags, scored token by token with O as a class. That is not the score "
+            "for whole entities that seqeval and CoNLL give."
+        )
 
 
 def _score_warnings(given: Predictions, positive: str) -> Iterator[str]:

@@ -11,8 +11,9 @@ from bot.metrics.intervals import t_interval
 from bot.metrics.measures import measure
 from bot.metrics.ranking import Grades, Judgments, Ranking
 from bot.metrics.run import Run
-from bot.phrases import counted, listed
+from bot.phrases import counted, listed, quoted
 from bot.results.scores import Conventions, Kind, QueryScores, RunDetails, Scores
+from bot.scoring.matching import likely_mend
 
 RUN_MEASURES = ("precision", "recall", "f1", "P@10", "nDCG@10", "AP", "RR", "Judged@10")
 _VISIBLE = 0.00005
@@ -30,7 +31,8 @@ def score_run(
     if judgments.keys().isdisjoint(run.results):
         raise Refusal(
             f"No query of the run is judged. The run has {listed([*run.results], 3)}; the "
-            f"judgments have {listed([*judgments], 3)}. Both must use the same query IDs."
+            f"judgments have {listed([*judgments], 3)}. Both must use the same query IDs. "
+            "columns=query:NAME picks another column, and match=loose overlooks case and prefixes."
         )
     names = list(dict.fromkeys((*RUN_MEASURES, *conventions.measures)))
     rankings, ranks = _rank(run, judgments, conventions.level)
@@ -38,7 +40,7 @@ def score_run(
     tp = sum(ranking.hits_within(conventions.k) for ranking in rankings)
     retrieved = sum(ranking.depth(conventions.k) for ranking in rankings)
     relevant = sum(ranking.relevant for ranking in rankings)
-    values = query_scores.values
+    values, unmatched = query_scores.values, _unmatched(run, judgments, rankings)
     scores = Scores(
         Kind.RUN,
         conventions,
@@ -46,11 +48,13 @@ def score_run(
         measures={name: fmean(values[name]) for name in names},
         intervals={name: found for name in names if (found := t_interval(values[name]))},
         warnings=(
+            *filter(None, [unmatched]),
+            *_grade_warnings(rankings, conventions.level),
             *_coverage_warnings(run, query_scores, rankings),
             *_accent_warnings(run, judgments),
             *_tie_warnings(run, query_scores, rankings, conventions.k),
         ),
-        run=RunDetails(len(rankings), query_scores.answered.count(False)),
+        run=RunDetails(len(rankings), query_scores.answered.count(False), unmatched is not None),
     )
     return scores, query_scores
 
@@ -110,18 +114,36 @@ def _coverage_warnings(
     for case, queries in cases.items():
         if queries:
             yield f"{counted(len(queries), 'query', 'queries')} {case}: {listed(queries)}."
-    if run.rising:
-        yield (
-            "The scores rise down the file, and the highest is ranked first. If they are ranks or "
-            "distances, put them in a column called rank or distance."
-        )
     if run.repeats:
         yield (
             f"{counted(run.repeats, 'repeated document')} kept only the best rank. "
             "If this is two runs in one, send each by itself."
         )
-    if not any(ranking.judged for ranking in rankings):
-        yield "No retrieved document is judged. Do the run and the judgments use the same IDs?"
+
+
+def _grade_warnings(rankings: list[Ranking], level: float) -> Iterator[str]:
+    grades = {grade for ranking in rankings for grade in ranking.grades}
+    if (highest := max(grades, default=0)) < level:
+        yield (
+            f"Nothing in the judgments is relevant: the highest grade is {highest:g}, and "
+            f"relevant starts at {level:g}. Check the grades, or set level=."
+        )
+    elif level == 1 and (between := sorted(grade for grade in grades if 0 < grade < 1)):
+        yield (
+            f"Grades between 0 and 1, such as {between[-1]:g}, count as not relevant. To count "
+            "those from a half up, add level=0.5."
+        )
+
+
+def _unmatched(run: Run, judgments: Judgments, rankings: list[Ranking]) -> str | None:
+    asked = [query for query, grades in judgments.items() if grades and run.retrieved(query)]
+    if any(ranking.judged for ranking in rankings) or not asked:
+        return None
+    found, judged = run.documents(asked[0], 1)[0], next(iter(judgments[asked[0]]))
+    return (
+        f"No retrieved document is judged. For {quoted(asked[0])} the run has {quoted(found)}, "
+        f"and the judgments have {quoted(judged)}. {likely_mend(run, judgments)}"
+    )
 
 
 def _accent_warnings(run: Run, judgments: Judgments) -> Iterator[str]:

@@ -66,7 +66,7 @@ def submission(body: dict[str, Any], origin: Origin, settings: Settings) -> Subm
     fields, typed = forms.suite_and_note(body), forms.text_of(body, "options")
     with forms.blaming("options"):
         if list(files) == ["judgments"]:
-            options = parse_options(typed, ["new"], "judgments alone")
+            options = parse_options(typed, ["new", "columns", "grades"], "judgments alone")
             suite = fields.get("suite", origin.channel)
             return SubmitUpload(ListJudgments(suite, files["judgments"], **options))
         options = parse_options(typed, Record.option_names(), "an upload")
@@ -126,4 +126,4 @@ def _with_rerun_choices(question: Question, job: int) -> Question:
     choices = [
         choice(each.label, Rerun(job), **each.answers) for each in question.choices if each.answers
     ]
-    return Question(str(question), choices)
+    return question.with_choices(choices)

@@ -218,3 +218,12 @@ def test_metrics_have_a_port_of_their_own(start_bot):
     ):
         assert f"evalbot_{name}" in text
     assert httpx.get(f"http://127.0.0.1:{slack.ports[0]}/metrics").status_code == 404
+
+
+def test_a_question_about_columns_comes_as_json_and_its_options_answer_it(api):
+    sent = {"predictions": b"foo,bar\n1,1\n1,0\n0,0\n"}
+    question = api.post("/evaluations", files=sent)
+    assert (question.status_code, question.json()["columns"]["foo"]) == (422, ["1", "0"])
+    options = question.json()["choices"][0]["options"]
+    assert api.post("/evaluations", files=sent, data=options).json()["measures"]["recall"] == 0.5
+    assert api.post("/evaluations", files=sent).status_code == 201

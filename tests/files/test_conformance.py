@@ -6,6 +6,7 @@ import ir_measures
 import pytest
 
 from bot.commands.inputs import File
+from bot.files.hints import Hints
 from bot.files.reader import Reader
 from bot.results.scores import Conventions
 from bot.scoring.runs import score_run
@@ -42,9 +43,11 @@ def test_trec_evals_numbers(data, run, qrels, answers, level):
     }
     names = tuple({name for name, _ in expected})
     reader = Reader(2**30)
-    ranked, _ = reader.run(File(str(data / run), run))
+    ranked, *_ = reader.run(File(str(data / run), run), Hints())
     scores, sheet = score_run(
-        ranked, reader.judgments(File(str(data / qrels), qrels)), Conventions(None, level, names)
+        ranked,
+        reader.judgments(File(str(data / qrels), qrels), Hints())[0],
+        Conventions(None, level, names),
     )
 
     found = {

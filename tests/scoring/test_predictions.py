@@ -65,7 +65,7 @@ def test_the_positive_class_is_asked_for_unless_it_is_plain(evalbot):
         "fn": 1,
         "tn": 0,
     }
-    assert "look like scores" in evalbot.refusal(predictions([1, 0], [0.9, 0.2]))
+    assert "look like scores" in evalbot.refusal("y_true=[1,0] y_pred=[0.9,0.2]")
 
 
 def test_each_positive_class_has_a_series_of_its_own(evalbot):
@@ -78,7 +78,3 @@ def test_each_positive_class_has_a_series_of_its_own(evalbot):
 def test_what_would_be_misread_is_refused_or_warned_of(evalbot):
     assert evalbot(predictions([1, 0, 1], [True, False, False]))["counts"]["fn"] == 1
     assert "“NaN”" in evalbot.refusal(predictions([1, 0], [1, "NaN"]))
-    assert "“count”" in evalbot.refusal(predictions([1], [1], [8], header=",y_true,y_pred,count"))
-    assert "y_pred" in evalbot.refusal(predictions([1], [0.5], header=",y_true,y_score"))
-    own_class = predictions([1, 0], [1, 0], [0.8, 0.99], header=",label,prediction,confidence")
-    assert "No threshold" in evalbot(own_class)["warnings"][0]

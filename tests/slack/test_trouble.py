@@ -1,5 +1,6 @@
 """Slack when it is slow, down, or given the wrong token."""
 
+import logging
 import ssl
 import threading
 from urllib.error import URLError
@@ -106,7 +107,10 @@ def test_readyz_does_not_call_slack(slack):
 
 
 @pytest.mark.parametrize("code", ["account_inactive", "internal_error", "never_heard_of"])
-def test_a_post_outlasts_an_error_that_may_pass_and_the_log_says_why(slack, evalbot, caplog, code):
+def test_a_post_outlasts_an_error_that_may_pass_and_the_log_says_why(
+    slack, evalbot, caplog, monkeypatch, code
+):
+    monkeypatch.setattr(logging.getLogger("bot.slack.deliveries"), "handlers", [caplog.handler])
     slack.command("watch s every=yes")
     slack.faults["chat.postMessage"].append(code)
     evalbot("s 8 10 12")

@@ -108,3 +108,12 @@ def test_rerun_keeps_the_uploads_suite_and_refuses_what_has_no_place(slack, eval
     queued = slack.submit(slack.command("upload mail"), judgments=("j.qrels", b"q 0 d 1\n"))
     queued.message(2)
     assert "no place" in slack.command("rerun 5 positive=spam").text
+
+
+def test_a_question_about_columns_is_answered_in_slack(slack):
+    rows = "".join(f"{query},{name}\n" for query, names in run().items() for name in names)
+    question = upload(
+        slack, run=("mine.csv", f"frage,artikel\n{rows}".encode()), judgments=JUDGMENTS
+    ).message(2)
+    assert "r0, r1, r2" in question.text
+    assert "precision 75.0%" in question.click("frage is the query").message(2).text

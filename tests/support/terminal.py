@@ -26,7 +26,9 @@ class Terminal:
 
     def __call__(self, words, status=0, stdin=None):
         arguments = shlex.split(words) if isinstance(words, str) else words
-        answer = json.loads(self.run(["--json", *arguments], stdin).splitlines()[-1])
+        *logged, last = self.run(["--json", *arguments], stdin).splitlines()
+        answer = json.loads(last)
+        assert self.status != 70 or status == 70, logged[-7:]
         assert self.status == status, answer
         return answer
 

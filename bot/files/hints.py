@@ -1,0 +1,55 @@
+"""What a reader of files is told, what it asks, and what it says that it read."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.commands.inputs import Graded, Pairs
+from bot.errors import Choice, Question
+from bot.metrics.ranking import Judgments
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What `columns=` and `grades=` said of one table."""
+
+    columns: Pairs = ()
+    grades: Graded = ()
+
+
+@dataclass(frozen=True)
+class Hints:
+    given: Answers = Answers()
+    only: Pairs = ()
+    """Rows count only if they have this value in this column."""
+    positive: str | None = None
+    remembered: Mapping[str, Answers] = field(default_factory=dict)
+    """Earlier answers, by the key of a table's header."""
+    judgments: Callable[[], Judgments | None] = lambda: None
+    """Those that a run will be scored against, unless it holds its own."""
+    judgments_apart: bool = False
+    """They came in another file, so the run's own count for nothing."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    file: str
+    text: str
+    columns: Pairs
+    """Each role, and the column that had it."""
+    ignored: tuple[str, ...] = ()
+    skipped: int = 0
+    warnings: tuple[str, ...] = ()
+    header_key: str = ""
+    answers: Answers = Answers()
+    """Those that applied to this file, which a suite remembers for its header."""
+
+
+def doubt(
+    message: str,
+    readings: Sequence[tuple[str, Mapping[str, Any]]],
+    columns: Mapping[str, Sequence[str]] | None = None,
+) -> Question:
+    """Each reading is a label and the options that ask for it. Its command is written later, by
+    whoever knows the request."""
+    return Question(message, [Choice(label, "", answers) for label, answers in readings], columns)

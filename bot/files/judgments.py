@@ -1,0 +1,130 @@
+"""A table as judgments: which columns hold its grades, if any does."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from bot.commands.inputs import FileKind
+from bot.files import trec
+from bot.files.columns import leaf
+from bot.files.content import VALUE
+from bot.files.grades import grades_in, judgments_from, known_scale
+from bot.files.layout import Layout
+from bot.files.listing import IN_CELL, Listing, listings, wrong_way_round
+from bot.metrics.ranking import Judgments
+
+_MOST_GRADES = 12
+"""More different numbers than this, in a column that is not called a grade, are a run's."""
+_JUDGE = re.compile(r"judge(?!ment)|rater|annotator|assessor|worker|labell?er|penilai", re.I)
+
+
+def judgments_in_table(layout: Layout) -> Judgments:
+    if layout.table.format == trec.QRELS.name and _are_pairs_and_zeros(layout):
+        layout.remarks.append("Its last two columns are all 0, so the second is the document.")
+        return graded(Listing(layout, 0, 1, in_lists=False), [])
+    return graded(listings(layout)[0])
+
+
+def _are_pairs_and_zeros(layout: Layout) -> bool:
+    """As in the CISI and CACM collections."""
+    return {*layout.values(2), *layout.values(3)} == {"0"} and len({*layout.values(1)}) > 1
+
+
+def graded(listing: Listing, places: list[int] | None = None) -> Judgments:
+    layout = listing.layout
+    places = _grade_columns(listing) if places is None else places
+    layout.take("grade", *places)
+    blocks = list(listing.entries(*places))
+    if not blocks:
+        raise layout.source.refusal("It has no grades.")
+    rows = pl.concat(blocks, how="diagonal")
+    columns = [str(place) for place in places] or [name for name in rows.columns if name == IN_CELL]
+    if columns:
+        each = [
+            rows.select("line", "query", "document", number=grades_in(layout, rows, name))
+            for name in columns
+        ]
+    else:
+        each = [rows.select("line", "query", "document", number=pl.lit(1.0))]
+        layout.remarks += [] if listing.in_lists else ["Each pair counts as relevant."]
+    grades = pl.concat(each).drop_nulls("number")
+    if grades.is_empty():
+        raise layout.source.refusal("It has no grades.")
+    is_doubtful = places and not (
+        listing.in_lists or layout.is_stated("grade") or layout.named("grade", places)
+    )
+    if is_doubtful and grades["number"].n_unique() > _MOST_GRADES:
+        raise wrong_way_round(layout, " If these are grades, head their column “grade”.")
+    layout.skipped = listing.skipped + int(
+        np.all([part["number"].is_null().to_numpy() for part in each], axis=0).sum()
+    )
+    by_judge = [
+        p for p in layout.free() if _JUDGE.search(layout.names[p]) and len({*layout.values(p)}) > 1
+    ]
+    if by_judge:
+        layout.take("judge", by_judge[0])
+    if layout.wanted is FileKind.JUDGMENTS and not (grades["number"] > 0).any():
+        layout.warnings.append("No grade is above 0, so nothing is relevant.")
+    judgments = judgments_from(layout, grades, judges=len(places) > 1 or bool(by_judge))
+    return {query: {} for query in listing.queries} | judgments if listing.in_lists else judgments
+
+
+def _grade_columns(listing: Listing) -> list[int]:
+    layout, beside = listing.layout, listing.beside()
+    if layout.is_stated("grade"):
+        return layout.stated("grade")
+    could_be = [place for place in beside if _could_be_grades(layout, place)]
+    named = layout.named("grade", beside)
+    if sure := [place for place in named if layout.is_sure("grade", place)]:
+        return sure[:1]
+    named = [p for p in named if p in could_be and not _JUDGE.fullmatch(layout.names[p])]
+    if len(named) == 1 or (
+        named
+        and all(_JUDGE.search(layout.names[p]) or re.search(r"\d", layout.names[p]) for p in named)
+    ):
+        return named
+    if layout.wanted is FileKind.JUDGMENTS and not named:
+        ranked = layout.named("rank", beside) + layout.named("distance", beside)
+        if any(layout.is_numeric(place) for place in ranked):
+            raise wrong_way_round(layout)
+    if not named and (
+        numbers := [p for p in beside if leaf(layout.names[p]) == VALUE]
+        or [
+            p
+            for p in layout.named("score", beside)
+            if layout.is_numeric(p) or layout.is_sure("score", p)
+        ]
+    ):
+        return numbers[:1]
+    if not could_be or listing.in_lists:
+        return []
+    readings = [
+        (layout.names[place], layout.pairs("grade", place))
+        for place in dict.fromkeys([*named, *could_be])
+    ]
+    if len(could_be) > 1:
+        readings.append(
+            (
+                f"The mean of {', '.join(layout.names[p] for p in named or could_be)}",
+                layout.pairs("grade", *(named or could_be)),
+            )
+        )
+    raise layout.ask(
+        "Which column is the grade?",
+        [*readings, ("None: each pair is relevant", layout.pairs("grade"))],
+    )
+
+
+def _could_be_grades(layout: Layout, place: int) -> bool:
+    values = list({*layout.values(place)})
+    if layout.is_numeric(place):
+        return len(values) <= _MOST_GRADES or bool(layout.named("grade", [place]))
+    return bool(
+        known_scale(values)
+        or (
+            len(values) <= _MOST_GRADES
+            and layout.named("grade", [place])
+            and not _JUDGE.search(layout.names[place])
+        )
+    )

@@ -1,0 +1,267 @@
+"""Which column of a table has which role: as stated, as remembered, or as names and contents
+show."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from bot.commands.inputs import NO_COLUMN, ORDER_ROLES, FileKind, Pairs
+from bot.errors import Question
+from bot.files.cells import as_words, is_blank
+from bot.files.columns import BY_NAME, fit, is_field, key
+from bot.files.content import SAMPLE_ROWS, Table, unnamed
+from bot.files.header import is_numeric
+from bot.files.hints import Answers, Hints, Reading, doubt
+from bot.files.source import Source
+from bot.phrases import clipped, counted, listed, quoted
+
+MOST_CHOICES = 24
+_MOST_SHOWN = 20
+_CLEARLY_MORE = 3
+_ROLE_WORDS = {
+    "actual": "true class",
+    "predicted": "prediction",
+    "retrieved": "results",
+    "relevant": "relevant documents",
+}
+_NOT_FOR = {
+    FileKind.RUN: (),
+    FileKind.JUDGMENTS: (*ORDER_ROLES, "retrieved"),
+    FileKind.PREDICTIONS: (),
+}
+
+
+class Layout:
+    """A column is known by its place. Taking one for a role keeps it from the others."""
+
+    def __init__(self, source: Source, table: Table, wanted: FileKind, hints: Hints) -> None:
+        self.source, self.table, self.wanted, self.hints = source, table, wanted, hints
+        self.names = [name.strip() or unnamed(place) for place, name in enumerate(table.header)]
+        self.header_key = hashlib.sha256(repr((wanted.value, self.names)).encode()).hexdigest()[:16]
+        self.roles: dict[str, list[int]] = {}
+        self.remarks: list[str] = []
+        self.warnings: list[str] = []
+        self.skipped = 0
+        self.answers = self._answers()
+        self._only = [
+            (place, value)
+            for name, value in hints.only
+            if wanted is not FileKind.JUDGMENTS and (place := self.find(name)) is not None
+        ]
+        self.sample = self._sample()
+        self._values: dict[int, list[str]] = {}
+
+    def _answers(self) -> Answers:
+        before, not_for = (
+            self.hints.remembered.get(self.header_key, Answers()),
+            _NOT_FOR[self.wanted],
+        )
+        if self.wanted is FileKind.RUN and self.hints.judgments_apart:
+            not_for = ("grade", "relevant")
+        given = [
+            (role, name)
+            for role, name in self.hints.given.columns
+            if role not in not_for and (name == NO_COLUMN or self.find(name) is not None)
+        ]
+        renewed = {role for role, _ in given}
+        renewed |= {*ORDER_ROLES} if renewed & {*ORDER_ROLES} else set()
+        kept = [
+            pair for pair in before.columns if pair[0] not in renewed and pair[0] not in not_for
+        ]
+        return Answers((*kept, *given), self.hints.given.grades or before.grades)
+
+    def _sample(self) -> pl.DataFrame:
+        every = range(len(self.names)) if self._only else None
+        for block in self.blocks(every):
+            if block.height:
+                return block.head(SAMPLE_ROWS)
+        if self._only:
+            place, value = self._only[0]
+            raise self.source.refusal(f"No row has {quoted(value)} under {self.names[place]}.")
+        raise self.source.refusal("It has a header and no rows." if self.names else "It is empty.")
+
+    def find(self, name: str) -> int | None:
+        if name in self.names:
+            return self.names.index(name)
+        alike = (key(name), f"column{name}")
+        return next((place for place, each in enumerate(self.names) if key(each) in alike), None)
+
+    def blocks(self, places: Collection[int] | None) -> Iterator[pl.DataFrame]:
+        for block in self.table.blocks(places and {*places, *(place for place, _ in self._only)}):
+            for place, value in self._only:
+                block = block.filter(as_words(block[str(place)]) == value)
+            yield block
+
+    def rows(self, *places: int, also: Collection[int] = ()) -> Iterator[pl.DataFrame]:
+        """Without the rows that are empty in all of `places`."""
+        for block in self.blocks({*places, *also}):
+            if not self.table.is_clean:
+                blanks = pl.DataFrame([is_blank(block[str(place)]) for place in {*places}])
+                block = block.filter(~blanks.select(pl.all_horizontal("*")).to_series())
+            if block.height:
+                yield block
+
+    def column(self, place: int) -> pl.Series:
+        return self.sample[str(place)]
+
+    def holds_lists(self, place: int) -> bool:
+        return self.column(place).dtype == pl.List
+
+    def values(self, place: int) -> list[str]:
+        """The sample's cells that are not blank, as text. A list gives each of its entries."""
+        if place not in self._values:
+            cells = self.column(place)
+            if self.holds_lists(place):
+                cells = cells.list.head(50).explode()
+            self._values[place] = [cell for cell in as_words(cells) if cell]
+        return self._values[place]
+
+    def is_numeric(self, place: int) -> bool:
+        values = self.values(place)[:200]
+        return bool(values) and 10 * sum(map(is_numeric, values)) >= 9 * len(values)
+
+    def free(self) -> list[int]:
+        """The columns that have no role yet, less an index of the rows and nameless empty ones."""
+        taken = {place for places in self.roles.values() for place in places}
+        taken |= {place for role, _ in self.answers.columns for place in self.stated(role)}
+        return [
+            p
+            for p in range(len(self.names))
+            if p not in taken
+            and (self.values(p) or is_field(self.names[p]))
+            and not self._is_index(p)
+        ]
+
+    def _is_index(self, place: int) -> bool:
+        name, values = self.table.header[place].strip().lower(), self.values(place)
+        is_nameless = name in ("", "index", "no", "no.", "#") or name.startswith(
+            ("unnamed:", "__index")
+        )
+        return (
+            is_nameless
+            and len(self.names) > 2
+            and self.is_numeric(place)
+            and len({*values}) == len(values)
+        )
+
+    def is_stated(self, *roles: str) -> bool:
+        return any(role in roles for role, _ in self.answers.columns)
+
+    def stated(self, role: str) -> list[int]:
+        found = (self.find(name) for each, name in self.answers.columns if each == role)
+        return list(dict.fromkeys(place for place in found if place is not None))
+
+    def named(self, role: str, among: Iterable[int] | None = None) -> list[int]:
+        """The free columns whose names suggest a role, the likeliest first."""
+        fits = {p: fit(role, self.names[p]) for p in (self.free() if among is None else among)}
+        return sorted((place for place in fits if fits[place]), key=lambda place: -fits[place])
+
+    def is_sure(self, role: str, place: int) -> bool:
+        return fit(role, self.names[place]) >= BY_NAME
+
+    def take(self, role: str, *places: int) -> None:
+        for place in places:
+            if self.names.count(self.names[place]) > 1:
+                raise self.source.refusal(
+                    f"Two columns are called {quoted(self.names[place])}. Keep one."
+                )
+        self.roles[role] = list(places)
+
+    def pick(
+        self, role: str, candidates: Sequence[int], matches: Callable[[int], int] | None = None
+    ) -> int | None:
+        """Takes the column that was stated, or else the candidate that stands out. The first is
+        the likeliest by name, and `matches` counts a column's IDs that are judged."""
+        if self.is_stated(role):
+            candidates = self.stated(role)[:1]
+        elif len(candidates) > 1:
+            candidates = self._narrowed(role, candidates, matches)
+        if len(candidates) > 1:
+            readings = [(self.names[place], self.pairs(role, place)) for place in candidates]
+            raise self.ask(f"Which column is the {_ROLE_WORDS.get(role, role)}?", readings)
+        if candidates:
+            self.take(role, candidates[0])
+        return candidates[0] if candidates else None
+
+    def _narrowed(
+        self, role: str, candidates: Sequence[int], matches: Callable[[int], int] | None
+    ) -> Sequence[int]:
+        counts = {place: matches(place) if matches else 0 for place in candidates}
+        best, second, *_ = by_count = sorted(candidates, key=lambda place: -counts[place])
+        if counts[best] and counts[best] > counts[second]:
+            is_clear = best == candidates[0] or counts[best] >= _CLEARLY_MORE * counts[second]
+            return [best] if is_clear else [place for place in by_count if counts[place]]
+        level = [place for place in candidates if counts[place] == counts[best]]
+        fits = [fit(role, self.names[place]) for place in level]
+        are_copies = all(self.values(place) == self.values(best) for place in level)
+        return level[:1] if self.is_sure(role, best) or fits[0] > fits[1] or are_copies else level
+
+    def pairs(self, role: str, *places: int) -> Pairs:
+        return tuple((role, self.names[place]) for place in places) or ((role, NO_COLUMN),)
+
+    def ask(self, question: str, readings: Sequence[tuple[str, Pairs]]) -> Question:
+        options = [
+            (label, {"columns": (*self.hints.given.columns, *pairs)}) for label, pairs in readings
+        ]
+        return self.ask_for(f"{question} To say it outright, add columns=ROLE:NAME,…", options)
+
+    def ask_for(self, question: str, readings: Sequence[tuple[str, Mapping[str, Any]]]) -> Question:
+        shown = {
+            name: [clipped(v, 30) for v in list(dict.fromkeys(self.values(p)))[:3]]
+            for p, name in enumerate(self.names[:_MOST_SHOWN])
+        }
+        return doubt(f"{self.source.where()}{question}", readings[:MOST_CHOICES], shown)
+
+    def reading(self) -> Reading:
+        columns = tuple(
+            pair
+            for role, places in self.roles.items()
+            for pair in self.pairs(role, *places)
+            if places
+        )
+        used = {name for _, name in columns} | {self.names[place] for place, _ in self._only}
+        ignored = tuple(
+            name
+            for place, name in enumerate(self.names)
+            if name not in used and not self.table.format and not self._is_index(place)
+        )
+        parts = [
+            _phrase(role, [self.names[p] for p in places], self.wanted)
+            for role, places in sorted(self.roles.items(), key=lambda each: each[0] in ORDER_ROLES)
+            if places and (role in ORDER_ROLES or not self.table.format)
+        ]
+        opening = f"Read as {self.table.format}" if self.table.format else "Read"
+        sentences = [
+            f"{opening}{',' if self.table.format and parts else ''} {', '.join(parts)}".strip()
+            + ".",
+            *self.remarks,
+        ]
+        sentences += [
+            f"Only rows whose {self.names[place]} is {value}." for place, value in self._only
+        ]
+        if ignored:
+            sentences.append(f"Ignored: {listed(ignored, 6)}.")
+        if self.skipped:
+            sentences.append(
+                f"Skipped {counted(self.skipped, 'row')} with no "
+                f"{'grade' if self.wanted is FileKind.JUDGMENTS else 'result'}."
+            )
+        only = tuple(("only", name) for name, _ in self.hints.only if self._only)
+        return Reading(
+            self.source.name,
+            " ".join(sentences),
+            columns + only,
+            ignored,
+            self.skipped,
+            tuple(dict.fromkeys(self.warnings)),
+            self.header_key,
+            self.answers,
+        )
+
+
+def _phrase(role: str, names: Sequence[str], wanted: FileKind) -> str:
+    if role in ORDER_ROLES and wanted is FileKind.RUN:
+        return f"ordered by {clipped(names[0])}{'' if role == 'score' else ', lowest first'}"
+    return f"{listed(names)} as the {_ROLE_WORDS.get(role, role)}"

@@ -1,0 +1,165 @@
+"""Nested JSON as columns with dotted names.
+
+{"hits": [{"id": "a", "score": 2}, {"id": "b", "score": 1}]} is one row, in which `hits.id` and
+`hits.score` hold two lists side by side. To spread such lists is to give each entry a row.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate, chain, pairwise
+from typing import Any, TypeAlias
+
+from bot.errors import Refusal, TooLarge
+from bot.files.columns import BY_WORD, fit, is_field
+from bot.files.content import KEY, VALUE
+from bot.phrases import quoted
+
+Columns: TypeAlias = dict[str, list[Any]]
+DEEPEST = 32
+_MOST_FIELDS = 300
+_SURELY_DATA = 40
+"""An object with more keys than this, whose values are all alike, is no record."""
+
+
+class Object(list[tuple[str, Any]]):
+    """An object's pairs. A dict would silently keep only the last of a repeated key."""
+
+
+def is_list(value: object) -> bool:
+    return type(value) is list
+
+
+def flattened(values: list[Any], name: str = "", depth: int = 0) -> Columns:
+    """`values` has an entry for each row."""
+    if depth > DEEPEST:
+        raise TooLarge(f"The JSON is nested more than {DEEPEST} deep.")
+    if any(isinstance(value, Object) for value in values):
+        if stray := next((v for v in values if v and not isinstance(v, Object)), None):
+            return {name: [None] * len(values)} if name else _refuse_stray(stray)
+        objects = [value or Object() for value in values]
+        return (
+            keyed(objects, name, depth)
+            if _hold_data(objects, name)
+            else fields(objects, name, depth)
+        )
+    lists: list[list[Any]] = [value if is_list(value) else [] for value in values]
+    entries = list(chain.from_iterable(lists))
+    if any(isinstance(entry, Object) for entry in entries):
+        return _regrouped(flattened(entries, name, depth + 1), lists)
+    if entries and all(map(_is_pair, entries)):
+        pairs = {name: [e[0] for e in entries], _dotted(name, VALUE): [e[1] for e in entries]}
+        return _regrouped(pairs, lists)
+    return {name: values}
+
+
+def _refuse_stray(value: object) -> Columns:
+    raise Refusal(f"Each record should be an object, and one is {quoted(str(value))}.")
+
+
+def keyed(objects: list[Object], name: str, depth: int) -> Columns:
+    """Objects whose keys are data, such as queries or documents."""
+    values = [value for each in objects for _, value in each]
+    inner = name
+    if not any(isinstance(value, list) for value in values):
+        inner = _dotted(name, VALUE)
+    elif not any(isinstance(v, Object) for v in values) or _hold_data(
+        [v for v in values if isinstance(v, Object)], "documents"
+    ):
+        inner = _dotted(name, "documents")
+    keys = {_dotted(name, KEY): [key for each in objects for key, _ in each]}
+    return _regrouped(flattened(values, inner, depth + 1) | keys, objects)
+
+
+def fields(objects: list[Object], name: str, depth: int) -> Columns:
+    records = [dict(each) for each in objects]
+    if any(len(record) < len(each) for record, each in zip(records, objects, strict=True)):
+        raise Refusal("A record has a key twice. Keep one.")
+    columns: Columns = {}
+    for key in list(dict.fromkeys(chain.from_iterable(records)))[:_MOST_FIELDS]:
+        columns |= flattened([each.get(key) for each in records], _dotted(name, key), depth + 1)
+    return columns
+
+
+def _hold_data(objects: list[Object], name: str) -> bool:
+    """Whether their keys are data. A record's keys are its fields' names."""
+    keys = {key for each in objects for key, _ in each}
+    values = [value for each in objects for _, value in each if value is not None and value != []]
+    kinds = {type(v) if isinstance(v, list) else "scalar" for v in values}
+    if len(kinds) > 1 or (
+        len(keys) <= _SURELY_DATA and 3 * sum(map(is_field, keys)) >= max(1, len(keys))
+    ):
+        return False
+    if len(keys) > _SURELY_DATA or not values:
+        return True
+    holds_documents = (
+        name.endswith("documents") or max(fit("retrieved", name), fit("relevant", name)) >= BY_WORD
+    )
+    if kinds == {"scalar"}:
+        return holds_documents or (
+            len(objects) == 1 and not any(isinstance(v, str) for v in values)
+        )
+    if len(objects) == 1:
+        is_wrapper = (
+            len(keys) == 1
+            and not re.search(r"[\d\s]", min(keys))
+            and is_list(values[0])
+            and isinstance(values[0][0], Object)
+        )
+        return not is_wrapper
+    if not all(len(each) in (0, len(keys)) for each in objects):
+        return True
+    inner = [value for value in values if isinstance(value, Object)]
+    are_alike = len({frozenset(dict(each)) for each in inner}) == 1
+    return holds_documents and (
+        are_alike or not any(isinstance(v, list) for each in inner for _, v in each)
+    )
+
+
+def _is_pair(entry: object) -> bool:
+    """["d1", 0.9] is an ID with its number. [1, 2] may well be two IDs."""
+    match entry:
+        case [str(), int() | float()] | [int(), float()]:
+            return is_list(entry)
+    return False
+
+
+def _dotted(name: str, part: str) -> str:
+    return f"{name}.{part}" if name else part
+
+
+def _regrouped(columns: Columns, groups: list[Any]) -> Columns:
+    edges = list(pairwise(accumulate(map(len, groups), initial=0)))
+    return {name: [cells[start:end] for start, end in edges] for name, cells in columns.items()}
+
+
+def spreads(columns: Columns) -> Iterator[tuple[list[str], Columns]]:
+    """Each way to spread lists that stand side by side: their names, and the table that results."""
+    side_by_side: dict[tuple[int, ...], list[str]] = defaultdict(list)
+    for name, cells in columns.items():
+        if all(cell is None or is_list(cell) for cell in cells):
+            side_by_side[tuple(len(cell or ()) for cell in cells)].append(name)
+    for sizes, names in side_by_side.items():
+        for group in _of_one_parent(names) if any(sizes) else ():
+            yield (
+                group,
+                {
+                    name: [entry for cell in cells for entry in cell or ()]
+                    if name in group
+                    else [
+                        cell for cell, size in zip(cells, sizes, strict=True) for _ in range(size)
+                    ]
+                    for name, cells in columns.items()
+                    if name in group or len(sizes) > 1 or not is_list(cells[0])
+                },
+            )
+
+
+def _of_one_parent(names: list[str]) -> list[list[str]]:
+    """Two objects, or two lists of records, may have the same size by chance."""
+    if all("." not in name for name in names) or KEY in names:
+        return [names]
+    groups = defaultdict(list)
+    for name in names:
+        groups[name.partition(".")[0]].append(name)
+    return list(groups.values())

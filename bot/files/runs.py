@@ -1,0 +1,238 @@
+"""A table as a run: what orders its documents, and whether anything in it says otherwise."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from bot.commands.inputs import ORDER_ROLES, Pairs
+from bot.files.cells import as_numbers
+from bot.files.columns import leaf
+from bot.files.content import KEY, VALUE
+from bot.files.judgments import graded
+from bot.files.layout import Layout
+from bot.files.listing import (
+    IN_CELL,
+    Listing,
+    holds_its_judgments,
+    listings,
+    mend_by_another_column,
+    wrong_way_round,
+)
+from bot.files.ranker import rank
+from bot.files.systems import check_one_system
+from bot.metrics.ranking import Judgments
+from bot.metrics.run import Run
+from bot.phrases import quoted
+
+_MOST_CONTRADICTED = 0.1
+"""The share of queries whose rank may go against their score, with only a warning."""
+
+
+def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
+    """The run, and its judgments if the same table holds them."""
+    listing, relevant = listings(layout)
+    grades = (
+        []
+        if relevant
+        else layout.stated("grade")
+        or [p for p in layout.named("grade", listing.beside()) if layout.is_sure("grade", p)][:1]
+    )
+    role, place = _order(listing, has_grades=bool(grades))
+    ranks = next(iter(layout.named("rank", listing.beside())), None) if role != "rank" else place
+    keys = [
+        listing.query,
+        listing.ids if ranks is None or len({*layout.values(ranks)}) == 1 else ranks,
+    ]
+    if not listing.in_lists:
+        check_one_system(layout, keys, layout.sample.select(map(str, keys)).is_duplicated().any())
+    if (
+        role == "score"
+        and place is not None
+        and ranks is not None
+        and not layout.is_stated(*ORDER_ROLES)
+    ):
+        _check_rank_agrees(listing, place, ranks)
+    run = rank(lambda: _scored(listing, role, place))
+    if listing.in_lists:
+        check_one_system(layout, [listing.query], repeats=False)
+        run = replace(run, results=dict.fromkeys(listing.queries, "") | dict(run.results))
+    elif not run.results:
+        raise layout.source.refusal("It has no results.")
+    elif run.repeats or (role == "rank" and run.ties):
+        check_one_system(layout, keys, repeats=True)
+    if role == "rank" and run.ties:
+        raise layout.source.refusal(
+            f"The query {quoted(next(iter(run.ties)))} has one rank twice. If these are "
+            "judgments, give them as judgments=. If they are scores, add a header that says so."
+        )
+    if run.rising and role != "rank" and role != "distance" and not layout.is_stated(*ORDER_ROLES):
+        _doubt_rising(listing, listing.ids if place is None else place)
+    layout.skipped = listing.skipped
+    if relevant:
+        return run, graded(relevant)
+    if grades and holds_its_judgments(layout, "grade"):
+        return run, _own_grades(listing, grades)
+    mend_by_another_column(listing)
+    return run, None
+
+
+def _own_grades(listing: Listing, grades: list[int]) -> Judgments:
+    layout = listing.layout
+    if not layout.is_stated("grade"):  # Remembered, so that the next such table's count too.
+        layout.answers = replace(
+            layout.answers, columns=layout.answers.columns + layout.pairs("grade", *grades)
+        )
+    skipped, judgments = layout.skipped, graded(listing)
+    layout.skipped = skipped
+    layout.warnings.append(
+        "Only the results themselves have grades, so recall can't see what the system missed."
+    )
+    return judgments
+
+
+def _order(listing: Listing, has_grades: bool) -> tuple[str | None, int | None]:
+    """The role and the column of the number that orders each query's documents, if any does."""
+    layout, beside = listing.layout, listing.beside()
+    if layout.is_stated(*ORDER_ROLES):
+        role = [role for role, _ in layout.answers.columns if role in ORDER_ROLES][-1]
+        if not (stated := layout.stated(role)):
+            return "rank", None
+        layout.take(role, stated[-1])
+        return role, None if stated[-1] == listing.ids else stated[-1]
+    for is_enough in (
+        layout.is_sure,
+        lambda _, place: layout.is_numeric(place) or listing.in_lists,
+    ):
+        for role in ORDER_ROLES:
+            if (
+                found := layout.pick(
+                    role, [p for p in layout.named(role, beside) if is_enough(role, p)]
+                )
+            ) is not None:
+                return role, found
+    if has_grades and not listing.in_lists:
+        raise wrong_way_round(layout, " If its rows are in rank order, add columns=rank:none.")
+    numbers = [
+        place for place in beside if layout.is_numeric(place) and len({*layout.values(place)}) > 1
+    ]
+    if values := [place for place in beside if leaf(layout.names[place]) == VALUE]:
+        role = "score" if listing.in_lists else "rank"
+        if listing.in_lists or _are_ranks(layout, values[0]):
+            layout.take(role, values[0])
+            return role, values[0]
+        numbers = values
+    if numbers and not listing.in_lists:
+        raise layout.ask("What puts each query's documents in order?", _orders(layout, numbers))
+    layout.remarks.append(
+        "Each list is best first."
+        if listing.in_lists
+        else "The rows are taken to be in rank order."
+    )
+    return None, None
+
+
+def _are_ranks(layout: Layout, place: int) -> bool:
+    values = layout.values(place)
+    return (
+        all(value.isdecimal() for value in values) and bool(values) and min(map(int, values)) <= 1
+    )
+
+
+def _orders(layout: Layout, numbers: list[int]) -> list[tuple[str, Pairs]]:
+    readings = []
+    for place in numbers:
+        lowest = "rank" if _are_ranks(layout, place) else "distance"
+        both = [
+            (f"Highest {layout.names[place]} first", layout.pairs("score", place)),
+            (f"Lowest {layout.names[place]} first", layout.pairs(lowest, place)),
+        ]
+        readings += both[::-1] if lowest == "rank" else both
+    return [*readings, ("The order in the file", layout.pairs("rank"))]
+
+
+def _numbers(listing: Listing, block: pl.DataFrame, place: int, role: str) -> pl.Series:
+    layout, cells = listing.layout, block[str(place)]
+    return (
+        cells
+        if layout.table.is_clean
+        else as_numbers(layout.source, block, cells, role, layout.table.decimal_comma)
+    )
+
+
+def _scored(listing: Listing, role: str | None, place: int | None) -> Iterator[pl.DataFrame]:
+    """Blocks in which a higher number is better."""
+    layout, rows, listing.skipped = listing.layout, 0, 0
+    for block in listing.entries(*([] if place is None else [place])):
+        if place is not None:
+            numbers = _numbers(listing, block, place, role or "score")
+        elif IN_CELL in block.columns and role != "rank":
+            numbers = as_numbers(layout.source, block, block[IN_CELL], "score")
+        else:
+            numbers = pl.int_range(rows, rows + block.height, eager=True).cast(pl.Float64) * (
+                1 if role == "rank" else -1
+            )
+        may_be_grades = role == "score" and not (
+            rows or listing.in_lists or layout.table.format or layout.is_stated("score")
+        )
+        if (
+            may_be_grades and len(numbers) > 1 and numbers.is_in([0.0, 1.0]).all()
+        ):  # BEIR calls them scores
+            raise wrong_way_round(layout, " Its scores are all 0 or 1.")
+        rows += block.height
+        yield block.select(
+            "query", "document", number=-numbers if role in ("rank", "distance") else numbers
+        )
+
+
+def _check_rank_agrees(listing: Listing, score: int, ranks: int) -> None:
+    layout = listing.layout
+    block = next(listing.entries(score, ranks), None)
+    if block is None or not layout.is_numeric(ranks):
+        return
+    rows = block.select(
+        "query",
+        score=_numbers(listing, block, score, "score"),
+        rank=block[str(ranks)].cast(pl.Float64, strict=False),
+    )
+    steps = rows.sort("query", "rank", "score", descending=[False, False, True])
+    against = steps.filter(
+        (pl.col("query") == pl.col("query").shift()) & (pl.col("score").diff() > 0)
+    )["query"].unique(maintain_order=True)
+    if against.is_empty():
+        return
+    names = layout.names
+    said = (
+        f"{names[ranks]} and {names[score]} put the query {quoted(against[0])} in different orders."
+    )
+    if layout.table.format or len(against) <= _MOST_CONTRADICTED * rows["query"].n_unique():
+        layout.warnings.append(
+            f"{said} The score decides, as in trec_eval. For the rank, add "
+            f"columns=rank:{names[ranks]}."
+        )
+        return
+    others = [
+        place for place in layout.named("score", listing.beside()) if layout.is_numeric(place)
+    ]
+    readings = [
+        (f"By {names[ranks]}", layout.pairs("rank", ranks)),
+        *((f"By {names[p]}", layout.pairs("score", p)) for p in (score, *others)),
+    ]
+    raise layout.ask(f"{said} Which is the ranking?", readings)
+
+
+def _doubt_rising(listing: Listing, place: int) -> None:
+    """A list's order is a claim of its own. The order of a file's rows or keys is none."""
+    layout, name = listing.layout, listing.layout.names[place]
+    if listing.in_lists and leaf(layout.names[listing.ids]) != KEY:
+        readings = [
+            ("Distances: the lowest is best", layout.pairs("distance", place)),
+            ("Scores: the highest is best", layout.pairs("score", place)),
+        ]
+        raise layout.ask(
+            f"The numbers in {name} rise along each list. Are they distances?", readings
+        )
+    layout.warnings.append(
+        "The scores rise down the file, and the highest is ranked first. If they are ranks or "
+        f"distances, add columns=distance:{name}."
+    )

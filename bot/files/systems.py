@@ -1,0 +1,54 @@
+"""Noticing that one table holds the output of several systems."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from bot.files.cells import as_words
+from bot.files.layout import Layout
+from bot.phrases import listed
+
+_MOST_SYSTEMS = 24
+
+
+def check_one_system(layout: Layout, keys: Sequence[int], repeats: bool) -> None:
+    """One system's rows never repeat in `keys`. Where they do, some column may tell them apart."""
+    free = [p for p in layout.free() if p not in keys and not layout.column(p).dtype.is_nested()]
+    named = [place for place in layout.named("system", free) if layout.is_sure("system", place)][:1]
+    suspects = list(dict.fromkeys([*named, *(free if repeats else ())]))
+    if not suspects:
+        return
+    blocks = layout.rows(*keys, also=suspects)
+    rows = pl.concat(
+        block.select(as_words(block[str(p)]).cast(pl.Categorical) for p in {*keys, *suspects})
+        for block in blocks
+    )
+    for place in suspects:
+        systems = [
+            name
+            for name in rows[str(place)].unique(maintain_order=True).head(_MOST_SYSTEMS + 2)
+            if name
+        ]
+        if len(systems) > 1 and (
+            place in named or (len(systems) <= _MOST_SYSTEMS and _splits(rows, keys, place))
+        ):
+            name = layout.names[place]
+            readings = [(f"Only {each}", {"only": ((name, each),)}) for each in systems]
+            raise layout.ask_for(
+                f"Its column {name} names several systems: {listed(systems)}. Score one at a "
+                "time, each with a tag.",
+                readings,
+            )
+
+
+def _splits(rows: pl.DataFrame, keys: Sequence[int], place: int) -> bool:
+    """It explains the repeats, and each of its values covers much of what the first key does."""
+    columns, first = [str(key) for key in keys], str(keys[0])
+    repeats = rows.height - rows.select(columns).n_unique()
+    unexplained = rows.height - rows.select(*columns, str(place)).n_unique()
+    covered = rows.group_by(str(place)).agg(pl.col(first).n_unique())[first].to_list()
+    return (
+        10 * unexplained < repeats
+        and 2 * min(covered) >= rows[first].n_unique()
+        and 1.5 * len(covered) <= rows.height
+    )

@@ -1,0 +1,89 @@
+"""Bringing a run's IDs into line with its judgments', where they name the same things."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from bot.metrics.ranking import Judgments
+from bot.metrics.run import Run, run_of
+from bot.phrases import counted
+
+PADDING = "-1"
+"""What FAISS puts in the places that it has no result for."""
+
+
+def whole_number(name: str) -> str:
+    """pandas writes 288 as 288.0 once a column has had a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", name)
+
+
+def loosely(name: str) -> str:
+    """An ID without what tools change: case, a folder, an extension, a prefix, leading zeros."""
+    plain = whole_number(unicodedata.normalize("NFKC", name).casefold().strip("\"' /"))
+    plain = re.sub(r"\.[a-z][a-z\d]{1,4}$", "", re.split(r"[/\\]", plain)[-1])
+    return re.sub(r"^[a-z]*[-_:]?0*(?=\d+$)", "", plain)
+
+
+def matched(run: Run, judgments: Judgments, loose: bool) -> tuple[Run, list[str]]:
+    """Also says what was done."""
+    remarks = []
+    padded = [
+        q
+        for q, line in run.results.items()
+        if f"\t{line}"[-4:] == f"\t{PADDING}\t" and PADDING not in judgments.get(q, ())
+    ]
+    if padded:
+        trimmed = {query: run.results[query].removesuffix(f"{PADDING}\t") for query in padded}
+        run = replace(
+            run,
+            results={**run.results, **trimmed},
+            ties={q: marks[: -1 if q in trimmed else None] for q, marks in run.ties.items()},
+            repeats=0,
+        )
+        remarks.append(
+            f"-1 pads the results of {counted(len(padded), 'query', 'queries')}, and was left out."
+        )
+    if loose:
+        return _renamed(run, judgments, loosely), [*remarks, "IDs were matched loosely."]
+    if not shares_a_document(run, judgments) and shares_a_document(
+        renamed := _renamed(run, judgments, whole_number), judgments
+    ):
+        return renamed, [
+            *remarks,
+            "Whole numbers that end in .0, such as 288.0, were matched without it.",
+        ]
+    return run, remarks
+
+
+def shares_a_document(run: Run, judgments: Judgments) -> bool:
+    return any(run.ranks(query, grades) for query, grades in judgments.items())
+
+
+def likely_mend(run: Run, judgments: Judgments) -> str:
+    """For a run that shares no document with its judgments."""
+    if shares_a_document(_renamed(run, judgments, loosely, depth=20), judgments):
+        return (
+            "They match apart from case, folders, extensions, prefixes or zeros: send it again "
+            "with match=loose."
+        )
+    judged = {name for grades in judgments.values() for name in grades}
+    if any(name in judged for query in run.results for name in run.documents(query, 20)):
+        return "The IDs are of the same kind, so check that the queries' IDs are not shifted."
+    return "Check that both use the same IDs. columns=document:NAME picks another column."
+
+
+def _renamed(run: Run, judgments: Judgments, form: Callable[[str], str], depth: int = -1) -> Run:
+    """A name takes that of the one judged query, or document, which has the same form."""
+
+    def renamer(names: Collection[str]) -> Callable[[str], str]:
+        forms = Counter(map(form, names))
+        meant = {form(name): name for name in names if forms[form(name)] == 1}
+        return lambda name: name if name in names else meant.get(form(name), name)
+
+    query_meant, lists = renamer(judgments), {}
+    for query in run.results:
+        name = query if (meant := query_meant(query)) in run.results or meant in lists else meant
+        lists[name] = list(map(renamer(judgments.get(name, {})), run.documents(query, depth)))
+    return run_of(lists)

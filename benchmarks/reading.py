@@ -16,6 +16,7 @@ from bot.cards.table import card_for
 from bot.commands.inputs import Lists, Queries
 from bot.commands.parse import parse
 from bot.commands.requests import Record
+from bot.metrics.text import QueryText
 from bot.results.asker import TERMINAL, Asker
 from bot.results.suites import Role
 from bot.settings import Settings
@@ -71,8 +72,16 @@ def fill(service):
 
 
 def nightly_runs(service):
-    """100 results for each query. The labels change on night 20, and 60 queries break on 28."""
+    """100 results for each query, in 50 slices, with 5 variants. The labels change on night 20,
+    and 60 queries break on 28."""
     chance = random.Random(0)
+    texts = tuple(
+        (
+            f"q{n}",
+            QueryText(" ".join(f"w{chance.randrange(500)}" for _ in range(8)), (f"s{n // 20}",)),
+        )
+        for n in range(1_000)
+    )
     for night in range(1, 31):
         lists = []
         for query in range(1_000):
@@ -81,7 +90,11 @@ def nightly_runs(service):
             found = found[:1] if night >= 28 and query < 60 else found
             ranked = (*found, *(f"x{query}-{n}" for n in range(100 - len(found))))
             lists.append((f"q{query}", Lists(ranked, tuple((name, 1.0) for name in relevant))))
-        service.answer(Record("nightly", Queries(tuple(lists))), TERMINAL)
+        service.answer(Record("nightly", Queries(tuple(lists), texts)), TERMINAL)
+        if night % 6 == 0:
+            service.answer(
+                Record("nightly", Queries(tuple(lists)), tag=f"variant{night}"), TERMINAL
+            )
 
 
 def plain_join(service):
@@ -100,7 +113,7 @@ def main():
             fill(service)
             nightly_runs(service)
             assert "100,000 evaluations" in str(ask(service, "trend suite0 all"))
-            assert "dropped" in ask(service, "why nightly").headline
+            assert "fell" in ask(service, "why nightly").headline
             for text, target in {
                 "trend suite0 30d": 50,
                 "history suite0": 50,
@@ -121,13 +134,22 @@ def main():
                 p95(timings(partial(plain_join, service), 10)),
                 "ms",
             )
-            relabelled = f"compare {SUITES * EACH + 19} {SUITES * EACH + 30}"
+            relabelled = f"compare {SUITES * EACH + 22} {SUITES * EACH + 34}"
+            newest = SUITES * EACH + 34
             for text in (
                 "compare nightly",
                 relabelled,
                 "why nightly",
                 "judge nightly",
                 "trend nightly rescore=yes",
+                "trend nightly slice=s1",
+                "why nightly slice=s1",
+                f"show {newest}",
+                f"queries {newest} sort=change",
+                f"curve {newest}",
+                f"gate {newest} max_drop=0.02",
+                "inspect nightly query=q7",
+                "leaderboard nightly",
             ):
                 report.figure(
                     f"{name}: {text}, p95",

@@ -3,7 +3,16 @@
 from models.base import Base
 from models.delivery import AlertRow, DraftRow, JobRow, ReceiptRow, WatchRow, WorkspaceRow
 from models.evaluations import BlobRow, EvaluationRow, ScoreRow, SeriesRow
-from models.suites import WORKSPACE, ChangeRow, GradeRow, JudgmentsRow, SuiteRow, TokenRow
+from models.suites import (
+    WORKSPACE,
+    ChangeRow,
+    DocumentTextRow,
+    GradeRow,
+    JudgmentsRow,
+    QueryTextRow,
+    SuiteRow,
+    TokenRow,
+)
 
 __all__ = [
     "WORKSPACE",
@@ -11,11 +20,13 @@ __all__ = [
     "Base",
     "BlobRow",
     "ChangeRow",
+    "DocumentTextRow",
     "DraftRow",
     "EvaluationRow",
     "GradeRow",
     "JobRow",
     "JudgmentsRow",
+    "QueryTextRow",
     "ReceiptRow",
     "ScoreRow",
     "SeriesRow",

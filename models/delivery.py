@@ -66,6 +66,9 @@ class WatchRow(Base):
     channel: Mapped[str]
     every: Mapped[bool]
     floors: Mapped[dict[str, Any]]
+    ceilings: Mapped[dict[str, Any] | None]
+    slice: Mapped[str | None]
+    """If set, its floors are of this slice, and it hears of no other slice's drop."""
     mentions: Mapped[list[str] | None]
     """The Slack IDs of the people and groups that an alert mentions."""
     at: Mapped[dt.datetime]

@@ -3,6 +3,7 @@
 import datetime as dt
 import sqlite3
 import time
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -92,6 +93,23 @@ def _insert_if_new(dialect: str, table: type[Base]) -> sa.Insert:
         import_module(f"sqlalchemy.dialects.{dialect}").insert(table).on_conflict_do_nothing()
     )
     return statement.execution_options(preserve_rowcount=True)
+
+
+def fill_in(
+    session: Session, table: type[Base], rows: Sequence[Mapping[str, object]], overwrite: bool
+) -> None:
+    """Inserts rows, or joins them to those with the same key. A null never replaces a value."""
+    connection, columns = session.connection(), sa.inspect(table).columns
+    statement = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+    merged = {
+        each.name: sa.func.coalesce(
+            *(statement.excluded[each.name], each)[:: 1 if overwrite else -1]
+        )
+        for each in columns
+        if not each.primary_key
+    }
+    key = [each for each in columns if each.primary_key]
+    connection.execute(statement.on_conflict_do_update(index_elements=key, set_=merged), rows)
 
 
 def database_time(session: Session) -> dt.datetime:

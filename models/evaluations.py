@@ -86,6 +86,8 @@ class EvaluationRow(Base):
 
     # What was measured never changes. The columns below say how it stands among the others.
     drift: Mapped[dict[str, Any]] = mapped_column("standing")
+    slice_drop: Mapped[dict[str, Any] | None]
+    """The drop of one slice that it is part of."""
     repeated: Mapped[bool] = mapped_column(server_default=false())
     """It has the day, the scores and the status of the one before, so drift passes over it."""
     shift_from: Mapped[int | None]

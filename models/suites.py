@@ -81,6 +81,26 @@ class GradeRow(Base):
     """The version of the judgments that it joined."""
 
 
+class QueryTextRow(Base):
+    __tablename__ = "query_texts"
+
+    suite_id: Mapped[SuiteId] = mapped_column(primary_key=True)
+    query: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str | None]
+    slices: Mapped[str | None]
+    """Their names, with a tab between each two."""
+
+
+class DocumentTextRow(Base):
+    __tablename__ = "document_texts"
+
+    suite_id: Mapped[SuiteId] = mapped_column(primary_key=True)
+    document: Mapped[str] = mapped_column(primary_key=True)
+    title: Mapped[str | None]
+    snippet: Mapped[str | None]
+    link: Mapped[str | None]
+
+
 class TokenRow(Base):
     __tablename__ = "tokens"
     __table_args__ = (NEVER_REUSE_IDS,)

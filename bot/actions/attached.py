@@ -9,17 +9,19 @@ from pathlib import PurePath
 
 from sqlalchemy import select
 
+from bot.actions.describe import describe
 from bot.actions.judgments import judgments
 from bot.actions.record import record
 from bot.commands.inputs import Attached, File, FileKind, Input, PredictionsFile, RunFiles
 from bot.commands.limits import LONGEST_NAME
 from bot.commands.recording import checked_record
-from bot.commands.requests import UNTAGGED, ListJudgments, Record, ScoreAttached
+from bot.commands.requests import UNTAGGED, Describe, ListJudgments, Record, ScoreAttached
 from bot.commands.write import choice
 from bot.errors import Question, Refusal, Unavailable
 from bot.phrases import clipped, listed
 from bot.results.evaluation import Evaluation
 from bot.results.judgments import Versions
+from bot.results.notice import Notice
 from bot.results.variants import Variants
 from bot.scoring.evaluate import NoJudgments
 from bot.scoring.loading import hints_of
@@ -29,19 +31,32 @@ from bot.store.receipts import Receipt
 from models import JudgmentsRow, SuiteRow
 
 _MOST_CHOICES = 12
+_ONE_EACH = (FileKind.JUDGMENTS, FileKind.QUERIES, FileKind.DOCUMENTS)
 
 
-def score_attached(request: ScoreAttached, context: Context) -> Evaluation | Versions | Variants:
+def score_attached(
+    request: ScoreAttached, context: Context
+) -> Evaluation | Versions | Variants | Notice:
     template = request.record
     assert isinstance(template.input, Attached)
     files = template.input.files
     kinds = dict(zip(files, _kinds(request, files, context), strict=True))
-    given = next((file for file in files if kinds[file] == FileKind.JUDGMENTS), None)
+    given, queries, documents = (
+        next((file for file in files if kinds[file] == kind), None) for kind in _ONE_EACH
+    )
     inputs: dict[File, Input] = {
-        file: RunFiles(file, given) if kind == FileKind.RUN else PredictionsFile(file)
+        file: RunFiles(file, given, queries, documents)
+        if kind == FileKind.RUN
+        else PredictionsFile(file)
         for file, kind in kinds.items()
-        if file != given
+        if kind not in _ONE_EACH
     }
+    if not inputs and (queries or documents):
+        notice = describe(
+            Describe(template.suite, queries, documents, template.columns, template.new), context
+        )
+        if given is None:
+            return notice
     if not inputs:
         saved = judgments(
             ListJudgments(
@@ -82,30 +97,30 @@ def _kinds(request: ScoreAttached, files: Sequence[File], context: Context) -> S
     if len(readings) == 1:
         return readings[0]
 
+    doubtful = [place for place in range(len(files)) if len({each[place] for each in readings}) > 1]
+
     def label(kinds: Sequence[str]) -> str:
-        pairs = zip(files, kinds, strict=True)
-        named = [clipped(file.name, 40) for file, kind in pairs if kind == FileKind.JUDGMENTS]
-        return (
-            f"{named[0]} is the judgments"
-            if named
-            else "Predictions"
-            if FileKind.PREDICTIONS in kinds
-            else "A run"
-            if len(files) == 1
-            else "All are runs"
-        )
+        named = [
+            f"{clipped(files[p].name, 40)} is the {kinds[p]}"
+            for p in doubtful
+            if kinds[p] != FileKind.RUN
+        ]
+        return ", ".join(named) or ("A run" if len(doubtful) == 1 else "All are runs")
 
     raise Question(
-        f"I can't tell whether {listed([file.name for file in files])} holds a run (what a system "
-        "found) or judgments (what is relevant).",
-        [choice(label(kinds), request, kinds=tuple(map(str, kinds))) for kinds in readings],
+        f"I can't tell what {listed([files[place].name for place in doubtful])} holds. A run is "
+        "what a system found, and judgments say what is relevant.",
+        [
+            choice(label(kinds), request, kinds=tuple(map(str, kinds)))
+            for kinds in readings[:_MOST_CHOICES]
+        ],
     )
 
 
 def _go_together(kinds: Sequence[str]) -> bool:
     if FileKind.PREDICTIONS in kinds:
         return len(set(kinds)) == 1
-    return kinds.count(FileKind.JUDGMENTS) <= 1
+    return all(kinds.count(kind) <= 1 for kind in _ONE_EACH)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from bot.results.compare import Comparison
 from bot.store.access import find_evaluation, find_suite
 from bot.store.context import Context
 from bot.store.references import baseline_for, newest_in, one_before
+from bot.store.rescoring import find_slice
 
 
 def compare(request: Compare, context: Context) -> Comparison:
@@ -26,5 +27,12 @@ def compare(request: Compare, context: Context) -> Comparison:
                 f"Nothing before #{newer.id} has the same kind of input, k and level.",
                 "compare 56 57",
             )
-        found = comparison(session, context, older, newer, request.measures or None)
+        found = comparison(
+            session,
+            context,
+            older,
+            newer,
+            request.measures or None,
+            within=find_slice(session, newer, request.slice),
+        )
         return replace(found, against_baseline=baseline is not None)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from bot.commands.requests import AUTOMATIC, Configure
+from bot.commands.requests import AUTOMATIC, NO_CHUNKS, Configure
 from bot.commands.write import option_values
 from bot.errors import Refusal
 from bot.metrics.measures import measure
@@ -20,7 +20,7 @@ from models import SuiteRow
 
 
 def configure(request: Configure, context: Context) -> Configuration:
-    if (request.measures, request.k, request.level, request.series) == (None,) * 4:
+    if (request.measures, request.k, request.level, request.series, request.chunks) == (None,) * 5:
         with context.database.reading() as session:
             suite = find_suite(session, context.asker, request)
             return _configuration(session, context, suite, changed=False)
@@ -31,6 +31,13 @@ def configure(request: Configure, context: Context) -> Configuration:
             suite.configured_at = context.now
         if request.k is not None or request.level is not None:
             _set_depth(session, suite, request)
+        if request.chunks:
+            usual = remembered(suite).get(Kind.RUN, Conventions())
+            remember(
+                suite,
+                Kind.RUN,
+                replace(usual, chunks=None if request.chunks == NO_CHUNKS else request.chunks),
+            )
         if request.series == AUTOMATIC:
             suite.pinned = False
         elif request.series:
@@ -65,6 +72,8 @@ def _set_measures(session: Session, suite: SuiteRow, names: tuple[str, ...]) -> 
 def _fits(name: str, kind: Kind) -> bool:
     if kind is Kind.RUN:
         return not measure(name).needs_tn
+    if measure(name).is_own:
+        return False
     return kind is Kind.TYPED or name == "AP" or not measure(name).family.ranked
 
 

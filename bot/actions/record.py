@@ -6,17 +6,21 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.actions.hints import hints_for
+from bot.actions.describe import describe
+from bot.actions.hints import hints_for, usual_for
 from bot.actions.prepare import Prepared, prepare, preview
 from bot.alerts.coverage import lost_queries
 from bot.alerts.decide import NEWS_FOR, announce
-from bot.commands.requests import Record
+from bot.commands.inputs import RunFiles
+from bot.commands.requests import Describe, Record
 from bot.errors import InDoubt, Repeated, Unavailable
 from bot.metrics.predictions import Predictions
+from bot.metrics.text import Texts
 from bot.results.evaluation import Evaluation, Saving
 from bot.results.scores import Kind
 from bot.scoring.evaluate import unstored
-from bot.scoring.loading import JudgedRun, Loaded, load, needs_judgments
+from bot.scoring.loading import JudgedRun, Loaded, asking, load, needs_judgments
+from bot.scoring.slices import slice_scores
 from bot.store import blobs, versions
 from bot.store.access import (
     described,
@@ -30,6 +34,7 @@ from bot.store.context import Context
 from bot.store.conventions import remember
 from bot.store.drift import add_assessed
 from bot.store.main_series import is_experiment, main_series, settle_main
+from bot.store.references import reference_of_variant
 from bot.store.rows import drift_of, evaluation_of, new_row, onset_time
 from bot.store.series import (
     LIVE,
@@ -38,6 +43,7 @@ from bot.store.series import (
     open_series,
     series_of,
 )
+from bot.store.texts import save_documents, save_queries, slices_of
 from models import EvaluationRow, JudgmentsRow, SuiteRow
 
 
@@ -46,7 +52,17 @@ def record(request: Record, context: Context, on_trial: bool = False) -> Evaluat
 
     A gate's evaluation is `on_trial`: if it has a tag, it never becomes the main series.
     """
-    loaded = load(request, context.reader, hints_for(request, context))
+    loaded = load(request, context.reader, hints_for(request, context), usual_for(request, context))
+    given = request.input
+    if isinstance(given, RunFiles) and (given.queries or given.documents) and request.save:
+        with asking(request):
+            describe(
+                Describe(
+                    request.suite, given.queries, given.documents, request.columns, request.new
+                ),
+                context,
+                loaded.readings,
+            )
     try:
         evaluation = (
             _save(request, context, loaded, on_trial)
@@ -74,7 +90,17 @@ def _save(request: Record, context: Context, loaded: Loaded, on_trial: bool) -> 
             return _first_time(session, context)
         suite = open_suite(session, context.asker, request)
         prepared = prepared or prepare(session, request, context, loaded, suite)
-        return _store(session, request, context, suite, prepared, on_trial)
+        # An experiment adds text and slices, and changes none.
+        overwrite = bool(loaded.texts != Texts() and not is_experiment(session, suite, request.tag))
+        save_queries(session, suite.id, loaded.texts, overwrite)
+        evaluation = _store(session, request, context, suite, prepared, on_trial)
+    try:
+        save_documents(context.database, suite.id, loaded.texts, overwrite)
+    except Unavailable:
+        return evaluation.warned(
+            "Its documents' titles could not be kept. Send them with describe."
+        )
+    return evaluation
 
 
 def _store(
@@ -135,6 +161,12 @@ def _store(
         begins_suite=is_first,
         outside=None if main is series else series_of(main),
         request=None,
+        reference=reference_of_variant(session, row, main),
+        slices=slice_scores(
+            evaluation.scores,
+            evaluation.query_scores,
+            slices_of(session, suite.id) if row.query_scores else {},
+        ),
     )
 
 

@@ -9,15 +9,20 @@ from bot.actions.attached import score_attached
 from bot.actions.baseline import baseline
 from bot.actions.compare import compare
 from bot.actions.configure import configure
+from bot.actions.curve import curve
 from bot.actions.delete import delete_evaluation, restore
+from bot.actions.describe import describe
 from bot.actions.export import export
 from bot.actions.gate import gate
 from bot.actions.help import help_on
 from bot.actions.history import history
+from bot.actions.inspect import inspect
 from bot.actions.judge import grade, judge, relabel
 from bot.actions.judgments import adopt, judgments
+from bot.actions.leaderboard import leaderboard
 from bot.actions.note import add_note
 from bot.actions.overview import suites
+from bot.actions.own_scores import check_names
 from bot.actions.publish import publish, unpublish
 from bot.actions.queries import queries
 from bot.actions.record import record
@@ -49,6 +54,7 @@ def answer(request: Request[R], context: Context) -> R:
     action, roles = ACTIONS[type(request)]
     if context.asker.role not in roles:
         raise _refusal(request.verb_name(), context.asker.role, roles)
+    check_names(request, context)
     result: R = action(request, replace(context, per_query=request.display.per_query))
     return result
 
@@ -71,6 +77,10 @@ ACTIONS: dict[type[Request[Any]], tuple[Callable[[Any, Context], Any], frozenset
         (verbs.Trend.answered_by(trend), ANYONE),
         (verbs.Compare.answered_by(compare), ANYONE),
         (verbs.Why.answered_by(why), ANYONE),
+        (verbs.Inspect.answered_by(inspect), ANYONE),
+        (verbs.Leaderboard.answered_by(leaderboard), ANYONE),
+        (verbs.Curve.answered_by(curve), ANYONE),
+        (verbs.Describe.answered_by(describe), ANYONE),
         (verbs.Gate.answered_by(gate), ANYONE),
         (verbs.ListJudgments.answered_by(judgments), ANYONE),
         (verbs.Help.answered_by(help_on), ANYONE),

@@ -13,13 +13,14 @@ from sqlalchemy.orm import Session
 from bot.commands.requests import Period, Trend
 from bot.errors import Refusal, TooLarge
 from bot.results.scores import HEADLINE_MEASURES
+from bot.results.slices import Slice
 from bot.results.trend import Line, Point, Summary, TrendLines
 from bot.scoring.evaluate import moment
 from bot.store import periods
 from bot.store.access import described, find_suite
 from bot.store.context import Context
 from bot.store.main_series import choose
-from bot.store.rescoring import scores_under
+from bot.store.rescoring import find_slice, scores_under
 from bot.store.rows import drift_of, evaluations_of, scores_of
 from bot.store.series import (
     ALWAYS_SCORED,
@@ -68,6 +69,7 @@ def trend(request: Trend, context: Context) -> TrendLines:
         newest = [session.scalars(newest_first(series.id).limit(1)).one() for series in shown]
         names = request.measures or _usual_measures(newest[0])
         today = newest_version(session, suite) if request.rescore else None
+        within = find_slice(session, newest[0], request.slice)
         readers = [
             _Reader(
                 session,
@@ -76,14 +78,15 @@ def trend(request: Trend, context: Context) -> TrendLines:
                 names,
                 start,
                 end,
-                request.rescore,
+                request.rescore or within is not None,
                 today.id if today else None,
+                within,
             )
             for series in shown
         ]
         by, coarsened_from, points = _points(readers, request.by, request.display.most_points)
         lines = tuple(
-            Line(series_of(series), tuple(each), last if last.at < end else None)
+            Line(series_of(series), tuple(each), last if last.at < end and not within else None)
             for series, each, last in zip(
                 shown, points, evaluations_of(session, context, newest), strict=True
             )
@@ -141,6 +144,7 @@ class _Reader:
     end: dt.datetime
     rescore: bool
     version_id: int | None
+    within: Slice | None
 
     def singles(self, most: int = MOST_SINGLE_POINTS) -> list[Point] | None:
         """A point for each evaluation, unless there are too many."""
@@ -208,7 +212,8 @@ class _Reader:
     def _from_rescored(self) -> Callable[[dt.datetime, dt.datetime], Point]:
         if (singles := self.singles(MOST_RESCORED)) is None:
             raise TooLarge(
-                f"At most {MOST_RESCORED} evaluations can be rescored at once. Narrow the window.",
+                f"At most {MOST_RESCORED} evaluations can be rescored or sliced at once. Narrow "
+                "the window.",
                 "trend search 30d rescore=yes",
             )
 
@@ -226,7 +231,9 @@ class _Reader:
 
     def _single(self, row: EvaluationRow) -> Point:
         if self.rescore:
-            scores = scores_under(self.session, row, self.version_id, self.names)
+            scores = scores_under(
+                self.session, row, self.version_id or row.judgments_id, self.names, self.within
+            )
         else:
             scores = scores_of(self.session, row)
         values = {name: scores.measures.get(name) for name in self.names}
@@ -234,7 +241,7 @@ class _Reader:
         intervals = {
             name: scores.intervals[name] for name in self.names if name in scores.intervals
         }
-        relabelled = row.shift_from is not None and not self.rescore
+        relabelled = row.shift_from is not None and not self.version_id
         return Point(self.context.local(row.at), 1, measures, row.id, intervals, relabelled)
 
     def _within(self) -> ColumnElement[bool]:

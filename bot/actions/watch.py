@@ -12,6 +12,9 @@ from bot.results.notice import Notice
 from bot.results.watch import Watching
 from bot.store.access import described, find_suite, note_change, open_suite, visible
 from bot.store.context import Context
+from bot.store.main_series import main_series
+from bot.store.rescoring import find_slice
+from bot.store.series import newest_first
 from models import AlertRow, SuiteRow, WatchRow
 
 
@@ -29,7 +32,15 @@ def watch(request: Watch, context: Context) -> Watching:
             suite_id=suite.id, channel=channel, at=context.now
         )
         row.every, row.floors, row.author = request.every, dict(request.min), context.asker.name
-        row.mentions = list(request.mention)
+        row.mentions, row.ceilings, row.slice = (
+            list(request.mention),
+            dict(request.max),
+            request.slice,
+        )
+        if request.slice and (main := main_series(session, suite)):
+            find_slice(
+                session, session.scalars(newest_first(main.id).limit(1)).one(), request.slice
+            )
         session.add(row)
         note_change(session, context, suite, "had a channel watch it")
         session.flush()
@@ -58,7 +69,14 @@ def unwatch(request: Unwatch, context: Context) -> Notice:
         session.delete(row)
         note_change(session, context, suite, "stopped a channel watching it")
     floors, mentions = tuple(row.floors.items()), tuple(row.mentions or ())
-    undo = Watch(described(suite, context.asker).address, row.every, floors, mentions)
+    undo = Watch(
+        described(suite, context.asker).address,
+        row.every,
+        floors,
+        mentions,
+        max=tuple((row.ceilings or {}).items()),
+        slice=row.slice,
+    )
     return Notice("unwatched", f"This channel no longer watches {suite.name}.", undo=undo)
 
 

@@ -25,6 +25,6 @@ def why(request: Why, context: Context) -> Explanation:
             series: session.scalars(newest_first(series.id).limit(1)).one()
             for series in (chosen, *every[:_SERIES_CHECKED])
         }
-        found = explain(session, context, newest.pop(chosen))
+        found = explain(session, context, newest.pop(chosen), request.slice)
         others = tuple(series_of(each) for each, row in newest.items() if drift_of(row).alarming)
         return replace(found, also_alarming=others)

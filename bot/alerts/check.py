@@ -5,10 +5,9 @@ from enum import Enum, auto
 
 from sqlalchemy.orm import Session
 
-from bot.analysis.floors import under
+from bot.analysis.floors import against_limits, past_limits
 from bot.metrics.drift import DriftStatus, State
 from bot.store.main_series import is_aside, main_series
-from bot.store.rescoring import value_of
 from bot.store.rows import drift_of
 from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
@@ -33,19 +32,30 @@ def check(session: Session, row: EvaluationRow, watch: WatchRow, alert: AlertRow
     """An open `alert` follows its series, whether or not that is still the main one."""
     series, drift = session.get_one(SeriesRow, row.series_id), drift_of(row)
     followed = alert is not None or _stands_for_the_suite(session, series)
-    floors = watch.floors if followed else {}
-    below = under(session, row, floors)
-    is_down = drift.alarming and (followed or _has_its_own_history(series))
+    below = past_limits(session, row, [watch] if followed else [])
+    is_down = _is_down(drift, watch) and (followed or _has_its_own_history(series))
     if below or (is_down and not _lacks_what_dropped(row, drift)):
         return Finding(Health.BAD, below)
     if (
         is_down
         or drift.unconfirmed
-        or any(value_of(session, row, name) is None for name in floors)
+        or (
+            followed
+            and any(value is None for _, value, _, _ in against_limits(session, row, watch))
+        )
         or _lost_its_past(session, drift, alert)
     ):
         return Finding(Health.UNKNOWN, below)
     return Finding(Health.FINE, below)
+
+
+def _is_down(drift: DriftStatus, watch: WatchRow) -> bool:
+    """A watch on one slice hears of every drop but those that are known to be another slice's."""
+    is_anothers = (
+        None not in (watch.slice, drift.slice)
+        and str(drift.slice).casefold() != str(watch.slice).casefold()
+    )
+    return drift.alarming and not is_anothers
 
 
 def _stands_for_the_suite(session: Session, series: SeriesRow) -> bool:
@@ -61,7 +71,7 @@ def _has_its_own_history(series: SeriesRow) -> bool:
 
 
 def _lacks_what_dropped(row: EvaluationRow, drift: DriftStatus) -> bool:
-    if drift.state is not State.DROPPED or drift.episode is None:
+    if drift.state is not State.DROPPED or drift.episode is None or drift.episode.slice:
         return False
     return row.measures.get(drift.episode.measure) is None
 

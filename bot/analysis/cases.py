@@ -1,5 +1,6 @@
 """Pairing two evaluations case by case, and naming the cases that got worse and better."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -8,13 +9,17 @@ from sqlalchemy.orm import Session
 
 from bot.analysis.documents import query_change
 from bot.metrics import significance
+from bot.metrics.intervals import known
+from bot.metrics.measures import measure
 from bot.metrics.ranking import Judgments
 from bot.metrics.significance import ROUNDING, Test
-from bot.results.cases import Cases, QueryChange
+from bot.results.cases import CaseChange, Cases, QueryChange
 from bot.results.scores import Conventions
+from bot.results.slices import Slice
 from bot.scoring.items import ItemPairs, pair_items
 from bot.store.rescoring import Pairing, items_of, pair, same_judgments
 from bot.store.rows import scores_of, stored_query_scores
+from bot.store.texts import in_words
 from bot.store.versions import judgments_in
 from models import EvaluationRow
 
@@ -32,13 +37,23 @@ class QueryPairs:
     relabelled: bool
 
     def changes(self, name: str) -> list[float]:
-        return self.pairing.changes(name)
+        return known(self.pairing.changes(name))
+
+    def levels(self, name: str) -> dict[str, tuple[float, float]]:
+        before, after = self.pairing.before, self.pairing.after
+        levels = {
+            after.queries[j]: (before.values[name][i], after.values[name][j])
+            for i, j in self.pairing.shared
+        }
+        return {query: level for query, level in levels.items() if not math.isnan(sum(level))}
 
     def tests(self, names: Sequence[str]) -> dict[str, Test]:
         return {name: test for name in names if (test := significance.paired(self.changes(name)))}
 
     def standings(self, by: str) -> list[float]:
-        return self.changes(by)
+        return [
+            0 if math.isnan(each) else each * measure(by).sign for each in self.pairing.changes(by)
+        ]
 
     def case(self, place: int, by: str) -> QueryChange:
         (i, j), before, after = self.pairing.shared[place], self.pairing.before, self.pairing.after
@@ -60,22 +75,24 @@ def pair_cases(
     newer: EvaluationRow,
     names: Sequence[str],
     under: int | None = None,
+    within: Slice | None = None,
 ) -> Pairs | None:
     """Runs are paired under the newer one's judgments, or `under`. None if no case is shared."""
     scores = scores_of(session, newer)
     if not scores.run:
-        old, new = items_of(session, older), items_of(session, newer)
+        old, new = items_of(session, older, within), items_of(session, newer, within)
         return pair_items(old, new) if old and new else None
     version = under or newer.judgments_id or 0
-    pairing = pair(session, older, newer, names, under=version)
+    pairing = pair(session, older, newer, names, under=version, within=within)
     covered = (stored_query_scores(session, older) or pairing.before).covered()
+    covered &= within.queries if within else covered
     relabelled = not same_judgments(session, older.judgments_id, version)
     return QueryPairs(
         pairing, judgments_in(session, version), scores.conventions, covered, relabelled
     )
 
 
-def losers_and_gainers(pairs: Pairs, by: str) -> Cases:
+def losers_and_gainers(session: Session, suite_id: int, pairs: Pairs, by: str) -> Cases:
     are_queries, standings = isinstance(pairs, QueryPairs), pairs.standings(by)
     kept = _QUERIES_KEPT if are_queries else _ITEMS_KEPT
     moved = sorted(
@@ -84,14 +101,20 @@ def losers_and_gainers(pairs: Pairs, by: str) -> Cases:
     worse = [place for change, place in moved if change < 0]
     better = [place for change, place in reversed(moved) if change > 0]
     only_before, only_after = pairs.unshared()
+
+    def cases(places: Sequence[int]) -> tuple[CaseChange, ...]:
+        if isinstance(pairs, QueryPairs):
+            return in_words(session, suite_id, [pairs.case(place, by) for place in places[:kept]])
+        return tuple(pairs.case(place, by) for place in places[:kept])
+
     return Cases(
         are_queries,
         len(standings),
         by,
         len(worse),
         len(better),
-        tuple(pairs.case(place, by) for place in worse[:kept]),
-        tuple(pairs.case(place, by) for place in better[:kept]),
+        cases(worse),
+        cases(better),
         tuple(sorted(only_before)),
         tuple(sorted(only_after)),
     )

@@ -7,9 +7,14 @@ from statistics import fmean
 from sqlalchemy.orm import Session
 
 from bot.analysis.cases import Pairs, QueryPairs, losers_and_gainers, pair_cases
+from bot.analysis.causes import causes_in_classes, causes_in_queries
 from bot.metrics import significance
-from bot.metrics.significance import ROUNDING, Verdict
+from bot.metrics.intervals import mean_of
+from bot.metrics.measures import measure
+from bot.metrics.significance import ROUNDING, Test, Verdict
 from bot.results.compare import Comparison, MeasureChange
+from bot.results.scores import Scores
+from bot.results.slices import Causes, Slice
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
 from bot.store.rescoring import same_judgments, scores_under
@@ -24,6 +29,7 @@ def comparison(
     newer: EvaluationRow,
     asked: tuple[str, ...] | None,
     under: int | None = None,
+    within: Slice | None = None,
 ) -> Comparison:
     """Both are scored under the newer one's judgments, or `under`."""
     before, after = evaluations_of(session, context, [older, newer])
@@ -34,11 +40,13 @@ def comparison(
         return Comparison(before, after, Verdict.NOT_COMPARABLE)
     deciding = asked or deciding_measures(session, newer)
     defined = (name for name, value in after.scores.measures.items() if value is not None)
+    if within and after.scores.several_classes and not asked:
+        deciding = tuple(name for name in deciding if name != "accuracy") or deciding
     names = list(dict.fromkeys(asked or (*deciding, *defined)))
-    if pairs := pair_cases(session, older, newer, names, under):
-        changes, relabelled = _paired(session, older, newer, pairs, names), pairs.relabelled
+    if pairs := pair_cases(session, older, newer, names, under, within):
+        changes, relabelled = _paired(session, older, newer, pairs, names, within), pairs.relabelled
     else:
-        changes = _independent(session, older, newer, names)
+        changes = _independent(session, older, newer, names, within)
         relabelled = not same_judgments(session, older.judgments_id, newer.judgments_id)
     tests = {name: test for name in deciding if (test := changes[name].test)}
     verdict = significance.verdict(tests, untested=len(deciding) - len(tests))
@@ -47,7 +55,7 @@ def comparison(
     unsettled = [test.needed(len(tests)) for test in tests.values() if not test.negligible]
     moved = significance.moved(tests)
     # What got worse is the news, even where something else got better more surely.
-    falls = [name for name in moved if tests[name].difference < 0]
+    falls = [name for name in moved if tests[name].difference * measure(name).sign < 0]
     by = min(falls or tests, key=lambda name: tests[name].p, default=deciding[0])
     return Comparison(
         before,
@@ -59,22 +67,46 @@ def comparison(
         measures=changes,
         relabelled=relabelled,
         needed=min(unsettled) if verdict is Verdict.UNCLEAR and unsettled else None,
-        cases=losers_and_gainers(pairs, by) if pairs else None,
+        cases=losers_and_gainers(session, newer.suite_id, pairs, by) if pairs else None,
+        within=within.name if within else None,
+        causes=Causes()
+        if within
+        else _causes(session, newer, before.scores, after.scores, pairs, [by, *deciding]),
     )
 
 
+def _causes(
+    session: Session,
+    row: EvaluationRow,
+    before: Scores,
+    after: Scores,
+    pairs: Pairs | None,
+    names: Sequence[str],
+) -> Causes:
+    if isinstance(pairs, QueryPairs):
+        return causes_in_queries(
+            session, row.suite_id, {name: pairs.levels(name) for name in names}
+        )
+    return causes_in_classes(before, after, pairs)
+
+
 def _paired(
-    session: Session, older: EvaluationRow, newer: EvaluationRow, pairs: Pairs, names: Sequence[str]
+    session: Session,
+    older: EvaluationRow,
+    newer: EvaluationRow,
+    pairs: Pairs,
+    names: Sequence[str],
+    within: Slice | None,
 ) -> dict[str, MeasureChange]:
     old, tests = (
-        scores_under(session, older, older.judgments_id, names).measures,
+        scores_under(session, older, older.judgments_id, names, within).measures,
         pairs.tests(names),
     )
     new: Mapping[str, float | None]
     if isinstance(pairs, QueryPairs):
-        new = {name: fmean(pairs.pairing.after.values[name]) for name in names}
+        new = {name: mean_of(pairs.pairing.after.values[name]) for name in names}
     else:
-        new = scores_under(session, newer, None, names).measures
+        new = scores_under(session, newer, None, names, within).measures
     found = {}
     for name in names:
         each, changes = (
@@ -82,7 +114,7 @@ def _paired(
             pairs.changes(name),
         )
         system = each.change
-        if pairs.relabelled and changes:
+        if (pairs.relabelled or measure(name).is_own) and changes:
             system = fmean(changes)
         elif pairs.relabelled:
             system = each.test.difference if each.test else None
@@ -96,11 +128,15 @@ def _paired(
 
 
 def _independent(
-    session: Session, older: EvaluationRow, newer: EvaluationRow, names: Sequence[str]
+    session: Session,
+    older: EvaluationRow,
+    newer: EvaluationRow,
+    names: Sequence[str],
+    within: Slice | None,
 ) -> dict[str, MeasureChange]:
-    old = scores_under(session, older, older.judgments_id, names)
-    rescored = scores_under(session, older, newer.judgments_id, names)
-    new = scores_under(session, newer, newer.judgments_id, names)
+    old = scores_under(session, older, older.judgments_id, names, within)
+    rescored = scores_under(session, older, newer.judgments_id, names, within)
+    new = scores_under(session, newer, newer.judgments_id, names, within)
     found = {}
     for name in names:
         before, between, after = (each.measures.get(name) for each in (old, rescored, new))
@@ -111,3 +147,12 @@ def _independent(
             from_judgments = between - before if older.judgments_id and newer.judgments_id else None
             found[name] = MeasureChange(before, after, after - between, from_judgments, test)
     return found
+
+
+def paired_test(
+    session: Session, older: EvaluationRow, newer: EvaluationRow, name: str, under: int | None
+) -> Test | None:
+    """Of one measure, with none of the rest of a comparison."""
+    if pairs := pair_cases(session, older, newer, [name], under):
+        return pairs.tests([name]).get(name)
+    return _independent(session, older, newer, [name], None)[name].test

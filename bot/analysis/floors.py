@@ -1,32 +1,49 @@
-"""The fixed floors that watches set."""
+"""The fixed floors and ceilings that watches set."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.errors import Refusal
 from bot.metrics.significance import ROUNDING
-from bot.store.rescoring import value_of
+from bot.store.rescoring import find_slice, value_of
 from models import EvaluationRow, WatchRow
 
 
-def floors_of(session: Session, suites: Collection[int]) -> dict[int, dict[str, float]]:
-    """For each suite, the highest floor that any watch sets on each measure."""
-    floors: dict[int, dict[str, float]] = defaultdict(dict)
-    watches = select(WatchRow.suite_id, WatchRow.floors).where(WatchRow.suite_id.in_(suites))
-    for suite, each in session.execute(watches):
-        for name, floor in each.items():
-            floors[suite][name] = max(floor, floors[suite].get(name, floor))
-    return floors
+def watches_of(session: Session, suites: Collection[int]) -> dict[int, list[WatchRow]]:
+    watches = defaultdict(list)
+    for watch in session.scalars(select(WatchRow).where(WatchRow.suite_id.in_(suites))):
+        watches[watch.suite_id].append(watch)
+    return watches
 
 
-def under(
-    session: Session, row: EvaluationRow, floors: Mapping[str, float]
+def against_limits(
+    session: Session, row: EvaluationRow, watch: WatchRow
+) -> Iterator[tuple[str, float | None, float, bool]]:
+    """For each limit: what it is of, the value if there is one, the limit, and if it is passed."""
+    for limits, side in ((watch.floors, 1), (watch.ceilings or {}, -1)):
+        for name, limit in limits.items():
+            try:
+                value = value_of(session, row, name, within=find_slice(session, row, watch.slice))
+            except Refusal:
+                value = None
+            is_past = value is not None and side * (limit - value) > ROUNDING
+            yield f"{name} in {watch.slice}" if watch.slice else name, value, limit, is_past
+
+
+def past_limits(
+    session: Session, row: EvaluationRow, watches: Iterable[WatchRow]
 ) -> dict[str, tuple[float, float]]:
-    values = {name: value_of(session, row, name) for name in floors}
+    """Of several limits on one measure, the strictest."""
+    past = [
+        (name, value or 0.0, limit)
+        for watch in watches
+        for name, value, limit, is_past in against_limits(session, row, watch)
+        if is_past
+    ]
     return {
-        name: (value, floors[name])
-        for name, value in values.items()
-        if value is not None and value < floors[name] - ROUNDING
+        name: (value, limit)
+        for name, value, limit in sorted(past, key=lambda each: abs(each[1] - each[2]))
     }

@@ -8,20 +8,24 @@ from statistics import fmean
 
 from sqlalchemy.orm import Session
 
-from bot.analysis.cases import losers_and_gainers, pair_cases
+from bot.analysis.cases import QueryPairs, losers_and_gainers, pair_cases
+from bot.analysis.causes import slice_changes
 from bot.analysis.compare import comparison
 from bot.commands.requests import Gate
 from bot.errors import Refusal
-from bot.metrics.drift import UNANSWERED, State, far_more_unanswered
+from bot.metrics.drift import UNANSWERED, DriftStatus, State, far_more_unanswered
+from bot.metrics.measures import measure
 from bot.metrics.significance import NEGLIGIBLE, ROUNDING, Verdict
 from bot.results.cases import Cases
 from bot.results.compare import Comparison
 from bot.results.gate import Check, GateResult
+from bot.results.slices import Slice
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
 from bot.store.references import baseline_for, last_sound
-from bot.store.rescoring import Purged, pair, query_scores_under, value_of
+from bot.store.rescoring import Purged, find_slice, pair, query_scores_under, value_of
 from bot.store.rows import drift_of, evaluation_of, scores_of
+from bot.store.texts import slices_of
 from models import EvaluationRow
 
 
@@ -30,7 +34,7 @@ def pass_or_fail(
 ) -> GateResult:
     """A build that removes or changes grades could hide a loss, so the suite's judge it too."""
     reference = baseline_for(session, row) or last_sound(session, row)
-    trial = _Trial(session, context, row, reference, limits)
+    trial = _Trial(session, context, row, reference, limits, find_slice(session, row, limits.slice))
     checks = list(trial.checks())
     if row.bypassed_id:
         again = replace(trial, under=row.bypassed_id)
@@ -47,6 +51,7 @@ def pass_or_fail(
         tuple(checks),
         evaluation_of(session, context, reference) if reference else None,
         trial.worst_cases(failed) if failed else None,
+        trial.comparison if isinstance(trial.comparison, Comparison) else None,
     )
 
 
@@ -57,30 +62,37 @@ class _Trial:
     row: EvaluationRow
     reference: EvaluationRow | None
     limits: Gate
+    within: Slice | None
     under: int | None = None
     """Judgments other than the evaluation's own."""
 
     def checks(self) -> Iterator[Check]:
-        yield from (self._floor(name, floor) for name, floor in self.limits.min)
+        yield from (self._limit(name, floor, is_floor=True) for name, floor in self.limits.min)
+        yield from (self._limit(name, most, is_floor=False) for name, most in self.limits.max)
         if self.row.unanswered is not None:
             yield self._soundness()
         if self.limits.max_drop is not None:
             yield from self._drops(self.limits.max_drop)
-        elif not self.limits.min:
+            yield from self._slice_drops(self.limits.max_drop)
+        elif not (self.limits.min or self.limits.max):
             yield self._on_its_merits()
+            if drift_of(self.row).state is State.LEARNING:
+                yield from self._slice_drops(NEGLIGIBLE)
 
     def worst_cases(self, failed: Sequence[Check]) -> Cases | None:
         deciding = deciding_measures(self.session, self.row)
         by = next((each.measure for each in failed if each.measure), deciding[0])
         with suppress(Refusal):
             if self.reference and (
-                pairs := pair_cases(self.session, self.reference, self.row, [by], self.under)
+                pairs := pair_cases(
+                    self.session, self.reference, self.row, [by], self.under, self.within
+                )
             ):
-                return losers_and_gainers(pairs, by)
+                return losers_and_gainers(self.session, self.row.suite_id, pairs, by)
         return None
 
     @cached_property
-    def _comparison(self) -> Comparison | str:
+    def comparison(self) -> Comparison | str:
         """Or why there is none."""
         if self.reference is None:
             return (
@@ -89,23 +101,69 @@ class _Trial:
         deciding = deciding_measures(self.session, self.row)
         try:
             return comparison(
-                self.session, self.context, self.reference, self.row, deciding, self.under
+                self.session,
+                self.context,
+                self.reference,
+                self.row,
+                deciding,
+                self.under,
+                self.within,
             )
         except Refusal as refusal:
             return str(refusal)
 
-    def _floor(self, name: str, floor: float) -> Check:
-        if (value := value_of(self.session, self.row, name, self.under)) is None:
-            return Check("min", False, f"{name} has no value here, so its floor can't be checked.")
-        passed = value >= floor - ROUNDING
-        reason = (
-            f"{name} is {value:.6g}, {'at or above' if passed else 'below'} its floor of {floor:g}."
-        )
+    def _limit(self, name: str, limit: float, is_floor: bool) -> Check:
+        option, kind = ("min", "floor") if is_floor else ("max", "ceiling")
+        what = f"{name} in {self.within.name}" if self.within else name
+        if (value := value_of(self.session, self.row, name, self.under, self.within)) is None:
+            return Check(
+                option, False, f"{what} has no value here, so its {kind} can't be checked."
+            )
+        passed = value >= limit - ROUNDING if is_floor else value <= limit + ROUNDING
+        good, bad = ("at or above", "below") if is_floor else ("at or below", "above")
+        reason = f"{what} is {value:.6g}, {good if passed else bad} its {kind} of {limit:g}."
         if not passed and self.reference:
             with_it = self.under or self.row.judgments_id
-            if (was := value_of(self.session, self.reference, name, with_it)) is not None:
+            if (
+                was := value_of(self.session, self.reference, name, with_it, self.within)
+            ) is not None:
                 reason += f" It was {was:.4g} in #{self.reference.id}."
-        return Check("min", passed, reason, name)
+        return Check(option, passed, reason, name)
+
+    def _slice_drops(self, most: float) -> Iterator[Check]:
+        """A slice fails the gate if its fall, by any measure that decides, is real and too
+        large."""
+        if (
+            isinstance(found := self.comparison, str)
+            or not found.causes.slices
+            or self.reference is None
+        ):
+            return
+        changes = list(found.causes.slices)
+        if isinstance(
+            pairs := pair_cases(self.session, self.reference, self.row, found.deciding, self.under),
+            QueryPairs,
+        ):
+            members = slices_of(self.session, self.row.suite_id)
+            changes += [
+                each
+                for name in found.deciding
+                for each in slice_changes(pairs.levels(name), members, name, len(found.deciding))
+            ]
+        fallen = {
+            each.name: each
+            for each in reversed(changes)
+            if each.worse and abs(each.change) > most + ROUNDING
+        }
+        for each in sorted(fallen.values(), key=lambda each: -abs(each.change)):
+            reason = (
+                f"In {each.name} ({each.size:,} of {each.of:,}), {each.measure} went from "
+                f"{each.before:.4g} in #{found.before.id} to {each.after:.4g}, a drop of more "
+                f"than {most:g}."
+            )
+            yield Check("slice", False, reason, each.measure)
+        if not fallen:
+            yield Check("slice", True, f"No slice clearly fell by more than {most:g}.")
 
     def _soundness(self) -> Check:
         """A build's tag starts a series of its own, so its reference must stand in for the
@@ -125,14 +183,14 @@ class _Trial:
         return Check("broken", not broken, f"It is broken: {said}" if broken else said)
 
     def _drops(self, most: float) -> Iterator[Check]:
-        if isinstance(found := self._comparison, str):
+        if isinstance(found := self.comparison, str):
             yield Check("max_drop", False, f"{found} So max_drop can't be checked.")
             return
         for name in found.deciding:
             if (change := _own_change(found, name)) is None:
                 yield Check("max_drop", False, f"{name} can't be compared with #{found.before.id}.")
             else:
-                passed = change >= -most - ROUNDING
+                passed = change * measure(name).sign >= -most - ROUNDING
                 side = "within" if passed else "a drop of more than"
                 yield Check(
                     "max_drop", passed, f"{_from_and_to(found, name)}, {side} {most:g}.", name
@@ -141,20 +199,28 @@ class _Trial:
     def _on_its_merits(self) -> Check:
         """With no limits given: its drift, or for a young series its comparison with the
         reference."""
-        drift = drift_of(self.row)
+        drift = DriftStatus() if self.within else drift_of(self.row)
         if fall := drift.unconfirmed or (drift.episode if drift.state is State.DROPPED else None):
-            now = self.row.measures.get(fall.measure)
+            now = value_of(
+                self.session,
+                self.row,
+                fall.measure,
+                within=find_slice(self.session, self.row, fall.slice),
+            )
             moved = (
                 "has no value"
                 if now is None
                 else f"went from its usual {fall.usual:.4g} to {now:.4g}"
             )
             what = "may have dropped" if drift.unconfirmed else "has dropped"
-            reason = f"Its series {what}: {fall.measure} {moved}, starting with #{fall.onset}."
+            reason = (
+                f"Its series {what}: {fall.measure}{f' in {fall.slice}' if fall.slice else ''} "
+                f"{moved}, starting with #{fall.onset}."
+            )
             return Check("drift", False, reason, fall.measure)
         if drift.state is not State.LEARNING and not self.under:
             return Check("drift", True, f"Its series is {drift.state}.")
-        if isinstance(found := self._comparison, str):
+        if isinstance(found := self.comparison, str):
             return Check(
                 "drift",
                 False,
@@ -167,7 +233,9 @@ def _by_its_verdict(found: Comparison) -> Check:
     """A fall that may be chance may also be real, so it does not pass."""
     said = f"Against #{found.before.id}, the verdict is {found.verdict}."
     changes = {
-        name: change for name in found.deciding if (change := _own_change(found, name)) is not None
+        name: change * measure(name).sign
+        for name in found.deciding
+        if (change := _own_change(found, name)) is not None
     }
     if unknown := [name for name in found.deciding if name not in changes]:
         return Check("compare", False, f"{unknown[0]} can't be compared with #{found.before.id}.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.analysis.floors import floors_of, under
+from bot.analysis.floors import past_limits, watches_of
 from bot.results.overview import SuiteSummary
 from bot.store.access import described
 from bot.store.context import Context
@@ -29,16 +29,16 @@ def summaries(session: Session, context: Context, suites: Sequence[SuiteRow]) ->
 
     rows = _newest_of_each(session, mains)
     newest = zip(rows, evaluations_of(session, context, rows), strict=True)
-    by_suite, floors = (
+    by_suite, watches = (
         {row.suite_id: (row, each) for row, each in newest},
-        floors_of(session, numbers),
+        watches_of(session, numbers),
     )
 
     def summary(suite: SuiteRow) -> SuiteSummary:
         if suite.id not in by_suite:
             return SuiteSummary(described(suite, context.asker), 0, None, {}, None)
         row, evaluation = by_suite[suite.id]
-        quiet, below = context.now - row.at, under(session, row, floors[suite.id])
+        quiet, below = context.now - row.at, past_limits(session, row, watches[suite.id])
         days = quiet.days if quiet >= WEEK else None
         return SuiteSummary(evaluation.suite, sizes[suite.id], evaluation, below, days)
 

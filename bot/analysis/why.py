@@ -1,6 +1,7 @@
 """Explaining where a series stands: since when, in which queries, and the judgments' part."""
 
 import datetime as dt
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean
@@ -8,21 +9,26 @@ from statistics import fmean
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.analysis.cases import losers_and_gainers, pair_cases
+from bot.analysis.cases import QueryPairs, losers_and_gainers, pair_cases
+from bot.analysis.causes import causes_in_classes, causes_in_queries
 from bot.analysis.documents import query_change
-from bot.analysis.floors import floors_of, under
+from bot.analysis.floors import past_limits, watches_of
+from bot.analysis.slices import narrowed
 from bot.commands.requests import Why
+from bot.errors import NotFound
 from bot.metrics.attribution import EVALUATIONS_BEFORE, EVALUATIONS_SINCE, grew, query_levels
 from bot.metrics.departure import MOST_EARLIER
 from bot.metrics.drift import State
 from bot.metrics.intervals import deviation
+from bot.metrics.measures import measure
 from bot.metrics.significance import ROUNDING
-from bot.results.cases import Cases, QueryChange
+from bot.results.cases import QueryChange
 from bot.results.overview import Below
+from bot.results.slices import Causes, Slice
 from bot.results.why import Explanation, MistakeChange
 from bot.store.context import Context
 from bot.store.main_series import main_series
-from bot.store.rescoring import Pairing, Purged, pair
+from bot.store.rescoring import Pairing, Purged, find_slice, pair, value_of
 from bot.store.rows import drift_of, evaluations_of, scores_of
 from bot.store.series import (
     LIVE,
@@ -31,15 +37,18 @@ from bot.store.series import (
     before,
     newest_first,
 )
+from bot.store.texts import in_words
 from bot.store.versions import judgments_in
 from models import EvaluationRow, SuiteRow
 
 _QUERIES_KEPT, _POINTS_KEPT = 20, 10
 
 
-def explain(session: Session, context: Context, row: EvaluationRow) -> Explanation:
+def explain(
+    session: Session, context: Context, row: EvaluationRow, of_slice: str | None = None
+) -> Explanation:
     """As things stood at this evaluation. With no drop, it is set against those before it."""
-    drift = drift_of(row)
+    drift, asked = drift_of(row), find_slice(session, row, of_slice)
     start = session.get_one(EvaluationRow, drift.onset) if drift.onset else row
     usual_rows = _usual_before(session, start)
     latest = newest_first(row.series_id).where(
@@ -48,56 +57,109 @@ def explain(session: Session, context: Context, row: EvaluationRow) -> Explanati
     since = session.scalars(latest.limit(EVALUATIONS_SINCE)).all()[::-1]
     relabellings = _relabellings(session, usual_rows[0] if usual_rows else start, row)
     newest, onset = evaluations_of(session, context, [row, start])
-
     episode = (drift.episode or drift.unconfirmed) if drift.state is not State.BROKEN else None
-    below = _under_floors(session, row)
-    deciding = (episode.measure,) if episode else (*below,) or newest.scores.deciding
-    pasts = {name: _under_newest_judgments(usual_rows, relabellings, name) for name in deciding}
-    changes = {
-        name: value - fmean(past)
-        for name, past in pasts.items()
-        if past and (value := row.measures.get(name)) is not None
-    }
-    name = min(changes, key=changes.__getitem__, default=deciding[0])
-    past, known = pasts[name], all(each.shift is not None for each in relabellings)
-    usual, system = (fmean(past), changes.get(name)) if past else (None, None)
-    noise = deviation(past) if len(past) > 2 else None
-    if episode:
-        usual, system, noise = episode.usual, episode.change, episode.noise
+    within = asked
+    with suppress(NotFound):  # The queries may have been sliced anew since it dropped.
+        within = asked or find_slice(session, row, episode.slice if episode else None)
+    below = _past_limits(session, row)
+    deciding = (
+        (episode.measure,)
+        if episode
+        else tuple(name.split()[0] for name in below) or newest.scores.deciding
+    )
+    name, usual, system, noise = _levels(session, usual_rows, relabellings, row, deciding, asked)
+    if episode and not asked:
+        usual, system, noise = (
+            episode.usual,
+            episode.change,
+            None if episode.slice else episode.noise,
+        )
     from_judgments = {
         each: sum((row.shift or {}).get(each, 0.0) for row in relabellings)
         for each in (name, *newest.scores.deciding)
     }
-    queries, total_loss = _queries(session, usual_rows[-EVALUATIONS_BEFORE:], since, name)
+    history = _QueryHistory(session, usual_rows[-EVALUATIONS_BEFORE:], since, name)
+    queries, total_loss = history.losers(within)
+    items = (
+        pair_cases(session, usual_rows[-1], row, [name], within=asked)
+        if usual_rows and newest.scores.classes
+        else None
+    )
+    causes = Causes()
+    if history.levels and not asked:
+        causes = causes_in_queries(session, row.suite_id, {name: history.levels})
+    elif usual_rows and not asked and not isinstance(items, QueryPairs):
+        causes = causes_in_classes(scores_of(session, usual_rows[-1]), newest.scores, items)
     return Explanation(
-        Why(newest.suite.address, series=row.series_id),
-        newest,
+        Why(newest.suite.address, series=row.series_id, slice=asked.name if asked else None),
+        narrowed(session, row, newest, asked),
         drift,
         onset if drift.onset else None,
         name,
         usual,
         system,
         noise,
-        from_judgments if known else None,
+        from_judgments if all(each.shift is not None for each in relabellings) else None,
         tuple(each.id for each in relabellings),
         queries,
         total_loss,
         _mistakes(usual_rows, since) if row.query_scores is None else {},
-        _items(session, usual_rows[-1], row, name)
-        if usual_rows and newest.scores.classes
-        else None,
-        _recent(session, context, row, name),
+        losers_and_gainers(session, row.suite_id, items, name) if items else None,
+        _recent(session, context, row, name, within),
         below,
+        causes,
+        usual_rows[-1].id if usual_rows else None,
+    )
+
+
+def _levels(
+    session: Session,
+    usual_rows: Sequence[EvaluationRow],
+    relabellings: Sequence[EvaluationRow],
+    row: EvaluationRow,
+    names: Sequence[str],
+    within: Slice | None,
+) -> tuple[str, float | None, float | None, float | None]:
+    """The measure that is furthest down, with its usual level, its change and its noise."""
+    if within:
+        recent = usual_rows[-EVALUATIONS_BEFORE:]
+        pasts = {
+            name: [
+                value
+                for each in recent
+                if (value := value_of(session, each, name, row.judgments_id, within)) is not None
+            ]
+            for name in names
+        }
+    else:
+        pasts = {name: _under_newest_judgments(usual_rows, relabellings, name) for name in names}
+    changes = {
+        name: value - fmean(past)
+        for name, past in pasts.items()
+        if past and (value := value_of(session, row, name, within=within)) is not None
+    }
+    name = min(changes, key=lambda each: changes[each] * measure(each).sign, default=names[0])
+    past = pasts[name]
+    return (
+        name,
+        fmean(past) if past else None,
+        changes.get(name),
+        deviation(past) if len(past) > 2 else None,
     )
 
 
 def _recent(
-    session: Session, context: Context, row: EvaluationRow, name: str
+    session: Session, context: Context, row: EvaluationRow, name: str, within: Slice | None
 ) -> tuple[tuple[int, dt.datetime, float], ...]:
     """Under the newest judgments, so that a change of labels does not look like the fall."""
     rows = session.scalars(before(row.series_id, row.at, row.id + 1).limit(_POINTS_KEPT)).all()[
         ::-1
     ]
+    if within:
+        values = ((each, value_of(session, each, name, row.judgments_id, within)) for each in rows)
+        return tuple(
+            (each.id, context.local(each.at), value) for each, value in values if value is not None
+        )
     relabellings = _relabellings(session, rows[0], row) if rows else []
     return tuple(
         (each.id, context.local(each.at), value)
@@ -106,11 +168,11 @@ def _recent(
     )
 
 
-def _under_floors(session: Session, row: EvaluationRow) -> Below:
+def _past_limits(session: Session, row: EvaluationRow) -> Below:
     main = main_series(session, session.get_one(SuiteRow, row.suite_id))
     if main is None or main.id != row.series_id:
         return {}
-    return under(session, row, floors_of(session, [row.suite_id])[row.suite_id])
+    return past_limits(session, row, watches_of(session, [row.suite_id])[row.suite_id])
 
 
 def _usual_before(session: Session, start: EvaluationRow) -> list[EvaluationRow]:
@@ -147,35 +209,57 @@ def _under_newest_judgments(
     return values
 
 
-def _queries(
-    session: Session, usual: Sequence[EvaluationRow], since: Sequence[EvaluationRow], name: str
-) -> tuple[tuple[QueryChange, ...], float]:
-    newest = since[-1]
-    if newest.query_scores is None or newest.judgments_id is None:
-        return (), 0.0
-    old, new = (_pairings(session, rows, newest, name) for rows in (usual, since))
-    if not old or not new:
-        return (), 0.0
-    before, after = (
-        [
-            {each.before.queries[i]: each.before.values[name][i] for i, _ in each.shared}
-            for each in group
-        ]
-        for group in (old, new)
-    )
-    losers = [level for level in query_levels(before, after) if level[2] - level[1] < -ROUNDING]
-    found = [
-        dict(zip(each.before.queries, each.before.found, strict=True)) for each in (*old, new[-1])
-    ]
-    judgments, conventions = (
-        judgments_in(session, newest.judgments_id),
-        scores_of(session, newest).conventions,
-    )
-    changes = []
-    for levels in losers[:_QUERIES_KEPT]:
-        *then, now = (ranks[levels[0]] for ranks in found)
-        changes.append(query_change(levels, then, now, judgments[levels[0]], name, conventions))
-    return tuple(changes), sum(now - then for _, then, now in losers)
+class _QueryHistory:
+    """Each query's mean before a change and since, under the newest judgments."""
+
+    def __init__(
+        self,
+        session: Session,
+        usual: Sequence[EvaluationRow],
+        since: Sequence[EvaluationRow],
+        name: str,
+    ) -> None:
+        self._session, self._newest, self._name = session, since[-1], name
+        self.levels: dict[str, tuple[float, float]] = {}
+        if self._newest.query_scores is None:
+            return
+        old, new = (_pairings(session, rows, self._newest, name) for rows in (usual, since))
+        if old and new:
+            before, after = (
+                [
+                    {
+                        each.before.queries[i]: value
+                        for i, _ in each.shared
+                        if not math.isnan(value := each.before.values[name][i])
+                    }
+                    for each in group
+                ]
+                for group in (old, new)
+            )
+            self.levels = {query: (then, now) for query, then, now in query_levels(before, after)}
+            self._found = [
+                dict(zip(each.before.queries, each.before.found, strict=True))
+                for each in (*old, new[-1])
+            ]
+
+    def losers(self, within: Slice | None) -> tuple[tuple[QueryChange, ...], float]:
+        """The worst, and the sum of the losses of all."""
+        session, row, sign = self._session, self._newest, measure(self._name).sign
+        losers = [
+            (query, then, now)
+            for query, (then, now) in self.levels.items()
+            if sign * (now - then) < -ROUNDING and (within is None or query in within.queries)
+        ][::sign]
+        changes = []
+        for levels in losers[:_QUERIES_KEPT]:
+            *then, now = (ranks[levels[0]] for ranks in self._found)
+            grades = judgments_in(session, row.judgments_id or 0)[levels[0]]
+            changes.append(
+                query_change(
+                    levels, then, now, grades, self._name, scores_of(session, row).conventions
+                )
+            )
+        return in_words(session, row.suite_id, changes), sum(now - then for _, then, now in losers)
 
 
 def _pairings(
@@ -186,11 +270,6 @@ def _pairings(
         with suppress(Purged):
             pairings.append(pair(session, row, newest, [name]))
     return pairings
-
-
-def _items(session: Session, sound: EvaluationRow, row: EvaluationRow, name: str) -> Cases | None:
-    pairs = pair_cases(session, sound, row, [name])
-    return losers_and_gainers(pairs, name) if pairs else None
 
 
 def _mistakes(

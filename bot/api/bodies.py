@@ -16,6 +16,7 @@ from starlette.types import Message
 
 from bot.api.schemas import EvaluationBody
 from bot.commands.inputs import File, Input
+from bot.commands.requests import GATE_LIMITS
 from bot.errors import Refusal, TooLarge
 from bot.files.source import past_bom
 from bot.phrases import clipped
@@ -80,12 +81,12 @@ async def read_form(request: Request, most_bytes: int, folder: Path) -> Body:
     body, digests = Body(), []
     try:
         async with _capped(request, most_bytes + _FORM_OVERHEAD).form(
-            max_files=3, max_fields=30
+            max_files=4, max_fields=30
         ) as form:
             once_each((name, "") for name, _ in form.multi_items())
             for place, (name, value) in enumerate(sorted(form.items())):
                 if isinstance(value, str):
-                    body.options |= {name: value} if value or name in ("min", "max_drop") else {}
+                    body.options |= {name: value} if value or name in GATE_LIMITS else {}
                     digests.append((name, value))
                 else:
                     body.files[name] = File(
@@ -95,7 +96,7 @@ async def read_form(request: Request, most_bytes: int, folder: Path) -> Body:
                         (name, await to_thread.run_sync(_keep, value, folder / str(place)))
                     )
     except (HTTPException, ValueError):
-        raise Refusal("The body is not valid multipart/form-data with at most 3 files.") from None
+        raise Refusal("The body is not valid multipart/form-data with at most 4 files.") from None
     body.fingerprint = hashlib.sha256(repr(digests).encode()).hexdigest()
     return body
 

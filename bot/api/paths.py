@@ -12,6 +12,9 @@ READS: dict[type[Request], str] = {
     requests.Trend: "/trend",
     requests.Compare: "/comparison",
     requests.Why: "/explanation",
+    requests.Inspect: "/inspection",
+    requests.Leaderboard: "/leaderboard",
+    requests.Curve: "/evaluations/{id}/curve",
     requests.Gate: "/gate",
     requests.ListJudgments: "/judgments",
 }

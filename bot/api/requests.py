@@ -1,5 +1,6 @@
 """Named values from HTTP, as the request that a typed command would have made."""
 
+import dataclasses
 from collections.abc import Collection
 from typing import Any
 
@@ -7,15 +8,15 @@ from bot.api.bodies import Body
 from bot.commands.limits import MOST_CHARACTERS
 from bot.commands.options import read_option
 from bot.commands.recording import checked_record, file_input
-from bot.commands.requests import Gate, ListJudgments, Record
+from bot.commands.requests import GATE_LIMITS, Describe, Gate, ListJudgments, Record
 from bot.commands.text import check_storable
 from bot.commands.verbs import Request
 from bot.errors import Forbidden, Refusal, TooLarge
 from bot.phrases import listed, quoted
 
 RECORD_OPTIONS = [name for name in Record.option_names() if name != "new"]
-GATE_OPTIONS = ["min", "max_drop"]
-FILE_FIELDS = ("run", "judgments", "predictions")
+GATE_OPTIONS = GATE_LIMITS
+FILE_FIELDS = ("run", "judgments", "predictions", "queries", "documents")
 
 
 def parameters_of(kind: type[Request]) -> dict[str, str]:
@@ -34,16 +35,31 @@ def reading(kind: type[Request], given: dict[str, str], suite: str) -> Request:
     values = _read({fields[name]: value for name, value in given.items() if name != "suite"})
     if "suite" in fields:
         values["suite"] = suite
+    if lacking := [
+        each.name
+        for each in dataclasses.fields(kind)
+        if each.default is dataclasses.MISSING and each.name not in values
+    ]:
+        raise Refusal(f"Give {lacking[0]}.")
     return kind(**values)
 
 
 def recording(body: Body, suite: str, gate: bool) -> Request:
+    if body.files and body.files.keys() <= {"queries", "documents"} and not gate:
+        return describing(body, suite)
     _refuse_others(body.options, RECORD_OPTIONS + (GATE_OPTIONS if gate else []), suite)
     _refuse_others(dict.fromkeys(body.files, ""), FILE_FIELDS, suite)
     values = _read({name: value for name, value in body.options.items() if name != "suite"})
     limits = {name: values.pop(name) for name in GATE_OPTIONS if name in values}
     record = checked_record(Record(suite, body.input or file_input(body.files), **values))
     return Gate(suite, record=record, **limits) if gate else record
+
+
+def describing(body: Body, suite: str) -> Request:
+    _refuse_others(body.options, ["suite", "columns"], suite)
+    _refuse_others(dict.fromkeys(body.files, ""), ["queries", "documents"], suite)
+    options = _read({name: value for name, value in body.options.items() if name != "suite"})
+    return Describe(suite, body.files.get("queries"), body.files.get("documents"), **options)
 
 
 def saving_judgments(body: Body, suite: str) -> Request:

@@ -3,15 +3,17 @@
 import re
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 from bot.commands.counts import checked
-from bot.commands.inputs import Classes, Input, Lists, Queries
-from bot.commands.limits import LARGEST_COUNT
+from bot.commands.inputs import Classes, Graded, Input, Lists, Queries
+from bot.commands.limits import LARGEST_COUNT, LONGEST_NAME, LONGEST_QUERY, MOST_MEASURES
+from bot.commands.options import read_option
+from bot.commands.requests import GATE_LIMITS
 from bot.errors import Refusal
 from bot.identifiers import CONTROL, DAMAGED, unusable
 from bot.metrics.counts import Counts
-from bot.metrics.predictions import LONGEST_TEXT
+from bot.metrics.text import LONGEST_TEXT, QueryText
 
 _UNUSABLE = re.compile(f"{DAMAGED}|{CONTROL}")
 
@@ -57,10 +59,28 @@ class _ListsBody(_Strict):
 class QueryBody(_ListsBody):
     query: Id
     retrieved: list[Id] = Field(description="Best first.")
+    text: str | None = None
+    slices: list[Id] | None = Field(None, validation_alias=AliasChoices("slices", "categories"))
+    category: Id | None = None
+    scores: dict[str, Grade | None] | None = Field(
+        None, max_length=MOST_MEASURES, description="A team's own."
+    )
+
+    def described(self) -> QueryText:
+        names = (
+            [self.category] if self.category is not None and self.slices is None else self.slices
+        )
+        slices = None if names is None else tuple(str(name)[:LONGEST_NAME] for name in names)
+        return QueryText(self.text and self.text.replace("\0", "")[:LONGEST_QUERY], slices)
+
+    def own_scores(self) -> Graded:
+        return tuple(
+            (name, value) for name, value in (self.scores or {}).items() if value is not None
+        )
 
 
 class Options(_Strict):
-    """A recording command's options, by their names. The last two are for the gate only."""
+    """A recording command's options, by their names. The last four are for the gate only."""
 
     suite: str | None = Field(None, description="If given, it must be the token's.")
     note: str | None = None
@@ -75,8 +95,11 @@ class Options(_Strict):
     level: float | None = None
     threshold: float | None = None
     match: str | None = None
+    chunks: str | None = None
     save: bool | str | None = None
     min: dict[str, float] | str | None = None
+    max: dict[str, float] | str | None = None
+    slice: str | None = None
     max_drop: float | str | None = None
 
     def as_typed(self) -> dict[str, str]:
@@ -89,7 +112,7 @@ class Options(_Strict):
                 case list():
                     typed[name] = ",".join(value) or "default"
                 # An empty limit is an unset variable in CI, and must be refused, not skipped.
-                case _ if value is not None and (value != "" or name in ("min", "max_drop")):
+                case _ if value is not None and (value != "" or name in GATE_LIMITS):
                     typed[name] = str(value)
         return typed
 
@@ -124,8 +147,16 @@ class EvaluationBody(Options, _ListsBody):
         if self.counts:
             return checked(Counts(**self.counts.model_dump()), self.total)
         if self.queries:
+            if names := {name for each in self.queries for name in each.scores or ()}:
+                read_option("scores", ",".join(sorted(names)))
             return Queries(
-                tuple((str(each.query), each.lists(each.retrieved)) for each in self.queries)
+                tuple((str(each.query), each.lists(each.retrieved)) for each in self.queries),
+                tuple(
+                    (str(each.query), text)
+                    for each in self.queries
+                    if (text := each.described()) != QueryText()
+                ),
+                tuple((str(each.query), each.own_scores()) for each in self.queries if each.scores),
             )
         if self.retrieved is not None:
             return self.lists(self.retrieved, self.total)

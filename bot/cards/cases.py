@@ -1,14 +1,18 @@
-"""The lines that name the cases which got worse and better."""
+"""The lines that name the cases which got worse and better, and where a change is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Line, Moved
+from bot.cards.card import Bold, Line, Part, Row, button
+from bot.commands.verbs import Request
 from bot.phrases import clipped, listed
-from bot.results.cases import CaseChange, Cases, ItemChange
+from bot.results.cases import CaseChange, Cases, ItemChange, QueryChange
+
+Leads = Callable[[str], Request]
+"""From a query to the request that inspects it."""
 
 
-def case_lines(changes: Sequence[CaseChange], name: str) -> Iterator[Line]:
+def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterator[Part]:
     for each in changes:
         if isinstance(each, ItemChange):
             text = f" “{clipped(each.text)}”" if each.text else ""
@@ -17,16 +21,42 @@ def case_lines(changes: Sequence[CaseChange], name: str) -> Iterator[Line]:
                 Bold(clipped(each.item)),
                 f"{text}  is {each.actual}; was called {each.before}, now {each.after}",
             )
-            continue
-        documents = {"lost": each.lost, "ranks lower": () if each.lost else each.demoted}
-        if each.change > 0:
-            documents = {"gained": each.gained}
-        what = "".join(f"; {verb} {listed(ids, 2)}" for verb, ids in documents.items() if ids)
-        levels = Moved(numbers.from_to(name, each.before, each.after), each.change > 0)
-        yield "• ", Bold(clipped(each.query)), "  ", levels, what
+        else:
+            said = (
+                f"{clipped(each.text or each.query, 70)}: "
+                f"{numbers.from_to(name, each.before, each.after)}"
+            )
+            yield Row(
+                "; ".join([said, *documents_moved(each, 1 if each.titles else 2)]),
+                button("Inspect", leads(each.query), in_terminal=True),
+            )
 
 
-def worst_cases(cases: Cases, most: int = 5) -> Iterator[Line]:
+def documents_moved(each: QueryChange, most: int) -> list[str]:
+    documents = {"lost": each.lost, "ranks lower": () if each.lost else each.demoted}
+    if each.change > 0:
+        documents = {"gained": each.gained}
+    return [f"{verb} {titled(ids, each.titles, most)}" for verb, ids in documents.items() if ids]
+
+
+def titled(ids: Sequence[str], titles: Mapping[str, str], most: int) -> str:
+    return listed(
+        [f"“{clipped(titles[name], 55)}”" if name in titles else name for name in ids], most
+    )
+
+
+def ids_behind(changes: Sequence[CaseChange]) -> Iterator[Line]:
+    """For Details."""
+    named = [
+        f"{each.query} (lost {listed(each.lost, 3)})" if each.lost else each.query
+        for each in changes
+        if isinstance(each, QueryChange) and (each.text or each.titles)
+    ]
+    if named:
+        yield (f"By ID, in the same order: {'; '.join(named)}.",)
+
+
+def worst_cases(cases: Cases, leads: Leads, most: int = 5) -> Iterator[Part]:
     if cases.losers:
         yield (Bold(f"{cases.counted(cases.worse)} got worse"),)
-        yield from case_lines(cases.losers[:most], cases.by)
+        yield from case_lines(cases.losers[:most], cases.by, leads)

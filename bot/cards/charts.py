@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.cards import dates, numbers
 from bot.cards.card import Chart
+from bot.metrics.measures import measure
 
 ONSET = "▼"
 
@@ -43,8 +44,10 @@ def line_chart(
 
 
 def by_scale(names: Sequence[str]) -> list[list[str]]:
-    """Percentages and decimals never share an axis."""
-    groups = (
-        [name for name in names if numbers.is_decimal(name) is each] for each in (False, True)
-    )
-    return [group for group in groups if group]
+    """Percentages and decimals never share an axis, and each of a team's own scores has its own."""
+    groups: dict[object, list[str]] = {False: [], True: []}
+    for name in names:
+        groups.setdefault(name if measure(name).is_own else numbers.is_decimal(name), []).append(
+            name
+        )
+    return [group for group in groups.values() if group]

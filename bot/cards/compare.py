@@ -17,15 +17,17 @@ from bot.cards.card import (
     details_button,
     share_button,
 )
-from bot.cards.cases import case_lines
+from bot.cards.cases import Leads, case_lines, ids_behind
 from bot.cards.evaluation import name_of
-from bot.commands.requests import Baseline, Compare, Judge
+from bot.cards.slices import changes_table, where_lines
+from bot.commands.requests import Baseline, Compare, Inspect, Judge
 from bot.metrics.intervals import FEWEST_QUERIES
+from bot.metrics.measures import measure
 from bot.metrics.significance import Verdict, moved
-from bot.phrases import listed
+from bot.phrases import clipped, listed
 from bot.results.compare import Comparison, MeasureChange
 
-_CASES_SHOWN, _CASES_IN_DETAIL = 3, 10
+_CASES_SHOWN, _CASES_IN_DETAIL = 3, 5
 _HEADLINES = {
     Verdict.BETTER: ("{} is better than {}", Mark.GOOD),
     Verdict.WORSE: ("{} is worse than {}", Mark.BAD),
@@ -47,19 +49,51 @@ def comparison_card(found: Comparison) -> Card:
             headline, [(f"{sorts} Both need the same kind of input, k, level and positive class.",)]
         )
 
-    body: list[Part] = [_verdict(found), *_caveats(found)]
-    if found.cases and found.verdict in (Verdict.WORSE, Verdict.MIXED):
+    headline += f" on {found.within}" if found.within else ""
+    if found.causes.worse and not _is_worse(found):
+        headline, mark = (
+            f"{headline}, but it is worse on "
+            f"{listed([each.name for each in found.causes.worse], 2)}",
+            Mark.BROKEN,
+        )
+    body: list[Part] = [
+        _verdict(found),
+        *where_lines(found.causes, after.scores.several_classes),
+        *_caveats(found),
+    ]
+    if found.cases and (_is_worse(found) or found.causes.worse):
         body.append((Bold(f"Lost most, by {found.cases.by}"),))
-        body += case_lines(found.cases.losers[:_CASES_SHOWN], found.cases.by)
-    details: list[Part] = [_table(found), *_split(found), *_cases(found), _method(found)]
-    request = Compare(after.suite.address, before.id, after.id, found.asked)
+        body += case_lines(found.cases.losers[:_CASES_SHOWN], found.cases.by, _leads(found))
+    details: list[Part] = [
+        _table(found),
+        *_split(found),
+        *changes_table(found.causes),
+        *_cases(found),
+        _method(found),
+    ]
+    request = Compare(after.suite.address, before.id, after.id, found.asked, slice=found.within)
     buttons = [replace(details_button(request), primary=True), share_button(request)]
+    buttons += [
+        button(
+            f"Only {clipped(each.name, 30)}", replace(request, slice=each.name), in_terminal=True
+        )
+        for each in found.causes.worse[:1]
+    ]
     if after.id:
         buttons.append(button(f"Make #{after.id} the baseline", Baseline(after.id), in_menu=True))
     if after.scores.run:
         buttons.append(button("Judge", Judge(request.suite), in_menu=True))
     small_print = [(f"{after.suite.title} #{after.id} against #{before.id}",)]
     return Card(headline, body, small_print, buttons, mark, details)
+
+
+def _is_worse(found: Comparison) -> bool:
+    return found.verdict in (Verdict.WORSE, Verdict.MIXED)
+
+
+def _leads(found: Comparison) -> Leads:
+    after, by = found.after, (found.cases.by,) if found.cases else None
+    return lambda query: Inspect(after.suite.address, query, found.before.id, after.id, by)
 
 
 def _names(found: Comparison) -> tuple[str, str]:
@@ -86,7 +120,10 @@ def _verdict(found: Comparison) -> Line:
         if each.after is not None and each.system is not None:
             said = numbers.movement(name, each.after - each.system, each.after)
             said = said if spans else numbers.sentence(said)
-            spans += [", ", Moved(said, each.system > 0) if name in found.moved else said]
+            spans += [
+                ", ",
+                Moved(said, each.system * measure(name).sign > 0) if name in found.moved else said,
+            ]
     if spans and cases and cases.worse + cases.better:
         spans.append(f": {cases.counted(cases.better)} gained, {cases.worse:,} lost")
     return *spans[1:], ". " if spans else "", _certainty(found)
@@ -157,10 +194,10 @@ def _split(found: Comparison) -> Iterator[Table]:
         yield Table(("Change", "= labels", "+ system"), rows, small=True)
 
 
-def _cases(found: Comparison) -> Iterator[Line]:
+def _cases(found: Comparison) -> Iterator[Part]:
     if (cases := found.cases) is None:
         return
-    shown = _CASES_SHOWN if found.verdict in (Verdict.WORSE, Verdict.MIXED) else 0
+    shown = _CASES_SHOWN if _is_worse(found) or found.causes.worse else 0
     lists = {
         "Also lost" if shown else "Lost most": cases.losers[shown:],
         "Gained most": cases.gainers,
@@ -168,7 +205,10 @@ def _cases(found: Comparison) -> Iterator[Line]:
     for title, changes in lists.items():
         if changes:
             yield (Bold(f"{title}, by {cases.by}"),)
-            yield from case_lines(changes[:_CASES_IN_DETAIL], cases.by)
+            yield from case_lines(changes[:_CASES_IN_DETAIL], cases.by, _leads(found))
+    yield from ids_behind(
+        [*cases.losers[: shown + _CASES_IN_DETAIL], *cases.gainers[:_CASES_IN_DETAIL]]
+    )
 
 
 def _method(found: Comparison) -> Line:

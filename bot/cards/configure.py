@@ -19,6 +19,10 @@ def configuration_card(found: Configuration) -> Card:
             f"scored on {depth}; a grade of {conventions.level:g} or more is relevant.",
         )
     ]
+    if conventions.chunks:
+        body.append(
+            (Bold("Chunks: "), f"a document is its chunk's ID up to the last {conventions.chunks}")
+        )
     if found.main:
         how = "pinned" if found.pinned else "chosen by use"
         body.append((Bold("It follows: "), f"{_described(found.main)}; {how}."))

@@ -38,8 +38,19 @@ def news(evaluation: Evaluation, below: Below | None = None) -> str | None:
             )
         return f"the results match none of the judged documents {when}"
     if drift and drift.episode and (drift.alarming or not below):
-        return _episode(drift.episode, evaluation.scores.measures.get(drift.episode.measure), when)
+        episode = drift.episode
+        if episode.slice and evaluation.within is None:
+            return _of_a_slice(episode, evaluation.scores.several_classes, when)
+        return _episode(episode, evaluation.scores.measures.get(episode.measure), when)
     return "; ".join(under_floors(below or {})) or None
+
+
+def _of_a_slice(episode: Episode, is_class: bool, when: str) -> str:
+    which = f"{episode.slice}'s " if is_class else f"in {episode.slice} queries, "
+    if episode.nights_back:
+        return f"{which}{episode.measure} is back up; once more, and it has recovered"
+    moved = numbers.movement(episode.measure, episode.usual, episode.usual + episode.change)
+    return f"{which}{moved} {when}"
 
 
 def _episode(episode: Episode, now: float | None, when: str) -> str:
@@ -54,10 +65,13 @@ def _episode(episode: Episode, now: float | None, when: str) -> str:
 
 
 def under_floors(below: Below) -> list[str]:
-    return [
-        f"{name} is {numbers.shown(name, value)}, under its floor of {numbers.shown(name, floor)}"
-        for name, (value, floor) in below.items()
-    ]
+    said = []
+    for what, (value, limit) in below.items():
+        name, side = what.split()[0], "under its floor" if value < limit else "over its ceiling"
+        said.append(
+            f"{what} is {numbers.shown(name, value)}, {side} of {numbers.shown(name, limit)}"
+        )
+    return said
 
 
 def doubts(evaluation: Evaluation) -> Iterator[Line]:

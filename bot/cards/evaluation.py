@@ -24,12 +24,15 @@ from bot.cards.card import (
 )
 from bot.cards.drift import doubts, mark_of, method, news
 from bot.cards.inputs import input_details, input_parts, why_missing
+from bot.cards.notice import reading_lines
+from bot.cards.slices import scores_table
 from bot.commands.inputs import Classes, Lists
 from bot.commands.requests import (
     DEFAULT_SUITE,
     Adopt,
     Compare,
     Configure,
+    Curve,
     Delete,
     ListQueries,
     OpenForm,
@@ -41,8 +44,9 @@ from bot.commands.requests import (
 from bot.commands.write import write
 from bot.metrics.counts import Counts
 from bot.metrics.drift import State
+from bot.metrics.measures import measure
 from bot.phrases import clipped, counted, quoted
-from bot.results.evaluation import Evaluation, Saving
+from bot.results.evaluation import Evaluation, Previous, Saving
 from bot.results.scores import Kind, Scores
 from bot.results.suites import Series
 
@@ -67,17 +71,21 @@ def evaluation_card(evaluation: Evaluation) -> Card:
         *input_parts(scores),
         *((remark,) for remark in scores.remarks),
         *_before(evaluation),
+        *_against_the_reference(evaluation),
         *_placement(evaluation),
         *((Bold("Warning: "), warning) for warning in scores.warnings),
     ]
     details = [
         _every_measure(scores),
+        *scores_table(evaluation),
         *input_details(scores),
         *method(evaluation),
         _record(evaluation),
     ]
     mark = mark_of(evaluation) if evaluation.saving is Saving.SAVED else None
     headline = _headline(evaluation, mark)
+    if evaluation.within:
+        headline = f"{evaluation.within}: {headline}"
     if scores.run and scores.run.unmatched and mark is not Mark.BROKEN:
         body.insert(0, (headline + ".",))
         headline, mark = "The run and the judgments share no document", Mark.BROKEN
@@ -125,7 +133,7 @@ def _headline(evaluation: Evaluation, mark: Mark | None) -> str:
     verdict = "Recovered" if drift.recovered_from else drift.state.capitalize()
     if (change := news(evaluation)) is None:
         return f"{verdict}: {levels(scores)}"
-    if drift.state is State.BROKEN or drift.episode is None:
+    if drift.state is State.BROKEN or drift.episode is None or drift.episode.slice:
         return f"{verdict}: {change}"
     return f"{verdict}: {change}. {numbers.sentence(levels(scores, drift.episode.measure))}"
 
@@ -140,26 +148,50 @@ def _unsaved(evaluation: Evaluation) -> Iterator[Line]:
 
 
 def _other_choices(scores: Scores) -> Iterator[Line]:
-    if more := [name for name in scores.conventions.measures if name not in scores.leading]:
-        yield (numbers.sentence(numbers.named(scores.measures, more)),)
+    own = [name for name in scores.measures if measure(name).is_own]
+    if more := [
+        name
+        for name in dict.fromkeys((*scores.conventions.measures, *own))
+        if name not in scores.leading
+    ]:
+        yield (numbers.named(scores.measures, more),)
 
 
 def _before(evaluation: Evaluation) -> Iterator[Line]:
     """How it moved since the one before, unless a verdict already says."""
-    previous, now = evaluation.previous, evaluation.scores.measures
+    previous = evaluation.previous
     if previous is None or evaluation.suite.scratch:
         return
-    moves: list[Span] = []
-    for name in evaluation.scores.leading if mark_of(evaluation) is None else ():
-        old, new = previous.measures.get(name), now.get(name)
-        if old is not None and new is not None and numbers.is_visible(name, new - old):
-            side = "up" if new > old else "down"
-            moves += [", ", Moved(f"{name} {side} from {numbers.shown(name, old)}", new > old)]
-    if moves:
+    if mark_of(evaluation) is None and (moves := _moves(evaluation, previous)):
         then = dates.on_day(previous.at.astimezone(evaluation.at.tzinfo))
-        yield f"Since the last one, {then}: ", *moves[1:], "."
+        yield f"Since the last one, {then}: ", *moves, "."
     if previous.relabelled:
         yield ("The judgments changed too, which moves scores by itself. Compare says how much.",)
+
+
+def _moves(evaluation: Evaluation, other: Previous) -> list[Span]:
+    moves: list[Span] = []
+    for name in evaluation.scores.leading:
+        old, new = other.measures.get(name), evaluation.scores.measures.get(name)
+        if old is not None and new is not None and numbers.is_visible(name, new - old):
+            side = "up" if new > old else "down"
+            moves += [
+                ", ",
+                Moved(
+                    f"{name} {side} from {numbers.shown(name, old)}",
+                    (new - old) * measure(name).sign > 0,
+                ),
+            ]
+    return moves[1:]
+
+
+def _against_the_reference(evaluation: Evaluation) -> Iterator[Line]:
+    if (reference := evaluation.reference) and not reference.relabelled:
+        yield (
+            f"Against the reference, #{reference.id}: ",
+            *(_moves(evaluation, reference) or ["no change"]),
+            ".",
+        )
 
 
 def _placement(evaluation: Evaluation) -> Iterator[Line]:
@@ -216,7 +248,7 @@ def _small_print(evaluation: Evaluation) -> Iterator[Line]:
     yield from (
         (f"{name}: {clipped(str(value), 500)}",) for name, value in details.items() if value
     )
-    yield from ((f"{clipped(each.file, 40)}: {each.text}",) for each in evaluation.scores.readings)
+    yield from reading_lines(evaluation.scores.readings)
     if evaluation.link:
         yield (Link(evaluation.link),)
     if suite.private and not suite.own:
@@ -234,21 +266,31 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
     previous, drift = evaluation.previous, evaluation.shown_drift
     trend = button("Trend", Trend(suite, series=evaluation.series.id))
     steps = []
+    if reference := evaluation.reference:
+        steps.append(next_step("Compare", Compare(suite, reference.id, number)))
     if drift and drift.alarming:
         steps.append(next_step("Why?", Why(suite, series=evaluation.series.id)))
     if evaluation.own_judgments:
         steps.append(next_step("Adopt these judgments", Adopt(number)))
-    if previous:
+    if previous and not reference:
         compare = Compare(suite, previous.id, number)
         steps.append(
             button("Compare", compare, primary=previous.relabelled, in_terminal=previous.relabelled)
         )
     first = next((each for each in steps if each.primary), trend)
-    yield replace(share_button(Show(number)), primary=not first.primary)
+    yield replace(share_button(Show(number, evaluation.within)), primary=not first.primary)
     yield first
-    yield details_button(Show(number))
+    yield details_button(Show(number, evaluation.within))
     if evaluation.scores.run:
-        steps.append(button("Queries, worst first", ListQueries(number), in_terminal=True))
+        steps.append(
+            button(
+                "Queries, worst first",
+                ListQueries(number, slice=evaluation.within),
+                in_terminal=True,
+            )
+        )
+    elif evaluation.scores.lists or (evaluation.scores.classes and evaluation.scores.classes.best):
+        steps.append(button("Curve", Curve(number)))
     steps += [trend, replace(button("Add a note", OpenForm(number)), acts=True)]
     others = [each for each in steps if each is not first][:4]
     others.append(button("Delete", Delete(number), replaces=True))

@@ -1,9 +1,14 @@
 """The card of a gate."""
 
-from bot.cards.card import Bold, Card, Mark, Moved, Part, next_step
+from collections.abc import Iterator
+
+from bot.cards import numbers
+from bot.cards.card import Bold, Card, Mark, Moved, Part, Table, next_step
 from bot.cards.cases import worst_cases
 from bot.cards.evaluation import levels, name_of
-from bot.commands.requests import Compare
+from bot.cards.slices import changes_table, where_lines
+from bot.commands.requests import Compare, Inspect
+from bot.results.compare import Comparison
 from bot.results.gate import GateResult
 
 
@@ -12,7 +17,18 @@ def gate_card(gate: GateResult) -> Card:
     failed = [check for check in gate.checks if not check.passed]
     passed: list[Part] = [("✓ ", check.reason) for check in gate.checks if check.passed]
     body: list[Part] = [(Moved("✗ ", better=False), check.reason) for check in failed] or passed
-    body += worst_cases(gate.cases) if gate.cases else []
+    if (
+        gate.comparison
+        and gate.comparison.causes.word
+        and failed
+        and not gate.comparison.causes.worse
+    ):
+        body += where_lines(gate.comparison.causes, is_class=False)
+    if gate.cases and reference:
+        body += worst_cases(
+            gate.cases,
+            lambda query: Inspect(evaluation.suite.address, query, reference.id, evaluation.id),
+        )
     body += [(Bold("Warning: "), warning) for warning in evaluation.scores.warnings]
     if failed and evaluation.id and not evaluation.series.tag:
         body.append(
@@ -43,5 +59,21 @@ def gate_card(gate: GateResult) -> Card:
         ],
         buttons,
         Mark.BAD if failed else Mark.GOOD,
-        passed if failed else [],
+        [*(passed if failed else []), *_measures(gate.comparison)],
     )
+
+
+def _measures(found: Comparison | None) -> Iterator[Part]:
+    if found and found.measures:
+        rows = [
+            (
+                numbers.title(name),
+                numbers.from_to(name, each.before, each.after),
+                numbers.signed(name, each.system),
+            )
+            for name, each in found.measures.items()
+        ]
+        yield Table(
+            ("Measure", f"#{found.before.id} → #{found.after.id}", "Change"), rows, small=True
+        )
+        yield from changes_table(found.causes)

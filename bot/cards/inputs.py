@@ -149,3 +149,23 @@ def _every_class(details: ClassDetails) -> Iterator[Part]:
     )
     if rest := _by_class(details)[_WORST_CLASSES:]:
         yield Table(_CLASS_COLUMNS, rest)
+    wrong = {(actual, predicted): times for actual, predicted, times in details.mistakes}
+    if wrong and len(details.classes) <= _WORST_CLASSES:
+        rows = [
+            (
+                clipped(a, 12),
+                *(f"{counts.tp if a == p else wrong.get((a, p), 0):,}" for p in details.classes),
+            )
+            for a, counts in details.classes.items()
+        ]
+        yield Table(
+            ("True ↓ Predicted →", *(clipped(name, 12) for name in details.classes)),
+            rows,
+            small=True,
+        )
+    elif wrong:
+        yield Table(
+            ("True", "Taken for", "Items"),
+            [(*pair, f"{times:,}") for pair, times in wrong.items()][:15],
+            small=True,
+        )

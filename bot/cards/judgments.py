@@ -1,8 +1,9 @@
 """The card of a suite's judgments."""
 
 from bot.cards.card import Bold, Card, Part, Typed, button, share_button
+from bot.cards.notice import reading_lines
 from bot.commands.requests import ListJudgments
-from bot.phrases import clipped, counted
+from bot.phrases import counted
 from bot.results.judgments import Versions
 
 _VERSIONS_SHOWN = 10
@@ -38,6 +39,6 @@ def versions_card(found: Versions) -> Card:
     return Card(
         f"{suite.title}: {headline}",
         body,
-        [(f"{clipped(each.file, 40)}: {each.text}",) for each in found.readings],
+        reading_lines(found.readings),
         buttons=[share_button(ListJudgments(suite.address)), export],
     )

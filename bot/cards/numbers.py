@@ -11,7 +11,9 @@ _BARS = "▁▂▃▄▅▆▇█"
 
 
 def is_decimal(name: str) -> bool:
-    return name == "mcc" or (measure(name).family.ranked and not name.startswith("Judged"))
+    return name in ("mcc", "roc_auc") or (
+        measure(name).family.ranked and not name.startswith("Judged")
+    )
 
 
 def title(name: str) -> str:
@@ -21,6 +23,8 @@ def title(name: str) -> str:
 def shown(name: str, value: float | None, missing: str = NOTHING, places: int = 3) -> str:
     if value is None:
         return missing
+    if measure(name).is_own and abs(value) >= 10:
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.1f}"
     return f"{value:.{places}f}" if is_decimal(name) else percent(value)
 
 

@@ -13,10 +13,13 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from bot.cards import numbers
 from bot.cards.charts import by_scale
+from bot.cards.curve import curve_headline
 from bot.cards.evaluation import levels
 from bot.cards.trend import labels, line_name, onset_place, summary
 from bot.errors import Refusal
+from bot.metrics.measures import measure
 from bot.phrases import clipped
+from bot.results.curve import PrecisionRecall
 from bot.results.evaluation import Evaluation
 from bot.results.result import Result
 from bot.results.trend import Line, Point, TrendLines
@@ -61,12 +64,16 @@ def picture(result: Result) -> bytes:
         )
         if isinstance(result, TrendLines) and any(line.points for line in result.lines):
             _trend(figure, result)
+        elif isinstance(result, PrecisionRecall):
+            _cut_offs(figure.subplots(), result)
         elif (
             isinstance(result, Evaluation) and result.scores.classes and result.scores.classes.best
         ):
             _curve(figure.subplots(), result)
         else:
-            raise Refusal("--chart draws a trend that has points, or predictions with scores.")
+            raise Refusal(
+                "--chart draws a trend that has points, a curve, or predictions with scores."
+            )
         figure.savefig(png := io.BytesIO(), format="png")
     return png.getvalue()
 
@@ -86,9 +93,10 @@ def _trend(figure: Figure, trend: TrendLines) -> None:
         _marks(axes, trend, labelled=axes is panels[-1])
         low, high = axes.get_ylim()
         margin = max(0, 0.1 - (high - low)) / 2
-        axes.set_ylim(
-            max(low - margin, -1.02 if "mcc" in names else -0.02), min(high + margin, 1.02)
-        )
+        if not measure(names[0]).is_own:
+            axes.set_ylim(
+                max(low - margin, -1.02 if "mcc" in names else -0.02), min(high + margin, 1.02)
+            )
         if not numbers.is_decimal(names[0]):
             axes.yaxis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))
             axes.yaxis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10]))
@@ -155,6 +163,25 @@ def _spread(point: Point, name: str) -> tuple[float, float]:
     return point.intervals.get(name) or (
         (values.low, values.high) if values else (math.nan, math.nan)
     )
+
+
+def _cut_offs(axes: Axes, found: PrecisionRecall) -> None:
+    cuts = [point.at for point in found.points]
+    for name in ("precision", "recall"):
+        axes.plot(
+            cuts,
+            [getattr(point, name) for point in found.points],
+            color=_colour(name, ()),
+            label=numbers.title(name),
+            marker="o" if len(cuts) <= 30 else "",
+        )
+    if found.chosen:
+        axes.axvline(found.chosen.at, color=_GREY, linestyle="--", label="The chosen cut-off")
+    axes.set(xlabel="Results kept (k)" if found.by_rank else "Threshold", ylim=(0, 1.02))
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=found.by_rank))
+    axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+    axes.legend()
+    _titles(axes, curve_headline(found), f"{found.evaluation.suite.title} #{found.evaluation.id}")
 
 
 def _curve(axes: Axes, evaluation: Evaluation) -> None:

@@ -6,12 +6,15 @@ from typing import Any
 from bot.cards.card import Card, in_detail
 from bot.cards.compare import comparison_card
 from bot.cards.configure import configuration_card
+from bot.cards.curve import curve_card
 from bot.cards.evaluation import evaluation_card
 from bot.cards.gate import gate_card
 from bot.cards.help import help_card
 from bot.cards.history import history_card
+from bot.cards.inspect import inspection_card
 from bot.cards.judge import judging_card, relabelled_card
 from bot.cards.judgments import versions_card
+from bot.cards.leaderboard import leaderboard_card
 from bot.cards.notice import download_card, notice_card
 from bot.cards.overview import suites_card
 from bot.cards.queries import queries_card
@@ -23,11 +26,14 @@ from bot.cards.why import explanation_card
 from bot.commands.requests import Help
 from bot.results.compare import Comparison
 from bot.results.configure import Configuration
+from bot.results.curve import PrecisionRecall
 from bot.results.evaluation import Evaluation
 from bot.results.gate import GateResult
 from bot.results.history import HistoryPage
+from bot.results.inspect import Inspection
 from bot.results.judge import Judging, Relabelled
 from bot.results.judgments import Versions
+from bot.results.leaderboard import Standings
 from bot.results.notice import Download, Notice
 from bot.results.overview import SuitesPage
 from bot.results.queries import QueriesPage
@@ -47,6 +53,9 @@ CARDS: dict[type, Callable[[Any], Card]] = {
     GateResult: gate_card,
     Help: help_card,
     HistoryPage: history_card,
+    Inspection: inspection_card,
+    PrecisionRecall: curve_card,
+    Standings: leaderboard_card,
     Judging: judging_card,
     NewToken: token_card,
     Notice: notice_card,

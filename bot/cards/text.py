@@ -50,6 +50,8 @@ def lines_of(card: Card) -> list[Line]:
     lines: list[Line] = [(Bold(card.title),)]
     spaced = False
     for part in card.body:
+        if isinstance(part, Figure) and not part.otherwise:
+            continue
         block = not isinstance(part, tuple | Buttons | Row)
         if block or spaced:
             lines.append(())
@@ -106,7 +108,7 @@ def _part(part: Part) -> Iterator[Line]:
                     yield ()
                 yield from _part(inner)
         case Row():
-            yield (f"{part.mark or '  '} {part.text}",)
+            yield (f"{part.mark or ' •'} {part.text}",)
         case Buttons():
             yield from _hints(part.buttons)
         case _:

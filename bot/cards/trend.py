@@ -108,7 +108,7 @@ def trend_card(trend: TrendLines) -> Card:
         small_print.append((clipped(variant_name(trend.lines[0].series)),))
     details = [table for line in trend.lines for table in _spreads(trend, line)]
     return Card(
-        f"{trend.suite.title}: {headline}",
+        f"{trend.suite.title}{f', {request.slice}' if request.slice else ''}: {headline}",
         body,
         small_print,
         [*_buttons(trend, mark)],

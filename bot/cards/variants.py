@@ -1,8 +1,8 @@
 """The card of several runs that came together."""
 
-from bot.cards.card import Bold, Button, Card, Part, Row, button
+from bot.cards.card import Bold, Button, Card, Part, Row, button, next_step
 from bot.cards.evaluation import levels, name_of
-from bot.commands.requests import Compare, Show
+from bot.commands.requests import Compare, Leaderboard, Show
 from bot.results.evaluation import Evaluation
 from bot.results.variants import Variants
 
@@ -21,7 +21,12 @@ def variants_card(found: Variants) -> Card:
         f"{best.suite.title}: {name_of(best)} has the highest {by} of {len(others) + 1} "
         f"variants{saved}"
     )
-    return Card(headline, body, [("each is tagged with its file's name",)])
+    return Card(
+        headline,
+        body,
+        [("each is tagged with its file's name",)],
+        [next_step("Leaderboard", Leaderboard(best.suite.address))] if best.id else [],
+    )
 
 
 def _look(each: Evaluation, best: Evaluation) -> Button:

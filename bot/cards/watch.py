@@ -14,6 +14,7 @@ def watching_card(watching: Watching) -> Card:
     if request.every:
         posts.append("every evaluation")
     posts += [f"{name} under {numbers.shown(name, floor)}" for name, floor in request.min]
+    posts += [f"{name} over {numbers.shown(name, most)}" for name, most in request.max]
     body: list[Part] = [(f"I will post: {'; '.join(posts)}; and a weekly digest.",)]
     if request.mention:
         body.append(
@@ -31,4 +32,5 @@ def watching_card(watching: Watching) -> Card:
         body.insert(0, (Bold(f"{mark} It is already down: "), f"{change}."))
         buttons.insert(0, next_step("Why?", Why(watching.suite.address)))
     name = "its own suite" if watching.suite.own else watching.suite.name
+    name += f", for its slice {request.slice}" if request.slice else ""
     return Card(f"This channel now watches {name}", body, buttons=buttons)

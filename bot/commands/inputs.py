@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from bot.errors import Refusal
 from bot.metrics.counts import Counts
+from bot.metrics.text import QueryText
 from bot.phrases import quoted
 
 Pairs: TypeAlias = tuple[tuple[str, str], ...]
@@ -45,6 +46,9 @@ class Queries:
     """A whole run that came as data, not as a file."""
 
     lists: tuple[tuple[str, Lists], ...]
+    texts: tuple[tuple[str, QueryText], ...] = ()
+    scores: tuple[tuple[str, Graded], ...] = ()
+    """A team's own, for each query."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ class File:
 class RunFiles:
     run: File
     judgments: File | None = None
+    queries: File | None = None
+    documents: File | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,8 @@ class FileKind(StrEnum):
     RUN = "run"
     JUDGMENTS = "judgments"
     PREDICTIONS = "predictions"
+    QUERIES = "queries"
+    DOCUMENTS = "documents"
 
 
 Input: TypeAlias = Counts | Lists | Classes | Queries | RunFiles | PredictionsFile | Attached

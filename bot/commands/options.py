@@ -15,10 +15,11 @@ from bot.commands.requests import AUTOMATIC, WHOLE_LIST, Floors, Period
 from bot.commands.text import fold, unquote
 from bot.commands.typos import close_to
 from bot.errors import Refusal
-from bot.metrics.measures import examples, find_measure
+from bot.metrics.measures import examples, find_measure, measure
 from bot.phrases import quoted
 
 SUITE_NAME = re.compile(r"(?:[A-Z0-9]+/)?\w[\w.-]*")
+_OWN_SCORE = re.compile(r"[^\W\d][\w.-]{1,39}")
 _SPAN = re.compile(r"[1-9][0-9]{0,3}[dwmy]|all")
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "on", "1"), True)
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "off", "0"), False)
@@ -146,6 +147,8 @@ def _measure(spelling: str) -> str:
     meant = [name for name in close_to(word + at + cutoff, names) if find_measure(name)]
     if find_measure(deeper := f"{spelling}@10"):
         meant = [deeper]
+    if not meant and _OWN_SCORE.fullmatch(spelling):  # Only the suite knows whether it has one.
+        return spelling
     raise Misspelt(
         f"{quoted(spelling)} is not a measure. help measures lists them.", spelling, meant
     )
@@ -157,6 +160,29 @@ def _measures(value: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(_measure, _items(value, limits.MOST_MEASURES))))
 
 
+def _scores(value: str) -> tuple[str, ...]:
+    names = (
+        ()
+        if fold(value) in ("none", "default")
+        else tuple(dict.fromkeys(_items(value, limits.MOST_MEASURES)))
+    )
+    for name in names:
+        if not _OWN_SCORE.fullmatch(name) or find_measure(name):
+            raise Refusal(
+                f"{quoted(name)} is a measure of evalbot's, or is not one word. Rename it."
+            )
+    return names
+
+
+def _one_of(*words: str) -> Callable[[str], str]:
+    def read(value: str) -> str:
+        if fold(value) not in words:
+            raise Refusal(f"it should be {' or '.join(words)}.")
+        return fold(value)
+
+    return read
+
+
 def _floors(value: str) -> Floors:
     floors: dict[str, float] = {}
     for item in _items(value, limits.MOST_MEASURES):
@@ -165,7 +191,9 @@ def _floors(value: str) -> Floors:
             raise Refusal("name the measure, then a colon, then its floor.")
         if (name := _measure(spelling)) in floors:
             raise Refusal(f"{name} is given twice.")
-        floors[name] = _fraction(floor)
+        floors[name] = (
+            _real(floor) if measure(name).is_own and "%" not in floor else _fraction(floor)
+        )
     return tuple(floors.items())
 
 
@@ -232,12 +260,6 @@ def _only(value: str) -> Pairs:
     return ((name.strip(), wanted.strip()),)
 
 
-def _match(value: str) -> str:
-    if fold(value) not in ("exact", "loose"):
-        raise Refusal("it should be exact or loose.")
-    return fold(value)
-
-
 def _times(value: str) -> tuple[int, ...]:
     return tuple(map(read_count, value.strip("[] ").split(",")))
 
@@ -271,7 +293,13 @@ OPTIONS = {
     "columns": Option(_columns, "document:docno,score:sim", Extent.PAIRS),
     "grades": Option(_grades, "Exact:2,Partial:1,Irrelevant:0", Extent.PAIRS),
     "only": Option(_only, "method:bm25", Extent.PAIRS),
-    "match": Option(_match, "loose"),
+    "match": Option(_one_of("exact", "loose"), "loose"),
+    "sort": Option(_one_of("score", "change"), "change"),
+    "format": Option(_one_of("csv", "markdown"), "csv"),
+    "slice": Option(_text(limits.LONGEST_NAME), "heat"),
+    "chunks": Option(_text(20), "#"),
+    "scores": Option(_scores, "faithfulness,latency_ms", Extent.LIST),
+    "max": Option(_floors, "latency_ms:800", Extent.PAIRS),
     "threshold": Option(_real, "0.7"),
     "times": Option(_times, "70,10,12,8", Extent.LIST),
     "mention": Option(_mentions, "@U012AB3CD", Extent.LIST),
@@ -285,9 +313,13 @@ OPTIONS = {
     **dict.fromkeys(("date", "since", "until"), Option(read_date, "2026-04-03")),
     **dict.fromkeys(("id", "before", "after", "page", "export"), Option(_number, "2")),
     "series": Option(_series, "2"),
-    **dict.fromkeys(("run", "judgments", "predictions", "file"), Option(_file, "FILE")),
+    **dict.fromkeys(
+        ("run", "judgments", "predictions", "file", "queries", "documents"), Option(_file, "FILE")
+    ),
     "save": Option(_yes_or_no, "no"),
-    **dict.fromkeys(("new", "rescore", "every", "confirm", "undo", "details"), SWITCH),
+    **dict.fromkeys(
+        ("new", "rescore", "every", "confirm", "undo", "details", "same_query"), SWITCH
+    ),
 }
 SPELLINGS = {name: labels.OPTION_SYNONYMS.get(name, ()) for name in OPTIONS}
 

@@ -27,6 +27,7 @@ from bot.commands.recording import (
 )
 from bot.commands.requests import (
     DEFAULT_SUITE,
+    GATE_LIMITS,
     VERBS,
     Command,
     Gate,
@@ -45,7 +46,7 @@ from bot.errors import Choice, Forbidden, Question, Refusal, TooLarge
 from bot.phrases import quoted
 
 _WORD = re.compile(rf"{QUOTED}|\S+")
-_FILE_OPTIONS = ("run", "judgments", "predictions", "file")
+_FILE_OPTIONS = ("run", "judgments", "predictions", "file", "queries", "documents")
 
 
 def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Command:
@@ -153,7 +154,7 @@ class _Parser:
         if verb.request is Share:
             raise Refusal("share is given twice.", verb.example)
         if verb.request is Gate and self._records():
-            limits = self._options(["min", "max_drop"])
+            limits = self._options(GATE_LIMITS)
             record = self._record(lambda r: around(Gate(r.suite, record=r, **limits)))
             return Gate(record.suite, record=record, **limits)
         return self._verb(verb)
@@ -205,7 +206,7 @@ class _Parser:
         """A field that takes a sentence, or several names, gets all the words that are left."""
         open_fields = [name for name in verb.words if name not in values]
         for place, word in enumerate(words):
-            is_sentence = open_fields == ["note"]
+            is_sentence = open_fields in (["note"], ["query"])
             if is_sentence or (word.startswith("@") and "mention" in open_fields):
                 name = open_fields[-1]
                 values[name] = read_option(name, unquote(" ".join(words[place:])))
@@ -226,7 +227,7 @@ class _Parser:
     def _record(self, around: Callable[[Record], Request]) -> Record:
         first = self._first_word()
         values = self._options(Record.option_names())
-        files = self._options(["run", "judgments", "predictions"])
+        files = self._options(["run", "judgments", "predictions", "queries", "documents"])
         times = self._options(["times"]).get("times")
         is_matrix = find_matrix(self.text.only(self.fields.loose).typed) is not None
         named = None if "suite" in values or is_matrix else self._take_suite()

@@ -51,6 +51,8 @@ _GOES_WITH = {
     "only": (RunFiles, PredictionsFile),
     "grades": (RunFiles,),
     "match": (Queries, RunFiles),
+    "chunks": (Lists, Queries, RunFiles),
+    "scores": (Queries, RunFiles),
 }
 
 
@@ -187,6 +189,12 @@ def checked_record(record: Record) -> Record:
     if record.tag == UNTAGGED:
         raise Refusal(f"tag={UNTAGGED} stands for no tag. Leave it out, or choose another.")
     ranked = [name for name in record.measures or () if measure(name).family.ranked]
+    if own := [
+        name
+        for name in ranked
+        if measure(name).is_own and not isinstance(given, Queries | RunFiles)
+    ]:
+        raise Refusal(f"{quoted(own[0])} is not a measure. help measures lists them.")
     scored = isinstance(given, PredictionsFile) and ranked == ["AP"]
     if ranked and not scored and not isinstance(given, Lists | Queries | RunFiles):
         raise Refusal(f"{ranked[0]} needs a ranking: ID lists or a run.", EXAMPLE)

@@ -13,11 +13,14 @@ from bot.commands.verbs import Request, verb
 if TYPE_CHECKING:
     from bot.results.compare import Comparison
     from bot.results.configure import Configuration
+    from bot.results.curve import PrecisionRecall
     from bot.results.evaluation import Evaluation
     from bot.results.gate import GateResult
     from bot.results.history import HistoryPage
+    from bot.results.inspect import Inspection
     from bot.results.judge import Judging, Relabelled
     from bot.results.judgments import Versions
+    from bot.results.leaderboard import Standings
     from bot.results.notice import Download, Notice
     from bot.results.overview import SuitesPage
     from bot.results.queries import QueriesPage
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SUITE = "default"
 UNTAGGED = "none"
+NO_CHUNKS = "none"
 WHOLE_LIST = 0
 """The value of `k=all`, which overrides a k that the suite remembers."""
 AUTOMATIC = 0
@@ -65,6 +69,8 @@ class Record(Request["Evaluation"]):
     grades: Graded = ()
     only: Pairs = ()
     match: str | None = None
+    chunks: str | None = None
+    scores: tuple[str, ...] | None = None
     note: str | None = None
     date: dt.datetime | dt.date | None = None
     tag: str | None = None
@@ -91,10 +97,11 @@ class Trend(Request["TrendLines"]):
     tags: tuple[str, ...] = ()
     series: int | None = None
     rescore: bool = False
+    slice: str | None = None
 
     @property
     def is_slow(self) -> bool:
-        return self.rescore
+        return self.rescore or self.slice is not None
 
 
 @verb("history search", "page", "suite", shareable=True)
@@ -111,15 +118,18 @@ class Show(Request["Evaluation"]):
     """One evaluation's card."""
 
     id: int
+    slice: str | None = None
 
 
 @verb("queries 57", "id", "page", slow=True)
 class ListQueries(Request["QueriesPage"]):
-    """A run's queries, worst first."""
+    """A run's queries, worst first. sort=change puts first those that lost most."""
 
     id: int
     page: int = 1
     measures: tuple[str, ...] | None = None
+    slice: str | None = None
+    sort: str | None = None
 
 
 @verb("compare 56 57", "before", "after", "suite", shareable=True, slow=True)
@@ -132,6 +142,7 @@ class Compare(Request["Comparison"]):
     after: int | None = None
     measures: tuple[str, ...] | None = None
     tag: str | None = None
+    slice: str | None = None
 
 
 @verb("why search", "suite", shareable=True, slow=True)
@@ -141,6 +152,47 @@ class Why(Request["Explanation"]):
     suite: str
     tag: str | None = None
     series: int | None = None
+    slice: str | None = None
+
+
+@verb("inspect search query=q9", "suite", "query", shareable=True, slow=True, may_name_a_suite=True)
+class Inspect(Request["Inspection"]):
+    """One query, found by its ID or its words: its results before and after, and its history."""
+
+    suite: str
+    query: str
+    before: int | None = None
+    after: int | None = None
+    measures: tuple[str, ...] | None = None
+
+
+@verb("leaderboard search", "suite", shareable=True, slow=True, may_name_a_suite=True)
+class Leaderboard(Request["Standings | Download"]):
+    """Each variant's newest evaluation, best first, under the same judgments. format=csv or
+    format=markdown exports it."""
+
+    suite: str
+    measures: tuple[str, ...] | None = None
+    format: str | None = None
+
+
+@verb("curve 57 min=precision:0.95", "id", shareable=True, slow=True, may_name_a_suite=True)
+class Curve(Request["PrecisionRecall"]):
+    """Precision and recall at each rank, or at each threshold. min= picks the cut-off."""
+
+    id: int
+    min: Floors = ()
+
+
+@verb("describe search queries=queries.csv", "suite", acts=True, slow=True, may_name_a_suite=True)
+class Describe(Request["Notice"]):
+    """Give a suite its queries' text and categories, and its documents' titles and links."""
+
+    suite: str
+    queries: File | None = None
+    documents: File | None = None
+    columns: Pairs = ()
+    new: bool = False
 
 
 @verb("status search", "suite", slow=True, may_name_a_suite=True)
@@ -172,6 +224,11 @@ class Gate(Request["GateResult"]):
     min: Floors = ()
     max_drop: float | None = None
     record: Record | None = None
+    max: Floors = ()
+    slice: str | None = None
+
+
+GATE_LIMITS = ["min", "max", "max_drop", "slice"]
 
 
 @verb("share trend search 30d", acts=True)
@@ -243,6 +300,7 @@ class Configure(Request["Configuration"]):
     level: float | None = None
     series: int | None = None
     new: bool = False
+    chunks: str | None = None
 
 
 @verb("rename search web-search", "suite", "name", acts=True)
@@ -282,7 +340,7 @@ class OpenForm(Request["OpenForm"]):
 
 
 @dataclass(frozen=True)
-class ScoreAttached(Request["Evaluation | Versions | Variants"]):
+class ScoreAttached(Request["Evaluation | Versions | Variants | Notice"]):
     """Files that came with a message, where nothing says which is which unless `kinds` does."""
 
     record: Record
@@ -293,7 +351,7 @@ class ScoreAttached(Request["Evaluation | Versions | Variants"]):
 class SubmitUpload(Request["Notice"]):
     """What the upload form asks. Each file's path is the address from which Slack gives it."""
 
-    request: "Record | ListJudgments | ScoreAttached"
+    request: "Record | ListJudgments | ScoreAttached | Describe"
 
 
 @verb("rerun 12 positive=spam", "id", acts=True)
@@ -336,6 +394,8 @@ class Judge(Request["Judging"]):
     """Grade the unjudged documents that matter most."""
 
     suite: str
+    slice: str | None = None
+    query: str | None = None
 
 
 @verb("grade search query=q7 document=d3 grade=1", "suite", acts=True, slow=True)
@@ -346,6 +406,9 @@ class Grade(Request["Judging | Relabelled"]):
     query: str
     document: str
     grade: float | None = None
+    slice: str | None = None
+    same_query: bool = False
+    """What is offered next keeps to the slice, or to this query."""
 
 
 @verb("relabel search", "suite", acts=True, slow=True)
@@ -389,6 +452,8 @@ class Watch(Request["Watching"]):
     mention: tuple[str, ...] = ()
     confirm: bool = False
     new: bool = False
+    max: Floors = ()
+    slice: str | None = None
 
 
 @verb("unwatch search", "suite", acts=True, repeatable=True)

@@ -2,6 +2,7 @@
 
 from bot.contract.cases import cases_json
 from bot.contract.objects import Json
+from bot.contract.slices import causes_json
 from bot.results.compare import Comparison, MeasureChange
 
 
@@ -34,6 +35,8 @@ def comparison_json(found: Comparison) -> Json:
         "by": details.by if details else None,
         "paired": details is not None,
         **cases_json(details),
+        **causes_json(found.causes),
+        "slice": found.within,
         "only_before": list(details.only_before) if details else [],
         "only_after": list(details.only_after) if details else [],
     }

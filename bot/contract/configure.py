@@ -14,6 +14,8 @@ def configuration_json(found: Configuration) -> Json:
         "judged": list(found.deciding),
         "k": found.conventions.k,
         "level": found.conventions.level,
+        "chunks": found.conventions.chunks,
+        "scores": list(found.conventions.own_scores),
         "series": found.main.id if found.main else None,
         "pinned": found.pinned,
         "all_series": [series_json(each) | {"evaluations": each.size} for each in every],

@@ -3,6 +3,7 @@
 from bot.contract.objects import Json
 from bot.contract.reading import readings_json
 from bot.metrics.drift import DriftStatus
+from bot.metrics.intervals import mean_of
 from bot.metrics.measures import measure
 from bot.results.evaluation import Evaluation, Saving
 from bot.results.scores import ClassDetails, Scores
@@ -33,11 +34,18 @@ def evaluation_json(evaluation: Evaluation) -> Json:
         "reading": readings_json(scores.readings),
         "drift": drift_json(evaluation.drift),
         "previous": previous and {"id": previous.id, "measures": dict(previous.measures)},
+        "reference": evaluation.reference
+        and {"id": evaluation.reference.id, "measures": dict(evaluation.reference.measures)},
+        "slice": evaluation.within,
+        "slices": {
+            name: {"size": each.size, "measures": dict(each.measures)}
+            for name, each in evaluation.slices.items()
+        },
         **_particulars(scores),
     }
     if query_scores:
         found["per_query"] = {
-            query: {name: values[place] for name, values in query_scores.values.items()}
+            query: {name: mean_of([values[place]]) for name, values in query_scores.values.items()}
             for place, query in enumerate(query_scores.queries)
         }
     return found
@@ -57,6 +65,7 @@ def drift_json(drift: DriftStatus | None) -> Json:
         "state": drift and drift.state.value,
         "onset": drift and drift.onset,
         **sizes,
+        "slice": drift and drift.slice,
         "gradual": bool(episode and episode.gradual),
         "unconfirmed": bool(drift and drift.unconfirmed),
     }

@@ -3,7 +3,9 @@
 from bot.contract.cases import cases_json
 from bot.contract.evaluation import evaluation_json
 from bot.contract.objects import Json
+from bot.contract.slices import causes_json
 from bot.results.gate import GateResult
+from bot.results.slices import Causes
 
 
 def gate_json(gate: GateResult) -> Json:
@@ -14,5 +16,6 @@ def gate_json(gate: GateResult) -> Json:
         "checks": [vars(check) for check in gate.checks],
         "reference": gate.reference.id if gate.reference else None,
         "losers": cases_json(gate.cases)["losers"],
+        **causes_json(gate.comparison.causes if gate.comparison else Causes()),
         "evaluation": evaluation_json(gate.evaluation),
     }

@@ -9,7 +9,17 @@ def judging_json(found: Judging) -> Json:
         "kind": "judging",
         "suite": found.suite.name,
         "runs": list(found.runs),
-        "documents": [vars(each) for each in found.offered],
+        "documents": [
+            {
+                "query": each.query,
+                "document": each.document,
+                "rank": each.rank,
+                "text": each.text,
+                **vars(each.about),
+            }
+            for each in found.offered
+        ],
+        "grades": list(found.scale),
         "remaining": found.remaining,
         "pending": found.pending,
     }

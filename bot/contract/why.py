@@ -2,6 +2,7 @@
 
 from bot.contract.cases import case_json, cases_json
 from bot.contract.objects import Json
+from bot.contract.slices import causes_json
 from bot.results.why import Explanation
 
 
@@ -20,6 +21,8 @@ def explanation_json(found: Explanation) -> Json:
         "judgments_changed_at": list(found.relabelled_at),
         "queries": [case_json(each) for each in found.queries],
         **cases_json(found.items),
+        **causes_json(found.causes),
+        "slice": found.request.slice or found.drift.slice,
         "gradual": bool(found.drift.episode and found.drift.episode.gradual),
         "mistakes": {cell: vars(each) for cell, each in found.mistakes.items()},
     }

@@ -30,7 +30,16 @@ NAMES = _table(
     predicted="y_pred predicted prediction predicted_label pred",
     count="count freq frequency n counts",
     item="id item_id item example_id sample_id row_id uid uuid idx filename",
-    text="text sentence message input content body utterance review snippet passage",
+    text=(
+        "text sentence message input content contents body utterance review snippet passage "
+        "abstract description page_content"
+    ),
+    title="title doc_title document_title headline product_title product_name name judul",
+    link="url link doc_url href uri",
+    slice=(
+        "slice slices category categories segment intent group query_type query_class topic "
+        "domain tags kategori"
+    ),
     system="system model run run_id run_name snapshot_name",
 )
 """Whole names, of which the earlier is preferred. Case, spaces and punctuation make no
@@ -60,6 +69,9 @@ WORDS = _table(
     ),
     actual="actual true truth gold correct expected reference human real aktual asli sebenarnya",
     predicted="predicted prediction predictions pred preds predict hat guess prediksi",
+    title="title titles judul",
+    link="url urls link links",
+    slice="category categories slice segment intent kategori",
     text="text teks sentence message content snippet",
 )
 """A name that holds one of these words may have the role, if its column's contents agree."""

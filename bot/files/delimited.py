@@ -16,7 +16,7 @@ from bot.files.header import first_row
 from bot.files.source import Source
 
 _DELIMITERS = "\t;,| "
-_BLOCK_ROWS = 50_000
+_BLOCK_BYTES = 4 * 2**20
 csv.field_size_limit(2**27)
 
 
@@ -26,7 +26,7 @@ def read(
     """`known` says whether a row is the header."""
     for skipped, line in enumerate(_lines(head)[:MOST_TITLE_ROWS], 1):
         for delimiter in _DELIMITERS if not line.startswith("# ") else ():
-            is_within_names = delimiter == " " and re.search("[,;|]", line)
+            is_within_names = delimiter == " " and re.search("[,;|\t]", line)
             if not is_within_names and known(header := _cells(line, delimiter)):
                 return table(source, header, delimiter, skipped)
     return None
@@ -66,15 +66,48 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def table(source: Source, header: list[str], delimiter: str, skipped: int) -> Table:
     def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
-        rows = _rows(source, header, delimiter, skipped)
-        while batch := list(islice(rows, _BLOCK_ROWS if places else SAMPLE_ROWS)):
+        wanted, done = [str(place) for place in places or range(len(header))], skipped
+        for block in _plain_blocks(source, header, delimiter, skipped) if places else ():
+            done += block.height
+            yield block.select("line", *wanted)
+        rows = _rows(source, header, delimiter, done)
+        while batch := list(islice(rows, SAMPLE_ROWS)):
             lines, cells = zip(*batch, strict=True)
-            columns = enumerate(zip(*cells, strict=True))
-            yield pl.DataFrame(
-                {"line": lines} | {str(n): each for n, each in columns if not places or n in places}
-            )
+            columns = {str(place): each for place, each in enumerate(zip(*cells, strict=True))}
+            yield pl.DataFrame({"line": lines} | {name: columns[name] for name in wanted})
 
     return Table(header, blocks, decimal_comma=delimiter == ";")
+
+
+def _plain_blocks(
+    source: Source, header: list[str], delimiter: str, skipped: int
+) -> Iterator[pl.DataFrame]:
+    """Many times faster than `_rows`, which takes over at a quote or at anything else unusual."""
+    schema, line = dict.fromkeys(map(str, range(len(header))), pl.String), skipped + 1
+    with source.open() as file:
+        top = b"".join(islice(file, skipped))
+        while text := file.read(_BLOCK_BYTES) + file.readline():
+            has_old_line_ends = any(
+                each.count(b"\r") != each.count(b"\r\n") for each in (top, text)
+            )
+            if (
+                delimiter == " "
+                or has_old_line_ends
+                or b'"' in text
+                or delimiter.join(header).encode() in text
+            ):
+                return
+            try:
+                block = pl.read_csv(
+                    text, has_header=False, separator=delimiter, schema=schema, quote_char=None
+                )
+            except pl.exceptions.PolarsError:
+                return
+            if block.height != text.count(b"\n") + (not text.endswith(b"\n")):
+                return
+            yield block.with_row_index("line", line).with_columns(pl.col("line").cast(pl.Int64))
+            line += block.height
+            source.progress(source.name, file.tell() / source.size)
 
 
 def _rows(
@@ -82,8 +115,14 @@ def _rows(
 ) -> Iterator[tuple[int, list[str]]]:
     width, line = len(header), skipped + 1
     with source.open_text() as file:
+        # In a TSV with no header, as MS MARCO's are, a quote is only a character of the text.
+        is_raw = delimiter == "\t" and header[0] == unnamed(0) and width == 2
         reader = csv.reader(
-            islice(file, skipped, None), delimiter=delimiter, skipinitialspace=True, strict=True
+            islice(file, skipped, None),
+            delimiter=delimiter,
+            skipinitialspace=True,
+            strict=True,
+            quoting=csv.QUOTE_NONE if is_raw else csv.QUOTE_MINIMAL,
         )
         try:
             for row in reader:
@@ -97,7 +136,7 @@ def _rows(
                     raise source.refusal("The header comes again. Is this two files in one?", line)
                 yield line, row if len(row) == width else (row + [""] * width)[:width]
                 line = skipped + reader.line_num + 1
-                if line % _BLOCK_ROWS == 0:
+                if line % SAMPLE_ROWS == 0:
                     source.progress(
                         source.name, os.lseek(file.fileno(), 0, os.SEEK_CUR) / source.size
                     )

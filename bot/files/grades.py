@@ -78,6 +78,7 @@ def _scale(layout: Layout, words: list[str]) -> dict[str, float] | None:
         )
     best_first = sorted(scale, key=lambda word: -scale[word])
     said = f"Grades: {listed([f'{word} {scale[word]:g}' for word in best_first], 8)}."
+    layout.scale = tuple(scale.items())
     if said not in layout.remarks:
         layout.remarks.append(said)
     return scale

@@ -7,6 +7,7 @@ from typing import Any
 from bot.commands.inputs import Graded, Pairs
 from bot.errors import Choice, Question
 from bot.metrics.ranking import Judgments
+from bot.metrics.text import Texts
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Hints:
     only: Pairs = ()
     """Rows count only if they have this value in this column."""
     positive: str | None = None
+    own_scores: tuple[str, ...] = ()
     remembered: Mapping[str, Answers] = field(default_factory=dict)
     """Earlier answers, by the key of a table's header."""
     judgments: Callable[[], Judgments | None] = lambda: None
@@ -43,6 +45,9 @@ class Reading:
     header_key: str = ""
     answers: Answers = Answers()
     """Those that applied to this file, which a suite remembers for its header."""
+    scale: Graded = ()
+    """Its grades' words, if it has them."""
+    texts: Texts = Texts()
 
 
 def doubt(

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -27,41 +28,92 @@ _SURE = 5
 def read(source: Source, head: bytes, wanted: FileKind) -> Table | None:
     if not re.match(rb'\s*(?:\{\s*["\'}]|\[\s*(?:[{\]]|\[\s*"))', head):
         return None
+    if wanted in (FileKind.QUERIES, FileKind.DOCUMENTS) and re.match(
+        rb"\s*\{[^\n]*\}\s*\n\s*\{", head
+    ):
+        return _streamed(source)
     with source.open_text() as file:
         values = list(_values(source, file.read()))
     if len(values) == 1 and is_list(whole := values[0][1]):
         values = list(enumerate(_as_records(whole), 1))
-    try:
-        columns = _columns([value for _, value in values], wanted)
-    except Refusal as refusal:
-        raise source.refusal(str(refusal)) from None
+    if len(values) == 1 and isinstance(values[0][1], Object):
+        try:
+            columns = _of_one_object(values[0][1], wanted)
+        except Refusal as refusal:
+            raise source.refusal(str(refusal)) from None
+    else:
+        columns = _records(source, [value for _, value in values])
     lines = [line for line, _ in values] if len(values) > 1 else [0] * len(values)
     columns = _best_table(source, columns | {_LINE: lines}, wanted)
     lines, cells = columns.pop(_LINE), list(columns.values())
 
     def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
         rows = slice(None if places else SAMPLE_ROWS)
-        wanted = {str(n): each[rows] for n, each in enumerate(cells) if not places or n in places}
-        try:
-            frame = pl.DataFrame(
-                {"line": lines[rows]} | {name: _series(each) for name, each in wanted.items()}
-            )
-        except (UnicodeEncodeError, TypeError):
-            raise source.refusal("It has a \\u escape that is half of a character.") from None
-        yield frame
+        yield _frame(source, lines[rows], {n: cells[n][rows] for n in places or range(len(cells))})
 
     return Table(list(columns), blocks)
 
 
-def _values(source: Source, text: str) -> Iterator[tuple[int, Any]]:
+def _streamed(source: Source) -> Table:
+    """JSON Lines that may be too large to hold. Its first records say which columns it has."""
+
+    def parts() -> Iterator[tuple[list[int], Columns]]:
+        with source.open_text() as file:
+            first = 1
+            while lines := list(islice(file, SAMPLE_ROWS)):
+                values = list(_values(source, "".join(lines), first))
+                first += len(lines)
+                if values:
+                    yield (
+                        [line for line, _ in values],
+                        _records(source, [value for _, value in values]),
+                    )
+
+    header = list(next(parts())[1])
+
+    def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
+        for lines, columns in parts():
+            yield _frame(
+                source,
+                lines,
+                {
+                    place: columns.get(header[place], [None] * len(lines))
+                    for place in places or range(len(header))
+                },
+            )
+
+    return Table(header, blocks)
+
+
+def _records(source: Source, values: list[Any]) -> Columns:
+    try:
+        if not all(isinstance(value, Object) for value in values):
+            raise Refusal("Each record should be an object.")
+        return fields(values, "", 0)
+    except Refusal as refusal:
+        raise source.refusal(str(refusal)) from None
+
+
+def _frame(source: Source, lines: list[int], columns: Mapping[int, list[Any]]) -> pl.DataFrame:
+    try:
+        return pl.DataFrame(
+            {"line": lines} | {str(n): _series(cells) for n, cells in columns.items()}
+        )
+    except (UnicodeEncodeError, TypeError):
+        raise source.refusal("It has a \\u escape that is half of a character.") from None
+
+
+def _values(source: Source, text: str, first_line: int = 1) -> Iterator[tuple[int, Any]]:
     """Each top-level value, with the line where it starts."""
-    decoder, place, line, counted_to = json.JSONDecoder(object_pairs_hook=Object), 0, 1, 0
+    decoder, place, line, counted_to = json.JSONDecoder(object_pairs_hook=Object), 0, first_line, 0
     while (space := _SPACE.match(text, place)) and (place := space.end()) < len(text):
         line, counted_to = line + text.count("\n", counted_to, place), place
         try:
             value, place = decoder.raw_decode(text, place)
         except json.JSONDecodeError as error:
-            raise source.refusal(f"This is not valid JSON: {error.msg}.", error.lineno) from None
+            raise source.refusal(
+                f"This is not valid JSON: {error.msg}.", error.lineno + first_line - 1
+            ) from None
         except (RecursionError, ValueError):
             raise source.refusal(
                 f"The JSON is nested more than {DEEPEST} deep, or has a huge number.", line
@@ -79,12 +131,15 @@ def _as_records(rows: list[Any], names: list[Any] | None = None) -> list[Any]:
     return [Object(zip(map(str, names), row, strict=False)) for row in rows]
 
 
-def _columns(values: list[Any], wanted: FileKind) -> Columns:
-    if not all(isinstance(value, Object) for value in values):
-        raise Refusal("Each record should be an object.")
-    if len(values) != 1:
-        return fields(values, "", 0)
-    whole, named = values[0], dict(values[0])
+def _of_one_object(whole: Object, wanted: FileKind) -> Columns:
+    values, named = [whole], dict(whole)
+    is_text = wanted in (FileKind.QUERIES, FileKind.DOCUMENTS)
+    if (
+        is_text
+        and all(isinstance(each, str) for each in named.values())
+        and not any(map(is_field, named))
+    ):
+        return keyed(values, "", 0)
     if is_list(named.get("columns")) and is_list(named.get("data")):  # pandas' orient="split"
         return flattened([_as_records(named["data"], named["columns"])], "data")
     if not all(isinstance(value, list) for value in named.values()):
@@ -157,6 +212,8 @@ def _strength(columns: Columns, wanted: FileKind) -> tuple[int, int]:
 
     if wanted is FileKind.PREDICTIONS:
         return has("actual") + max(has("predicted"), has("score")), 0
+    if wanted in (FileKind.QUERIES, FileKind.DOCUMENTS):
+        return int(len(columns[_LINE]) > 1 and len(plain) > 1) * _SURE, 0
     other = "relevant" if wanted is FileKind.RUN else "retrieved"
     own = "retrieved" if wanted is FileKind.RUN else "relevant"
     usable = [name for name in lists if fit(own, name) or not (fit(other, name) or is_number(name))]

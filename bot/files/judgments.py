@@ -12,6 +12,7 @@ from bot.files.content import VALUE
 from bot.files.grades import grades_in, judgments_from, known_scale
 from bot.files.layout import Layout
 from bot.files.listing import IN_CELL, Listing, listings, wrong_way_round
+from bot.files.texts import texts_beside
 from bot.metrics.ranking import Judgments
 
 _MOST_GRADES = 12
@@ -23,7 +24,9 @@ def judgments_in_table(layout: Layout) -> Judgments:
     if layout.table.format == trec.QRELS.name and _are_pairs_and_zeros(layout):
         layout.remarks.append("Its last two columns are all 0, so the second is the document.")
         return graded(Listing(layout, 0, 1, in_lists=False), [])
-    return graded(listings(layout)[0])
+    judgments = graded(listing := listings(layout)[0])
+    layout.texts = texts_beside(listing)
+    return judgments
 
 
 def _are_pairs_and_zeros(layout: Layout) -> bool:

@@ -5,11 +5,15 @@ import re
 from bot.commands.inputs import FileKind
 from bot.errors import EvalbotError, Question, Refusal
 from bot.files.hints import Hints
+from bot.files.id_lists import looks_like_lists
+from bot.files.layout import Layout
 from bot.files.listing import WrongWayRound
-from bot.files.read import read_judgments, read_predictions, read_run
-from bot.files.source import Source
+from bot.files.read import read_judgments, read_predictions, read_run, table_in
+from bot.files.source import Source, unpacked
 
 _NAMES = {
+    FileKind.QUERIES: re.compile(r"quer|topic|question", re.I),
+    FileKind.DOCUMENTS: re.compile(r"doc|corpus|collection|product|passage", re.I),
     FileKind.PREDICTIONS: re.compile(r"pred|classif", re.I),
     FileKind.JUDGMENTS: re.compile(r"qrel|judge?ment|gold|truth|relevan|label|rating", re.I),
     FileKind.RUN: re.compile(r"(?<![a-z])runs?(?![a-z])|result|retriev|ranking", re.I),
@@ -18,6 +22,8 @@ _NAMES = {
 
 def kinds_of(source: Source, hints: Hints) -> list[FileKind]:
     """Each that the file can be read as. Its name counts only where its content leaves a doubt."""
+    if kinds := _kinds_of_text(source, hints):
+        return _by_name(source, kinds)
     problems: dict[FileKind, EvalbotError] = {}
     run = judgments = None
     try:
@@ -50,11 +56,53 @@ def kinds_of(source: Source, hints: Hints) -> list[FileKind]:
             return _by_name(source, [FileKind.RUN, FileKind.JUDGMENTS])
         return [FileKind.RUN if run else FileKind.JUDGMENTS]
     # A question about its columns is asked once it is known what the file is.
-    if open_to := [kind for kind in FileKind if isinstance(problems[kind], Question)]:
+    if open_to := [kind for kind in problems if isinstance(problems[kind], Question)]:
         return _by_name(source, open_to)
     raise min(
         (problems[FileKind.RUN], problems[FileKind.JUDGMENTS]),
         key=lambda each: isinstance(each, WrongWayRound),
+    )
+
+
+def _kinds_of_text(source: Source, hints: Hints) -> list[FileKind]:
+    """A table with one row for each ID, with words beside it, and with no other IDs or classes."""
+    try:
+        with unpacked(source) as source:
+            layout = Layout(source, table_in(source, FileKind.QUERIES), FileKind.QUERIES, hints)
+    except Refusal:
+        return []
+    free = layout.free()
+    wordy = [
+        p
+        for p in free
+        if not layout.holds_lists(p)
+        and 2 * sum(" " in cell for cell in layout.values(p)) > len(layout.values(p))
+        and not looks_like_lists(layout.values(p)[:1])
+    ]
+    queries, documents = (
+        layout.named("query"),
+        [p for p in layout.named("document") if not layout.named("link", [p])],
+    )
+    scored = [
+        p
+        for role in ("retrieved", "relevant", "predicted", "score", "rank")
+        for p in layout.named(role)
+    ]
+    if (
+        not free
+        or scored
+        or (queries and documents)
+        or len({*layout.values(free[0])}) < len(layout.values(free[0]))
+    ):
+        return []
+    if len(free) < 2 or not (wordy or layout.named("slice") or layout.named("title")):
+        return []
+    if queries:
+        return [FileKind.QUERIES]
+    return (
+        [FileKind.DOCUMENTS]
+        if documents or layout.named("title")
+        else [FileKind.QUERIES, FileKind.DOCUMENTS]
     )
 
 

@@ -7,14 +7,15 @@ from typing import Any
 
 import polars as pl
 
-from bot.commands.inputs import NO_COLUMN, ORDER_ROLES, FileKind, Pairs
+from bot.commands.inputs import NO_COLUMN, ORDER_ROLES, FileKind, Graded, Pairs
 from bot.errors import Question
 from bot.files.cells import as_words, is_blank
-from bot.files.columns import BY_NAME, fit, is_field, key
+from bot.files.columns import BY_NAME, fit, is_field, key, leaf
 from bot.files.content import SAMPLE_ROWS, Table, unnamed
 from bot.files.header import is_numeric
 from bot.files.hints import Answers, Hints, Reading, doubt
 from bot.files.source import Source
+from bot.metrics.text import Texts
 from bot.phrases import clipped, counted, listed, quoted
 
 MOST_CHOICES = 24
@@ -27,9 +28,9 @@ _ROLE_WORDS = {
     "relevant": "relevant documents",
 }
 _NOT_FOR = {
-    FileKind.RUN: (),
     FileKind.JUDGMENTS: (*ORDER_ROLES, "retrieved"),
-    FileKind.PREDICTIONS: (),
+    FileKind.QUERIES: ("document", "title", "link"),
+    FileKind.DOCUMENTS: ("query", "slice"),
 }
 
 
@@ -44,6 +45,8 @@ class Layout:
         self.remarks: list[str] = []
         self.warnings: list[str] = []
         self.skipped = 0
+        self.scale: Graded = ()
+        self.texts = Texts()
         self.answers = self._answers()
         self._only = [
             (place, value)
@@ -56,7 +59,7 @@ class Layout:
     def _answers(self) -> Answers:
         before, not_for = (
             self.hints.remembered.get(self.header_key, Answers()),
-            _NOT_FOR[self.wanted],
+            _NOT_FOR.get(self.wanted, ()),
         )
         if self.wanted is FileKind.RUN and self.hints.judgments_apart:
             not_for = ("grade", "relevant")
@@ -87,6 +90,11 @@ class Layout:
             return self.names.index(name)
         alike = (key(name), f"column{name}")
         return next((place for place, each in enumerate(self.names) if key(each) in alike), None)
+
+    def find_leaf(self, name: str) -> int | None:
+        """Also as the last part of a dotted name."""
+        nested = (place for place, each in enumerate(self.names) if key(leaf(each)) == key(name))
+        return next(nested, None) if (found := self.find(name)) is None else found
 
     def blocks(self, places: Collection[int] | None) -> Iterator[pl.DataFrame]:
         for block in self.table.blocks(places and {*places, *(place for place, _ in self._only)}):
@@ -258,6 +266,8 @@ class Layout:
             tuple(dict.fromkeys(self.warnings)),
             self.header_key,
             self.answers,
+            self.scale,
+            self.texts,
         )
 
 

@@ -9,6 +9,7 @@ from bot.files.content import SAMPLE_ROWS, Table
 from bot.files.source import Source
 
 _BYTES_A_CELL = 8
+_BLOCK_ROWS = 100_000
 
 
 def read(source: Source, head: bytes) -> Table | None:
@@ -29,10 +30,11 @@ def read(source: Source, head: bytes) -> Table | None:
         part = (scan if places else scan.head(SAMPLE_ROWS)).select(**wanted)
         with _damage(source):
             _check_size(source, part)
-            frame = part.with_columns(
+            plain = part.with_columns(
                 pl.selectors.by_dtype(pl.Categorical, pl.Enum).cast(pl.String)
-            ).collect()
-        yield frame.with_row_index("line", 1)
+            )
+            for start in range(0, part.select(pl.len()).collect().item(), _BLOCK_ROWS):
+                yield plain.slice(start, _BLOCK_ROWS).collect().with_row_index("line", start + 1)
 
     return Table(list(columns), blocks)
 

@@ -12,7 +12,8 @@ from bot.files.cells import as_numbers, as_text, as_words, first
 from bot.files.columns import fit, key, words
 from bot.files.layout import Layout
 from bot.files.systems import check_one_system
-from bot.metrics.predictions import LONGEST_TEXT, Predictions, class_named, plain_positive
+from bot.metrics.predictions import Predictions, class_named, plain_positive
+from bot.metrics.text import LONGEST_TEXT
 from bot.phrases import listed
 
 _MOST_CANDIDATES = 12

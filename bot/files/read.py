@@ -1,12 +1,15 @@
 """Reading a run, judgments or predictions from a file of any format, known by its content."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 
 from bot.commands.inputs import FileKind
 from bot.commands.matrix import Matrix, check_is_no_report, find_matrix
 from bot.files import delimited, json_text, parquet, trec, xlsx
 from bot.files.cells import as_words
+from bot.files.columns import is_field, is_header
 from bot.files.content import Table
 from bot.files.hints import Answers, Hints, Reading, doubt
 from bot.files.judgments import judgments_in_table
@@ -14,12 +17,19 @@ from bot.files.layout import Layout
 from bot.files.predictions import predictions_in
 from bot.files.runs import run_in
 from bot.files.source import Source, unpacked
+from bot.files.texts import described
 from bot.files.wide import gathered
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
+from bot.metrics.text import Texts
 
 _MATRIX = "matrix"
+_TEXT_KINDS = (FileKind.QUERIES, FileKind.DOCUMENTS)
+
+
+def _names_an_id(cells: Sequence[str]) -> bool:
+    return sum(map(is_field, cells)) > max(1, len(cells) / 4)
 
 
 def table_in(source: Source, wanted: FileKind) -> Table:
@@ -29,8 +39,8 @@ def table_in(source: Source, wanted: FileKind) -> Table:
         xlsx.read,
         Source.check_is_text,
         partial(json_text.read, wanted=wanted),
-        delimited.read,
-        *(() if wanted is FileKind.PREDICTIONS else (trec.read,)),
+        partial(delimited.read, known=is_header if wanted not in _TEXT_KINDS else _names_an_id),
+        *((trec.read,) if wanted in (FileKind.RUN, FileKind.JUDGMENTS) else ()),
     )
     head = source.head()
     found = next(filter(None, (read(source, head) for read in formats)), None)
@@ -65,6 +75,27 @@ def read_predictions(source: Source, hints: Hints) -> tuple[Predictions, Reading
             if matrix := find_matrix(grid, lenient=True):
                 return _from_matrix(source, matrix, hints)
         return predictions_in(layout), layout.reading()
+
+
+def read_texts(
+    sources: Mapping[FileKind, Source],
+    hints: Hints,
+    keep: Callable[[Texts], None],
+    check: Callable[[list[Reading]], None],
+) -> list[Reading]:
+    """The files are read through and checked before any part is kept, so a bad one keeps none."""
+    with ExitStack() as files:
+        plain = {kind: files.enter_context(unpacked(source)) for kind, source in sources.items()}
+        tables = {kind: table_in(source, kind) for kind, source in plain.items()}
+
+        def read(then: Callable[[Texts], object]) -> list[Reading]:
+            layouts = [Layout(plain[kind], table, kind, hints) for kind, table in tables.items()]
+            for part in chain.from_iterable(map(described, layouts)):
+                then(part)
+            return [layout.reading() for layout in layouts]
+
+        check(read(lambda _: None))
+        return read(keep)
 
 
 def _from_matrix(source: Source, matrix: Matrix, hints: Hints) -> tuple[Predictions, Reading]:

@@ -1,6 +1,6 @@
 """The way in to this package. It loads polars only when there is a file to read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from bot.commands.inputs import File, FileKind
@@ -9,6 +9,7 @@ from bot.files.source import Source
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
+from bot.metrics.text import Texts
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,19 @@ class Reader:
         from bot.files.read import read_predictions
 
         return read_predictions(self._source(file), hints)
+
+    def texts(
+        self,
+        files: Mapping[FileKind, File],
+        hints: Hints,
+        keep: Callable[[Texts], None],
+        check: Callable[[list[Reading]], None],
+    ) -> list[Reading]:
+        from bot.files.read import read_texts
+
+        return read_texts(
+            {kind: self._source(file) for kind, file in files.items()}, hints, keep, check
+        )
 
     def kinds(self, file: File, hints: Hints) -> list[FileKind]:
         from bot.files.kinds import kinds_of

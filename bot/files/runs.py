@@ -1,12 +1,12 @@
 """A table as a run: what orders its documents, and whether anything in it says otherwise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import polars as pl
 
 from bot.commands.inputs import ORDER_ROLES, Pairs
-from bot.files.cells import as_numbers
+from bot.files.cells import as_ids, as_numbers, as_words, is_blank
 from bot.files.columns import leaf
 from bot.files.content import KEY, VALUE
 from bot.files.judgments import graded
@@ -21,6 +21,7 @@ from bot.files.listing import (
 )
 from bot.files.ranker import rank
 from bot.files.systems import check_one_system
+from bot.files.texts import texts_beside
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
 from bot.phrases import quoted
@@ -31,6 +32,12 @@ _MOST_CONTRADICTED = 0.1
 
 def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
     """The run, and its judgments if the same table holds them."""
+    own = {
+        name: place
+        for name in layout.hints.own_scores
+        if (place := layout.find_leaf(name)) is not None
+    }
+    layout.take("scores", *own.values())
     listing, relevant = listings(layout)
     grades = (
         []
@@ -38,7 +45,21 @@ def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
         else layout.stated("grade")
         or [p for p in layout.named("grade", listing.beside()) if layout.is_sure("grade", p)][:1]
     )
-    role, place = _order(listing, has_grades=bool(grades))
+    run, judgments = _ranked(listing, has_grades=bool(grades)), None
+    layout.skipped = listing.skipped
+    if relevant:
+        judgments = graded(relevant)
+    elif grades and holds_its_judgments(layout, "grade"):
+        judgments = _own_grades(listing, grades)
+    else:
+        mend_by_another_column(listing)
+    layout.texts = texts_beside(listing)
+    return replace(run, own=_own_scores(listing, own)), judgments
+
+
+def _ranked(listing: Listing, has_grades: bool) -> Run:
+    layout = listing.layout
+    role, place = _order(listing, has_grades)
     ranks = next(iter(layout.named("rank", listing.beside())), None) if role != "rank" else place
     keys = [
         listing.query,
@@ -68,13 +89,35 @@ def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
         )
     if run.rising and role != "rank" and role != "distance" and not layout.is_stated(*ORDER_ROLES):
         _doubt_rising(listing, listing.ids if place is None else place)
-    layout.skipped = listing.skipped
-    if relevant:
-        return run, graded(relevant)
-    if grades and holds_its_judgments(layout, "grade"):
-        return run, _own_grades(listing, grades)
-    mend_by_another_column(listing)
-    return run, None
+    return run
+
+
+def _own_scores(listing: Listing, places: Mapping[str, int]) -> dict[str, dict[str, float]]:
+    """Where a query has several rows, their mean."""
+    layout, found = listing.layout, {}
+    for name, place in places.items():
+        parts = []
+        for block in layout.rows(listing.query, also=[place]):
+            cells = block[str(place)]
+            block = block.filter(
+                ~(
+                    is_blank(cells)
+                    | as_words(cells).str.to_lowercase().is_in(["nan", "n/a", "null"])
+                )
+            )
+            numbers = as_numbers(
+                layout.source, block, block[str(place)], VALUE, layout.table.decimal_comma
+            )
+            parts.append(
+                pl.DataFrame(
+                    {
+                        "query": as_ids(layout.source, block, block[str(listing.query)], "query"),
+                        "number": numbers,
+                    }
+                )
+            )
+        found[name] = dict(pl.concat(parts).group_by("query").mean().iter_rows())
+    return found
 
 
 def _own_grades(listing: Listing, grades: list[int]) -> Judgments:

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.metrics.intervals import FEWEST_QUERIES, deviation
+from bot.metrics.intervals import FEWEST_QUERIES, deviation, known
 
 
 def sampling_variances(changes: Mapping[str, Sequence[float]]) -> dict[str, float] | None:
     """For each measure that has enough cases."""
-    enough = {name: each for name, each in changes.items() if len(each) >= FEWEST_QUERIES}
+    enough = {
+        name: found for name, each in changes.items() if len(found := known(each)) >= FEWEST_QUERIES
+    }
     return {name: sampling_variance(each) for name, each in enough.items()} or None
 
 

@@ -1,12 +1,17 @@
 """A classifier's predictions, counted per class and swept over score thresholds."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from bot.metrics.counts import Counts
 from bot.metrics.measures import Measure
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -44,20 +49,62 @@ def macro_mean(of: Measure, classes: Iterable[Counts]) -> float | None:
     return fmean(values) if values else None
 
 
-def curve(scored: Iterable[tuple[float, bool]]) -> list[Threshold]:
-    """The precision-recall curve of (score, is positive) pairs, from the highest score down."""
-    ordered = sorted(scored, reverse=True)
-    positives = sum(positive for _, positive in ordered)
-    points, found = [], 0
-    for seen, (score, positive) in enumerate(ordered if positives else (), 1):
-        found += positive
-        if seen == len(ordered) or ordered[seen][0] != score:
-            points.append(Threshold(score, found / seen, found / positives))
-    return points
+@dataclass(frozen=True)
+class Sweep:
+    """Each distinct score from the highest down, with how many items and positives reach it."""
 
+    scores: "NDArray[np.float64]"
+    flagged: "NDArray[np.int64]"
+    found: "NDArray[np.int64]"
 
-def area(points: list[Threshold]) -> float | None:
-    """Average precision: each step in recall, weighted by the precision there."""
-    recalls = [0.0, *(point.recall for point in points)]
-    steps = zip(points, recalls, strict=False)
-    return sum((point.recall - last) * point.precision for point, last in steps) if points else None
+    @classmethod
+    def of(cls, scores: Sequence[float], is_positive: Sequence[bool]) -> "Sweep | None":
+        """None if no item is positive."""
+        import numpy as np
+
+        values, positives = np.asarray(scores, float), np.asarray(is_positive, bool)
+        if not positives.any():
+            return None
+        distinct, first = np.unique(np.sort(values), return_index=True)
+        of_positives = np.sort(values[positives])
+        found = len(of_positives) - np.searchsorted(of_positives, distinct)
+        return cls(distinct[::-1], (len(values) - first)[::-1], found[::-1])
+
+    @property
+    def precisions(self) -> "NDArray[np.float64]":
+        return self.found / self.flagged
+
+    @property
+    def recalls(self) -> "NDArray[np.float64]":
+        return self.found / int(self.found[-1])
+
+    def at(self, place: int) -> Threshold:
+        found = int(self.found[place])
+        return Threshold(
+            float(self.scores[place]), found / int(self.flagged[place]), found / int(self.found[-1])
+        )
+
+    def points(self, most: int) -> tuple[Threshold, ...]:
+        count = min(most, len(self.scores))
+        return tuple(
+            self.at(step * (len(self.scores) - 1) // max(1, count - 1)) for step in range(count)
+        )
+
+    def best_f1(self) -> Threshold:
+        return self.at(int((self.found / (self.flagged + self.found[-1])).argmax()))
+
+    def average_precision(self) -> float:
+        """Each step in recall, weighted by the precision there."""
+        import numpy as np
+
+        return float(np.diff(self.recalls, prepend=0) @ self.precisions)
+
+    def roc_auc(self) -> float | None:
+        import numpy as np
+
+        wrong = self.flagged - self.found
+        return (
+            float(np.trapezoid(np.append(0, self.recalls), np.append(0, wrong / wrong[-1])))
+            if wrong[-1]
+            else None
+        )

@@ -52,6 +52,8 @@ class Episode:
     """How many evaluations it has lasted. This and the next are stored under these names."""
     nights_back: int = 0
     gradual: bool = False
+    slice: str | None = None
+    """Set if its figures are those of one slice."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class DriftStatus:
     """The size of a drop that has just ended after one evaluation."""
     unconfirmed: Episode | None = None
     """A fall like an earlier fluke. The next evaluation will tell, and until then it is unknown."""
+    slice: str | None = None
+    """A slice that has dropped, whether or not the mean has."""
 
     @property
     def alarming(self) -> bool:

@@ -1,7 +1,7 @@
 """95% intervals for a proportion, a difference of proportions and a mean."""
 
-from collections.abc import Sequence
-from math import fsum, hypot, sqrt
+from collections.abc import Iterable, Sequence
+from math import fsum, hypot, isnan, sqrt
 from statistics import NormalDist, fmean
 from typing import TypeAlias
 
@@ -41,6 +41,15 @@ def newcombe(before: Proportion, after: Proportion) -> Interval:
     )
 
 
+def known(values: Iterable[float]) -> list[float]:
+    """A query that lacks one of a team's own scores has NaN for it."""
+    return [value for value in values if not isnan(value)]
+
+
+def mean_of(values: Iterable[float]) -> float | None:
+    return fmean(found) if (found := known(values)) else None
+
+
 def deviation(values: Sequence[float]) -> float:
     """The sample standard deviation. `statistics.stdev` is exact, and many times slower."""
     mean = fmean(values)
@@ -49,10 +58,12 @@ def deviation(values: Sequence[float]) -> float:
 
 def t_interval(values: Sequence[float], lowest: float = 0.0) -> Interval | None:
     """The interval of a mean over queries, clipped to what the measure can be."""
-    if len(values) < FEWEST_QUERIES:
+    if len(values := known(values)) < FEWEST_QUERIES:
         return None
     from scipy.special import stdtrit
 
     mean, n = fmean(values), len(values)
     margin = float(stdtrit(n - 1, 0.975)) * deviation(values) / sqrt(n)
+    if min(values) < lowest or max(values) > 1:  # A team's own score may be on any scale.
+        return mean - margin, mean + margin
     return max(lowest, mean - margin), min(1.0, mean + margin)

@@ -18,6 +18,12 @@ FAMILIES = [
 
 
 _PARAMETRISED = re.compile(r"([a-z_]+?)[@_.]?([0-9]{1,9}(?:\.[0-9]{1,3})?)")
+_OWN = Family("own", "A team's own score", True, Parameter.NONE, (), lambda _: None)
+_COSTS = re.compile(
+    r"(?i)latenc|(?<![a-z])(?:ms|time|seconds?|secs?|cost|tokens|errors?|loss)(?![a-z])|toxic|hallucin|duration"
+)
+OF_SCORES = ("AP", "roc_auc")
+"""A classifier has these if its items have scores."""
 _BARE = (Parameter.NONE, Parameter.OPTIONAL_CUTOFF)
 
 
@@ -30,6 +36,15 @@ class Measure:
     @property
     def title(self) -> str:
         return self.name if self.arguments or self.family.ranked else self.family.title
+
+    @property
+    def is_own(self) -> bool:
+        return self.family is _OWN
+
+    @property
+    def sign(self) -> int:
+        """-1 where less is better, as it is for a latency or a cost."""
+        return -1 if self.is_own and _COSTS.search(self.name) else 1
 
     @property
     def cutoff(self) -> int | None:
@@ -80,10 +95,8 @@ def _f_beta(family: Family, beta: float) -> Measure:
 
 @lru_cache(maxsize=1024)
 def measure(name: str) -> Measure:
-    """The measure with a name that is known to be one."""
-    if (found := find_measure(name)) is None:
-        raise KeyError(name)
-    return found
+    """A name that is no measure of ours is one of a team's own scores."""
+    return find_measure(name) or Measure(name, _OWN)
 
 
 def find_family(spelling: str) -> Family | None:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-LONGEST_TEXT = 300
 PLAIN_PAIRS = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",)}
 """A positive class that needs no naming, with the names that its negative may have."""
 

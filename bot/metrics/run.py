@@ -21,6 +21,9 @@ class Run:
     rising: bool = False
     """Every query's scores rose down the file, as ranks and distances do."""
 
+    own: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """A team's own scores: for each name, its value for each query."""
+
     def retrieved(self, query: str) -> int:
         return self.results.get(query, "").count("\t")
 

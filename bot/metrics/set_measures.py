@@ -86,3 +86,13 @@ def mcc(counts: Counts) -> float | None:
     if fp is None or fn is None or tn is None:
         return None
     return ratio(tp * tn - fp * fn, sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
+
+
+@family("roc_auc", "ROC AUC", "auc", "auroc")
+def roc_auc(counts: Counts) -> None:
+    """How well a classifier's scores tell its classes apart, whatever the threshold.
+
+    ROC AUC = the chance that a positive item scores above a negative one, with a tie as a half
+
+    It needs a score for each item, so counts alone have none. A coin gets 0.5.
+    """

@@ -7,7 +7,8 @@ from math import ceil, erfc, hypot, sqrt
 from statistics import NormalDist, fmean
 
 from bot.metrics.counts import Proportion
-from bot.metrics.intervals import Interval, Z, deviation, newcombe, t_interval
+from bot.metrics.intervals import Interval, Z, deviation, known, newcombe, t_interval
+from bot.metrics.measures import measure
 
 ALPHA = 0.05
 NEGLIGIBLE = 0.01
@@ -55,6 +56,7 @@ class Test:
 
 def paired(changes: Sequence[float]) -> Test | None:
     """The paired t-test of each query's change. Too few queries get no test."""
+    changes = known(changes)
     if (interval := t_interval(changes, lowest=-1.0)) is None:
         return None
     from scipy.special import stdtr
@@ -115,17 +117,24 @@ def _fisher(one: Proportion, other: Proportion) -> float:
 
 def moved(tests: Mapping[str, Test]) -> list[str]:
     """The measures whose change stands after Holm's correction for testing several."""
-    significant = []
-    for place, name in enumerate(sorted(tests, key=lambda name: tests[name].p)):
-        if tests[name].p > ALPHA / (len(tests) - place):
-            break
-        significant.append(name)
-    return significant
+    return [
+        name
+        for name, p in adjusted({name: test.p for name, test in tests.items()}).items()
+        if p <= ALPHA
+    ]
+
+
+def adjusted(ps: Mapping[str, float]) -> dict[str, float]:
+    """Each p after Holm's correction for testing them all."""
+    found, highest = {}, 0.0
+    for place, name in enumerate(sorted(ps, key=ps.__getitem__)):
+        found[name] = highest = min(1.0, max(highest, ps[name] * (len(ps) - place)))
+    return found
 
 
 def verdict(tests: Mapping[str, Test], untested: int = 0) -> Verdict:
     """`untested` measures decide too, but have no test, so nothing shows that they are the same."""
-    rose = {tests[name].difference > 0 for name in moved(tests)}
+    rose = {tests[name].difference * measure(name).sign > 0 for name in moved(tests)}
     if len(rose) == 2:
         return Verdict.MIXED
     if rose:

@@ -1,6 +1,7 @@
 """Cases: a run's queries or a classifier's items, as two evaluations share them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from bot.phrases import counted
@@ -15,6 +16,8 @@ class QueryChange:
     """Relevant documents that the measure used to see, and no longer does."""
     gained: tuple[str, ...]
     demoted: tuple[str, ...]
+    text: str | None = None
+    titles: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def change(self) -> float:

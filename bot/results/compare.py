@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bot.metrics.significance import Test, Verdict
 from bot.results.cases import Cases
 from bot.results.evaluation import Evaluation
+from bot.results.slices import Causes
 
 
 @dataclass(frozen=True)
@@ -40,3 +41,5 @@ class Comparison:
     """About how many queries or items would settle an unclear verdict."""
     cases: Cases | None = None
     """None unless the two could be paired."""
+    causes: Causes = Causes()
+    within: str | None = None

@@ -2,13 +2,14 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Self
 
 from bot.commands.requests import Record
 from bot.metrics.drift import DriftStatus
 from bot.results.scores import QueryScores, Scores
+from bot.results.slices import SliceScores
 from bot.results.suites import Author, Series, Suite
 
 
@@ -61,6 +62,11 @@ class Evaluation:
     """Its judgments serve it alone, and are no version of the suite's."""
     since: dt.datetime | None = None
     """When the drop, break or rise that it is part of began."""
+    slices: Mapping[str, SliceScores] = field(default_factory=dict)
+    within: str | None = None
+    """The slice that its scores are of, if one was asked for."""
+    reference: Previous | None = None
+    """For a variant: the baseline, or else the main series' newest."""
 
     @property
     def lost(self) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.results.cases import Cases
+from bot.results.compare import Comparison
 from bot.results.evaluation import Evaluation
 
 
@@ -21,6 +22,7 @@ class GateResult:
     reference: Evaluation | None = None
     cases: Cases | None = None
     """If it failed: its cases against the reference's."""
+    comparison: Comparison | None = None
 
     @property
     def passed(self) -> bool:

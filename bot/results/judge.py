@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bot.commands.requests import Judge
+from bot.metrics.text import DocumentText
 from bot.results.evaluation import Evaluation
 from bot.results.suites import Author, Suite
 
@@ -12,6 +14,9 @@ class Unjudged:
     query: str
     document: str
     rank: int
+    text: str | None = None
+    """The query's."""
+    about: DocumentText = DocumentText()
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,9 @@ class Judging:
     offered: tuple[Unjudged, ...]
     remaining: int
     pending: int
+    request: Judge
+    scale: Mapping[float, str | None]
+    """The suite's grades, best first, each with its word if it has one."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.commands.verbs import Request
+from bot.files.hints import Reading
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Notice:
     message: str
     facts: Mapping[str, object] = field(default_factory=dict)
     undo: Request | None = None
+    readings: tuple[Reading, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from bot.results.paging import Page
 from bot.results.suites import Suite
 
 Below: TypeAlias = Mapping[str, tuple[float, float]]
-"""Each measure that is under a watch's floor: its value, and that floor."""
+"""Each measure that is past a watch's floor or ceiling: its value, and that limit. For a slice, the
+key is such as "recall in heat"."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class SuiteSummary:
     def urgency(self) -> tuple[bool, bool, float]:
         """The worst sorts first: what is down, by how far, and then what has gone quiet."""
         drift = self.newest.shown_drift if self.newest else None
-        gaps = [value - floor for value, floor in self.below.values()]
+        gaps = [-abs(value - floor) for value, floor in self.below.values()]
         if drift and drift.alarming:
             gaps.append(drift.episode.change if drift.episode and not drift.broken_since else -1)
         return not self.needs_attention, self.days_quiet is None, min(gaps, default=0)

@@ -12,8 +12,10 @@ from bot.results.suites import Suite
 class ListedQuery:
     query: str
     answered: bool
-    measures: Mapping[str, float]
+    measures: Mapping[str, float | None]
     missed: tuple[str, ...]
+    text: str | None = None
+    change: float | None = None
 
 
 @dataclass(frozen=True)
@@ -23,3 +25,6 @@ class QueriesPage:
     page: Page
     by: str
     queries: tuple[ListedQuery, ...]
+    titles: Mapping[str, str]
+    against: int | None
+    """The evaluation that the changes are from."""

@@ -6,11 +6,14 @@ from bot.commands.requests import Help, OpenForm
 from bot.errors import EvalbotError, Unavailable
 from bot.results.compare import Comparison
 from bot.results.configure import Configuration
+from bot.results.curve import PrecisionRecall
 from bot.results.evaluation import Evaluation
 from bot.results.gate import GateResult
 from bot.results.history import HistoryPage
+from bot.results.inspect import Inspection
 from bot.results.judge import Judging, Relabelled
 from bot.results.judgments import Versions
+from bot.results.leaderboard import Standings
 from bot.results.notice import Download, Notice
 from bot.results.overview import SuitesPage
 from bot.results.queries import QueriesPage
@@ -31,6 +34,9 @@ Result: TypeAlias = (
     | GateResult
     | Help
     | HistoryPage
+    | Inspection
+    | PrecisionRecall
+    | Standings
     | Judging
     | NewToken
     | Notice

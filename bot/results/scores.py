@@ -1,6 +1,6 @@
 """What scoring an input gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -27,6 +27,9 @@ class Conventions:
     level: float = 1.0
     measures: tuple[str, ...] = ()
     """The measures that were chosen, if any were."""
+    chunks: str | None = None
+    """A document is its chunk's ID up to the last of these."""
+    own_scores: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ class ClassDetails:
     micro: Mapping[str, float | None] = field(default_factory=dict)
     curve: tuple[Threshold, ...] = ()
     best: Threshold | None = None
+    mistakes: tuple[tuple[str, str, int], ...] = ()
+    """With several classes: the commonest pairs of a true class and a wrong one, and how often."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,8 @@ class Scores:
     def can_have(self, name: str) -> bool:
         """A ranking measure needs a ranking."""
         ranked = self.run is not None or self.lists is not None
+        if measure(name).is_own:
+            return self.run is not None
         return ranked or name in self.measures or not measure(name).family.ranked
 
     @property
@@ -123,6 +130,15 @@ class QueryScores:
     found: Sequence[Mapping[str, int]]
     """The rank of each retrieved document that has a grade above 0."""
     values: Mapping[str, Sequence[float]]
+
+    def only(self, wanted: Collection[str]) -> "QueryScores":
+        places = [place for place, query in enumerate(self.queries) if query in wanted]
+        return QueryScores(
+            [self.queries[p] for p in places],
+            [self.answered[p] for p in places],
+            [self.found[p] for p in places],
+            {name: [values[p] for p in places] for name, values in self.values.items()},
+        )
 
     def covered(self) -> set[str]:
         """The queries that are both judged and answered."""

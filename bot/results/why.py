@@ -9,6 +9,7 @@ from bot.metrics.drift import DriftStatus
 from bot.results.cases import Cases, QueryChange
 from bot.results.evaluation import Evaluation
 from bot.results.overview import Below
+from bot.results.slices import Causes
 from bot.results.suites import Series
 
 
@@ -44,4 +45,7 @@ class Explanation:
     recent: tuple[tuple[int, dt.datetime, float], ...]
     """The ID, time and value of the last few evaluations, oldest first."""
     below: Below
+    causes: Causes = Causes()
+    sound: int | None = None
+    """The last sound evaluation before the change."""
     also_alarming: tuple[Series, ...] = ()

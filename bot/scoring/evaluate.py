@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.commands.inputs import Lists, grades_of
 from bot.commands.readings import outcome
-from bot.commands.requests import Record
+from bot.commands.requests import NO_CHUNKS, Record
 from bot.commands.verbs import Request
 from bot.commands.write import choice
 from bot.errors import EvalbotError, Question, Refusal
@@ -33,6 +33,7 @@ from bot.scoring.loading import (
 )
 from bot.scoring.predictions import WhichClass, score_predictions, series_class
 from bot.scoring.runs import score_run
+from bot.scoring.slices import members_of, slice_scores
 
 CLOCK_SLACK = dt.timedelta(days=1)
 """How far ahead a fast clock or another time zone may put a date. Further ahead is a mistake."""
@@ -73,6 +74,7 @@ def evaluate(
         request.link,
         query_scores=query_scores,
         request=request,
+        slices=slice_scores(scores, query_scores, members_of(loaded.texts.queries)),
     )
     if at > now + _UNREMARKABLE:
         return evaluation.warned(
@@ -125,7 +127,23 @@ def _conventions(
     if not isinstance(loaded, Lists | JudgedRun):
         measures = tuple(m for m in measures if not measure(m).family.ranked or scored)
     k = usual.k if request.k is None else request.k
-    return Conventions(k or None, request.level or usual.level, measures)
+    chunks, own = (
+        request.chunks or usual.chunks,
+        usual.own_scores if request.scores is None else request.scores,
+    )
+    if not isinstance(loaded, JudgedRun):
+        return Conventions(
+            k or None,
+            request.level or usual.level,
+            tuple(m for m in measures if not measure(m).is_own),
+        )
+    return Conventions(
+        k or None,
+        request.level or usual.level,
+        measures,
+        None if chunks == NO_CHUNKS else chunks,
+        tuple(dict.fromkeys((*own, *loaded.run.own))),
+    )
 
 
 def _score(

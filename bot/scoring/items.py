@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.metrics.measures import measure
+from bot.metrics.measures import OF_SCORES, measure
 from bot.metrics.predictions import Predictions
 from bot.metrics.significance import Test, mcnemar
 from bot.results.cases import ItemChange
@@ -74,7 +74,11 @@ class ItemPairs:
             for name in names
             if (changes := self.changes(name))
         }
-        others = [name for name in names if name not in exact and not measure(name).family.ranked]
+        others = [
+            name
+            for name in names
+            if name not in (*exact, *OF_SCORES) and not measure(name).family.ranked
+        ]
         positive = None if self.newer.positive is None else _POSITIVE
         return exact | (resampled(Counter(self.outcomes), others, positive) if others else {})
 

@@ -16,18 +16,20 @@ from bot.commands.inputs import (
     RunFiles,
     grades_of,
 )
-from bot.commands.requests import ListJudgments, Record
+from bot.commands.requests import NO_CHUNKS, Describe, ListJudgments, Record
 from bot.commands.write import choice
 from bot.errors import Question, Refusal
 from bot.files.hints import Answers, Hints, Reading
 from bot.files.reader import Reader
 from bot.metrics.counts import Counts
+from bot.metrics.measures import measure
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run, run_of
+from bot.metrics.text import Texts
 from bot.phrases import listed, quoted
-from bot.results.scores import Kind
-from bot.scoring.matching import matched
+from bot.results.scores import Conventions, Kind
+from bot.scoring.matching import as_documents, document_of, matched
 from bot.scoring.thresholds import with_classes
 
 
@@ -47,11 +49,12 @@ class Loaded:
     readings: tuple[Reading, ...] = ()
     remarks: tuple[str, ...] = ()
     """What was done to the input after it was read."""
+    texts: Texts = Texts()
 
 
-def hints_of(request: Record | ListJudgments) -> Hints:
+def hints_of(request: Record | ListJudgments | Describe) -> Hints:
     """As far as the request itself gives them."""
-    hints = Hints(Answers(request.columns, request.grades))
+    hints = Hints(Answers(request.columns, () if isinstance(request, Describe) else request.grades))
     return (
         replace(hints, only=request.only, positive=request.positive)
         if isinstance(request, Record)
@@ -59,22 +62,72 @@ def hints_of(request: Record | ListJudgments) -> Hints:
     )
 
 
-def load(request: Record, reader: Reader, hints: Hints | None = None) -> Loaded:
-    hints = hints or hints_of(request)
+def load(
+    request: Record, reader: Reader, hints: Hints | None = None, usual: Conventions = Conventions()
+) -> Loaded:
+    """`usual` are the suite's conventions for runs."""
+    wanted = usual.own_scores if request.scores is None else request.scores
+    hints = replace(hints or hints_of(request), own_scores=wanted)
     with asking(request):
         given, readings = _read(request.input, reader, hints)
-    check_all_applied(hints, readings)
+    texts = Texts(dict(request.input.texts)) if isinstance(request.input, Queries) else Texts()
+    for each in reversed(readings):
+        texts |= each.texts
     remarks: list[str] = []
     if isinstance(given, Predictions):
         given, remarks = with_classes(given, request)
-    elif isinstance(given, JudgedRun) and (judgments := given.judgments or hints.judgments()):
-        run, remarks = matched(given.run, judgments, request.match == "loose")
-        given = replace(given, run=run)
-    return Loaded(given, tuple(readings), tuple(remarks))
+    elif isinstance(given, JudgedRun | Lists):
+        given, remarks = _by_document(given, request, usual)
+    if isinstance(given, JudgedRun):
+        remarks += _missing_scores(request, wanted, given.run)
+        if judgments := given.judgments or hints.judgments():
+            run, more = matched(given.run, judgments, request.match == "loose")
+            given, remarks = replace(given, run=run), remarks + more
+    if not (
+        isinstance(request.input, RunFiles) and (request.input.queries or request.input.documents)
+    ):
+        check_all_applied(hints, readings)
+    return Loaded(
+        given, tuple(replace(each, texts=Texts()) for each in readings), tuple(remarks), texts
+    )
+
+
+def _by_document(
+    given: JudgedRun | Lists, request: Record, usual: Conventions
+) -> tuple[JudgedRun | Lists, list[str]]:
+    if isinstance(given, Lists) and given.relevant is not None:
+        usual = Conventions()
+    separator, k = request.chunks or usual.chunks, usual.k if request.k is None else request.k
+    if separator is None or separator == NO_CHUNKS:
+        return given, []
+    remark = (
+        f"{f'The top {k} chunks' if k else 'Chunks'} were scored as their documents, each once."
+    )
+    if isinstance(given, JudgedRun):
+        return replace(given, run=as_documents(given.run, separator, k)), [remark]
+    documents = (document_of(chunk, separator) for chunk in given.retrieved[: k or None])
+    return replace(given, retrieved=tuple(dict.fromkeys(documents))), [remark]
+
+
+def _missing_scores(request: Record, wanted: Sequence[str], run: Run) -> list[str]:
+    missing = [name for name in wanted if name not in run.own]
+    unknown = [
+        name
+        for name in request.measures or ()
+        if measure(name).is_own and name not in (*run.own, *wanted)
+    ]
+    if unknown:
+        raise Refusal(
+            f"{quoted(unknown[0])} is not a measure. help measures lists them, and scores= names "
+            "a column of your own."
+        )
+    if missing and request.scores:
+        raise Refusal(f"The run has no column {quoted(missing[0])}, which scores= names.")
+    return [f"This run lacks {listed(missing)}."] if missing else []
 
 
 @contextmanager
-def asking(request: Record | ListJudgments) -> Iterator[None]:
+def asking(request: Record | ListJudgments | Describe) -> Iterator[None]:
     """Gives the choices of a question about a file their commands."""
     try:
         yield
@@ -146,7 +199,11 @@ def _judged_run(given: Queries) -> JudgedRun:
     times = Counter(query for query, _ in given.lists)
     if twice := [query for query in times if times[query] > 1]:
         raise Refusal(f"The query {quoted(twice[0])} is given twice.")
-    run = run_of({query: lists.retrieved for query, lists in given.lists})
+    own: dict[str, dict[str, float]] = {}
+    for query, scores in given.scores:
+        for name, value in scores:
+            own.setdefault(name, {})[query] = value
+    run = replace(run_of({query: lists.retrieved for query, lists in given.lists}), own=own)
     judgments = {
         q: grades_of(each.relevant) for q, each in given.lists if each.relevant is not None
     }

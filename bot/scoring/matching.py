@@ -57,6 +57,19 @@ def matched(run: Run, judgments: Judgments, loose: bool) -> tuple[Run, list[str]
     return run, remarks
 
 
+def document_of(chunk: str, separator: str) -> str:
+    return chunk.rpartition(separator)[0] or chunk
+
+
+def as_documents(run: Run, separator: str, k: int | None) -> Run:
+    """The documents of each query's first k chunks, in the order that they first come."""
+    lists = {
+        query: [document_of(chunk, separator) for chunk in run.documents(query, k or -1)]
+        for query in run.results
+    }
+    return replace(run_of(lists), repeats=0, own=run.own)
+
+
 def shares_a_document(run: Run, judgments: Judgments) -> bool:
     return any(run.ranks(query, grades) for query, grades in judgments.items())
 
@@ -68,6 +81,12 @@ def likely_mend(run: Run, judgments: Judgments) -> str:
             "They match apart from case, folders, extensions, prefixes or zeros: send it again "
             "with match=loose."
         )
+    for separator in ("#", "::", "_chunk", "-chunk", ":", "_", "-", "/"):
+        if shares_a_document(as_documents(run, separator, 20), judgments):
+            return (
+                "They look like chunks of the judged documents: send it again with "
+                f"chunks={separator}"
+            )
     judged = {name for grades in judgments.values() for name in grades}
     if any(name in judged for query in run.results for name in run.documents(query, 20)):
         return "The IDs are of the same kind, so check that the queries' IDs are not shifted."
@@ -86,4 +105,7 @@ def _renamed(run: Run, judgments: Judgments, form: Callable[[str], str], depth: 
     for query in run.results:
         name = query if (meant := query_meant(query)) in run.results or meant in lists else meant
         lists[name] = list(map(renamer(judgments.get(name, {})), run.documents(query, depth)))
-    return run_of(lists)
+    return replace(
+        run_of(lists),
+        own={name: {query_meant(q): v for q, v in each.items()} for name, each in run.own.items()},
+    )

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from bot.commands.typos import typos_of_name
 from bot.errors import Refusal
-from bot.metrics.classes import Threshold, area, curve, macro_mean, per_class
+from bot.metrics.classes import Sweep, macro_mean, per_class
 from bot.metrics.counts import Counts, Proportion
 from bot.metrics.intervals import wilson
 from bot.metrics.measures import measure
@@ -19,6 +19,7 @@ from bot.results.suites import SEVERAL_CLASSES
 from bot.scoring.counts import score_counts
 
 MOST_CLASSES = 1_000
+_MOST_MISTAKES = 200
 MOST_CURVE_POINTS = 1_000
 _SEVERAL_LABELS = re.compile(r"""[\[{(].*(?:,|['"\d] ['"\d]).*[\]})]""", re.DOTALL)
 _MISSING = ("nan", "null", "<na>", "#n/a")
@@ -41,7 +42,7 @@ def score_predictions(given: Predictions, positive: str | None, conventions: Con
     if positive is None and len(classes) <= 2:
         raise WhichClass(classes)
     if positive is None:
-        scores = _several(classes, confusions.total(), conventions)
+        scores = _several(classes, confusions, conventions)
     elif positive in classes or positive == plain_positive(classes):
         counts = classes.get(positive, Counts(0, 0, 0, confusions.total()))
         scores = _binary(given, positive, counts, conventions)
@@ -101,23 +102,26 @@ def _binary(given: Predictions, positive: str, counts: Counts, conventions: Conv
     details = ClassDetails(sum(given.times or ()) or len(given.actual), positive)
     if given.scores is None or given.times:
         return replace(scores, classes=details)
-    points = curve(zip(given.scores, (label == positive for label in given.actual), strict=True))
-    best = max(points, key=lambda point: point.f1, default=None)
+    if (sweep := swept(given, positive)) is None:
+        return replace(
+            scores, measures={**scores.measures, "AP": None, "roc_auc": None}, classes=details
+        )
     return replace(
         scores,
-        measures={**scores.measures, "AP": area(points)},
-        classes=replace(details, curve=_thinned(points), best=best),
+        measures={**scores.measures, "AP": sweep.average_precision(), "roc_auc": sweep.roc_auc()},
+        classes=replace(details, curve=sweep.points(MOST_CURVE_POINTS), best=sweep.best_f1()),
     )
 
 
-def _thinned(points: list[Threshold]) -> tuple[Threshold, ...]:
-    if len(points) <= MOST_CURVE_POINTS:
-        return tuple(points)
-    steps = MOST_CURVE_POINTS - 1
-    return tuple(points[step * (len(points) - 1) // steps] for step in range(steps + 1))
+def swept(given: Predictions, positive: str) -> Sweep | None:
+    return Sweep.of(given.scores or (), [label == positive for label in given.actual])
 
 
-def _several(classes: Mapping[str, Counts], items: int, conventions: Conventions) -> Scores:
+def _several(
+    classes: Mapping[str, Counts], confusions: Counter[tuple[str, str]], conventions: Conventions
+) -> Scores:
+    items = confusions.total()
+    mistakes = [(*pair, times) for pair, times in confusions.most_common() if pair[0] != pair[1]]
     right = sum(counts.tp for counts in classes.values())
     pooled = Counts(right, items - right, items - right)
     names = dict.fromkeys(("precision", "recall", "f1", *conventions.measures))
@@ -133,7 +137,12 @@ def _several(classes: Mapping[str, Counts], items: int, conventions: Conventions
         measures={**macro, "accuracy": right / items},
         intervals={"accuracy": wilson(Proportion(right, items))},
         classes=ClassDetails(
-            items, None, classes, macro, {name: measure(name).of(pooled) for name in macro}
+            items,
+            None,
+            classes,
+            macro,
+            {name: measure(name).of(pooled) for name in macro},
+            mistakes=tuple(mistakes[:_MOST_MISTAKES]),
         ),
     )
 

@@ -1,13 +1,13 @@
 """Scores of a run: each measure for each judged query, and their means, as `trec_eval -c`."""
 
+import math
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from statistics import fmean
+from collections.abc import Iterator, Mapping, Sequence
 
 from bot.errors import Refusal
 from bot.metrics.counts import Counts
-from bot.metrics.intervals import t_interval
+from bot.metrics.intervals import mean_of, t_interval
 from bot.metrics.measures import measure
 from bot.metrics.ranking import Grades, Judgments, Ranking
 from bot.metrics.run import Run
@@ -22,7 +22,9 @@ _VISIBLE = 0.00005
 def score_queries(
     run: Run, judgments: Judgments, conventions: Conventions, names: Sequence[str]
 ) -> QueryScores:
-    return _query_scores(*_rank(run, judgments, conventions.level), judgments, conventions.k, names)
+    return _query_scores(
+        *rankings_of(run, judgments, conventions.level), judgments, conventions.k, names, run.own
+    )
 
 
 def score_run(
@@ -34,9 +36,9 @@ def score_run(
             f"judgments have {listed([*judgments], 3)}. Both must use the same query IDs. "
             "columns=query:NAME picks another column, and match=loose overlooks case and prefixes."
         )
-    names = list(dict.fromkeys((*RUN_MEASURES, *conventions.measures)))
-    rankings, ranks = _rank(run, judgments, conventions.level)
-    query_scores = _query_scores(rankings, ranks, judgments, conventions.k, names)
+    names = list(dict.fromkeys((*RUN_MEASURES, *conventions.measures, *run.own)))
+    rankings, ranks = rankings_of(run, judgments, conventions.level)
+    query_scores = _query_scores(rankings, ranks, judgments, conventions.k, names, run.own)
     tp = sum(ranking.hits_within(conventions.k) for ranking in rankings)
     retrieved = sum(ranking.depth(conventions.k) for ranking in rankings)
     relevant = sum(ranking.relevant for ranking in rankings)
@@ -45,7 +47,7 @@ def score_run(
         Kind.RUN,
         conventions,
         Counts(tp, retrieved - tp, relevant - tp),
-        measures={name: fmean(values[name]) for name in names},
+        measures={name: mean_of(values[name]) for name in names},
         intervals={name: found for name in names if (found := t_interval(values[name]))},
         warnings=(
             *filter(None, [unmatched]),
@@ -59,7 +61,7 @@ def score_run(
     return scores, query_scores
 
 
-def _rank(
+def rankings_of(
     run: Run, judgments: Judgments, level: float
 ) -> tuple[list[Ranking], list[dict[str, int]]]:
     ranks = [run.ranks(query, grades) for query, grades in judgments.items()]
@@ -80,7 +82,9 @@ def _query_scores(
     judgments: Judgments,
     k: int | None,
     names: Sequence[str],
+    own: Mapping[str, Mapping[str, float]],
 ) -> QueryScores:
+    ours = _values(rankings, k, [name for name in names if not measure(name).is_own])
     return QueryScores(
         queries=list(judgments),
         answered=[ranking.retrieved > 0 for ranking in rankings],
@@ -88,7 +92,10 @@ def _query_scores(
             {name: rank for name, rank in found.items() if grades[name] > 0}
             for found, grades in zip(ranks, judgments.values(), strict=True)
         ],
-        values=_values(rankings, k, names),
+        values={
+            name: ours.get(name) or [own.get(name, {}).get(query, math.nan) for query in judgments]
+            for name in names
+        },
     )
 
 
@@ -173,7 +180,11 @@ def _tie_warnings(
         for query, ranking in zip(query_scores.queries, rankings, strict=True)
         if query in run.ties and (groups := _ties_that_count(run, query, ranking))
     ]
-    names = [name for name in query_scores.values if not name.startswith("Judged")]
+    names = [
+        name
+        for name in query_scores.values
+        if not name.startswith("Judged") and not measure(name).is_own
+    ]
     best, worst = (
         _values([_untied(ranking, groups, lucky) for ranking, groups in tied], k, names)
         for lucky in (True, False)

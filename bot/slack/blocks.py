@@ -125,7 +125,10 @@ class _Drawing:
             case Code(text):
                 yield self._code(clipped(text, self.longest_text))
             case Buttons(buttons):
-                yield from self._buttons(buttons)
+                yield {
+                    "type": "actions",
+                    "elements": [self._button(each, place) for place, each in enumerate(buttons)],
+                }
             case Figure(charts, caption) if self.rich and charts:
                 yield from map(self._chart, charts)
                 yield from self._small_print([(caption,)] if caption else [])

@@ -8,10 +8,18 @@ from typing import Any
 from bot.actions.service import Service
 from bot.cards.card import Card
 from bot.cards.problems import problem_card
-from bot.commands.inputs import File
+from bot.commands.inputs import Attached, File
 from bot.commands.parse import parse_options
 from bot.commands.recording import checked_record, file_input
-from bot.commands.requests import DEFAULT_SUITE, ListJudgments, Record, Rerun, SubmitUpload
+from bot.commands.requests import (
+    DEFAULT_SUITE,
+    Describe,
+    ListJudgments,
+    Record,
+    Rerun,
+    ScoreAttached,
+    SubmitUpload,
+)
 from bot.commands.verbs import each_part, with_each
 from bot.commands.write import choice
 from bot.errors import Question, Refusal, Unavailable
@@ -36,6 +44,8 @@ _FILES = {
     "run": "Ranked results: TREC, MS MARCO, CSV, JSON, Parquet or xlsx. It may be gzipped.",
     "judgments": "Needed once: the suite keeps them. They may be sent alone.",
     "predictions": "For a classifier, in place of a run: y_true, y_pred and maybe score.",
+    "queries": "Each query's ID and text, and perhaps a category. Cards then show words.",
+    "documents": "Each document's ID and title, and perhaps its text and link.",
 }
 
 
@@ -65,6 +75,27 @@ def submission(body: dict[str, Any], origin: Origin, settings: Settings) -> Subm
             raise Refusal("Give a run, judgments or both; or else predictions alone.")
     fields, typed = forms.suite_and_note(body), forms.text_of(body, "options")
     with forms.blaming("options"):
+        if files.keys() <= {"queries", "documents"}:
+            options = parse_options(typed, ["new", "columns"], "text alone")
+            return SubmitUpload(
+                Describe(
+                    fields.get("suite", origin.channel),
+                    files.get("queries"),
+                    files.get("documents"),
+                    **options,
+                )
+            )
+        if "judgments" in files and "run" not in files and len(files) > 1:
+            options = (
+                {"suite": origin.channel}
+                | parse_options(typed, ["new", "columns", "grades"], "these")
+                | fields
+            )
+            return SubmitUpload(
+                ScoreAttached(
+                    Record(input=Attached(tuple(files.values())), **options), tuple(files)
+                )
+            )
         if list(files) == ["judgments"]:
             options = parse_options(typed, ["new", "columns", "grades"], "judgments alone")
             suite = fields.get("suite", origin.channel)

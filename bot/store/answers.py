@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from bot.files.hints import Answers, Reading
+from bot.metrics.ranking import Judgments
 from bot.store.rows import from_json, to_json
 from models import SuiteRow
 
-_MOST_HEADERS = 100
+_MOST_HEADERS, _MOST_GRADES = 100, 5
+_SCALE = "scale "
 
 
 def remembered_answers(suite: SuiteRow, tag: str | None) -> dict[str, Answers]:
@@ -20,6 +22,21 @@ def remembered_answers(suite: SuiteRow, tag: str | None) -> dict[str, Answers]:
     }
 
 
+def grade_scale(suite: SuiteRow, judgments: Judgments, level: float) -> dict[float, str | None]:
+    """The grades that the suite uses, best first, each with its word if its files have words."""
+    words = {
+        grade: word
+        for word, grade in from_json(Answers, (suite.answers or {}).get(_SCALE, {})).grades
+    }
+    used = {float(grade) for grades in judgments.values() for grade in grades.values() if grade > 0}
+    if len(used) > _MOST_GRADES:  # means of several judges
+        used = {grade for grade in used if grade.is_integer()}
+    grades = sorted(
+        used | {0.0} | ({level} if max(used, default=0) < level else set()), reverse=True
+    )
+    return {grade: words.get(grade) for grade in (*grades[:_MOST_GRADES], 0.0)}
+
+
 def remember_answers(suite: SuiteRow, readings: Sequence[Reading], tag: str | None = None) -> None:
     """An experiment's go under its `tag`, so that it can't change how the nightly run is read."""
     known = remembered_answers(suite, tag)
@@ -28,6 +45,8 @@ def remember_answers(suite: SuiteRow, readings: Sequence[Reading], tag: str | No
         for each in readings
         if each.answers != known.get(each.header_key, Answers())
     }
+    if scale := next((each.scale for each in readings if each.scale and not tag), None):
+        new[_SCALE] = to_json(Answers(grades=scale))
     if new:
         merged = (suite.answers or {}) | new
         tags_first = sorted(merged, key=lambda key: key.endswith(" "))

@@ -1,6 +1,6 @@
 """Keeping each evaluation's stored drift status true as its series changes around it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,12 +9,14 @@ from sqlalchemy.orm import Session
 
 from bot.metrics.counts import Counts
 from bot.metrics.drift import UNANSWERED, WINDOW, DriftStatus, Observation, adds_nothing, assess
+from bot.metrics.measures import measure
 from bot.results.evaluation import Previous
 from bot.results.scores import Scores
 from bot.store.context import Context
 from bot.store.rescoring import Rescored, judgments_part, same_judgments
 from bot.store.rows import from_json, previous_of, scores_of, to_json
 from bot.store.series import LIVE, NEWEST_FIRST, before, onward
+from bot.store.slice_drift import assess_slices
 from models import EvaluationRow
 
 _BATCH = 200
@@ -62,6 +64,8 @@ def add_assessed(
     status = _judge(window, new, row, scores)
     session.add(row)
     session.flush()
+    if last is not None:
+        assess_slices(session, row, scores)
     names_itself = status.onset == _NOT_YET_KNOWN or status.unconfirmed is not None
     if last is None and not names_itself:
         return None
@@ -84,10 +88,11 @@ def reassess(
     window, unchanged = _observations(context, observed, scores_of(session, start)), 0
     for row in _onward(session, start):
         _link(session, last, row, rescored)
-        scores, stored = scores_of(session, row), row.drift
+        scores, stored = scores_of(session, row), (row.drift, row.slice_drop)
         new = _observation(context, row, scores)
         status, last = _judge(window, new, row, scores), row
-        if row.drift != stored:
+        assess_slices(session, row, scores)
+        if (row.drift, row.slice_drop) != stored:
             unchanged = 0
         elif not row.repeated and (unchanged := unchanged + 1) > WINDOW:
             return
@@ -124,13 +129,17 @@ def _observation(
     return Observation(
         row.id,
         context.local(row.at).date(),
-        {**row.measures, UNANSWERED: row.unanswered},
+        {**_higher_is_better(row.measures), UNANSWERED: row.unanswered},
         {name: each.whole for name, each in proportions.items() if each},
         row.variances or {},
-        row.shift if row.shift_from else {},
+        row.shift and _higher_is_better(row.shift) if row.shift_from else {},
         row.accepted,
         status or DriftStatus(),
     )
+
+
+def _higher_is_better(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value and value * measure(name).sign for name, value in values.items()}
 
 
 def _link(session: Session, last: Any, row: EvaluationRow, rescored: Rescored | None) -> None:

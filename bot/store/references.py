@@ -5,8 +5,9 @@ from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
 from bot.metrics.significance import ROUNDING
+from bot.results.evaluation import Previous
 from bot.store.main_series import choose
-from bot.store.rescoring import value_of
+from bot.store.rescoring import same_judgments, value_of
 from bot.store.rows import drift_of
 from bot.store.series import (
     LIVE,
@@ -49,7 +50,7 @@ def _comparable(
         query=of.query,
         positive=of.positive,
     )
-    series = session.scalars(alike.filter_by(tag="") if untagged else alike).all()
+    series = alike.filter_by(tag="") if untagged else alike
     return select(EvaluationRow).where(
         EvaluationRow.suite_id == row.suite_id,
         EvaluationRow.series_id.in_(series),
@@ -72,11 +73,40 @@ def baseline_for(session: Session, row: EvaluationRow) -> EvaluationRow | None:
     return baseline
 
 
+def reference_of_variant(
+    session: Session, row: EvaluationRow, main: SeriesRow | None
+) -> Previous | None:
+    """None unless it has a tag, and stands beside a main series that it can be compared with."""
+    if (
+        main is None
+        or main.id == row.series_id
+        or not session.get_one(SeriesRow, row.series_id).tag
+    ):
+        return None
+    of_main = (
+        _comparable(session, row).where(EvaluationRow.series_id == main.id).order_by(*NEWEST_FIRST)
+    )
+    if (found := baseline_for(session, row) or session.scalar(of_main.limit(1))) is None:
+        return None
+    return Previous(
+        found.id,
+        found.at,
+        found.measures,
+        not same_judgments(session, found.judgments_id, row.judgments_id),
+    )
+
+
 def one_before(session: Session, row: EvaluationRow) -> EvaluationRow | None:
     """In its own series if there is one there, and otherwise under any tag."""
     elsewhere = _comparable(session, row).where((row.at, row.id) > PLACE).order_by(*NEWEST_FIRST)
     own = before(row.series_id, row.at, row.id)
     return session.scalar(own.limit(1)) or session.scalar(elsewhere.limit(1))
+
+
+def held_against(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """What shows best how an evaluation's queries changed: in a drop, what came before that."""
+    sound = _before_any_drop(session, row) if drift_of(row).alarming else None
+    return sound or baseline_for(session, row) or one_before(session, row)
 
 
 def last_sound(session: Session, row: EvaluationRow) -> EvaluationRow | None:
@@ -105,7 +135,10 @@ def _before_any_drop(session: Session, row: EvaluationRow | None) -> EvaluationR
 def _above_the_floors(session: Session, row: EvaluationRow) -> EvaluationRow:
     """While a floor's alert is open. A floor that was never met says nothing of what is sound."""
     alerting = (
-        select(WatchRow.floors).join(AlertRow).filter_by(series_id=row.series_id, closed_at=None)
+        select(WatchRow.floors)
+        .filter_by(slice=None)
+        .join(AlertRow)
+        .filter_by(series_id=row.series_id, closed_at=None)
     )
     floors = [floor for each in session.scalars(alerting) for floor in each.items()]
     if not floors:

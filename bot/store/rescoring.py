@@ -1,17 +1,20 @@
 """Scoring a stored evaluation again, under other judgments or by other measures."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 
 from sqlalchemy.orm import Session
 
 from bot.errors import Refusal
+from bot.metrics.counts import Counts
 from bot.metrics.drift import UNANSWERED
-from bot.metrics.intervals import t_interval
+from bot.metrics.intervals import mean_of, t_interval
+from bot.metrics.measures import measure
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
-from bot.results.scores import Kind, QueryScores, Scores
+from bot.results.scores import ClassDetails, Kind, QueryScores, Scores
+from bot.results.slices import Slice
 from bot.scoring.counts import score_counts
 from bot.scoring.items import Classified, classified
 from bot.scoring.lists import score_lists
@@ -19,6 +22,7 @@ from bot.scoring.predictions import score_predictions
 from bot.scoring.runs import score_queries
 from bot.store import blobs
 from bot.store.rows import scores_of, stored_query_scores
+from bot.store.texts import slice_named, slices_of
 from bot.store.versions import judgments_in
 from models import EvaluationRow, JudgmentsRow
 
@@ -45,24 +49,78 @@ def same_judgments(session: Session, one: int | None, other: int | None) -> bool
     return session.get_one(JudgmentsRow, one).blob == session.get_one(JudgmentsRow, other).blob
 
 
+def find_slice(session: Session, row: EvaluationRow, name: str | None) -> Slice | None:
+    """One of a run's suite, or one of a classifier's classes."""
+    if name is None:
+        return None
+    if classes := scores_of(session, row).classes:
+        items = None if classes.classes else items_of(session, row)
+        return Slice(slice_named(name, {*items.predictions.actual} if items else classes.classes))
+    if row.query_scores is None or row.judgments_id is None:
+        raise Refusal(f"#{row.id} has no queries or classes, so it has no slices.")
+    judged = judgments_in(session, row.judgments_id).keys()
+    slices = {
+        each: queries
+        for each, queries in slices_of(session, row.suite_id).items()
+        if queries & judged
+    }
+    return Slice(found := slice_named(name, slices), frozenset(slices[found]))
+
+
 def query_scores_under(
-    session: Session, row: EvaluationRow, version_id: int | None, names: Sequence[str]
+    session: Session,
+    row: EvaluationRow,
+    version_id: int | None,
+    names: Sequence[str],
+    within: Slice | None = None,
 ) -> QueryScores:
     """A run's scores for each query, under a version of the judgments."""
-    if same_judgments(session, row.judgments_id, version_id):
-        stored = stored_query_scores(session, row)
-        if stored and stored.values.keys() >= set(names):
-            return stored
-    if row.input is None or version_id is None:
-        raise Purged(row.id)
-    return _scored_again(session, row, row.input, judgments_in(session, version_id), names)
+    found = (
+        stored_query_scores(session, row)
+        if same_judgments(session, row.judgments_id, version_id)
+        else None
+    )
+    if found and (lacking := {*names} - found.values.keys()):
+        unknown = {
+            name: [math.nan] * len(found.queries) for name in lacking if measure(name).is_own
+        }
+        found = (
+            replace(found, values={**found.values, **unknown})
+            if len(unknown) == len(lacking)
+            else None
+        )
+    if found is None:
+        if row.input is None or version_id is None:
+            raise Purged(row.id)
+        kept = session.info.setdefault("rescored", {})
+        if (found := kept.get(key := (row.id, version_id))) is None or not found.values.keys() >= {
+            *names
+        }:
+            found = kept[key] = _scored_again(
+                session, row, row.input, judgments_in(session, version_id), names
+            )
+    return found.only(within.queries) if within else found
 
 
 def _scored_again(
     session: Session, row: EvaluationRow, run: str, judgments: Judgments, names: Sequence[str]
 ) -> QueryScores:
+    stored = (
+        stored_query_scores(session, row) if any(measure(name).is_own for name in names) else None
+    )
+    own = (
+        {
+            name: dict(zip(stored.queries, values, strict=True))
+            for name, values in stored.values.items()
+        }
+        if stored
+        else {}
+    )
     return score_queries(
-        blobs.read_run(session, run), judgments, scores_of(session, row).conventions, names
+        replace(blobs.read_run(session, run), own=own),
+        judgments,
+        scores_of(session, row).conventions,
+        names,
     )
 
 
@@ -78,21 +136,39 @@ def ahead_of_time(
 
 
 def scores_under(
-    session: Session, row: EvaluationRow, version_id: int | None, names: Sequence[str]
+    session: Session,
+    row: EvaluationRow,
+    version_id: int | None,
+    names: Sequence[str],
+    within: Slice | None = None,
 ) -> Scores:
     """An evaluation's scores under a version of the judgments. Only `names` need be there."""
     scores = scores_of(session, row)
-    if same_judgments(session, row.judgments_id, version_id) and scores.measures.keys() >= {*names}:
+    is_stored = same_judgments(
+        session, row.judgments_id, version_id
+    ) and scores.measures.keys() >= {*names}
+    if is_stored and within is None:
         return scores
     conventions = replace(scores.conventions, measures=tuple(names))
     if scores.kind is Kind.RUN:
-        values = query_scores_under(session, row, version_id, names).values
+        values = query_scores_under(session, row, version_id, names, within).values
         intervals = {name: found for name in names if (found := t_interval(values[name]))}
-        return replace(scores, measures={n: fmean(values[n]) for n in names}, intervals=intervals)
+        return replace(scores, measures={n: mean_of(values[n]) for n in names}, intervals=intervals)
+    if within and scores.classes and scores.several_classes:
+        counts = scores.classes.classes.get(within.name, Counts(0, 0, 0, scores.classes.items))
+        return replace(
+            score_counts(counts, conventions),
+            kind=scores.kind,
+            classes=ClassDetails(scores.classes.items, within.name),
+        )
     if row.input is None:
         return score_counts(scores.counts, conventions)
     given = blobs.read_json(session, row.input)
     if scores.classes:
+        if within and within.name != scores.classes.positive:
+            return score_predictions(
+                Predictions(**given | {"scores": None}), within.name, conventions
+            )
         return score_predictions(Predictions(**given), scores.classes.positive, conventions)
     grades = dict(given["relevant"] or ())
     if row.judgments_id and version_id:
@@ -123,6 +199,7 @@ def pair(
     names: Sequence[str],
     rescored: Rescored | None = None,
     under: int | None = None,
+    within: Slice | None = None,
 ) -> Pairing:
     version = under or newer.judgments_id
     digest = session.get_one(JudgmentsRow, version).blob
@@ -130,7 +207,7 @@ def pair(
         before = rescored.query_scores
     else:
         before = query_scores_under(session, older, version, names)
-    after = query_scores_under(session, newer, version, names)
+    after = query_scores_under(session, newer, version, names, within)
     asked = judgments_in(session, older.judgments_id) if older.judgments_id else {}
     places = {query: place for place, query in enumerate(before.queries)}
     # A query that was added later was never put to the older system, which did not fail on it.
@@ -158,21 +235,31 @@ def judgments_part(
         return None
     if not pairing.shared:
         return None
-    return {n: new[n] - old[n] - fmean(pairing.changes(n)) for n in (*names, UNANSWERED)}
+    system = {name: mean_of(pairing.changes(name)) for name in (*names, UNANSWERED)}
+    return {name: new[name] - old[name] - part for name, part in system.items() if part is not None}
 
 
 def value_of(
-    session: Session, row: EvaluationRow, name: str, under: int | None = None
+    session: Session,
+    row: EvaluationRow,
+    name: str,
+    under: int | None = None,
+    within: Slice | None = None,
 ) -> float | None:
     """One measure of an evaluation, worked out if it was not stored. None if it can't be."""
     try:
-        return scores_under(session, row, under or row.judgments_id, [name]).measures.get(name)
+        return scores_under(session, row, under or row.judgments_id, [name], within).measures.get(
+            name
+        )
     except Refusal:
         return None
 
 
-def items_of(session: Session, row: EvaluationRow) -> Classified | None:
+def items_of(
+    session: Session, row: EvaluationRow, within: Slice | None = None
+) -> Classified | None:
     scores = scores_of(session, row)
     if scores.classes is None or row.input is None:
         return None
-    return classified(Predictions(**blobs.read_json(session, row.input)), scores)
+    items = classified(Predictions(**blobs.read_json(session, row.input)), scores)
+    return replace(items, positive=within.name) if within else items

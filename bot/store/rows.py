@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
@@ -9,11 +10,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.metrics.drift import DriftStatus
+from bot.metrics.drift import TIMES_TO_RECOVER, DriftStatus, Episode, State
+from bot.metrics.measures import measure
 from bot.results.evaluation import Evaluation, Previous, Saving
 from bot.results.scores import QueryScores, Scores
 from bot.results.suites import Author
 from bot.scoring.counts import with_f1_interval
+from bot.scoring.slices import slice_scores
 from bot.store import blobs
 from bot.store.access import (
     described,
@@ -23,6 +26,7 @@ from bot.store.series import (
     before,
     series_of,
 )
+from bot.store.texts import slices_of
 from models import EvaluationRow, JudgmentsRow, SeriesRow, SuiteRow
 
 T = TypeVar("T")
@@ -66,7 +70,23 @@ def scores_of(session: Session, row: EvaluationRow) -> Scores:
 
 
 def drift_of(row: EvaluationRow) -> DriftStatus:
-    return from_json(DriftStatus, row.drift)
+    """Of the mean, unless that holds while a slice has dropped."""
+    status = from_json(DriftStatus, row.drift)
+    if (episode := status.episode) and measure(episode.measure).sign < 0:
+        status = replace(
+            status, episode=replace(episode, usual=-episode.usual, change=-episode.change)
+        )
+    if row.slice_drop is None:
+        return status
+    drop = from_json(Episode, row.slice_drop)
+    if drop.nights_back == TIMES_TO_RECOVER:
+        is_calm = not (status.alarming or status.unconfirmed)
+        return DriftStatus(State.STEADY, recovered_from=drop.onset) if is_calm else status
+    return (
+        replace(status, slice=drop.slice)
+        if status.alarming
+        else DriftStatus(State.DROPPED, drop, slice=drop.slice)
+    )
 
 
 def stored_query_scores(session: Session, row: EvaluationRow) -> QueryScores | None:
@@ -84,7 +104,10 @@ def evaluations_of(
 
 
 def evaluation_of(session: Session, context: Context, row: EvaluationRow) -> Evaluation:
-    return _evaluation(session, context, row, previous_of(session, row))
+    evaluation = _evaluation(session, context, row, previous_of(session, row))
+    members = slices_of(session, row.suite_id) if row.query_scores else {}
+    query_scores = stored_query_scores(session, row) if members else None
+    return replace(evaluation, slices=slice_scores(evaluation.scores, query_scores, members))
 
 
 def previous_of(session: Session, row: EvaluationRow) -> Previous | None:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from bot.commands.inputs import File
 from bot.commands.parse import parse
-from bot.commands.requests import ListJudgments, Record, ScoreAttached
+from bot.commands.requests import Describe, ListJudgments, Record, ScoreAttached
 from bot.commands.verbs import Request, with_each
 from bot.results.asker import Asker
 from bot.store.queue import JobKind, NewJob
@@ -15,7 +15,7 @@ from bot.store.rows import from_json, to_json
 
 @dataclass(frozen=True)
 class UploadJob:
-    request: Record | ListJudgments | ScoreAttached
+    request: Record | ListJudgments | ScoreAttached | Describe
     """Each file's path is the address from which Slack gives it."""
     asker: Asker
     origin: Mapping[str, Any]

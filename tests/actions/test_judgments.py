@@ -76,6 +76,8 @@ def test_queries_come_worst_first_by_any_measure(evalbot):
     assert next_worst == {
         "query": "q0",
         "answered": True,
+        "text": None,
+        "change": None,
         "measures": {"R@2": 0.25},
         "missed": ["r1", "r2", "r3"],
     }

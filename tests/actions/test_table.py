@@ -24,7 +24,21 @@ from bot.results.watch import Watching
 from bot.settings import load_settings
 from tests.support.runs import files, judgments, run
 
-TOKENS_MAY = {"show", "history", "queries", "trend", "compare", "why", "gate", "judgments", "help"}
+TOKENS_MAY = {
+    "inspect",
+    "leaderboard",
+    "curve",
+    "describe",
+    "show",
+    "history",
+    "queries",
+    "trend",
+    "compare",
+    "why",
+    "gate",
+    "judgments",
+    "help",
+}
 NEEDS_SLACK = {"share", "upload", "rerun", "watch", "unwatch", "mute", "take", "form"}
 MEMBERS_ONLY = {"publish", "token", "revoke"}
 FOR_ANY_PERSON = {

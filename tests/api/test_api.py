@@ -227,3 +227,25 @@ def test_a_question_about_columns_comes_as_json_and_its_options_answer_it(api):
     options = question.json()["choices"][0]["options"]
     assert api.post("/evaluations", files=sent, data=options).json()["measures"]["recall"] == 0.5
     assert api.post("/evaluations", files=sent).status_code == 201
+
+
+def test_text_slices_and_own_scores_come_through_the_api(api):
+    query = {
+        "query": "q",
+        "retrieved": ["a"],
+        "relevant": ["a"],
+        "category": "heat",
+        "scores": {"cost": 3},
+    }
+    assert (
+        api.post("/evaluations", json={"queries": [query]}).json()["slices"]["heat"]["measures"][
+            "cost"
+        ]
+        == 3
+    )
+    assert (
+        api.post("/evaluations", files={"documents": b"id,title\na,Cap\n"}).json()["documents"] == 1
+    )
+    assert api.get("/inspection", params={"query": "q"}).json()["after"][0]["title"] == "Cap"
+    assert not api.get("/gate", params={"max": "cost:2"}).json()["passed"]
+    assert api.get("/inspection").status_code == 422

@@ -58,7 +58,7 @@ def outcome(difference, p, margin=0.1):
     ],
 )
 def test_verdicts(tests, expected):
-    assert verdict(dict(enumerate(tests))) == expected
+    assert verdict({f"P@{k}": test for k, test in enumerate(tests, 1)}) == expected
 
 
 def test_the_sample_needed_is_the_textbooks():

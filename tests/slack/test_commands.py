@@ -22,7 +22,7 @@ def test_evaluate_share_and_see_the_trend(database, slack):
         True,
     )
     assert "Shared by <@UBOB>" in shared.text
-    assert list(shared.buttons) == ["Trend", "Details"]
+    assert list(shared.buttons) == ["Trend", "Details", "Curve"]
 
     [chart] = slack.command("trend search 30d").message().blocks("data_visualization")
     assert [line["data"][0]["value"] for line in chart["chart"]["series"]] == [33.3333, 50]

@@ -1,0 +1,104 @@
+"""Precision and recall at each rank of a list or a run, or at each threshold of a classifier."""
+
+from sqlalchemy.orm import Session
+
+from bot.commands.requests import Curve
+from bot.errors import Refusal
+from bot.metrics.ranking import Ranking
+from bot.metrics.run import run_of
+from bot.results.curve import CutOff, PrecisionRecall
+from bot.results.scores import Scores
+from bot.scoring.matching import PADDING, matched
+from bot.scoring.predictions import swept
+from bot.scoring.runs import rankings_of
+from bot.store import blobs
+from bot.store.access import find_evaluation
+from bot.store.context import Context
+from bot.store.rescoring import Purged, items_of
+from bot.store.rows import evaluation_of
+from bot.store.versions import judgments_in
+from models import EvaluationRow
+
+_MOST_POINTS = 1_000
+
+
+def curve(request: Curve, context: Context) -> PrecisionRecall:
+    import numpy as np
+
+    from bot.metrics import curves
+
+    floors = dict(request.min)
+    if others := floors.keys() - {"precision", "recall"}:
+        raise Refusal(
+            f"A cut-off is chosen by precision or recall, not by {min(others)}.",
+            "curve 57 min=recall:0.8",
+        )
+    with context.database.reading() as session:
+        row, _ = find_evaluation(session, context.asker, request.id)
+        evaluation = evaluation_of(session, context, row)
+        if row.input is None and evaluation.scores.run:
+            raise Purged(row.id)
+        if evaluation.scores.classes:
+            items = items_of(session, row)
+            if not (
+                items
+                and items.positive
+                and items.predictions.scores
+                and (sweep := swept(items.predictions, items.positive))
+            ):
+                raise Refusal(
+                    f"#{row.id} has no curve. That needs a score for each item, and some items of "
+                    "one positive class."
+                )
+            cuts, precisions, recalls = sweep.scores, sweep.precisions, sweep.recalls
+            eleven = curves.interpolated(precisions, recalls)
+        else:
+            rankings = _rankings(session, row, evaluation.scores)
+            depth = max(1, *(each.retrieved for each in rankings))
+            cuts, precisions, recalls = np.arange(1.0, depth + 1), np.zeros(depth), np.zeros(depth)
+            eleven = np.zeros(curves.RECALL_LEVELS)
+            for each in rankings:
+                precision, recall = curves.at_each_rank(
+                    each.hits, each.retrieved, each.relevant, depth
+                )
+                precisions += precision / len(rankings)
+                recalls += recall / len(rankings)
+                eleven += curves.interpolated(precision, recall) / len(rankings)
+
+    def point(place: int) -> CutOff:
+        return CutOff(float(cuts[place]), float(precisions[place]), float(recalls[place]))
+
+    chosen = (
+        curves.best_place(precisions, recalls, floors.get("precision", 0), floors.get("recall", 0))
+        if floors
+        else None
+    )
+    places = {
+        *np.linspace(0, len(cuts) - 1, min(len(cuts), _MOST_POINTS)).round().astype(int).tolist(),
+        chosen or 0,
+    }
+    return PrecisionRecall(
+        request,
+        evaluation,
+        tuple(map(point, sorted(places))),
+        tuple(eleven.tolist()),
+        None if chosen is None else point(chosen),
+    )
+
+
+def _rankings(session: Session, row: EvaluationRow, scores: Scores) -> list[Ranking]:
+    if row.input is None:
+        raise Refusal(
+            f"#{row.id} is only counts, which have no order.", "retrieved=d1,d2,d3 relevant=d1,d4"
+        )
+    judgments = judgments_in(session, row.judgments_id) if row.judgments_id else {}
+    if scores.run:
+        run = blobs.read_run(session, row.input)
+    else:
+        given = blobs.read_json(session, row.input)
+        grades = judgments[given["query"]] if given["relevant"] is None else dict(given["relevant"])
+        run, judgments = run_of({"": given["retrieved"]}), {"": grades}
+        run = (
+            matched(run, judgments, loose=False)[0] if given["retrieved"][-1:] == [PADDING] else run
+        )
+    return rankings_of(run, judgments, scores.conventions.level)[0]

@@ -1,0 +1,223 @@
+"""Text, titles, links and slices: from files of their own, or from beside a run's IDs."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from bot.commands.inputs import FileKind
+from bot.commands.limits import LONGEST_LINK, LONGEST_NAME, LONGEST_QUERY
+from bot.files.cells import as_ids, as_words
+from bot.files.columns import is_id, key
+from bot.files.content import KEY, VALUE, unnamed
+from bot.files.layout import Layout
+from bot.files.listing import Listing
+from bot.metrics.text import LONGEST_TEXT, DocumentText, QueryText, Texts
+
+_DESCRIBED_RESULTS = 100
+"""In a run, only so many of each query's rows give their text."""
+
+
+def described(layout: Layout) -> Iterator[Texts]:
+    """A file of queries or of documents, a part at a time."""
+    role = "query" if layout.wanted is FileKind.QUERIES else "document"
+    ids = _id_column(layout, role)
+    if role == "query":
+        columns = {
+            "text": _query_text(layout, layout.free(), or_title=True),
+            "slice": _slices(layout, layout.free()),
+        }
+    else:
+        columns = _document_columns(layout, layout.free())
+    places = [place for each in columns.values() for place in each]
+    if not places and len(layout.free()) == 1:
+        places = columns["text"] = layout.free()
+        layout.take("text", *places)
+    if not places:
+        readings = [(layout.names[place], layout.pairs("text", place)) for place in layout.free()]
+        raise layout.ask("Which column is the text?", readings)
+    for block in layout.rows(ids, *places):
+        names = as_ids(layout.source, block, block[str(ids)], role).to_list()
+        yield (
+            Texts(_queries(names, block, columns))
+            if role == "query"
+            else Texts({}, _documents(names, block, columns))
+        )
+
+
+def _id_column(layout: Layout, role: str) -> int:
+    free = layout.free()
+    candidates = [
+        p
+        for p in layout.named(role)
+        if is_id(layout.names[p]) or key(layout.names[p]) in ("qid", "topic")
+    ]
+    candidates = candidates or [
+        p
+        for p in free
+        if key(layout.names[p]) in ("id", "num", "number", KEY) or layout.names[p] == unnamed(0)
+    ]
+    if (place := layout.pick(role, (candidates or layout.named(role))[:1])) is None:
+        raise layout.ask(
+            f"Which column is the {role}'s ID?",
+            [(layout.names[p], layout.pairs(role, p)) for p in free],
+        )
+    return place
+
+
+def _taken(layout: Layout, role: str, candidates: list[int], most: int = 1) -> list[int]:
+    places = (
+        layout.stated(role)
+        if layout.is_stated(role)
+        else [
+            p for p in candidates if layout.values(p) and layout.names.count(layout.names[p]) == 1
+        ][:most]
+    )
+    layout.roles[role] = list(dict.fromkeys([*layout.roles.get(role, ()), *places]))
+    return places
+
+
+def _query_text(layout: Layout, among: list[int], or_title: bool = False) -> list[int]:
+    named = [
+        *layout.named("query", among),
+        *layout.named("text", among),
+        *(layout.named("title", among) if or_title else ()),
+    ]
+    named = [
+        p
+        for p in named
+        if not is_id(layout.names[p])
+        and not layout.is_numeric(p)
+        and key(layout.names[p]) != "topic"
+    ]
+    headless = [p for p in among if layout.names[p] in (unnamed(1), VALUE)] if or_title else []
+    return _taken(layout, "text", named or headless)
+
+
+def _slices(layout: Layout, among: list[int]) -> list[int]:
+    return _taken(
+        layout, "slice", layout.named("slice", [p for p in among if p in layout.free()]), most=3
+    )
+
+
+def _document_columns(layout: Layout, among: list[int]) -> dict[str, list[int]]:
+    return {
+        role: _taken(layout, role, layout.named(role, [p for p in among if p in layout.free()]))
+        for role in ("title", "link", "text")
+    }
+
+
+def _words(block: pl.DataFrame, places: list[int], longest: int) -> list[str | None]:
+    if not places:
+        return [None] * block.height
+    cells = (
+        as_words(block[str(places[0])]).str.slice(0, 2 * longest).str.replace_all(r"[\s\x00]+", " ")
+    )
+    return [cell or None for cell in cells.str.slice(0, longest).to_list()]
+
+
+def _queries(
+    names: list[str], block: pl.DataFrame, columns: Mapping[str, list[int]]
+) -> dict[str, QueryText]:
+    groups = [block[str(place)].to_list() for place in columns["slice"]]
+    slices = (
+        [
+            tuple(dict.fromkeys(name for cell in row for name in _names(cell)))
+            for row in zip(*groups, strict=True)
+        ]
+        if groups
+        else [None] * len(names)
+    )
+    texts = _words(block, columns["text"], LONGEST_QUERY)
+    return {name: QueryText(*each) for name, *each in zip(names, texts, slices, strict=True)}  # type: ignore[arg-type]
+
+
+def _names(cell: object) -> list[str]:
+    """A query may be in several slices: a list, or names with ; or | or commas between them."""
+    parts = (
+        cell if isinstance(cell, list) else re.split(r"[,;|]", "" if cell is None else str(cell))
+    )
+    names = (
+        " ".join(str(part).replace("\0", "").split()).strip("[]'\" ")[:LONGEST_NAME]
+        for part in parts
+    )
+    return [name for name in names if name]
+
+
+def _documents(
+    names: list[str], block: pl.DataFrame, columns: Mapping[str, list[int]]
+) -> dict[str, DocumentText]:
+    titles, snippets = (_words(block, columns[role], LONGEST_TEXT) for role in ("title", "text"))
+    links = (
+        link if link and re.fullmatch(r"https?://[^\s<>|]+", link) else None
+        for link in _words(block, columns["link"], LONGEST_LINK)
+    )
+    return {
+        name: DocumentText(*each)
+        for name, *each in zip(names, titles, snippets, links, strict=True)
+        if any(each)
+    }
+
+
+def texts_beside(listing: Listing) -> Texts:
+    """A column is the query's if it has one value for each query, and otherwise the document's."""
+    layout = listing.layout
+    if layout.table.format:
+        return Texts()
+    free = [
+        *layout.free(),
+        *(place for role in ("text", "slice", "title", "link") for place in layout.stated(role)),
+    ]
+    beside = [place for place in free if listing.is_beside(place)] if listing.in_lists else free
+    of_queries = [
+        place
+        for place in free
+        if _is_the_querys(listing, place)
+        and not (listing.in_lists and place in beside and "." in layout.names[place])
+    ]
+    is_long = (
+        not listing.in_lists and layout.column(listing.query).n_unique() == layout.sample.height
+    )
+    per_query = {"slice": _slices(layout, of_queries)}
+    per_query["text"] = [
+        p
+        for p in _query_text(
+            layout,
+            [
+                p
+                for p in of_queries
+                if not layout.holds_lists(p) and (not is_long or layout.named("query", [p]))
+            ],
+        )
+        if p in of_queries
+    ]
+    per_document = {
+        role: [p for p in places if p not in per_query["text"]]
+        for role, places in _document_columns(layout, beside).items()
+    }
+    queries: dict[str, QueryText] = {}
+    if places := [place for each in per_query.values() for place in each]:
+        for block in layout.rows(listing.query, also=places):
+            block = block.unique(str(listing.query), keep="first")
+            queries |= _queries(
+                as_ids(layout.source, block, block[str(listing.query)], "query").to_list(),
+                block,
+                per_query,
+            )
+    documents: dict[str, DocumentText] = {}
+    if places := [place for each in per_document.values() for place in each]:
+        for block in replace(listing).entries(listing.ids, *places):
+            block = block.group_by("query").head(_DESCRIBED_RESULTS).unique("document")
+            documents |= _documents(block["document"].to_list(), block, per_document)
+    return Texts(queries, documents)
+
+
+def _is_the_querys(listing: Listing, place: int) -> bool:
+    layout = listing.layout
+    if listing.in_lists:
+        return True
+    pairs = pl.DataFrame(
+        {"query": as_words(layout.column(listing.query)), "cell": as_words(layout.column(place))}
+    )
+    return not layout.holds_lists(place) and pairs.n_unique() == pairs["query"].n_unique()

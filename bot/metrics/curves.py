@@ -1,0 +1,37 @@
+"""Precision and recall at each rank, and the textbook's interpolated curve."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Values = NDArray[np.float64]
+RECALL_LEVELS = 11
+
+
+def at_each_rank(
+    hits: Sequence[int], retrieved: int, relevant: int, depth: int
+) -> tuple[Values, Values]:
+    """`hits` are the ranks of the relevant results. Past its end, a list stays as it was."""
+    ranks = np.arange(1, depth + 1)
+    found = np.searchsorted(sorted(hits), ranks, side="right")
+    return found / np.maximum(1, np.minimum(ranks, retrieved)), found / max(1, relevant)
+
+
+def interpolated(precisions: Values, recalls: Values) -> Values:
+    """At a recall of 0, 0.1, … 1: the highest precision at that recall or any higher one."""
+    best_from_here = np.append(np.maximum.accumulate(precisions[::-1])[::-1], 0)
+    levels = np.arange(RECALL_LEVELS) / (RECALL_LEVELS - 1)
+    return best_from_here[np.searchsorted(recalls, levels - 1e-12)]
+
+
+def best_place(
+    precisions: Values, recalls: Values, least_precision: float, least_recall: float
+) -> int | None:
+    """Among the cut-offs that reach the floors: the most recall if precision has a floor, and
+    otherwise the most precision."""
+    places = np.flatnonzero(
+        (precisions >= least_precision - 1e-12) & (recalls >= least_recall - 1e-12)
+    )
+    first, second = (recalls, precisions) if least_precision else (precisions, recalls)
+    return int(places[np.lexsort((-second[places], -first[places]))[0]]) if len(places) else None

@@ -1,0 +1,33 @@
+"""What people read in place of IDs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+LONGEST_TEXT = 300
+
+
+@dataclass(frozen=True)
+class QueryText:
+    text: str | None = None
+    slices: tuple[str, ...] | None = None
+    """The named groups that it is in. None says nothing of them."""
+
+
+@dataclass(frozen=True)
+class DocumentText:
+    title: str | None = None
+    snippet: str | None = None
+    link: str | None = None
+
+    @property
+    def words(self) -> str | None:
+        return self.title or self.snippet
+
+
+@dataclass(frozen=True)
+class Texts:
+    queries: Mapping[str, QueryText] = field(default_factory=dict)
+    documents: Mapping[str, DocumentText] = field(default_factory=dict)
+
+    def __or__(self, other: "Texts") -> "Texts":
+        return Texts({**self.queries, **other.queries}, {**self.documents, **other.documents})

@@ -1,0 +1,53 @@
+"""Slices: named groups of cases, such as a category of queries or a class of items."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Slice:
+    name: str
+    queries: frozenset[str] = frozenset()
+    """Empty for a class."""
+
+
+@dataclass(frozen=True)
+class SliceScores:
+    size: int
+    measures: Mapping[str, float | None]
+
+
+@dataclass(frozen=True)
+class SliceChange:
+    """Of a slice, or of the queries that share a word."""
+
+    name: str
+    size: int
+    measure: str
+    before: float
+    after: float
+    p: float | None
+    """Corrected for having tried them all. None if it has too few cases for a test."""
+    worse: bool
+    of: int = 0
+    """How many cases there are in all."""
+    others: tuple[float, float] | None = None
+    """The other cases' mean, before and after."""
+    others_held: bool = False
+    mostly_to: str | None = None
+    """For a class: the one that its items are now most often taken for."""
+
+    @property
+    def change(self) -> float:
+        return self.after - self.before
+
+
+@dataclass(frozen=True)
+class Causes:
+    slices: tuple[SliceChange, ...] = ()
+    """Worst first."""
+    word: SliceChange | None = None
+
+    @property
+    def worse(self) -> list[SliceChange]:
+        return [each for each in self.slices if each.worse]

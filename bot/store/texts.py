@@ -1,0 +1,126 @@
+"""A suite's text and slices. They stand outside the versions of its judgments."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.errors import NotFound
+from bot.metrics.text import DocumentText, QueryText, Texts
+from bot.phrases import listed, quoted
+from bot.results.cases import QueryChange
+from bot.scoring.slices import members_of
+from bot.store.database import Database
+from models import DocumentTextRow, QueryTextRow
+from models.engine import fill_in
+
+_AT_ONCE = 5_000
+_LONGEST_KEY = 600
+"""An index of Postgres's holds about 2,700 bytes."""
+
+
+def save_queries(session: Session, suite_id: int, texts: Texts, overwrite: bool = True) -> None:
+    rows = [
+        {
+            "suite_id": suite_id,
+            "query": query,
+            "text": each.text,
+            "slices": None if each.slices is None else "\t".join(each.slices),
+        }
+        for query, each in sorted(texts.queries.items())
+        if len(query) <= _LONGEST_KEY
+    ]
+    if rows:
+        fill_in(session, QueryTextRow, rows, overwrite)
+        session.info.pop(("query texts", suite_id), None)
+
+
+def save_documents(database: Database, suite_id: int, texts: Texts, overwrite: bool = True) -> None:
+    """In short transactions of its own, so that others can record meanwhile."""
+    names = iter(sorted(name for name in texts.documents if len(name) <= _LONGEST_KEY))
+    while part := list(islice(names, _AT_ONCE)):
+        rows = [
+            {"suite_id": suite_id, "document": name, **vars(texts.documents[name])} for name in part
+        ]
+        with database.writing() as session:
+            fill_in(session, DocumentTextRow, rows, overwrite)
+
+
+def query_texts(session: Session, suite_id: int) -> dict[str, QueryText]:
+    """Read once for each transaction."""
+    if (key := ("query texts", suite_id)) not in session.info:
+        rows = session.execute(
+            select(QueryTextRow.query, QueryTextRow.text, QueryTextRow.slices).filter_by(
+                suite_id=suite_id
+            )
+        )
+        session.info[key] = {
+            query: QueryText(text, tuple(filter(None, (slices or "").split("\t"))))
+            for query, text, slices in rows
+        }
+    found: dict[str, QueryText] = session.info[key]
+    return found
+
+
+def text_of_query(session: Session, suite_id: int, query: str) -> str | None:
+    return query_texts(session, suite_id).get(query, QueryText()).text
+
+
+def slices_of(session: Session, suite_id: int) -> dict[str, set[str]]:
+    return members_of(query_texts(session, suite_id))
+
+
+def document_texts(
+    session: Session, suite_id: int, documents: Iterable[str]
+) -> dict[str, DocumentText]:
+    found: dict[str, DocumentText] = {}
+    names = iter({*documents})
+    while part := list(islice(names, _AT_ONCE)):
+        rows = (
+            select(DocumentTextRow)
+            .filter_by(suite_id=suite_id)
+            .where(DocumentTextRow.document.in_(part))
+        )
+        found |= {
+            row.document: DocumentText(row.title, row.snippet, row.link)
+            for row in session.scalars(rows)
+        }
+    return found
+
+
+def titles_of(session: Session, suite_id: int, documents: Iterable[str]) -> dict[str, str]:
+    return {
+        name: each.words
+        for name, each in document_texts(session, suite_id, documents).items()
+        if each.words
+    }
+
+
+def in_words(
+    session: Session, suite_id: int, changes: Sequence[QueryChange]
+) -> tuple[QueryChange, ...]:
+    named = [(*each.lost[:5], *each.gained[:5], *each.demoted[:5]) for each in changes]
+    titles = titles_of(session, suite_id, (name for names in named for name in names))
+    return tuple(
+        replace(
+            each,
+            text=text_of_query(session, suite_id, each.query),
+            titles={name: titles[name] for name in names if name in titles},
+        )
+        for each, names in zip(changes, named, strict=True)
+    )
+
+
+def slice_named(name: str, among: Collection[str]) -> str:
+    """Letter case counts only where it must."""
+    alike = [each for each in among if each.casefold() == name.casefold()]
+    if name in among or len(alike) == 1:
+        return name if name in among else alike[0]
+    if not among:
+        raise NotFound(
+            "There are no slices here. A category for each query makes them.",
+            "describe search queries=queries.csv",
+        )
+    raise NotFound(f"There is no slice {quoted(name)}. There are {listed(sorted(among), 12)}.")

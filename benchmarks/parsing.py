@@ -10,6 +10,7 @@ from bot.commands.parse import parse
 from bot.errors import EvalbotError
 
 UNITS = [
+    *("R N ", "d1* ", "a and ", "tp is 1 ", "q1: R N R\n", "recall=1 ", "1 2\n", "what "),
     *("a,", "a ", "a\n", "1,", "1 ", "a", "1", " ", '"', "'a ", "“", "‘a ", '"a",', "\\", "-", "*"),
     *(
         "[]",
@@ -41,6 +42,7 @@ UNITS = [
     ),
 ]
 FRAMES = [
+    "ditemukan: {} relevan: d1.",
     *("{}", "retrieved={} relevant=a", "retrieved=[{}] relevant=a", "retrieved=a relevant={{{}}}"),
     *(
         "tp=1 fp=1 note={}",
@@ -75,7 +77,7 @@ def main():
         "  json.loads, the same text", median(timings(partial(json.loads, usual), 9)), "ms"
     )
     worst = {}
-    for size in (4_000, 40_000):
+    for size in (2_000, 4_000, 40_000):
         worst[size], text = max(
             (median(timings(partial(read, text), 3)), text) for text in texts(size)
         )

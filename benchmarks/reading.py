@@ -117,7 +117,7 @@ def main():
             for text, target in {
                 "trend suite0 30d": 50,
                 "history suite0": 50,
-                "history suite0 page=9000": 50,
+                "history suite0 page=1800": 50,
                 "trend suite0 all": 250,
             }.items():
                 for door, asker in (("Slack", MEMBER), ("terminal", TERMINAL))[

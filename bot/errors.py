@@ -23,6 +23,10 @@ class Refusal(EvalbotError):
         self.example = example
 
 
+class NeedsCounts(Refusal):
+    """A sentence has numbers, and nothing says for sure which is which."""
+
+
 class NotFound(Refusal):
     """There is no such thing, or the asker may not know of it. The two look the same."""
 

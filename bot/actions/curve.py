@@ -1,13 +1,17 @@
 """Precision and recall at each rank of a list or a run, or at each threshold of a classifier."""
 
+from dataclasses import replace
+
 from sqlalchemy.orm import Session
 
+from bot.actions.record import record
 from bot.commands.requests import Curve
 from bot.errors import Refusal
 from bot.metrics.ranking import Ranking
 from bot.metrics.run import run_of
 from bot.results.curve import CutOff, PrecisionRecall
 from bot.results.scores import Scores
+from bot.scoring.lists import with_unlisted
 from bot.scoring.matching import PADDING, matched
 from bot.scoring.predictions import swept
 from bot.scoring.runs import rankings_of
@@ -33,8 +37,15 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
             f"A cut-off is chosen by precision or recall, not by {min(others)}.",
             "curve 57 min=recall:0.8",
         )
+    number = record(request.record, context).id if request.record else request.id
+    if number is None:
+        raise Refusal(
+            "A curve is of a stored evaluation. Give its number, or a marked ranking to store.",
+            "curve R N R R N total relevant 4",
+        )
+    request = replace(request, id=number, record=None)
     with context.database.reading() as session:
-        row, _ = find_evaluation(session, context.asker, request.id)
+        row, _ = find_evaluation(session, context.asker, number)
         evaluation = evaluation_of(session, context, row)
         if row.input is None and evaluation.scores.run:
             raise Purged(row.id)
@@ -65,8 +76,18 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
                 recalls += recall / len(rankings)
                 eleven += curves.interpolated(precision, recall) / len(rankings)
 
+    has_recall = evaluation.scores.counts.fn is not None
+    if floors and not has_recall:
+        raise Refusal(
+            "To choose a cut-off, say how many are relevant.", "R N R R N total relevant 4"
+        )
+
     def point(place: int) -> CutOff:
-        return CutOff(float(cuts[place]), float(precisions[place]), float(recalls[place]))
+        return CutOff(
+            float(cuts[place]),
+            float(precisions[place]),
+            float(recalls[place]) if has_recall else None,
+        )
 
     chosen = (
         curves.best_place(precisions, recalls, floors.get("precision", 0), floors.get("recall", 0))
@@ -81,7 +102,7 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
         request,
         evaluation,
         tuple(map(point, sorted(places))),
-        tuple(eleven.tolist()),
+        tuple(eleven.tolist()) if has_recall else (),
         None if chosen is None else point(chosen),
     )
 
@@ -97,6 +118,7 @@ def _rankings(session: Session, row: EvaluationRow, scores: Scores) -> list[Rank
     else:
         given = blobs.read_json(session, row.input)
         grades = judgments[given["query"]] if given["relevant"] is None else dict(given["relevant"])
+        grades = with_unlisted(grades, given.get("unlisted"))
         run, judgments = run_of({"": given["retrieved"]}), {"": grades}
         run = (
             matched(run, judgments, loose=False)[0] if given["retrieved"][-1:] == [PADDING] else run

@@ -1,6 +1,7 @@
 """Scoring an input and storing the evaluation."""
 
 import datetime as dt
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
@@ -11,7 +12,7 @@ from bot.actions.hints import hints_for, usual_for
 from bot.actions.prepare import Prepared, prepare, preview
 from bot.alerts.coverage import lost_queries
 from bot.alerts.decide import NEWS_FOR, announce
-from bot.commands.inputs import RunFiles
+from bot.commands.inputs import Queries, RunFiles
 from bot.commands.requests import Describe, Record
 from bot.errors import InDoubt, Repeated, Unavailable
 from bot.metrics.predictions import Predictions
@@ -52,6 +53,7 @@ def record(request: Record, context: Context, on_trial: bool = False) -> Evaluat
 
     A gate's evaluation is `on_trial`: if it has a tag, it never becomes the main series.
     """
+    request = _in_its_suite(request, context)
     loaded = load(request, context.reader, hints_for(request, context), usual_for(request, context))
     given = request.input
     if isinstance(given, RunFiles) and (given.queries or given.documents) and request.save:
@@ -76,6 +78,15 @@ def record(request: Record, context: Context, on_trial: bool = False) -> Evaluat
         evaluation = unstored(request, loaded, context.asker, context.now)
         evaluation = replace(evaluation, saving=saving, trouble=str(outage))
     return evaluation if context.per_query else replace(evaluation, query_scores=None)
+
+
+def _in_its_suite(request: Record, context: Context) -> Record:
+    if request.try_suite:
+        with suppress(Unavailable), context.database.reading() as session:
+            if look_up(session, context.asker, request.try_suite):
+                return replace(request, suite=request.try_suite, try_suite=None)
+            return replace(request, try_suite=None)
+    return request
 
 
 def _save(request: Record, context: Context, loaded: Loaded, on_trial: bool) -> Evaluation:
@@ -195,6 +206,8 @@ def _judgments(
     given, packed = prepared.from_suite.given, prepared.judgments
     if given is None or packed is None:
         return _Used(prepared.from_suite.version)
+    if isinstance(request.input, Queries) and request.input.typed:
+        return _Used(versions.save_apart(session, context, suite, given, packed))
     current, bypassed = versions.newest_version(session, suite), None
     if current and current.blob != packed.digest:
         if not versions.only_adds(given.judgments, versions.judgments_in(session, current.id)):

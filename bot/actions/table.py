@@ -25,6 +25,7 @@ from bot.actions.overview import suites
 from bot.actions.own_scores import check_names
 from bot.actions.publish import publish, unpublish
 from bot.actions.queries import queries
+from bot.actions.rates import from_rates
 from bot.actions.record import record
 from bot.actions.rename import rename
 from bot.actions.share import share
@@ -71,6 +72,7 @@ ACTIONS: dict[type[Request[Any]], tuple[Callable[[Any, Context], Any], frozenset
     kind: (action, roles)
     for (kind, action), roles in (
         (verbs.Record.answered_by(record), ANYONE),
+        (verbs.FromRates.answered_by(from_rates), ANYONE),
         (verbs.Show.answered_by(show), ANYONE),
         (verbs.History.answered_by(history), ANYONE),
         (verbs.ListQueries.answered_by(queries), ANYONE),

@@ -14,7 +14,7 @@ from bot.commands.verbs import Request
 from bot.errors import Forbidden, Refusal, TooLarge
 from bot.phrases import listed, quoted
 
-RECORD_OPTIONS = [name for name in Record.option_names() if name != "new"]
+RECORD_OPTIONS = [name for name in Record.option_names() if name not in ("new", "try_suite")]
 GATE_OPTIONS = GATE_LIMITS
 FILE_FIELDS = ("run", "judgments", "predictions", "queries", "documents")
 

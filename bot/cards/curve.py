@@ -16,7 +16,7 @@ def curve_headline(found: PrecisionRecall) -> str:
     wanted = " and ".join(f"{name} {percent(floor)}" for name, floor in found.request.min)
     if chosen := found.chosen:
         cut = f"Keep the top {chosen.at:,.0f}" if found.by_rank else f"Cut at {chosen.at:g}"
-        return f"{cut}: precision {percent(chosen.precision)}, recall {percent(chosen.recall)}"
+        return f"{cut}: precision {percent(chosen.precision)}, recall {percent(chosen.recall or 0)}"
     if wanted:
         return f"No cut-off reaches {wanted}"
     return f"Precision and recall at each {'rank' if found.by_rank else 'threshold'}"
@@ -32,6 +32,7 @@ def curve_card(found: PrecisionRecall) -> Card:
     lines = {
         name.capitalize(): [100 * getattr(each, name) for each in drawn]
         for name in ("precision", "recall")
+        if found.interpolated or name == "precision"
     }
     if len({*labels}) == len(labels) > 1:
         body.append(Figure([Chart("Precision and recall", labels, lines, what, "%")], "", []))
@@ -39,7 +40,11 @@ def curve_card(found: PrecisionRecall) -> Card:
         Table(
             (what, "Precision", "Recall"),
             [
-                (f"{each.at:g}", percent(each.precision), percent(each.recall))
+                (
+                    f"{each.at:g}",
+                    percent(each.precision),
+                    numbers.shown("recall", each.recall, "unknown"),
+                )
                 for each in _listed(found)
             ],
             small=True,
@@ -50,6 +55,10 @@ def curve_card(found: PrecisionRecall) -> Card:
         ("Interpolated precision is the highest precision at that recall or any higher one.",),
         Table(("Recall", "Interpolated"), eleven, small=True),
     ]
+    if not eleven:
+        interpolated = [
+            ("Recall needs the number that are relevant. Add it, as in: total relevant 8",)
+        ]
     is_exercise = evaluation.scores.lists is not None
     areas = [name for name in OF_SCORES if evaluation.scores.measures.get(name) is not None]
     small_print = [

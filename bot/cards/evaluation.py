@@ -26,7 +26,7 @@ from bot.cards.drift import doubts, mark_of, method, news
 from bot.cards.inputs import input_details, input_parts, why_missing
 from bot.cards.notice import reading_lines
 from bot.cards.slices import scores_table
-from bot.commands.inputs import Classes, Lists
+from bot.commands.inputs import Classes, Lists, Queries
 from bot.commands.requests import (
     DEFAULT_SUITE,
     Adopt,
@@ -270,7 +270,7 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
         steps.append(next_step("Compare", Compare(suite, reference.id, number)))
     if drift and drift.alarming:
         steps.append(next_step("Why?", Why(suite, series=evaluation.series.id)))
-    if evaluation.own_judgments:
+    if evaluation.own_judgments and not (evaluation.scores.run and evaluation.scores.run.working):
         steps.append(next_step("Adopt these judgments", Adopt(number)))
     if previous and not reference:
         compare = Compare(suite, previous.id, number)
@@ -290,7 +290,12 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
             )
         )
     elif evaluation.scores.lists or (evaluation.scores.classes and evaluation.scores.classes.best):
-        steps.append(button("Curve", Curve(number)))
+        is_exercise = bool(
+            evaluation.scores.lists
+            and not evaluation.scores.lists.missed
+            and evaluation.scores.counts.fn != 0
+        )
+        steps.append(button("Curve", Curve(number), primary=is_exercise, in_terminal=is_exercise))
     steps += [trend, replace(button("Add a note", OpenForm(number)), acts=True)]
     others = [each for each in steps if each is not first][:4]
     others.append(button("Delete", Delete(number), replaces=True))
@@ -299,7 +304,7 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
 
 def _unsaved_buttons(evaluation: Evaluation) -> Iterator[Button]:
     request = evaluation.request
-    if request is None or not isinstance(request.input, Counts | Lists | Classes):
+    if request is None or not isinstance(request.input, Counts | Lists | Classes | Queries):
         return
     if evaluation.saving is Saving.NOT_WANTED:
         yield share_button(request)

@@ -1,8 +1,11 @@
 """Help, by example. Verbs and measures explain themselves, from where they are defined."""
 
+import re
 from dataclasses import replace
 
 from bot.cards.card import Bold, Button, Card, Code, Line, Once, Part, Typed, button
+from bot.cards.indonesian import TOPICS, indonesian_card
+from bot.commands import labels
 from bot.commands.requests import DEFAULT_SUITE, VERBS, Help, Record
 from bot.commands.typos import close_to
 from bot.errors import Choice, NotFound, Question
@@ -57,6 +60,7 @@ _WORDS = {
     "baseline": "The evaluation that others are compared with.",
 }
 
+_SYNONYMS = labels.index(labels.COUNTS | labels.RATES)
 _TOPICS = {
     "counts": {
         "tp=8 fp=10 fn=12 tn=70": "TP: retrieved and relevant. FP: wrong. FN: missed. TN: the rest",
@@ -68,6 +72,7 @@ _TOPICS = {
     "lists": {
         "retrieved=d1,d2,d3 relevant=d1,d4": "best result first; IDs must match exactly",
         "retrieved=d1,d2,d3 relevant=d1,d4 k=2 total=1000": "count the top 2, of 1,000 documents",
+        "R N R R N total relevant 4": "each rank, marked relevant or not",
         'retrieved=d1,d2 relevant={"d1":3,"d4":1} level=2': "with grades, relevant from 2 up",
         "search query=q7 retrieved=d1,d2,d3": "against the suite's saved judgments",
     },
@@ -94,7 +99,23 @@ _TOPICS = {
 
 
 def help_card(request: Help) -> Card:
-    topic = (request.topic or "").lower()
+    asked = re.split(r"_(?:and|dan|vs|&)_", (request.topic or "").lower())
+    in_indonesian = request.language == "id" or any(topic in TOPICS for topic in asked)
+    topics = [TOPICS.get(topic) or _SYNONYMS.get(labels.key(topic), topic) for topic in asked]
+    first, *others = (
+        (indonesian_card(topic) if in_indonesian else None) or _english_card(topic)
+        for topic in topics
+    )
+    return replace(
+        first,
+        body=[
+            *first.body,
+            *(part for each in others for part in ((Bold(each.headline),), *each.body)),
+        ],
+    )
+
+
+def _english_card(topic: str) -> Card:
     if not topic:
         topics = ["words", *_TOPICS, "measures", "verbs"]
         return Card(

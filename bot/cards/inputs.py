@@ -27,6 +27,19 @@ def why_missing(scores: Scores, name: str) -> str:
 def input_parts(scores: Scores) -> Iterator[Part]:
     if scores.run:
         yield (f"The average of {counted(scores.run.queries, 'query', 'queries')}.",)
+        if working := scores.run.working:
+            rows = [
+                (
+                    clipped(query, 16),
+                    f"{percent(each['precision'])} / {percent(each['recall'])}",
+                    numbers.shown("AP", each["AP"]),
+                )
+                for query, each in [
+                    *working.items(),
+                    ("Mean", {name: value or 0 for name, value in scores.measures.items()}),
+                ]
+            ]
+            yield Table(("Query", "Precision / recall", "AP"), rows, small=True)
     elif scores.classes and scores.several_classes:
         yield from _worst_classes(scores.classes)
     else:
@@ -64,7 +77,7 @@ def _useful(counts: Counts, positive: str | None) -> str:
 
 def _complete(counts: Counts, positive: str | None) -> str:
     if counts.fn is None:
-        return "unknown: fn was not given"
+        return "unknown: it needs fn, or for a marked ranking, total relevant N"
     if (whole := counts.tp + counts.fn) == 0:
         return f"nothing is {positive or 'relevant'}"
     things = counted(whole, f"{positive or 'relevant'} item")
@@ -87,7 +100,26 @@ def _matrix(counts: Counts, positive: str | None) -> Table:
 
 def _lists(scores: Scores, lists: ListDetails) -> Iterator[Part]:
     k, kept = scores.conventions.k, len(lists.found) + len(lists.wrong)
-    for label, ids in (("Missed", lists.missed), ("Wrong", lists.wrong), ("Found", lists.found)):
+    is_marked = lists.hits and lists.found == tuple(map(str, lists.hits)) and not lists.missed
+    if is_marked:
+        yield Bold("Relevant at ranks: "), listed(lists.found, _IDS_SHOWN)
+    if (
+        (average := scores.measures.get("AP"))
+        and not k
+        and 0 < len(lists.hits) <= _IDS_SHOWN
+        and not lists.missed
+        and (is_marked or scores.counts.fn)
+    ):
+        terms = " + ".join(f"{found}/{rank}" for found, rank in enumerate(lists.hits, 1))
+        yield (
+            Bold("How early?  "),
+            f"AP is {average:.3f}: ({terms}) / {scores.counts.tp + (scores.counts.fn or 0)}",
+        )
+    for label, ids in (
+        ()
+        if is_marked
+        else (("Missed", lists.missed), ("Wrong", lists.wrong), ("Found", lists.found))
+    ):
         if ids:
             names = [f"“{name}”" if " " in name or "," in name else name for name in ids]
             yield Bold(f"{label}: "), listed(names, _IDS_SHOWN)

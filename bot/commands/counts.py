@@ -22,8 +22,7 @@ _TOKEN = re.compile(
     r"|(?P<title>(?:confusion[ _])?matrix\b)"
     r"|(?P<unknown>null|none|unknown|n/a)\b"
     r"|(?P<noise>(?:np\.|numpy\.|torch\.)?(?:u?int\d\d|float\d\d|array|tensor|dict|counter)(?=\()"
-    r"|(?:dtype|device|name)(?:=|: )[\w.':]+|"
-    r"and\b|dan\b)"
+    r"|(?:dtype|device|name)(?:=|: )[\w.':]+|and\b|dan\b)"
     rf"|(?P<number>(?:(?<![\d-])-)?\.?\d(?:[,.'’_]?\d)*+(?:\.?e[+-]?\d+)?(?:(?!{_LABEL})[^\W_]+|%)?)"
     r"|(?P<word>[^\W\d_]\w*+(?:\.\w+)*+|[^.-])"
 )

@@ -11,16 +11,16 @@ from bot.commands.typos import Typo, close_to
 from bot.errors import Refusal
 from bot.phrases import quoted
 
-NAMES = labels.index(labels.DATA | SPELLINGS)
+NAMES = labels.index(labels.DATA | SPELLINGS) | labels.index(labels.ONLY_WITH_A_SIGN)
 _SEQUENCES = {*labels.LISTS, *labels.CLASSES}
 _ARRAY_DETAILS = {"dtype", "device", "shape"}
-_NEGATED = re.compile(r"\b(?:not|non|no) $")
+_NEGATED = re.compile(r"\b(?:not|non|no|tidak|tak|bukan)[ -]$")
 _MOST_TYPO_CHECKS = 12
 
 _FIRST_WORDS = "|".join(
     {
         word.split()[0]
-        for words in (labels.DATA | SPELLINGS).values()
+        for words in (*(labels.DATA | SPELLINGS).values(), *labels.ONLY_WITH_A_SIGN.values())
         for word in words
         if " " in word
     }
@@ -139,7 +139,7 @@ class _Scan:
             self._unknown(word, token.end(group), token["sign"] != ":")
         elif not self._is_content(name, token):
             if (
-                _NEGATED.search(self.text.folded[max(0, start - 5) : start])
+                _NEGATED.search(self.text.folded[max(0, start - 7) : start])
                 and name in labels.LISTS
             ):
                 raise Refusal(f"There is no label “not {name}”. List only what is {name}.", EXAMPLE)

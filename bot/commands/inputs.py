@@ -27,6 +27,8 @@ class Lists:
     retrieved: tuple[str, ...]
     relevant: Graded | None = None
     total: int | None = None
+    unlisted: int | None = 0
+    """In a marked ranking: how many more are relevant. None if that was not said."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Queries:
     texts: tuple[tuple[str, QueryText], ...] = ()
     scores: tuple[tuple[str, Graded], ...] = ()
     """A team's own, for each query."""
+    typed: bool = False
+    """Like a typed list's, its judgments then belong to it alone."""
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,56 @@ CLASSES: Synonyms = {
 }
 TOTAL: Synonyms = {"total": ("collection size", "jumlah")}
 
+ONLY_WITH_A_SIGN: Synonyms = {
+    "retrieved": (
+        "ranking",
+        "ditampilkan",
+        "peringkat",
+        "hasil pencarian",
+        "search results",
+        "dokumen ditemukan",
+    ),
+    "relevant": ("dokumen relevan",),
+}
+"""These are labels before = or :, and by themselves may still name a suite."""
+IN_SENTENCES: Synonyms = {
+    "tp": (
+        "relevant retrieved",
+        "relevant and retrieved",
+        "retrieved and relevant",
+        "relevant found",
+        "shown and relevant",
+        "relevan ditemukan",
+        "relevan yang ditemukan",
+        "relevan dan ditemukan",
+    ),
+    "fp": (
+        "nonrelevant retrieved",
+        "irrelevant retrieved",
+        "not relevant retrieved",
+        "retrieved not relevant",
+        "tidak relevan ditemukan",
+        "tidak relevan yang ditemukan",
+    ),
+    "fn": (
+        "missed",
+        "relevant not retrieved",
+        "relevant not found",
+        "relevan tidak ditemukan",
+        "relevan yang tidak ditemukan",
+    ),
+    "tn": ("tidak relevan tidak ditemukan",),
+    "retrieved": ("total retrieved", "ditampilkan", "total ditemukan"),
+    "relevant": ("total relevant", "total relevan"),
+}
+RATES: Synonyms = {
+    "precision": ("presisi",),
+    "recall": ("sensitivity",),
+    "f1": ("f1 score", "f score", "f measure"),
+    "accuracy": ("akurasi", "acc"),
+    "specificity": (),
+}
+
 DATA = COUNTS | LISTS | CLASSES | TOTAL
 
 OPTION_SYNONYMS: Synonyms = {

@@ -277,6 +277,8 @@ def _file(value: str) -> File:
 SWITCH = Option(_yes_or_no, "yes")
 OPTIONS = {
     "suite": Option(_name, "search"),
+    "try_suite": Option(_name, "search"),
+    "language": Option(_one_of("en", "id"), "id"),
     "name": Option(_name, "web-search"),
     "note": Option(str, '"new ranker"', Extent.NEXT_LABEL),
     "query": Option(_text(limits.LONGEST_QUERY), '"red shoes"', Extent.NEXT_LABEL),
@@ -318,7 +320,7 @@ OPTIONS = {
     ),
     "save": Option(_yes_or_no, "no"),
     **dict.fromkeys(
-        ("new", "rescore", "every", "confirm", "undo", "details", "same_query"), SWITCH
+        ("new", "rescore", "every", "confirm", "undo", "details", "same_query", "plain"), SWITCH
     ),
 }
 SPELLINGS = {name: labels.OPTION_SYNONYMS.get(name, ()) for name in OPTIONS}

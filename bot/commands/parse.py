@@ -1,52 +1,42 @@
-"""Reads a command: its verb or suite, its bare words, and its options."""
+"""Reads a command: by its grammar, or else as a question, several queries or a sentence."""
 
-import copy
 import dataclasses
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from bot.commands.counts import starts_counts
-from bot.commands.fields import NAMES, Fields, split
-from bot.commands.inputs import Attached, File, FileKind, Input
-from bot.commands.labels import DATA, key
+from bot.commands import language
+from bot.commands.fields import split
+from bot.commands.grammar import Parser
+from bot.commands.inputs import Attached, File, Lists, Queries
 from bot.commands.limits import MOST_FILES
-from bot.commands.matrix import check_is_no_report, find_matrix
-from bot.commands.numbers import EXAMPLE
-from bot.commands.options import SUITE_NAME, Misspelt, read_option
-from bot.commands.readings import Readings, outcome
+from bot.commands.matrix import check_is_no_report
 from bot.commands.recording import (
     checked_record,
-    file_input,
-    has_input,
-    pasted_matrix,
-    read_input,
-    stray,
-    with_times,
 )
 from bot.commands.requests import (
     DEFAULT_SUITE,
-    GATE_LIMITS,
     VERBS,
     Command,
-    Gate,
     Help,
     Record,
-    ScoreAttached,
     Share,
-    Status,
-    SubmitUpload,
 )
-from bot.commands.text import QUOTED, Span, Text, unquote
-from bot.commands.typos import Typo, close_to
-from bot.commands.verbs import Request, Verb
-from bot.commands.write import write
-from bot.errors import Choice, Forbidden, Question, Refusal, TooLarge
+from bot.commands.sentences import (
+    has_numbers_among_words,
+    is_short,
+    needs_counts,
+    rates_in,
+)
+from bot.commands.several import parts_by_query
+from bot.commands.text import Text
+from bot.commands.typos import Typo
+from bot.commands.write import option_values
+from bot.errors import Choice, Question, Refusal, TooLarge
 from bot.phrases import quoted
 
-_WORD = re.compile(rf"{QUOTED}|\S+")
-_FILE_OPTIONS = ("run", "judgments", "predictions", "file", "queries", "documents")
+_TOPIC = r"[a-z][a-z ,&@-]{0,50}?(?:(?<=[f@])\d+[a-z -]*)?"
 
 
 def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Command:
@@ -56,8 +46,81 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
     """
     text = Text.of(typed)
     check_is_no_report(typed)
+    if request := _help_asked(text):
+        return Command(request)
     with _asking_about_typos(text):
-        return _Parser(split(text), suite, files).command()
+        try:
+            return Parser(split(text), suite, files).command()
+        except (Refusal, Typo):
+            if is_short(text) and (
+                command := _several_queries(text, suite) or _sentence(text, suite)
+            ):
+                return command
+            raise
+
+
+def _help_asked(text: Text) -> Help | None:
+    asked = text.folded.strip(" ?!.")
+    if asked in language.GREETINGS:
+        return Help(language="id" if asked in ("halo", "hai") else "en")
+    for code, opening in language.HELP.items():
+        if found := re.fullmatch(rf"(?:{opening})(?: ({_TOPIC}))?(?: mean| itu)?", asked[:100]):
+            return Help(found[1] and re.sub(r"[ ,]+", "_", found[1]), code)
+    return None
+
+
+def _several_queries(text: Text, suite: str) -> Command | None:
+    lead, parts = parts_by_query(text)
+    try:
+        commands = [
+            Parser(split(Text.of(f"{lead if n == 0 else ''} {part}")), suite, False).command()
+            for n, (_, part) in enumerate(parts)
+        ]
+    except (Refusal, Question, Typo):
+        return None
+    records = [
+        each.request.subject for each in commands if isinstance(each.request.subject, Record)
+    ]
+    lists = [
+        (name, each.input)
+        for (name, _), each in zip(parts, records, strict=False)
+        if isinstance(each.input, Lists)
+    ]
+    if not parts or len(lists) < len(parts):
+        return None
+    if unknown := [name for name, each in lists if each.unlisted is None]:
+        raise Refusal(
+            f"Say how many are relevant for {unknown[0]}, so that recall has a mean.",
+            "q1: R N R total relevant 4; q2: N R R total relevant 2",
+        )
+    options = {
+        name: getattr(each, name)
+        for each in records
+        for name in option_values(each)
+        if name != "suite"
+    }
+    record = checked_record(
+        dataclasses.replace(records[0], input=Queries(tuple(lists), typed=True), **options)
+    )
+    request = Share(record) if isinstance(commands[0].request, Share) else record
+    return dataclasses.replace(commands[-1], request=request)
+
+
+def _sentence(text: Text, suite: str) -> Command | None:
+    """Counts or rates among other words, where the grammar by itself found no reading."""
+    first = text.folded.strip().partition(" ")[0]
+    if first in VERBS and first != "share":
+        return None
+    rates, rest = rates_in(text)
+    try:
+        parser = Parser(split(rest), suite, files=False)
+    except Typo:
+        return None
+    except Refusal:
+        if "=" not in text.folded and has_numbers_among_words(text):
+            raise needs_counts() from None
+        return None
+    return parser.sentence(rates)
 
 
 def parse_with_files(typed: str, suite: str, files: tuple[File, ...]) -> Command:
@@ -66,14 +129,14 @@ def parse_with_files(typed: str, suite: str, files: tuple[File, ...]) -> Command
         raise TooLarge(f"Send at most {MOST_FILES} files at once.")
     text = Text.of(typed)
     with _asking_about_typos(text):
-        return _Parser(split(text), suite, files=False).attached(Attached(files))
+        return Parser(split(text), suite, files=False).attached(Attached(files))
 
 
 def parse_options(typed: str, names: list[str], what: str) -> dict[str, Any]:
     """Reads text that may hold only the named options, as a form's field does."""
     text = Text.of(typed)
     with _asking_about_typos(text):
-        return _Parser(split(text), DEFAULT_SUITE, files=False).only_options(names, what)
+        return Parser(split(text), DEFAULT_SUITE, files=False).only_options(names, what)
 
 
 @contextmanager
@@ -87,244 +150,3 @@ def _asking_about_typos(text: Text) -> Iterator[None]:
             f"Did you mean {' or '.join(typo.meant)}?",
             [Choice(word, before + word + after) for word in typo.meant],
         ) from None
-
-
-def is_reserved(name: str) -> bool:
-    """Whether a first word would not be read as a suite's name."""
-    folded = Text.of(name).folded
-    is_verb = folded in VERBS and not VERBS[folded].may_name_a_suite
-    return is_verb or NAMES.get(key(folded)) in DATA or starts_counts(folded)
-
-
-class _Parser:
-    def __init__(self, fields: Fields, suite: str, files: bool) -> None:
-        self.fields, self.text, self.default_suite = fields, fields.text, suite
-        if not files and (paths := [name for name in _FILE_OPTIONS if name in fields.options]):
-            raise Forbidden(
-                f"{paths[0]}= names a file, which only a terminal can do. Use the upload form.",
-                "upload search",
-            )
-        self.general = self._options(["nonce", "details"])
-
-    def command(self) -> Command:
-        if not self.text.typed:
-            return Command(Help())
-        if not self._take_verb("share"):
-            return Command(self._request(lambda record: record), **self.general)
-        rest = self.text.only(self.fields.loose).folded.strip()
-        if not self.fields.data and re.fullmatch(r"#?\d+", rest):
-            request: Request = self._verb(VERBS["show"])
-        else:
-            request = self._request(Share)
-        if not request.is_shareable:
-            raise Refusal(
-                f"The answer to {request.verb_name()} can't be shared.", VERBS["share"].example
-            )
-        return Command(Share(request), **self.general)
-
-    def attached(self, files: Attached) -> Command:
-        self._take_verb("upload")
-        kinds = (FileKind.JUDGMENTS,) if self._take_verb("judgments") else ()
-        values = self._options(Record.option_names())
-        self._refuse_leftovers("a file", "search k=10 tag=bm25", list(self.fields.data))
-        words = self.text.only(self.fields.loose).typed.split()
-        if words and words[0].lower() in ("gate", "share"):
-            raise Refusal(f"Send the file by itself, then {words[0]} its evaluation.", "gate 57")
-        if len(words) == 1 and "suite" not in values and SUITE_NAME.fullmatch(words[0]):
-            values["suite"] = read_option("suite", words[0])
-        elif words:
-            values["note"] = " ".join([*words, values.get("note", "")]).strip()
-        values.setdefault("suite", self.default_suite)
-        return Command(SubmitUpload(ScoreAttached(Record(input=files, **values), kinds)))
-
-    def only_options(self, names: list[str], what: str) -> dict[str, Any]:
-        values = self._options(names)
-        self._refuse_leftovers(what, "k=10 tag=bm25", list(self.fields.data))
-        if (extra := stray(self.fields)) is not None:
-            raise Refusal(f"{quoted(extra)} is not an option.", "k=10 tag=bm25")
-        return values
-
-    def _request(self, around: Callable[[Request], Request]) -> Request:
-        """`around` puts a request back in its context, for the choices of a question."""
-        word = self._first_word()
-        verb = VERBS.get(self._folded(word)) if word else None
-        if verb is None or (verb.may_name_a_suite and self._input_follows(verb)):
-            return self._bare_name() or self._record(around)
-        self._take_verb(verb.name)
-        if verb.request is Share:
-            raise Refusal("share is given twice.", verb.example)
-        if verb.request is Gate and self._records():
-            limits = self._options(GATE_LIMITS)
-            record = self._record(lambda r: around(Gate(r.suite, record=r, **limits)))
-            return Gate(record.suite, record=record, **limits)
-        return self._verb(verb)
-
-    def _bare_name(self) -> Status | None:
-        name = self.text.only(self.fields.loose).typed.strip(" ?")
-        if self.fields.data or self.fields.options or not SUITE_NAME.fullmatch(name):
-            return None
-        return None if is_reserved(name) else Status(str(read_option("suite", name)))
-
-    def _input_follows(self, verb: Verb) -> bool:
-        if self.fields.data or self.fields.options.keys() & {"run", "predictions"}:
-            return True
-        rest = copy.copy(self)
-        rest.fields = dataclasses.replace(self.fields, loose=list(self.fields.loose))
-        rest._take_verb(verb.name)
-        try:
-            with suppress(Readings):
-                read_input(rest.fields)
-        except (Refusal, Typo):
-            return False
-        return True
-
-    def _records(self) -> bool:
-        words = _WORD.findall(self.text.only(self.fields.loose).folded[:400])
-        files = self.fields.options.keys() & _FILE_OPTIONS
-        return bool(self.fields.data or files or len(words) > 1)
-
-    def _verb(self, verb: Verb) -> Request:
-        wanted = verb.request.option_names()
-        if "tags" in wanted and "tag" in self.fields.options:
-            self.fields.options["tags"] = self.fields.options.pop("tag")
-        values = self._options(wanted)
-        self._refuse_leftovers(verb.name, verb.example, list(self.fields.data))
-        loose = self.text.only(self.fields.loose)
-        words = [word[0] for word in _WORD.finditer(loose.typed.replace("`", " ").rstrip("?! "))]
-        if verb.request is Help and words:
-            words = ["_".join(words)[:60]]
-        self._place_words(verb, words, values)
-        for field in dataclasses.fields(verb.request):
-            if field.name in values or field.default is not dataclasses.MISSING:
-                continue
-            if field.name != "suite":
-                raise Refusal(f"{verb.name} needs {_lacking(field.name)}.", verb.example)
-            values["suite"] = self.default_suite
-        return verb.request(**values)
-
-    def _place_words(self, verb: Verb, words: list[str], values: dict[str, Any]) -> None:
-        """A field that takes a sentence, or several names, gets all the words that are left."""
-        open_fields = [name for name in verb.words if name not in values]
-        for place, word in enumerate(words):
-            is_sentence = open_fields in (["note"], ["query"])
-            if is_sentence or (word.startswith("@") and "mention" in open_fields):
-                name = open_fields[-1]
-                values[name] = read_option(name, unquote(" ".join(words[place:])))
-                return
-            if not self._place(unquote(word), open_fields, values):
-                raise Refusal(f"{quoted(word)} has no place in {verb.name}.", verb.example)
-
-    @staticmethod
-    def _place(word: str, open_fields: list[str], values: dict[str, Any]) -> bool:
-        """Gives a bare word to the first field that can read it."""
-        for name in open_fields:
-            with suppress(Refusal):
-                values[name] = read_option(name, word)
-                open_fields.remove(name)
-                return True
-        return False
-
-    def _record(self, around: Callable[[Record], Request]) -> Record:
-        first = self._first_word()
-        values = self._options(Record.option_names())
-        files = self._options(["run", "judgments", "predictions", "queries", "documents"])
-        times = self._options(["times"]).get("times")
-        is_matrix = find_matrix(self.text.only(self.fields.loose).typed) is not None
-        named = None if "suite" in values or is_matrix else self._take_suite()
-        values.setdefault("suite", self.text[named] if named else self.default_suite)
-        try:
-            self._refuse_leftovers("an evaluation", EXAMPLE)
-            return checked_record(
-                Record(input=with_times(self._input(files, named), times), **values)
-            )
-        except Readings as doubt:
-            raise self._question(doubt, values, around) from None
-        except (Refusal, Typo):
-            if named and first and not self.fields.data:
-                self._suspect_verb(first)
-            raise
-
-    def _input(self, files: dict[str, Any], named: Span | None) -> Input:
-        if files:
-            if has_input(self.fields):
-                extra = stray(self.fields) or next(iter(self.fields.data))
-                raise Refusal(f"{quoted(extra)} can't be given along with a file.")
-            return file_input(files)
-        if not has_input(self.fields):
-            suite = (
-                f"{quoted(self.text[named])} would name a suite, but there" if named else "There"
-            )
-            raise Refusal(f"{suite} is nothing to evaluate. help shows what I can do.", EXAMPLE)
-        return pasted_matrix(self.fields) or read_input(self.fields)
-
-    def _question(
-        self, doubt: Readings, values: dict[str, Any], around: Callable[[Record], Request]
-    ) -> Question:
-        choices = []
-        for description, reading in doubt.readings:
-            request = around(checked_record(Record(input=reading, **values)))
-            gives = outcome(reading, values.get("k"), values.get("level"))
-            choices.append(Choice(f"{description}: {gives}", write(request)))
-        if doubt.otherwise:
-            label, topic = doubt.otherwise
-            choices.append(Choice(label, write(Help(topic))))
-        return Question(doubt.message, choices)
-
-    def _suspect_verb(self, word: Span) -> None:
-        if (second := self._first_word()) and (verb := self._folded(second)) in VERBS:
-            raise Typo(word.start, second.end, [f"{verb} {self.text[word]}"])
-        if meant := close_to(self._folded(word), VERBS):
-            raise Typo(word.start, word.end, meant)
-        rest = self.text.only(self.fields.loose).folded
-        if second and len(rest.split()) <= 2 and not starts_counts(rest.strip()):
-            raise Refusal(f"I don't know the verb {quoted(self.text[word])}.", "help verbs")
-
-    def _options(self, names: list[str]) -> dict[str, Any]:
-        """Reads and removes those of the named options that were given."""
-        values = {}
-        for name in names:
-            if span := self.fields.options.pop(name, None):
-                try:
-                    values[name] = read_option(name, unquote(self.text[span]))
-                except Misspelt as error:
-                    if not error.meant or (place := self.text[span].rfind(error.word)) < 0:
-                        raise
-                    start = span.start + place
-                    raise Typo(start, start + len(error.word), error.meant) from None
-        return values
-
-    def _refuse_leftovers(self, what: str, example: str, others: list[str] | None = None) -> None:
-        if extra := [*self.fields.options, *(others or ())]:
-            raise Refusal(f"{extra[0]}= is not an option of {what}.", example)
-
-    def _first_word(self) -> Span | None:
-        lead = self.fields.loose[0]
-        word = re.compile(r"\s*(\S+)").match(self.text.folded, lead.start, lead.end)
-        return Span(*word.span(1)) if word else None
-
-    def _folded(self, span: Span) -> str:
-        return self.text.folded[span.start : span.end]
-
-    def _take(self, word: Span) -> None:
-        self.fields.loose[0] = Span(word.end, self.fields.loose[0].end)
-
-    def _take_verb(self, name: str) -> bool:
-        if (word := self._first_word()) and self._folded(word) == name:
-            self._take(word)
-            return True
-        return False
-
-    def _take_suite(self) -> Span | None:
-        word = self._first_word()
-        if not word or not SUITE_NAME.fullmatch(name := self.text[word]):
-            return None
-        ahead = self.text.folded[word.start : word.end + 20]
-        if is_reserved(name) or starts_counts(ahead) or re.match(r"\S+ +(?:vs\b|,)", ahead):
-            return None
-        read_option("suite", name)
-        self._take(word)
-        return word
-
-
-def _lacking(name: str) -> str:
-    return {"id": "a number", "name": "a suite and its new name"}.get(name, f"{name}=")

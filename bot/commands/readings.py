@@ -35,6 +35,10 @@ def outcome(reading: Counts | Lists | Classes, k: int | None, level: float | Non
         retrieved = set(list(dict.fromkeys(reading.retrieved))[: k or None])
         relevant = {name for name, grade in reading.relevant if grade >= (level or 1)}
         tp = len(retrieved & relevant)
-        reading = Counts(tp, len(retrieved) - tp, len(relevant) - tp)
+        reading = Counts(
+            tp,
+            len(retrieved) - tp,
+            None if reading.unlisted is None else len(relevant) - tp + reading.unlisted,
+        )
     values = {name: measure(name).of(reading) for name in ("precision", "recall")}
     return ", ".join(f"{name} {percent(v)}" for name, v in values.items() if v is not None)

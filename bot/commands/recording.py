@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.commands import labels
+from bot.commands import labels, language
 from bot.commands.counts import read_counts
 from bot.commands.fields import NAMES, Fields, split
 from bot.commands.inputs import (
@@ -19,15 +19,17 @@ from bot.commands.inputs import (
 )
 from bot.commands.lists import VERSUS, either_way, read_classes, read_lists
 from bot.commands.literals import EXAMPLE
+from bot.commands.marks import read_marks
 from bot.commands.matrix import Matrix, find_matrix
 from bot.commands.numbers import read_count
 from bot.commands.readings import Readings
 from bot.commands.requests import UNTAGGED, Record
+from bot.commands.spoken_lists import without_language
 from bot.commands.text import Span, Text, quote, unquote
 from bot.errors import Refusal
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
-from bot.phrases import quoted
+from bot.phrases import listed, quoted
 
 _NOISE = re.compile(r"(?:[\s{}(,;.•*-]|dict\()*+")
 _COUNT_LABEL = re.compile(rf"(?<![a-z])(?:{labels.pattern(labels.COUNTS)})(?![a-z])")
@@ -72,7 +74,7 @@ def stray(fields: Fields) -> str | None:
 def read_input(fields: Fields) -> Input:
     """Counts, lists or classes, from everything in the command that is not an option."""
     if fields.data.keys() & labels.COUNTS.keys():
-        return read_counts(_data_text(fields))
+        return read_counts(data_text(fields))
     if fields.data.keys() - {"total"}:
         return _sequences(fields, _total(fields))
 
@@ -93,12 +95,12 @@ def read_input(fields: Fields) -> Input:
     bare = Fields(loose) if _COUNT_LABEL.search(loose.folded[:400]) else split(loose, bare=True)
     if bare.data.keys() - {"total"}:
         return _sequences(bare, _total(bare) or _total(fields))
-    return read_counts(_data_text(fields))
+    return read_counts(data_text(fields))
 
 
 def pasted_matrix(fields: Fields) -> Classes | None:
     """Four bare numbers are left to the grammar of counts, which knows more of their orders."""
-    matrix = find_matrix(_data_text(fields).typed)
+    matrix = find_matrix(data_text(fields).typed)
     if matrix is None or (len(matrix.rows) == 2 and not matrix.is_labelled):
         return None
     if matrix.rows_are is None:
@@ -107,6 +109,10 @@ def pasted_matrix(fields: Fields) -> Classes | None:
             [(label, matrix.classes(rows)) for rows, label in Matrix.READINGS.items()],
         )
     return matrix.classes(matrix.rows_are)
+
+
+def marked_ranking(fields: Fields) -> Lists | None:
+    return read_marks(data_text(fields))
 
 
 def with_times(given: Input, times: tuple[int, ...] | None) -> Input:
@@ -149,7 +155,7 @@ def _two_columns(left: str, right: str, rows: str, total: int | None) -> Lists |
     )
 
 
-def _data_text(fields: Fields) -> Text:
+def data_text(fields: Fields) -> Text:
     labelled = [Span(field.label.start, field.value.end) for field in fields.data.values()]
     return fields.text.only(fields.loose + labelled)
 
@@ -160,9 +166,36 @@ def _total(fields: Fields) -> int | None:
 
 
 def _sequences(fields: Fields, total: int | None) -> Lists | Classes:
-    if (extra := stray(fields)) is not None:
+    if (extra := stray(fields)) is not None and not _is_an_opening(extra):
         raise Refusal(f"{quoted(extra)} belongs to no label.", EXAMPLE)
-    return _paired({name: fields.text[field.value] for name, field in fields.data.items()}, total)
+    sure = {name: fields.text[field.value] for name, field in fields.data.items()}
+    barest = dict(sure)
+    for name, field in fields.data.items():
+        if name in labels.LISTS and not fields.text.folded[: field.label.end].endswith("="):
+            sure[name], barest[name] = without_language(sure[name])
+    as_typed = _paired(sure, total)
+    if (
+        barest == sure
+        or not isinstance(as_typed, Lists)
+        or not isinstance(other := _paired(barest, total), Lists)
+    ):
+        return as_typed
+    doubtful = (
+        {*as_typed.retrieved} - {*other.retrieved},
+        dict(as_typed.relevant or ()).keys() - dict(other.relevant or ()),
+    )
+    if doubtful[0] & doubtful[1]:  # It is on both sides, as an ID would be.
+        return as_typed
+    names = listed([*map(quoted, sorted(doubtful[0] | doubtful[1]))], 3)
+    raise Readings(
+        f"Is every word an ID? I read {names}.",
+        [("Leave the words out", other), ("Keep them", as_typed)],
+    )
+
+
+def _is_an_opening(words: str) -> bool:
+    known = language.OPENING | language.FILLING
+    return all(word in known for word in re.findall(r"[^\s,.:!?]+", words.lower()))
 
 
 def _paired(given: Mapping[str, str], total: int | None) -> Lists | Classes:

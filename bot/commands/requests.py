@@ -78,6 +78,8 @@ class Record(Request["Evaluation"]):
     link: str | None = None
     save: bool = True
     new: bool = False
+    try_suite: str | None = None
+    """A word of the sentence, which names the suite only if there is one of that name."""
 
     @property
     def is_shareable(self) -> bool:
@@ -180,8 +182,10 @@ class Leaderboard(Request["Standings | Download"]):
 class Curve(Request["PrecisionRecall"]):
     """Precision and recall at each rank, or at each threshold. min= picks the cut-off."""
 
-    id: int
+    id: int | None = None
     min: Floors = ()
+    record: Record | None = None
+    """In place of an ID: a marked ranking, which is recorded first."""
 
 
 @verb("describe search queries=queries.csv", "suite", acts=True, slow=True, may_name_a_suite=True)
@@ -337,6 +341,16 @@ class OpenForm(Request["OpenForm"]):
     """Open a form for counts or lists. With an evaluation's ID, it is for a note on that."""
 
     id: int | None = None
+    plain: bool = False
+    """It has a field for each of the four counts."""
+
+
+@dataclass(frozen=True)
+class FromRates(Request["Notice"]):
+    """A precision and a recall with no counts, which give F1 and can't be stored."""
+
+    precision: float
+    recall: float
 
 
 @dataclass(frozen=True)
@@ -483,6 +497,7 @@ class Help(Request["Help"]):
     """Examples, or an explanation of a verb or a measure."""
 
     topic: str | None = None
+    language: str = "en"
 
 
 VERBS = {kind.verb.name: kind.verb for kind in Request.__subclasses__() if kind.verb}

@@ -41,7 +41,9 @@ def new_or_meant(request: MayMakeSuite, known: Sequence[str], default: str) -> Q
 
 
 def _similar(request: OfSuite, known: Sequence[str]) -> list[Choice]:
-    return [choice(name, request, suite=name) for name in typos_of_name(request.suite, known)]
+    # Another command may have made this very suite a moment ago.
+    others = [name for name in known if name.casefold() != request.suite.casefold()]
+    return [choice(name, request, suite=name) for name in typos_of_name(request.suite, others)]
 
 
 def _question(request: OfSuite, choices: list[Choice]) -> Question | None:

@@ -85,6 +85,11 @@ def _input(given: Input) -> Iterator[str]:
         case Counts():
             cells = dataclasses.asdict(given).items()
             yield from (f"{name}={count}" for name, count in cells if count is not None)
+        case Lists() if given.unlisted != 0:
+            yield from _marks(given)
+        case Queries(typed=True):
+            for query, lists in given.lists:
+                yield from (f"query={quote(query)}", *_input(lists))
         case Lists():
             yield f"retrieved={_ids(given.retrieved)}"
             if given.relevant is not None:
@@ -98,9 +103,17 @@ def _input(given: Input) -> Iterator[str]:
         case Queries() | Attached():
             yield "run=FILE"
         case _:
-            for name, file in vars(given).items():
-                if file:
-                    yield f"{name}={quote(file.name)}"
+            yield from (f"{name}={quote(file.name)}" for name, file in vars(given).items() if file)
+
+
+def _marks(given: Lists) -> Iterator[str]:
+    ids, hits = given.retrieved, dict(given.relevant or ())
+    if ids == tuple(map(str, range(1, len(ids) + 1))):
+        yield from ("R" if name in hits else "N" for name in ids)
+    else:
+        yield from (f"{name}*" if name in hits else name for name in ids)
+    if given.unlisted:
+        yield f"total relevant {len(hits) + given.unlisted}"
 
 
 def _ids(ids: Sequence[str]) -> str:

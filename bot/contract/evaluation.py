@@ -73,7 +73,7 @@ def drift_json(drift: DriftStatus | None) -> Json:
 
 def _particulars(scores: Scores) -> Json:
     if scores.run:
-        return vars(scores.run)
+        return {key: getattr(scores.run, key) for key in ("queries", "unanswered", "unmatched")}
     if scores.lists:
         return {key: list(getattr(scores.lists, key)) for key in ("found", "missed", "wrong")}
     return _classes(scores.classes) if scores.classes else {}

@@ -11,7 +11,8 @@ class CutOff:
     at: float
     """A rank, or a threshold."""
     precision: float
-    recall: float
+    recall: float | None
+    """None if nobody said how many are relevant."""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ class ListDetails:
     found: tuple[str, ...]
     wrong: tuple[str, ...]
     missed: tuple[str, ...]
+    hits: tuple[int, ...] = ()
+    """The ranks of what was found."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class RunDetails:
     unanswered: int
     unmatched: bool = False
     """None of its results is judged, which most often means that the two use other IDs."""
+    working: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For queries that were typed: each one's precision, recall and AP."""
 
 
 @dataclass(frozen=True)

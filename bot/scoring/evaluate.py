@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.commands.inputs import Lists, grades_of
+from bot.commands.inputs import Lists, Queries, grades_of
 from bot.commands.readings import outcome
 from bot.commands.requests import NO_CHUNKS, Record
 from bot.commands.verbs import Request
@@ -58,6 +58,14 @@ def evaluate(
     scores, query_scores = _score(request, loaded.input, conventions, judgments)
     warnings = (*(text for each in loaded.readings for text in each.warnings), *scores.warnings)
     scores = replace(scores, warnings=warnings, readings=loaded.readings, remarks=loaded.remarks)
+    if isinstance(request.input, Queries) and request.input.typed and scores.run and query_scores:
+        working = {
+            query: {
+                name: query_scores.values[name][place] for name in ("precision", "recall", "AP")
+            }
+            for place, query in enumerate(query_scores.queries)
+        }
+        scores = replace(scores, run=replace(scores.run, working=working))
     kind = kind_of(request.input)
     at = _when(request.date, now)
     evaluation = Evaluation(
@@ -171,7 +179,9 @@ def _score_lists(
     request: Record, lists: Lists, conventions: Conventions, judgments: Judgments
 ) -> Scores:
     if lists.relevant is not None:
-        scores = score_lists(lists.retrieved, grades_of(lists.relevant), lists.total, conventions)
+        scores = score_lists(
+            lists.retrieved, grades_of(lists.relevant), lists.total, conventions, lists.unlisted
+        )
         repeated = repeats("relevant", (name for name, _ in lists.relevant))
         return replace(scores, warnings=(*scores.warnings, *repeated))
     if (query := request.query or "") not in judgments:

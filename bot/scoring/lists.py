@@ -7,15 +7,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.errors import Refusal
+from bot.metrics.measures import measure
 from bot.metrics.ranking import Grades, Ranking
-from bot.phrases import listed
+from bot.phrases import listed, quoted
 from bot.results.scores import Conventions, ListDetails, Scores
 from bot.scoring.counts import score_counts
 from bot.scoring.matching import PADDING
 
 
 def score_lists(
-    retrieved: Sequence[str], grades: Grades, total: int | None, conventions: Conventions
+    retrieved: Sequence[str],
+    grades: Grades,
+    total: int | None,
+    conventions: Conventions,
+    unlisted: int | None = 0,
 ) -> Scores:
     padded = PADDING not in grades and PADDING in retrieved[-1:]
     if padded:
@@ -24,7 +29,9 @@ def score_lists(
     if not ranked and not grades:
         raise Refusal("Both lists are empty, so there is nothing to evaluate.")
     judged = [(rank, grades[name]) for rank, name in enumerate(ranked, 1) if name in grades]
-    ranking = Ranking(len(ranked), judged, grades.values(), conventions.level)
+    ranking = Ranking(
+        len(ranked), judged, with_unlisted(grades, unlisted).values(), conventions.level
+    )
     counts = ranking.counts(k)
     relevant = {name: None for name, grade in grades.items() if grade >= conventions.level}
     if total is not None:
@@ -34,20 +41,49 @@ def score_lists(
 
     cut = [f"{name}@{k}" for name in ("P", "R", "nDCG", "AP", "RR")] if k else []
     kept = set(ranked[:k])
+    scores = score_counts(
+        counts if unlisted is not None else replace(counts, fn=None),
+        conventions,
+        ranking,
+        [*cut, "AP", "nDCG", "RR", "Rprec"],
+    )
+    if unlisted is None:
+        unknown = [
+            name
+            for name in scores.measures
+            if measure(name).family.ranked
+            and measure(name).family.name not in ("P", "RR", "Success")
+        ]
+        scores = replace(scores, measures={**scores.measures, **dict.fromkeys(unknown)})
     return replace(
-        score_counts(counts, conventions, ranking, [*cut, "AP", "nDCG", "RR", "Rprec"]),
+        scores,
         warnings=(
             *(["-1 pads the results, and was left out."] if padded else []),
             *repeats("retrieved", retrieved),
             *_near_matches(ranked, relevant),
+            *_ranges(ranked),
+            *_ranges([*grades]),
         ),
         lists=ListDetails(
             given=len(ranked),
+            hits=tuple(ranking.hits[: counts.tp]),
             found=tuple(name for name in ranked[:k] if name in relevant),
             wrong=tuple(name for name in ranked[:k] if name not in relevant),
             missed=tuple(name for name in relevant if name not in kept),
         ),
     )
+
+
+def with_unlisted(grades: Grades, unlisted: int | None) -> Grades:
+    """A marked ranking counts the relevant documents that it missed, and does not name them."""
+    return {**grades, **{f"unlisted {number}": 1.0 for number in range(1, (unlisted or 0) + 1)}}
+
+
+def _ranges(ids: Sequence[str]) -> Iterator[str]:
+    for name in ids[:20]:
+        found = re.fullmatch(r"([^\W\d]*)(\d{1,4}) ?(?:[-–]|s/?d|to|sampai) ?(\1)?(\d{1,4})", name)
+        if found and int(found[4]) > int(found[2]) and (len(ids) == 1 or found[3]):
+            yield f"{quoted(name)} was read as one ID. If it is a range, write each ID out."
 
 
 def repeats(label: str, ids: Iterable[str]) -> Iterator[str]:

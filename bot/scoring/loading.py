@@ -29,6 +29,7 @@ from bot.metrics.run import Run, run_of
 from bot.metrics.text import Texts
 from bot.phrases import listed, quoted
 from bot.results.scores import Conventions, Kind
+from bot.scoring.lists import with_unlisted
 from bot.scoring.matching import as_documents, document_of, matched
 from bot.scoring.thresholds import with_classes
 
@@ -183,6 +184,8 @@ def kind_of(given: Input) -> Kind:
 
 def may_need_judgments(given: Input) -> bool:
     """Like `needs_judgments`, before any file has been opened."""
+    if isinstance(given, Queries):
+        return all(each.relevant is None for _, each in given.lists)
     if isinstance(given, RunFiles):
         return given.judgments is None
     return isinstance(given, Lists) and given.relevant is None
@@ -205,6 +208,8 @@ def _judged_run(given: Queries) -> JudgedRun:
             own.setdefault(name, {})[query] = value
     run = replace(run_of({query: lists.retrieved for query, lists in given.lists}), own=own)
     judgments = {
-        q: grades_of(each.relevant) for q, each in given.lists if each.relevant is not None
+        q: with_unlisted(grades_of(each.relevant), each.unlisted)
+        for q, each in given.lists
+        if each.relevant is not None
     }
     return JudgedRun(run, judgments or None)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from bot.cards.problems import PLAIN_COUNTS
+from bot.commands.numbers import read_count
 from bot.commands.options import read_option
 from bot.errors import EvalbotError
 from bot.slack.blocks import Block, plain
 from bot.slack.origin import Origin, short_key
 
-PASTE_FORM, NOTE_FORM = "paste", "note"
+PASTE_FORM, COUNTS_FORM, NOTE_FORM = "paste", "counts", "note"
 _VALUE = "value"
 
 
@@ -68,6 +70,31 @@ def paste_form(origin: Origin) -> Block:
     )
     paste = text_field("paste", "Counts or ID lists", hint, long=True)
     return form(PASTE_FORM, "Precision and recall", origin, [suite_field(), paste, note_field()])
+
+
+def counts_form(origin: Origin) -> Block:
+    element = {"type": "plain_text_input"}
+    fields = [
+        field(
+            name,
+            words,
+            f"A whole number. It is called {name.upper()}.",
+            element,
+            optional=name != "tp",
+        )
+        for name, words in PLAIN_COUNTS.items()
+    ]
+    return form(COUNTS_FORM, "Precision and recall", origin, [*fields, suite_field()])
+
+
+def counts_of(body: dict[str, Any]) -> str:
+    """As they would be typed."""
+    counts = []
+    for name in PLAIN_COUNTS:
+        if value := text_of(body, name):
+            with blaming(name):
+                counts.append(f"{name}={read_count(value)}")
+    return " ".join(counts)
 
 
 def note_form(origin: Origin, evaluation: int) -> Block:

@@ -41,6 +41,7 @@ class Listeners:
         app.command(command)(self.on_command)
         app.action(re.compile(r"(replace|reply):\d+"))(self.on_click)
         app.view(forms.PASTE_FORM)(self.on_paste)
+        app.view(forms.COUNTS_FORM)(self.on_paste)
         app.view(UPLOAD_FORM)(self.on_upload)
         app.view(forms.NOTE_FORM)(self.on_note)
         app.event("message")(self.on_message)
@@ -66,9 +67,11 @@ class Listeners:
             options = (
                 f"{name}={quote(value)}" for name, value in forms.suite_and_note(body).items()
             )
-            command = "\n".join([forms.text_of(body, "paste"), *options])
+            command = "\n".join([forms.text_of(body, "paste") or forms.counts_of(body), *options])
             self._close(
-                ack, self.runner.answer(command, forms.origin_of(body), _arrived(context)), "paste"
+                ack,
+                self.runner.answer(command, forms.origin_of(body), _arrived(context)),
+                "paste" if body["view"]["callback_id"] == forms.PASTE_FORM else "tp",
             )
         except forms.FieldError as problem:
             _beside(ack, problem.block, problem.error)

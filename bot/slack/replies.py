@@ -24,7 +24,7 @@ from bot.results.watch import Watching
 from bot.slack.blocks import Block
 from bot.slack.client import FAILURES, error_code
 from bot.slack.directory import Outsider
-from bot.slack.forms import note_form, paste_form
+from bot.slack.forms import counts_form, note_form, paste_form
 from bot.slack.home import home_card
 from bot.slack.messages import Message, addressed, compose, for_everyone
 from bot.slack.origin import Origin
@@ -59,7 +59,8 @@ class Replies:
             case UploadForm():
                 return self._form(origin, upload_form(origin, result.suite), Upload(result.suite))
             case OpenForm():
-                view = note_form(origin, result.id) if result.id else paste_form(origin)
+                blank = counts_form if result.plain else paste_form
+                view = note_form(origin, result.id) if result.id else blank(origin)
                 return self._form(origin, view, result)
             case Watching():
                 origin, card = (

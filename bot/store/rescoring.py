@@ -173,7 +173,9 @@ def scores_under(
     grades = dict(given["relevant"] or ())
     if row.judgments_id and version_id:
         grades = dict(judgments_in(session, version_id).get(given["query"], {}))
-    return score_lists(given["retrieved"], grades, given["total"], conventions)
+    return score_lists(
+        given["retrieved"], grades, given["total"], conventions, given.get("unlisted", 0)
+    )
 
 
 @dataclass(frozen=True)

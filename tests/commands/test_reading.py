@@ -169,7 +169,7 @@ def test_doubts_are_asked_about(text, choice):
     ("text", "named"),
     [
         ("tp=8 fp=10 fn=12 banana=3", "banana"),
-        ("tp=8 fp=10 fn=12 banana", "banana"),
+        ("tp=8 fp=10 fn=12 banana2", "banana2"),
         ("tp=1 200 fp=10", "tp has 2 numbers"),
         ("tp=0,8 fp=10", "tp has 2 numbers"),
         ("tp=1.2k fp=10", "1.2k"),

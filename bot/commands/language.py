@@ -1,0 +1,53 @@
+"""The English and Indonesian words that a command may hold and that are not data."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ASKING = _words(
+    "what what's whats how calculate compute find evaluate please can could tell give "
+    "hitung hitunglah hitungkan berapa berapakah tolong mohon coba tentukan cari ditanya bagaimana"
+)
+"""A question or a request starts with one of these."""
+GREETINGS = _words("hi hello hey halo hai")
+OPENING = (
+    ASKING
+    | GREETINGS
+    | _words(
+        "if given with suppose assume i we my our the so ok thanks precision recall f1 presisi "
+        "jika kalau misal misalnya misalkan diketahui dik dengan dari saya aku kami soal nilai "
+        "dokumen sistem"
+    )
+)
+"""As a first word, these name no new suite."""
+LINKING = _words(
+    "is are was were of equal equals to value count number has have there "
+    "adalah ialah yaitu sebanyak sebesar berjumlah bernilai nilai nilainya nya ada sama dengan"
+)
+"""These may stand between a label and its number."""
+THINGS = _words("document documents doc docs item items result results dokumen buah data kasus")
+FILLING = (
+    LINKING
+    | THINGS
+    | _words(
+        "and the a an that which ones but while whereas in it its system please thanks only then "
+        "also "
+        "dan yang sedangkan tetapi tapi sementara lalu dimana di oleh sistem hanya saja itu ini ya"
+    )
+)
+"""At either end of a list that was written as a sentence, these are no IDs."""
+WEIGHTY = _words(
+    "not no non don't dont never without except irrelevant nonrelevant minus plus times more less "
+    "fewer half double twice percent thousand million hundred dozen k "
+    "zero one two three four five six seven eight nine ten eleven twelve twenty share gate "
+    "tidak tak bukan jangan tanpa kecuali kurang lebih kali persen ribu rb juta ratus puluh belas "
+    "nol satu dua tiga empat lima enam tujuh delapan sembilan sepuluh"
+)
+"""To leave one of these out could change the meaning, so a sentence that has one is not read."""
+HELP = {
+    "en": r"(?:what(?:'s|’s| is| are| does)|explain|define)(?: an?| the)?",
+    "id": r"bantuan|jelaskan|pengertian|rumus"
+    r"|apa(?:kah)? (?:itu|yang dimaksud(?: dengan)?|arti(?:nya)?)",
+}
+"""What a request for help starts with, in each language."""

@@ -1,0 +1,87 @@
+"""A ranking whose results are marked relevant or not, as a course's exercises give it."""
+
+import re
+
+from bot.commands.inputs import Lists
+from bot.commands.readings import Readings
+from bot.commands.text import Text
+from bot.errors import Refusal
+
+MOST_RELEVANT = 100_000
+_MARKS = dict.fromkeys(("r", "1", "+", "✓", "✔"), True) | dict.fromkeys(
+    ("n", "nr", "tr", "0", "-", "✗", "✘"), False
+)
+_RELEVANT = r"(?:dokumen )?relevant?(?: (?:documents?|docs|items))?"
+_TOTAL = re.compile(
+    r"[\s,;.(]+(?:(?:with|dengan|of|dari|and|dan|there are|ada) )?"
+    rf"(?:(?P<kind>(?:total|jumlah)[ _]?)?(?P<after>{_RELEVANT})?(?: total)?[\s=:]*(?P<number>\d+)"
+    rf"|(?P<first>\d+) (?:total )?{_RELEVANT}(?: in (?:total|all|the collection))?)[\s.)?]*$"
+)
+_LEAD = re.compile(r"\s*(?:(?:ranking|results|hasil|peringkat|retrieved)\s*:)?[\s\[]*")
+_FEWEST_LETTERS, _FEWEST_OTHERWISE = 3, 5
+
+
+def read_marks(text: Text) -> Lists | None:
+    lead, folded = _LEAD.match(text.folded), text.folded.rstrip()
+    start, end, total = lead.end() if lead else 0, len(folded), None
+    for place in re.finditer(r"[\s,;.(]+", folded[-60:]):
+        total = _TOTAL.match(folded, max(0, len(folded) - 60) + place.start())
+        if total and total.start() > start and (total["first"] or total["kind"] or total["after"]):
+            end = total.start()
+            break
+        total = None
+    found = _marked(text.typed[start:end].strip(" \n.?]"), has_total=total is not None)
+    if found is None:
+        return None
+    ids, hits = found
+    relevant = tuple((name, 1.0) for name in hits)
+    if (
+        total is None
+        and "\n" in text.typed[start:end].strip()
+        and len(ids) > text.typed[start:end].strip().count("\n") + 1
+    ):
+        raise Readings(
+            "Is this one ranking? For several queries, give each line its total, as in R N R "
+            "total relevant 4.",
+            [("One ranking", Lists(ids, relevant, unlisted=None))],
+        )
+    if total is None:
+        return Lists(ids, relevant, unlisted=None)
+    number = int(total["first"] or total["number"][:9])
+    if not len(hits) <= number <= MOST_RELEVANT:
+        raise Refusal(
+            f"{len(hits):,} are marked relevant, so the number that are relevant is from that up "
+            f"to {MOST_RELEVANT:,}.",
+            "R N R R N total relevant 5",
+        )
+    counted = Lists(ids, relevant, unlisted=number - len(hits))
+    if total["first"] or total["after"] or number < len(ids):
+        return counted
+    raise Readings(
+        f"Is {number:,} the number of relevant documents, or the size of the collection?",
+        [("Relevant documents", counted), ("The collection", Lists(ids, relevant, unlisted=None))],
+    )
+
+
+def _marked(typed: str, has_total: bool) -> tuple[tuple[str, ...], list[str]] | None:
+    """Every result's ID, and those of the relevant. Where a result has none, its rank stands in."""
+    words = re.split(r"[\s,;]+", typed)
+    if len(words) == 1 and re.fullmatch(r"[RN]{5,}|[01]{5,}" if has_total else "[RN]{5,}", typed):
+        words = list(typed)
+    if all(word.lower() in _MARKS for word in words):
+        is_sure = has_total or all(word.isalpha() for word in words)
+        if len(words) < (_FEWEST_LETTERS if is_sure else _FEWEST_OTHERWISE):
+            return None
+        ranks = tuple(map(str, range(1, len(words) + 1)))
+        return ranks, [
+            rank for rank, word in zip(ranks, words, strict=True) if _MARKS[word.lower()]
+        ]
+    if (
+        len(words) > 1
+        and "*" in typed
+        and all(re.fullmatch(r"[^\W\d]*[-_]?\d[\w.-]*\*?|[A-Z]\*?", word) for word in words)
+    ):
+        return tuple(word.rstrip("*") for word in words), list(
+            dict.fromkeys(word[:-1] for word in words if word.endswith("*"))
+        )
+    return None

@@ -1,0 +1,124 @@
+"""Counts inside a sentence. Only a label that stands beside its number is read."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from bot.commands import labels, language
+from bot.commands.counts import read_counts
+from bot.commands.text import QUOTED, Span, Text
+from bot.errors import NeedsCounts, Refusal
+from bot.metrics.counts import Counts
+from bot.metrics.measures import measure
+from bot.phrases import percent
+
+_LONGEST = 2_000
+_TABLES = (labels.COUNTS, labels.LISTS, labels.TOTAL, labels.IN_SENTENCES)
+_LABELS = {
+    name: tuple(word for table in _TABLES for word in table.get(name, ()))
+    for table in _TABLES
+    for name in table
+}
+_NAMES, _RATE_NAMES = labels.index(_LABELS), labels.index(labels.RATES)
+_TOKEN = re.compile(
+    rf"(?P<label>{labels.pattern(_LABELS)})(?:-?nya)?(?![a-z])(?: ?\((?:tp|fp|fn|tn)\))?"
+    r"|(?P<number>-?\.?\d(?:[,._]?\d)*+[^\W_]*+%?)|(?P<word>[^\W\d][\w'’]*+|[.?!+<>^×])"
+)
+_RATE = re.compile(
+    rf"{QUOTED}(?!\s*:)|\b(?:note|catatan|min|max)=\S*|(?<![\w@])[\"']?(?P<name>{labels.pattern(labels.RATES)})(?:-?nya)?[\"']?"
+    r"(?:\s*[=:]\s*|\s+(?:(?:is|of|adalah|sebesar)\s+)?)(?P<value>\d*[.,]?\d+|\?)\s?(?P<percent>%)?(?![\w/])"
+)
+
+
+def is_short(text: Text) -> bool:
+    return len(text.typed) <= _LONGEST
+
+
+def rates_in(text: Text) -> tuple[dict[str, tuple[float, float]], Text]:
+    """Each rate with how far its rounding may have moved it, and the text without them."""
+    rates, kept, last = {}, [], 0
+    for found in (each for each in _RATE.finditer(text.folded) if each["name"]):
+        kept.append(Span(last, found.start()))
+        last, number = found.end(), found["value"].replace(",", ".")
+        if number == "?":
+            continue
+        scale = 100 if found["percent"] or float(number) > 1 else 1
+        if (name := _RATE_NAMES[labels.key(found["name"])]) in rates or float(number) > 100:
+            raise Refusal(f"{name} is given twice, or is over 100%.")
+        decimals = len(number.partition(".")[2])
+        rates[name] = float(number) / scale, 10 ** -(decimals or (2 if scale == 1 else 0)) / scale
+    return rates, text.only([*kept, Span(last, len(text.typed))])
+
+
+def check_rates(counts: Counts, rates: Mapping[str, tuple[float, float]]) -> None:
+    for name, (rate, rounding) in rates.items():
+        value = measure(name).of(counts)
+        if value is not None and abs(value - rate) >= rounding:
+            raise Refusal(
+                f"These counts give a {name} of {percent(value)}, not {percent(rate)}. Check "
+                f"them, or leave {name} out."
+            )
+
+
+def counts_in(text: Text) -> tuple[Counts, list[str]] | None:
+    """The counts and the other words, or None if the sentence has no sure reading."""
+    tokens = [
+        each
+        for each in _TOKEN.finditer(text.folded)
+        if each["word"] not in language.LINKING | language.THINGS
+    ]
+    words = [
+        text.typed[each.start() : each.end()]
+        for each in tokens
+        if each["word"] and each["word"] not in ".?!"
+    ]
+    if any(
+        word.lower() in language.WEIGHTY or (re.search(r"[\d+<>^×]", word) and word.lower() != "f1")
+        for word in words
+    ):
+        return None
+    tokens = [each for each in tokens if each["word"] not in ("and", "dan")]
+    # In "I got 20 true positives", "got" is no label.
+    pairs = _pairs(tokens, _LABELS.keys()) or _pairs(tokens, labels.COUNTS.keys())
+    if not any(pair.startswith("tp=") for pair in pairs):
+        return None
+    return read_counts(Text.of(" ".join(pairs))), words
+
+
+def _pairs(tokens: list[re.Match[str]], wanted: Collection[str]) -> list[str]:
+    """Each label with its number, or none unless every number has one label."""
+    names = [_NAMES[labels.key(each["label"])] if each["label"] else None for each in tokens]
+    shape = "".join(
+        "L" if name in wanted else "N" if each["number"] else " "
+        for each, name in zip(tokens, names, strict=True)
+    )
+    if (in_a_row := re.fullmatch(r" *(L{2,})(N+) *", shape)) and len(in_a_row[1]) == len(
+        in_a_row[2]
+    ):
+        places = list(zip(range(*in_a_row.span(1)), range(*in_a_row.span(2)), strict=True))
+    else:
+        places = [
+            (pair.start() + pair[0].index("L"), pair.start() + pair[0].index("N"))
+            for pair in re.finditer("LN|NL", shape)
+        ]
+    # In "tp 20 fp" or "20 tp 5", the one in the middle could go either way.
+    if len(places) < shape.count("N") or any(
+        len(run) > 1 and len(run) % 2 for run in shape.split()
+    ):
+        return []
+    return [f"{names[label]}={tokens[number][0]}" for label, number in places]
+
+
+def has_numbers_among_words(text: Text) -> bool:
+    """One odd word beside tp is more likely a typo, which has a better question."""
+    kinds = [each.lastgroup for each in _TOKEN.finditer(text.folded) if each[0] not in ".?!"]
+    is_wordy = kinds.count("word") > 1 or (
+        kinds.count("label") > 1 and not re.search(r"\btp", text.folded)
+    )
+    return bool(re.search(r"\b\d+\b", text.folded)) and is_wordy and "[" not in text.folded
+
+
+def needs_counts() -> NeedsCounts:
+    return NeedsCounts(
+        "I can't be sure which number is which, so I have not guessed. Give them as tp, fp and fn.",
+        "tp=6 fp=4 fn=9",
+    )

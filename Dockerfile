@@ -6,6 +6,8 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/evalbot
 COPY pyproject.toml uv.lock README.md ./
 RUN uv sync --locked --no-install-project
 COPY bot bot
+COPY client client
+COPY evalbot evalbot
 COPY models models
 COPY migrations migrations
 RUN uv sync --locked --no-editable

@@ -42,6 +42,8 @@ class Settings(BaseSettings):
     slack_charts: bool = True
     max_file_bytes: int = Field(2**30, gt=0)
 
+    max_memory_bytes: int = Field(2**31, ge=2**27)
+    database_seconds: float = Field(40, gt=0)
     url: Address | None = None
     token: SecretStr | None = None
     public_url: Address | None = None

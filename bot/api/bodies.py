@@ -3,15 +3,16 @@
 import hashlib
 import io
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from anyio import to_thread
+from anyio import move_on_after, to_thread
 from fastapi import Request
 from pydantic import ValidationError
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
 from bot.api.schemas import EvaluationBody
@@ -20,14 +21,12 @@ from bot.commands.requests import GATE_LIMITS
 from bot.errors import Refusal, TooLarge
 from bot.files.source import past_bom
 from bot.phrases import clipped
+from bot.scratch import when_full
 
 MOST_JSON_BYTES = 16 * 2**20
 _FORM_OVERHEAD = 2**20
-_LIGHT_BYTES = 2**18
-
-
-class WrongType(Refusal):
-    """The body is of a type that the route does not take."""
+LIGHT_BYTES = 2**16
+_STALL_SECONDS = 30
 
 
 @dataclass
@@ -36,8 +35,7 @@ class Body:
     files: dict[str, File] = field(default_factory=dict)
     input: Input | None = None
     fingerprint: str = ""
-    heavy: bool = True
-    """It should be scored in another process."""
+    digests: dict[str, str] = field(default_factory=dict)
 
 
 def media_type(request: Request) -> str:
@@ -53,12 +51,11 @@ def once_each(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return options
 
 
-async def read_json(request: Request, most_bytes: int) -> Body:
-    content = await _capped(request, min(MOST_JSON_BYTES, most_bytes + _FORM_OVERHEAD)).body()
-    return await to_thread.run_sync(_from_json, content)
+async def read_json(request: Request, most_bytes: int) -> bytes:
+    return await _capped(request, min(MOST_JSON_BYTES, most_bytes + _FORM_OVERHEAD)).body()
 
 
-def _from_json(content: bytes) -> Body:
+def from_json(content: bytes) -> Body:
     try:
         body = EvaluationBody.model_validate_json(past_bom(io.BytesIO(content)).read())
     except ValidationError as error:
@@ -68,7 +65,7 @@ def _from_json(content: bytes) -> Body:
         )
         raise Refusal(" ".join(problems)) from None
     fingerprint = hashlib.sha256(body.model_dump_json(exclude_none=True).encode()).hexdigest()
-    return Body(body.as_typed(), {}, body.input(), fingerprint, len(content) > _LIGHT_BYTES)
+    return Body(body.as_typed(), {}, body.input(), fingerprint)
 
 
 def _place(location: tuple[int | str, ...]) -> str:
@@ -77,34 +74,33 @@ def _place(location: tuple[int | str, ...]) -> str:
     return clipped(".".join(part for part in parts if "[" not in part)) or "body"
 
 
-async def read_form(request: Request, most_bytes: int, folder: Path) -> Body:
+async def read_form(request: Request, most_bytes: int, folder: Callable[[], Path]) -> Body:
     body, digests = Body(), []
     try:
-        async with _capped(request, most_bytes + _FORM_OVERHEAD).form(
-            max_files=4, max_fields=30
-        ) as form:
-            once_each((name, "") for name, _ in form.multi_items())
-            for place, (name, value) in enumerate(sorted(form.items())):
-                if isinstance(value, str):
-                    body.options |= {name: value} if value or name in GATE_LIMITS else {}
-                    digests.append((name, value))
-                else:
-                    body.files[name] = File(
-                        str(folder / str(place)), clipped(value.filename or name)
-                    )
-                    digests.append(
-                        (name, await to_thread.run_sync(_keep, value, folder / str(place)))
-                    )
+        with when_full():
+            async with _capped(request, most_bytes + _FORM_OVERHEAD).form(
+                max_files=4, max_fields=30
+            ) as form:
+                once_each((name, "") for name, _ in form.multi_items())
+                for name, value in sorted(form.items()):
+                    if isinstance(value, str):
+                        body.options |= {name: value} if value or name in GATE_LIMITS else {}
+                        digests.append((name, value))
+                    else:
+                        path = folder() / "sent"
+                        body.files[name] = File(str(path), clipped(value.filename or name))
+                        body.digests[name] = await to_thread.run_sync(_keep, value, path)
+                        digests.append((name, body.digests[name]))
     except (HTTPException, ValueError):
         raise Refusal("The body is not valid multipart/form-data with at most 4 files.") from None
     body.fingerprint = hashlib.sha256(repr(digests).encode()).hexdigest()
     return body
 
 
-async def read_file(request: Request, most_bytes: int, folder: Path) -> Body:
+async def read_file(request: Request, most_bytes: int, folder: Callable[[], Path]) -> Body:
     """A body that is itself the judgments, in any format."""
-    digest, path = hashlib.sha256(), folder / "judgments"
-    with path.open("wb") as file:
+    digest, path = hashlib.sha256(), folder() / "judgments"
+    with when_full(), path.open("wb") as file:
         async for chunk in _capped(request, most_bytes).stream():
             digest.update(chunk)
             file.write(chunk)
@@ -127,7 +123,10 @@ def _capped(request: Request, most: int) -> Request:
 
     async def receive() -> Message:
         nonlocal received
-        message = await request.receive()
+        with move_on_after(_STALL_SECONDS) as waiting:
+            message = await request.receive()
+        if waiting.cancelled_caught:
+            raise ClientDisconnect
         received += len(message.get("body", b""))
         if received > most:
             raise too_large

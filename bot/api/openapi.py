@@ -1,11 +1,11 @@
-"""What the OpenAPI page says of routes that read their own parameters and bodies."""
+"""What OpenAPI says of the responses, and of bodies, which are streamed and so read by hand."""
 
 from typing import Any
 
-from bot.api.requests import FILE_FIELDS, GATE_OPTIONS, RECORD_OPTIONS, parameters_of
-from bot.api.schemas import Answer, EvaluationBody
-from bot.commands.options import OPTIONS
-from bot.commands.verbs import Request
+from bot.api.commands import CommandBody
+from bot.api.requests import FILE_FIELDS, GATE_OPTIONS, RECORD_OPTIONS
+from bot.api.responses import Envelope, Error, Question
+from bot.api.schemas import EvaluationBody
 
 _STATUSES = {
     200: "The answer. A failed gate is an answer too, with passed: false",
@@ -20,42 +20,37 @@ _STATUSES = {
     429: "Too many requests: see Retry-After",
     503: "The database could not be reached",
 }
-RESPONSES: dict[int | str, dict[str, Any]] = {
-    status: {"model": Answer, "description": meaning} for status, meaning in _STATUSES.items()
-}
 _FILE = {"type": "string", "format": "binary"}
 
 
-def _parameter(name: str, where: str, description: str) -> dict[str, Any]:
-    schema = (
-        {"type": "integer", "minimum": 1}
-        if name in ("id", "before", "after", "page")
-        else {"type": "string"}
-    )
+def responses(model: Any) -> dict[int | str, dict[str, Any]]:
+    """With the database down, a recording still has its numbers."""
+    models = {200: model, 201: model, 422: Error | Question, 503: Error | model}
     return {
-        "name": name,
-        "in": where,
-        "required": where == "path",
-        "description": description,
-        "schema": schema,
+        status: {
+            "model": model if model is Envelope else models.get(status, Error),
+            "description": meaning,
+        }
+        for status, meaning in _STATUSES.items()
     }
 
 
-_SWITCHES = [
-    _parameter("per_query", "query", "yes: add each query's scores"),
-    _parameter("text", "query", "yes: add the card, as a terminal would print it"),
-]
-
-
-def of_reading(kind: type[Request], path: str) -> dict[str, Any]:
-    parameters = [
-        _parameter(
-            name, "path" if f"{{{name}}}" in path else "query", f"Such as {OPTIONS[field].example}"
-        )
-        for name, field in parameters_of(kind).items()
-        if name != "suite"
-    ]
-    return {"parameters": parameters + _SWITCHES}
+def of_command() -> dict[str, Any]:
+    command = {
+        "type": "string",
+        "contentMediaType": "application/json",
+        "contentSchema": CommandBody.model_json_schema(),
+        "examples": ['{"words": ["history"]}'],
+    }
+    return _posting(
+        {
+            "multipart/form-data": {
+                "type": "object",
+                "properties": {"command": command, "file0": _FILE},
+                "required": ["command"],
+            }
+        }
+    )
 
 
 def of_recording(gate: bool) -> dict[str, Any]:
@@ -81,9 +76,8 @@ def of_judgments() -> dict[str, Any]:
 
 
 def _posting(schemas: dict[str, Any]) -> dict[str, Any]:
-    key = _parameter("Idempotency-Key", "header", "A retry with the same key is stored once")
     content = {media: {"schema": schema} for media, schema in schemas.items()}
-    return {"parameters": [key, *_SWITCHES], "requestBody": {"required": True, "content": content}}
+    return {"requestBody": {"required": True, "content": content}}
 
 
 def _inlined(schema: dict[str, Any]) -> Any:

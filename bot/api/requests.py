@@ -4,7 +4,8 @@ import dataclasses
 from collections.abc import Collection
 from typing import Any
 
-from bot.api.bodies import Body
+from bot.api.bodies import Body, from_json, once_each
+from bot.api.calls import Asked
 from bot.commands.limits import MOST_CHARACTERS
 from bot.commands.options import read_option
 from bot.commands.recording import checked_record, file_input
@@ -44,7 +45,22 @@ def reading(kind: type[Request], given: dict[str, str], suite: str) -> Request:
     return kind(**values)
 
 
-def recording(body: Body, suite: str, gate: bool) -> Request:
+def recording_from_json(
+    path: str, content: bytes, parameters: dict[str, str], suite: str, gate: bool
+) -> Asked:
+    return recording(path, from_json(content), parameters, suite, gate)
+
+
+def recording(path: str, body: Body, parameters: dict[str, str], suite: str, gate: bool) -> Asked:
+    body.options = once_each([*body.options.items(), *parameters.items()])
+    return Asked(_recording(body, suite, gate), _fingerprint(path, body, parameters))
+
+
+def _fingerprint(path: str, body: Body, parameters: dict[str, str]) -> str:
+    return f"{path} {sorted(parameters.items())} {body.fingerprint}"
+
+
+def _recording(body: Body, suite: str, gate: bool) -> Request:
     if body.files and body.files.keys() <= {"queries", "documents"} and not gate:
         return describing(body, suite)
     _refuse_others(body.options, RECORD_OPTIONS + (GATE_OPTIONS if gate else []), suite)
@@ -62,12 +78,14 @@ def describing(body: Body, suite: str) -> Request:
     return Describe(suite, body.files.get("queries"), body.files.get("documents"), **options)
 
 
-def saving_judgments(body: Body, suite: str) -> Request:
+def saving_judgments(path: str, body: Body, parameters: dict[str, str], suite: str) -> Asked:
+    body.options |= parameters
     _refuse_others(body.options, ["suite", "columns", "grades"], suite)
     options = _read({name: value for name, value in body.options.items() if name != "suite"})
     if list(body.files) not in (["judgments"], ["file"]):
         raise Refusal("Send one file, in a part named judgments.")
-    return ListJudgments(suite, file=next(iter(body.files.values())), **options)
+    request = ListJudgments(suite, file=next(iter(body.files.values())), **options)
+    return Asked(request, _fingerprint(path, body, parameters))
 
 
 def _refuse_others(given: dict[str, str], known: Collection[str], suite: str) -> None:
@@ -76,7 +94,11 @@ def _refuse_others(given: dict[str, str], known: Collection[str], suite: str) ->
         raise Refusal(
             f"{quoted(unknown[0])} is not taken here.{hint} These are: {listed([*known], 20)}."
         )
-    if given.get("suite", suite).rpartition("/")[2].casefold() != suite.casefold():
+    check_own_suite(given.get("suite", suite), suite)
+
+
+def check_own_suite(named: str, suite: str) -> None:
+    if named.rpartition("/")[2].casefold() != suite.casefold():
         raise Forbidden(f"This token reaches only the suite {suite}.")
 
 

@@ -1,9 +1,17 @@
 """The JSON that the API takes, and the input that it stands for."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
 
 from bot.commands.counts import checked
 from bot.commands.inputs import Classes, Graded, Input, Lists, Queries
@@ -18,6 +26,15 @@ from bot.metrics.text import LONGEST_TEXT, QueryText
 _UNUSABLE = re.compile(f"{DAMAGED}|{CONTROL}")
 
 
+def _whole(value: object) -> object:
+    """NumPy and pandas write 1 as 1.0."""
+    return (
+        int(value)
+        if isinstance(value, float) and value.is_integer() and abs(value) <= LARGEST_COUNT
+        else value
+    )
+
+
 def _as_text(value: str | int) -> str:
     if not (name := str(value)).strip():
         raise ValueError("an ID can't be empty")
@@ -26,8 +43,11 @@ def _as_text(value: str | int) -> str:
     return name
 
 
-Id = Annotated[str | int, AfterValidator(_as_text)]
-Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
+Id = Annotated[str | int, BeforeValidator(_whole), AfterValidator(_as_text)]
+T = TypeVar("T")
+Many = Annotated[list[T], Field(fail_fast=True)]
+"""One mistake made a million times would take gigabytes to report."""
+Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT), BeforeValidator(_whole)]
 Grade = Annotated[float, Field(ge=-LARGEST_COUNT, le=LARGEST_COUNT)]
 
 
@@ -43,7 +63,7 @@ class CountsBody(_Strict):
 
 
 class _ListsBody(_Strict):
-    relevant: list[Id] | dict[Annotated[str, AfterValidator(_as_text)], Grade] | None = Field(
+    relevant: Many[Id] | dict[Annotated[str, AfterValidator(_as_text)], Grade] | None = Field(
         None, description="IDs, or a grade for each. Without it, the suite's judgments are used."
     )
 
@@ -58,9 +78,9 @@ class _ListsBody(_Strict):
 
 class QueryBody(_ListsBody):
     query: Id
-    retrieved: list[Id] = Field(description="Best first.")
+    retrieved: Many[Id] = Field(description="Best first.")
     text: str | None = None
-    slices: list[Id] | None = Field(None, validation_alias=AliasChoices("slices", "categories"))
+    slices: Many[Id] | None = Field(None, validation_alias=AliasChoices("slices", "categories"))
     category: Id | None = None
     scores: dict[str, Grade | None] | None = Field(
         None, max_length=MOST_MEASURES, description="A team's own."
@@ -125,20 +145,23 @@ class EvaluationBody(Options, _ListsBody):
     )
 
     counts: CountsBody | None = None
-    queries: list[QueryBody] | None = Field(None, min_length=1)
-    retrieved: list[Id] | None = None
+    queries: Many[QueryBody] | None = Field(None, min_length=1)
+    retrieved: Many[Id] | None = None
     total: Count | None = None
-    y_true: list[Id | bool] | None = Field(None, min_length=1)
-    y_pred: list[Id | bool] | None = None
-    ids: list[Id] | None = Field(None, description="With y_true: each item's ID, to pair it by.")
-    texts: list[str] | None = Field(None, description="With y_true: each item's text.")
+    y_true: Many[Id | bool] | None = Field(None, min_length=1)
+    y_pred: Many[Id | bool] | None = None
+    score: Many[Grade] | None = Field(
+        None, description="With y_true: the confidence in the positive class."
+    )
+    ids: Many[Id] | None = Field(None, description="With y_true: each item's ID, to pair it by.")
+    texts: Many[str] | None = Field(None, description="With y_true: each item's text.")
 
     @model_validator(mode="after")
     def _one_input(self) -> Self:
         shapes = [{"counts"}, {"counts", "total"}, {"queries"}, {"y_true", "y_pred"}]
         given = {name for name, value in self if value is not None} - Options.model_fields.keys()
         if "y_true" in given:
-            given -= {"ids", "texts"}
+            given = given - {"ids", "texts", "score"} | ({"y_pred"} if "score" in given else set())
         if given not in shapes and given - {"relevant", "total"} != {"retrieved"}:
             raise ValueError("give one of: counts; queries; retrieved; or y_true with y_pred")
         return self
@@ -161,12 +184,18 @@ class EvaluationBody(Options, _ListsBody):
         if self.retrieved is not None:
             return self.lists(self.retrieved, self.total)
         actual = tuple(map(str, self.y_true or ()))
-        for name in ("y_pred", "ids", "texts"):
+        for name in ("y_pred", "score", "ids", "texts"):
             if (other := getattr(self, name)) is not None and len(other) != len(actual):
                 raise Refusal(f"y_true has {len(actual):,} items and {name} has {len(other):,}.")
         ids = tuple(map(str, self.ids)) if self.ids else None
         texts = tuple(text[:LONGEST_TEXT] for text in self.texts) if self.texts else None
-        return Classes(actual, tuple(map(str, self.y_pred or ())), ids, texts)
+        return Classes(
+            actual,
+            tuple(map(str, self.y_pred or ())),
+            ids,
+            texts,
+            scores=tuple(self.score) if self.score else None,
+        )
 
 
 class Answer(BaseModel):

@@ -140,6 +140,8 @@ class Card:
     mark: Mark | None = None
     details: Sequence[Part] = ()
     """What the Details button adds: more measures, intervals and the method."""
+    is_report: bool = False
+    """It is read where no button can be pressed, so Markdown shows its details too."""
 
     @property
     def title(self) -> str:

@@ -24,11 +24,13 @@ def gate_card(gate: GateResult) -> Card:
         and not gate.comparison.causes.worse
     ):
         body += where_lines(gate.comparison.causes, is_class=False)
-    if gate.cases and reference:
-        body += worst_cases(
-            gate.cases,
+    cases, worst = gate.cases or (gate.comparison.cases if gate.comparison else None), list[Part]()
+    if cases and reference:
+        worst += worst_cases(
+            cases,
             lambda query: Inspect(evaluation.suite.address, query, reference.id, evaluation.id),
         )
+    body += worst if failed else []
     body += [(Bold("Warning: "), warning) for warning in evaluation.scores.warnings]
     if failed and evaluation.id and not evaluation.series.tag:
         body.append(
@@ -59,7 +61,8 @@ def gate_card(gate: GateResult) -> Card:
         ],
         buttons,
         Mark.BAD if failed else Mark.GOOD,
-        [*(passed if failed else []), *_measures(gate.comparison)],
+        [*(passed if failed else []), *_measures(gate.comparison), *(() if failed else worst)],
+        is_report=True,
     )
 
 

@@ -17,6 +17,7 @@ from bot.cards.judgments import versions_card
 from bot.cards.leaderboard import leaderboard_card
 from bot.cards.notice import download_card, notice_card
 from bot.cards.overview import suites_card
+from bot.cards.problems import problem_card
 from bot.cards.queries import queries_card
 from bot.cards.tokens import token_card, tokens_card
 from bot.cards.trend import trend_card
@@ -24,6 +25,7 @@ from bot.cards.variants import variants_card
 from bot.cards.watch import watching_card
 from bot.cards.why import explanation_card
 from bot.commands.requests import Help
+from bot.errors import EvalbotError
 from bot.results.compare import Comparison
 from bot.results.configure import Configuration
 from bot.results.curve import PrecisionRecall
@@ -73,3 +75,7 @@ CARDS: dict[type, Callable[[Any], Card]] = {
 def card_for(result: Result, details: bool = False) -> Card:
     card = CARDS[type(result)](result)
     return in_detail(card) if details else card
+
+
+def any_card(result: Result | EvalbotError, details: bool = False) -> Card:
+    return problem_card(result) if isinstance(result, EvalbotError) else card_for(result, details)

@@ -10,7 +10,7 @@ import click
 from pydantic import SecretStr
 
 from bot.actions.service import Service
-from bot.cli.output import show
+from bot.cli.output import Style, show
 from bot.commands.inputs import Lists, Queries
 from bot.commands.parse import parse
 from bot.commands.requests import Record
@@ -71,7 +71,7 @@ def run_demo() -> None:
                 if place > 0:
                     click.pause("\nPress any key to go on.")  # only on a terminal
                 click.secho(f"\n# {caption}\n$ evalbot {command}\n", fg="cyan")
-                show(service.answer(parse(command).request, TERMINAL), as_json=False)
+                show(service.answer(parse(command).request, TERMINAL), Style())
     click.secho(
         "\n# All of this was synthetic, and its database is gone. Next: evalbot help", fg="cyan"
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.output import reporting, show
+from bot.cli.output import Style, reporting, show
 from bot.commands.inputs import File
 from bot.commands.options import OPTIONS, read_value
 from bot.errors import Refusal
@@ -34,7 +34,7 @@ def serve() -> None:
     """Run the bot: Slack, the HTTP API and the jobs."""
     from bot.cli.serve import run_server
 
-    with reporting(as_json=False):
+    with reporting(Style()):
         run_server(load_settings())
 
 
@@ -43,7 +43,7 @@ def demo() -> None:
     """Show the product on a synthetic month, in a throwaway database."""
     from bot.cli.demo import run_demo
 
-    with reporting(as_json=False):
+    with reporting(Style()):
         run_demo()
 
 
@@ -56,10 +56,13 @@ def manifest(url: str | None, as_json: bool) -> None:
     """Print the Slack app's manifest, and the link that creates the app from it."""
     from bot.slack.manifest import creation_link, manifest
 
-    with reporting(as_json):
+    with reporting(Style(as_json)):
         app = manifest(load_settings().command, url)
         if as_json:
-            show(Notice("manifest", "", {"manifest": app, "link": creation_link(app)}), as_json)
+            show(
+                Notice("manifest", "", {"manifest": app, "link": creation_link(app)}),
+                Style(as_json),
+            )
         else:
             click.echo(json.dumps(app, indent=2))
             click.echo(f"\nCreate the app in one click:\n{creation_link(app)}", err=True)
@@ -69,9 +72,9 @@ def manifest(url: str | None, as_json: bool) -> None:
 @json_option
 def migrate(as_json: bool) -> None:
     """Bring the database up to date. Every other command does this too."""
-    with reporting(as_json), _service() as service:
+    with reporting(Style(as_json)), _service() as service:
         service.database.migrate()
-        show(Notice("migrated", "The database is up to date."), as_json)
+        show(Notice("migrated", "The database is up to date."), Style(as_json))
 
 
 @operator.command()
@@ -80,12 +83,15 @@ def doctor(as_json: bool) -> None:
     """Check the database, the tokens, the scopes and the connection to Slack."""
     from bot.cli.doctor import Doctor
 
-    with reporting(as_json), _service() as service:
+    with reporting(Style(as_json)), _service() as service:
         checks = list(Doctor(service).checks())
         passed = all(check.passed for check in checks)
         lines = [f"{'ok  ' if c.passed else 'FAIL'}  {c.name}: {c.reason}" for c in checks]
         message = "\n".join(["All is well." if passed else "Something needs mending.", *lines])
-        show(Notice("doctor", message, {"passed": passed, "checks": [*map(vars, checks)]}), as_json)
+        show(
+            Notice("doctor", message, {"passed": passed, "checks": [*map(vars, checks)]}),
+            Style(as_json),
+        )
     sys.exit(0 if passed else 1)
 
 
@@ -96,8 +102,8 @@ def backup(file: Path, as_json: bool) -> None:
     """Write everything to FILE. The bot may go on running."""
     from bot.admin.backup import back_up
 
-    with reporting(as_json), _service() as service:
-        show(back_up(service.database, file), as_json)
+    with reporting(Style(as_json)), _service() as service:
+        show(back_up(service.database, file), Style(as_json))
 
 
 @operator.command()
@@ -109,11 +115,14 @@ def load(file: Path, suite: str | None, as_json: bool) -> None:
     from bot.admin.backup import is_backup, restore
     from bot.admin.old_history import load_csv
 
-    with reporting(as_json), _service() as service:
+    with reporting(Style(as_json)), _service() as service:
         if is_backup(file):
-            show(restore(service.database, file), as_json)
+            show(restore(service.database, file), Style(as_json))
         else:
-            show(load_csv(service.context(TERMINAL), File(str(file), str(file)), suite), as_json)
+            show(
+                load_csv(service.context(TERMINAL), File(str(file), str(file)), suite),
+                Style(as_json),
+            )
 
 
 @operator.command()
@@ -126,7 +135,7 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
     """Erase for good a suite, deleted evaluations, or the stored rankings of old runs."""
     from bot.admin.purge import purge_deleted, purge_rankings, purge_suite
 
-    with reporting(as_json), _service() as service:
+    with reporting(Style(as_json)), _service() as service:
         context = service.context(TERMINAL)
         if what == "deleted":
             things = counted(number := purge_deleted(context, suite, yes), "deleted evaluation")
@@ -142,7 +151,10 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
             raise Refusal("Name the suite to erase.", "purge suite search")
         if not yes:
             raise Refusal(f"This would erase {things}, for good. To do it, add --yes.")
-        show(Notice("purged", f"Erased {things}.", {"what": what, "evaluations": number}), as_json)
+        show(
+            Notice("purged", f"Erased {things}.", {"what": what, "evaluations": number}),
+            Style(as_json),
+        )
 
 
 def _service() -> "Service":

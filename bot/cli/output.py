@@ -5,12 +5,14 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import click
 
 from bot.cards.card import Card
+from bot.cards.markdown import as_markdown
 from bot.cards.problems import problem_card
-from bot.cards.table import card_for
+from bot.cards.table import any_card, card_for
 from bot.cards.text import as_text, printable
 from bot.contract.table import json_for
 from bot.errors import EvalbotError, Repeated, handle_error
@@ -19,9 +21,18 @@ from bot.results.notice import Download
 from bot.results.result import Result
 
 
-def show(result: Result | EvalbotError, as_json: bool, details: bool = False) -> None:
-    if as_json:
+@dataclass(frozen=True)
+class Style:
+    json: bool = False
+    markdown: bool = False
+    details: bool = False
+
+
+def show(result: Result | EvalbotError, style: Style) -> None:
+    if style.json:
         click.echo(json.dumps(json_for(result), allow_nan=False))
+    elif style.markdown and not isinstance(result, Download):
+        click.echo(as_markdown(any_card(result, style.details)))
     elif isinstance(result, EvalbotError):
         _show_card(problem_card(result), to_stderr=not isinstance(result, Repeated))
     elif isinstance(result, Download):
@@ -30,7 +41,7 @@ def show(result: Result | EvalbotError, as_json: bool, details: bool = False) ->
             (printable(content.replace("\r", "")) if sys.stdout.isatty() else content).encode()
         )
     else:
-        _show_card(card_for(result, details))
+        _show_card(card_for(result, style.details))
 
 
 def _show_card(card: Card, to_stderr: bool = False) -> None:
@@ -42,13 +53,8 @@ def _show_card(card: Card, to_stderr: bool = False) -> None:
         click.echo(as_text(card), err=to_stderr)
 
 
-def show_text(text: str) -> None:
-    headline, newline, rest = text.partition("\n")
-    click.echo(click.style(headline, bold=True) + newline + rest)
-
-
 @contextmanager
-def reporting(as_json: bool) -> Iterator[None]:
+def reporting(style: Style) -> Iterator[None]:
     """The terminal's one error handler."""
     log_to_stderr(logging.WARNING, structured=False)
     try:
@@ -57,5 +63,5 @@ def reporting(as_json: bool) -> Iterator[None]:
         raise
     except Exception as raised:
         error = handle_error(raised)
-        show(error, as_json)
+        show(error, style)
         sys.exit(error.exit_status)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from bot.cli.arguments import command_text
-from bot.cli.output import reporting, show
+from bot.cli.output import Style, reporting, show
 from bot.cli.progress import Progress
+from bot.commands.arguments import command_text
 from bot.commands.parse import parse
 from bot.commands.requests import DEFAULT_SUITE, VERBS, Command, Help, Record
 from bot.commands.verbs import Display, Request, shown_on
@@ -26,6 +26,7 @@ from bot.settings import Settings, load_settings
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--markdown", is_flag=True, help="Print the card as Markdown, for a pull request.")
 @click.option("--per-query", is_flag=True, help="With --json, add each query's scores.")
 @click.option(
     "--chart", type=Path, metavar="FILE.png", help="Draw a trend, or a classifier's curve."
@@ -36,6 +37,7 @@ from bot.settings import Settings, load_settings
 @click.argument("words", nargs=-1, type=click.UNPROCESSED)
 def run_words(
     as_json: bool,
+    markdown: bool,
     per_query: bool,
     chart: Path | None,
     details: bool,
@@ -53,29 +55,29 @@ def run_words(
     """
     if wants_help and not (words and words[0] in VERBS):
         return click.echo(click.get_current_context().get_help())
-    with reporting(as_json):
+    with reporting(style := Style(as_json, markdown, details)):
         words = ("help", words[0]) if wants_help else words
         command = parse(command_text(words), files=True)
         if chart and (chart.suffix.lower() != ".png" or not chart.parent.is_dir()):
             raise Refusal("--chart takes the path of a .png file, in a folder that exists.")
         if isinstance(command.request, Help):
-            return show(command.request, as_json)
+            return show(command.request, style)
         display = Display(per_query=per_query, worst_first=not as_json)
         command = replace(command, request=shown_on(display, command.request))
         asker, settings = TERMINAL, load_settings()
         if (settings.url or settings.token) and not _stands_alone(command.request):
             from bot.cli import remote
 
-            if chart or not remote.serves(command.request):
+            if chart:
                 raise Refusal(
-                    "The server has no route for that. To use a database directly, unset "
+                    "A server draws no charts. To use a database directly, unset "
                     "EVALBOT_URL and EVALBOT_TOKEN."
                 )
-            sys.exit(remote.ask(command, asker, settings, as_json))
+            sys.exit(remote.ask(words, command.request, settings, style))
         result = _answer(command, asker, settings)
         if chart:
             _draw(result, chart)
-        show(result, as_json, details or command.details)
+        show(result, replace(style, details=details or command.details))
     sys.exit(exit_status(result))
 
 

@@ -41,6 +41,7 @@ class Classes:
     texts: tuple[str, ...] | None = None
     times: tuple[int, ...] | None = None
     """How many items each pair stands for, as in a confusion matrix."""
+    scores: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True)

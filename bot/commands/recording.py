@@ -228,7 +228,8 @@ def checked_record(record: Record) -> Record:
         if measure(name).is_own and not isinstance(given, Queries | RunFiles)
     ]:
         raise Refusal(f"{quoted(own[0])} is not a measure. help measures lists them.")
-    scored = isinstance(given, PredictionsFile) and ranked == ["AP"]
+    has_scores = isinstance(given, PredictionsFile) or (isinstance(given, Classes) and given.scores)
+    scored = has_scores and ranked == ["AP"]
     if ranked and not scored and not isinstance(given, Lists | Queries | RunFiles):
         raise Refusal(f"{ranked[0]} needs a ranking: ID lists or a run.", EXAMPLE)
     if isinstance(given, Lists) and given.relevant is None and record.query is None:

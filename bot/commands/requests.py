@@ -7,8 +7,9 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from bot.commands.inputs import File, Graded, Input, Pairs
+from bot.commands.inputs import Classes, File, Graded, Input, Lists, Pairs
 from bot.commands.verbs import Request, verb
+from bot.metrics.counts import Counts
 
 if TYPE_CHECKING:
     from bot.results.compare import Comparison
@@ -85,6 +86,13 @@ class Record(Request["Evaluation"]):
     def is_shareable(self) -> bool:
         return True
 
+    @property
+    def is_slow(self) -> bool:
+        """What was typed is small, unless it is scored against the suite's judgments."""
+        return not isinstance(self.input, Counts | Classes | Lists) or (
+            isinstance(self.input, Lists) and self.input.relevant is None
+        )
+
 
 @verb("trend search 30d", "window", "suite", shareable=True)
 class Trend(Request["TrendLines"]):
@@ -115,7 +123,7 @@ class History(Request["HistoryPage"]):
     tag: str | None = None
 
 
-@verb("show 57", "id", shareable=True)
+@verb("show 57", "id", shareable=True, slow=True)
 class Show(Request["Evaluation"]):
     """One evaluation's card."""
 
@@ -383,7 +391,7 @@ class Rerun(Request["Notice"]):
     new: bool = False
 
 
-@verb("judgments search", "suite", shareable=True)
+@verb("judgments search", "suite", shareable=True, slow=True)
 class ListJudgments(Request["Versions | Download"]):
     """The versions of a suite's judgments. export=N gives one as TREC qrels, and in a terminal
     file=FILE saves a new one."""

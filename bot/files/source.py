@@ -4,7 +4,6 @@ import codecs
 import gzip
 import io
 import sys
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import IO, BinaryIO
 
 from bot.errors import Refusal, TooLarge
+from bot.scratch import scratch_folder, when_full
 
 _CHUNK = 2**20
 _HEAD_BYTES = 2**17
@@ -102,8 +102,8 @@ def unpacked(source: Source) -> Iterator[Source]:
 
 
 def _copied(source: Source, stream: IO[bytes] | gzip.GzipFile, cleanup: ExitStack) -> Source:
-    path = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="evalbot-"))) / "unpacked"
-    with path.open("wb") as copy:
+    path = cleanup.enter_context(scratch_folder()) / "unpacked"
+    with when_full(), path.open("wb") as copy:
         while chunk := stream.read(_CHUNK):
             source.check_size(copy.tell() + len(chunk))
             copy.write(chunk)

@@ -155,7 +155,7 @@ def _read(given: Input, reader: Reader, hints: Hints) -> tuple[LoadedInput, list
     match given:
         case Classes():
             return Predictions(
-                given.actual, given.predicted, None, given.ids, given.texts, given.times
+                given.actual, given.predicted, given.scores, given.ids, given.texts, given.times
             ), []
         case PredictionsFile():
             predictions, reading = reader.predictions(given.predictions, hints)

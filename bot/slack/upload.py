@@ -1,8 +1,6 @@
 """The upload form, and the job that scores what it was given."""
 
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from bot.actions.service import Service
@@ -27,6 +25,7 @@ from bot.jobs.child import answer_in_child
 from bot.jobs.worker import Handler
 from bot.results.evaluation import Evaluation
 from bot.results.result import Result
+from bot.scratch import scratch_folder
 from bot.settings import Settings
 from bot.slack import forms
 from bot.slack.blocks import Block
@@ -128,10 +127,10 @@ class Scorer:
 
     def _score(self, job: Job) -> Result:
         upload, settings = UploadJob.of(job.payload), self.service.settings
-        with tempfile.TemporaryDirectory(prefix="evalbot-") as folder:
+        with scratch_folder() as folder:
 
             def fetched(file: File) -> File:
-                path = Path(folder) / short_key(file.path)
+                path = folder / short_key(file.path)
                 download(file.path, file.name, path, settings)
                 return File(str(path), file.name)
 

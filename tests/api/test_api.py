@@ -198,10 +198,10 @@ def test_ci_records_and_gates_through_the_server_with_no_database(slack, evalbot
         == 7
     )
     assert "only the suite s" in evalbot.refusal("other 1 2 3")
-    assert "no route" in evalbot.refusal("delete 1")
+    assert "A token can't use delete" in evalbot.refusal("delete 1")
     assert not Path("unused.db").exists()
 
-    monkeypatch.setattr("bot.cli.remote._PAUSES", ())
+    monkeypatch.setattr("evalbot_client._wire.PAUSES", ())
     monkeypatch.setenv("EVALBOT_URL", f"http://127.0.0.1:{free_port()}")
     assert evalbot("s 8 10 12", status=3)["measures"]["recall"] == 0.4
     assert evalbot("gate s 8 10 12 min=recall:0", status=3)["kind"] == "error"
@@ -249,3 +249,24 @@ def test_text_slices_and_own_scores_come_through_the_api(api):
     assert api.get("/inspection", params={"query": "q"}).json()["after"][0]["title"] == "Cap"
     assert not api.get("/gate", params={"max": "cost:2"}).json()["passed"]
     assert api.get("/inspection").status_code == 422
+
+
+def test_numpys_whole_numbers_and_scores_are_taken(api):
+    found = api.post(
+        "/evaluations", json={"y_true": [1.0, 0.0, 1.0], "score": [0.9, 0.6, 0.7]}
+    ).json()
+    assert (found["counts"]["fp"], found["measures"]["roc_auc"]) == (1, 1)
+    assert (
+        api.post("/evaluations", json={"counts": {"tp": 8.0, "fp": 2.0}}).json()["measures"][
+            "precision"
+        ]
+        == 0.8
+    )
+
+
+def test_the_server_never_opens_a_path_that_a_command_names(api):
+    Path("mine.csv").write_text("y_true,y_pred\n1,1\n")
+    command = {"words": ["predictions=mine.csv"], "files": ["mine.csv"]}
+    answer = api.post("/commands", files={"command": (None, json.dumps(command))}).json()
+    assert answer["result"]["files"] == ["mine.csv"]
+    assert api.get("/history").json()["total"] == 0

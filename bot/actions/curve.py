@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlalchemy.orm import Session
 
 from bot.actions.record import record
+from bot.commands.inputs import Lists
 from bot.commands.requests import Curve
 from bot.errors import Refusal
 from bot.metrics.ranking import Ranking
@@ -37,6 +38,9 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
             f"A cut-off is chosen by precision or recall, not by {min(others)}.",
             "curve 57 min=recall:0.8",
         )
+    given = request.record.input if request.record else None
+    if floors and isinstance(given, Lists) and given.unlisted is None:
+        raise _needs_a_total()
     number = record(request.record, context).id if request.record else request.id
     if number is None:
         raise Refusal(
@@ -78,9 +82,7 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
 
     has_recall = evaluation.scores.counts.fn is not None
     if floors and not has_recall:
-        raise Refusal(
-            "To choose a cut-off, say how many are relevant.", "R N R R N total relevant 4"
-        )
+        raise _needs_a_total()
 
     def point(place: int) -> CutOff:
         return CutOff(
@@ -105,6 +107,10 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
         tuple(eleven.tolist()) if has_recall else (),
         None if chosen is None else point(chosen),
     )
+
+
+def _needs_a_total() -> Refusal:
+    return Refusal("To choose a cut-off, say how many are relevant.", "R N R R N total relevant 4")
 
 
 def _rankings(session: Session, row: EvaluationRow, scores: Scores) -> list[Ranking]:

@@ -16,13 +16,17 @@ from bot.scoring.loading import asking, check_all_applied
 from bot.store.access import note_change, open_suite
 from bot.store.answers import remember_answers
 from bot.store.context import Context
+from bot.store.main_series import is_experiment
 from bot.store.texts import query_texts, save_documents, save_queries, slices_of
 from bot.store.versions import judgments_in, newest_version
+from models import SuiteRow
 
 
-def describe(request: Describe, context: Context, beside: Sequence[Reading] = ()) -> Notice:
+def describe(
+    request: Describe, context: Context, beside: Sequence[Reading] = (), tag: str | None = None
+) -> Notice:
     """Describing twice does no harm, so it takes no receipt. `beside` are the readings of
-    other files that came with the same `columns=`."""
+    other files that came with the same `columns=`. An experiment's `tag` only adds."""
     files = {FileKind.QUERIES: request.queries, FileKind.DOCUMENTS: request.documents}
     if not any(files.values()):
         raise Refusal(
@@ -41,8 +45,9 @@ def describe(request: Describe, context: Context, beside: Sequence[Reading] = ()
     def keep(texts: Texts) -> None:
         number = suite_id()
         with context.database.writing() as session:
-            save_queries(session, number, texts)
-        save_documents(context.database, number, texts)
+            overwrite = not is_experiment(session, session.get_one(SuiteRow, number), tag)
+            save_queries(session, number, texts, overwrite)
+        save_documents(context.database, number, texts, overwrite)
         kept.update(queries=len(texts.queries), documents=len(texts.documents))
 
     with asking(request):
@@ -53,7 +58,7 @@ def describe(request: Describe, context: Context, beside: Sequence[Reading] = ()
     number = suite_id()
     with context.database.writing() as session:
         suite = open_suite(session, context.asker, request)
-        remember_answers(suite, readings)
+        remember_answers(suite, readings, tag if is_experiment(session, suite, tag) else None)
         slices, texts, newest = (
             slices_of(session, number),
             query_texts(session, number),

@@ -64,6 +64,7 @@ def record(request: Record, context: Context, on_trial: bool = False) -> Evaluat
                 ),
                 context,
                 loaded.readings,
+                request.tag,
             )
     try:
         evaluation = (

@@ -1,5 +1,6 @@
 """Passing or failing one evaluation. A check that can't be made fails."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from bot.errors import Refusal
 from bot.metrics.drift import UNANSWERED, DriftStatus, State, far_more_unanswered
 from bot.metrics.measures import measure
 from bot.metrics.significance import NEGLIGIBLE, ROUNDING, Verdict
+from bot.phrases import counted, listed
 from bot.results.cases import Cases
 from bot.results.compare import Comparison
 from bot.results.gate import Check, GateResult
@@ -119,6 +121,18 @@ class _Trial:
             return Check(
                 option, False, f"{what} has no value here, so its {kind} can't be checked."
             )
+        if (
+            measure(name).is_own
+            and self.reference
+            and (lost := self._without(name, self.reference))
+        ):
+            return Check(
+                option,
+                False,
+                f"{counted(lost, 'query', 'queries')} had {name} in #{self.reference.id} and now "
+                f"lack it, so its {kind} can't be checked.",
+                name,
+            )
         passed = value >= limit - ROUNDING if is_floor else value <= limit + ROUNDING
         good, bad = ("at or above", "below") if is_floor else ("at or below", "above")
         reason = f"{what} is {value:.6g}, {good if passed else bad} its {kind} of {limit:g}."
@@ -129,6 +143,14 @@ class _Trial:
             ) is not None:
                 reason += f" It was {was:.4g} in #{self.reference.id}."
         return Check(option, passed, reason, name)
+
+    def _without(self, name: str, reference: EvaluationRow) -> int:
+        """The query that timed out is the likeliest to have no latency."""
+        with suppress(Purged):
+            pairing = pair(self.session, reference, self.row, [name], within=self.within)
+            old, new = pairing.before.values[name], pairing.after.values[name]
+            return sum(math.isnan(new[j]) and not math.isnan(old[i]) for i, j in pairing.shared)
+        return 0
 
     def _slice_drops(self, most: float) -> Iterator[Check]:
         """A slice fails the gate if its fall, by any measure that decides, is real and too
@@ -162,7 +184,21 @@ class _Trial:
                 f"than {most:g}."
             )
             yield Check("slice", False, reason, each.measure)
-        if not fallen:
+        untested = sorted(
+            {
+                each.name
+                for each in changes
+                if each.p is None and each.change * measure(each.measure).sign < -most - ROUNDING
+            }
+        )
+        if untested:
+            yield Check(
+                "slice",
+                False,
+                f"{listed(untested)} fell by more than {most:g}, and has too few queries to show "
+                "that this is chance.",
+            )
+        elif not fallen:
             yield Check("slice", True, f"No slice clearly fell by more than {most:g}.")
 
     def _soundness(self) -> Check:
@@ -201,12 +237,7 @@ class _Trial:
         reference."""
         drift = DriftStatus() if self.within else drift_of(self.row)
         if fall := drift.unconfirmed or (drift.episode if drift.state is State.DROPPED else None):
-            now = value_of(
-                self.session,
-                self.row,
-                fall.measure,
-                within=find_slice(self.session, self.row, fall.slice),
-            )
+            now = fall.usual + fall.change if fall.slice else self.row.measures.get(fall.measure)
             moved = (
                 "has no value"
                 if now is None

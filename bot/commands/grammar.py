@@ -95,7 +95,7 @@ class Parser:
     def sentence(self, rates: Mapping[str, tuple[float, float]]) -> Command | None:
         shared, values = self._take_verb("share"), self._options(Record.option_names())
         text = data_text(self.fields)
-        if self.fields.options:
+        if self.fields.options or self._starts_with_data():
             return None
         if {"precision", "recall"} <= rates.keys() and not re.search(r"(?<!f)\d", text.folded):
             return Command(FromRates(rates["precision"][0], rates["recall"][0]))
@@ -118,14 +118,21 @@ class Parser:
         check_rates(counts, rates)
         if named:
             self._name_the_suite(values, self.text[named], is_sure=stray(self.fields) is None)
-        elif len(words) == 1 and "suite" not in values and SUITE_NAME.fullmatch(words[0]):
+        elif (
+            words
+            and "suite" not in values
+            and SUITE_NAME.fullmatch(words[0])
+            and (len(words) == 1 or opening == [f"{words[0]}:"])
+        ):
             values["try_suite"] = words[0]
         values.setdefault("suite", self.default_suite)
         record = checked_record(Record(input=counts, **values))
         return Command(Share(record) if shared else record, **self.general)
 
-    def _name_the_suite(self, values: dict[str, Any], word: str, is_sure: bool = True) -> None:
-        is_language = not is_sure or word.lower() in language.OPENING
+    def _name_the_suite(
+        self, values: dict[str, Any], word: str, is_sure: bool, is_typed: bool = True
+    ) -> None:
+        is_language = is_typed and (not is_sure or word.lower() in language.OPENING)
         values["try_suite" if is_language and not values.get("new") else "suite"] = word
 
     def attached(self, files: Attached) -> Command:
@@ -247,7 +254,7 @@ class Parser:
         if named := None if "suite" in values or self._starts_with_data() else self._take_suite():
             following = self._first_word()
             goes_on = following is not None and self._folded(following) in language.FILLING
-            self._name_the_suite(values, self.text[named], is_sure=not goes_on)
+            self._name_the_suite(values, self.text[named], is_sure=not goes_on, is_typed=not files)
         values.setdefault("suite", self.default_suite)
         try:
             self._refuse_leftovers("an evaluation", EXAMPLE)

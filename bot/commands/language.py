@@ -31,17 +31,22 @@ FILLING = (
     LINKING
     | THINGS
     | _words(
-        "and the a an that which ones but while whereas in it its system please thanks only then "
+        "and the a an that which ones but while whereas in it its system with had got as well "
+        "serta juga please thanks only then "
         "also "
         "dan yang sedangkan tetapi tapi sementara lalu dimana di oleh sistem hanya saja itu ini ya"
     )
 )
 """At either end of a list that was written as a sentence, these are no IDs."""
-WEIGHTY = _words(
-    "not no non don't dont never without except irrelevant nonrelevant minus plus times more less "
-    "fewer half double twice percent thousand million hundred dozen k "
+NEGATING = _words(
+    "not no non dont never without except irrelevant nonrelevant tidak tak bukan belum jangan "
+    "tanpa kecuali"
+)
+RANGING = _words("to through sampai hingga")
+WEIGHTY = NEGATING | _words(
+    "minus plus times more less fewer half double twice percent thousand million hundred dozen k "
     "zero one two three four five six seven eight nine ten eleven twelve twenty share gate "
-    "tidak tak bukan jangan tanpa kecuali kurang lebih kali persen ribu rb juta ratus puluh belas "
+    "kurang lebih kali persen ribu rb juta ratus puluh belas "
     "nol satu dua tiga empat lima enam tujuh delapan sembilan sepuluh"
 )
 """To leave one of these out could change the meaning, so a sentence that has one is not read."""

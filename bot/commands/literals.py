@@ -27,7 +27,7 @@ _NESTED_TOKEN = re.compile(
     rf"[][(){{}}]|{QUOTED}|[^][(){{}}\s,:]+(?::(?!\s|{NUMBER}[,}}])[^][(){{}}\s,:]+)*"
 )
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
-_ID_KEYS = ("id", "doc_id", "docid", "_id", "doc", "document")
+ID_KEYS = ("id", "doc_id", "docid", "_id", "doc", "document")
 _NUMBER_KEYS = ("score", "_score", "grade", "relevance", "rating")
 _UNUSABLE = re.compile(f"{DAMAGED}|{CONTROL}")
 
@@ -189,9 +189,7 @@ def _lists_of_hits(group: _Group) -> Iterator[_Group]:
         if inner.opener == "{":
             yield from _lists_of_hits(inner)
         elif (
-            isinstance(first, _Group)
-            and first.opener == "{"
-            and _fields(first).keys() & {*_ID_KEYS}
+            isinstance(first, _Group) and first.opener == "{" and _fields(first).keys() & {*ID_KEYS}
         ):
             yield inner
 
@@ -219,7 +217,7 @@ def _entry(group: _Group) -> tuple[str, float | None]:
             raise _not_one_list()
         return unquote(str(group.items[0])), float(str(group.items[1]))
     values = _fields(group)
-    if (name := next((values[key] for key in _ID_KEYS if key in values), None)) is None:
+    if (name := next((values[key] for key in ID_KEYS if key in values), None)) is None:
         raise _not_one_list()
     return unquote(name), next((_number(values[k]) for k in _NUMBER_KEYS if k in values), None)
 

@@ -120,7 +120,12 @@ def _labelled(
         corner = " ".join(header[: header.index(columns_named[-width])])
         extras = [words for words in (*map(" ".join, above), corner, below) if words]
         are_classes = {*rows} <= {*columns} or {*columns} <= {*rows}
-        if not are_classes or len({*rows}) < len(rows) or not (lenient or all(map(_axis, extras))):
+        if (
+            not are_classes
+            or len({*rows}) < len(rows)
+            or not (lenient or all(map(_axis, extras)))
+            or any(len(cells) > width for cells in above)
+        ):
             continue
         of_columns = _axis(corner if below else " ".join(above[-1] if above else ())) or (
             _axis(header[-1]) if _bare(header[-1]) != header[-1] else None

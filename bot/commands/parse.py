@@ -93,12 +93,11 @@ def _several_queries(text: Text, suite: str) -> Command | None:
             f"Say how many are relevant for {unknown[0]}, so that recall has a mean.",
             "q1: R N R total relevant 4; q2: N R R total relevant 2",
         )
-    options = {
-        name: getattr(each, name)
-        for each in records
-        for name in option_values(each)
-        if name != "suite"
-    }
+    options: dict[str, Any] = {}
+    for each in records:
+        for name in option_values(each).keys() - ({"suite"} if each.suite == suite else set()):
+            if options.setdefault(name, getattr(each, name)) != getattr(each, name):
+                raise Refusal(f"{name} differs between the queries. Give it once, for all of them.")
     record = checked_record(
         dataclasses.replace(records[0], input=Queries(tuple(lists), typed=True), **options)
     )

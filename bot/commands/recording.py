@@ -168,11 +168,13 @@ def _total(fields: Fields) -> int | None:
 def _sequences(fields: Fields, total: int | None) -> Lists | Classes:
     if (extra := stray(fields)) is not None and not _is_an_opening(extra):
         raise Refusal(f"{quoted(extra)} belongs to no label.", EXAMPLE)
-    sure = {name: fields.text[field.value] for name, field in fields.data.items()}
-    barest = dict(sure)
+    typed = {name: fields.text[field.value] for name, field in fields.data.items()}
+    sure, barest = dict(typed), dict(typed)
     for name, field in fields.data.items():
         if name in labels.LISTS and not fields.text.folded[: field.label.end].endswith("="):
-            sure[name], barest[name] = without_language(sure[name])
+            sure[name], barest[name] = without_language(
+                typed[name], typed.get("relevant" if name == "retrieved" else "retrieved", "")
+            )
     as_typed = _paired(sure, total)
     if (
         barest == sure

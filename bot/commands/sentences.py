@@ -19,6 +19,7 @@ _LABELS = {
     for name in table
 }
 _NAMES, _RATE_NAMES = labels.index(_LABELS), labels.index(labels.RATES)
+_KNOWN = language.FILLING | language.OPENING | {*".?!", "ditanya", "score", "accuracy"}
 _TOKEN = re.compile(
     rf"(?P<label>{labels.pattern(_LABELS)})(?:-?nya)?(?![a-z])(?: ?\((?:tp|fp|fn|tn)\))?"
     r"|(?P<number>-?\.?\d(?:[,._]?\d)*+[^\W_]*+%?)|(?P<word>[^\W\d][\w'’]*+|[.?!+<>^×])"
@@ -72,7 +73,8 @@ def counts_in(text: Text) -> tuple[Counts, list[str]] | None:
         if each["word"] and each["word"] not in ".?!"
     ]
     if any(
-        word.lower() in language.WEIGHTY or (re.search(r"[\d+<>^×]", word) and word.lower() != "f1")
+        word.lower() in language.WEIGHTY
+        or (re.search(r"[\d+<>^×]|n['’]t$", word) and word.lower() != "f1")
         for word in words
     ):
         return None
@@ -104,6 +106,15 @@ def _pairs(tokens: list[re.Match[str]], wanted: Collection[str]) -> list[str]:
     if len(places) < shape.count("N") or any(
         len(run) > 1 and len(run) % 2 for run in shape.split()
     ):
+        return []
+    if not places:
+        return []
+    # An unknown word between two counts may start another subject, and one after a size may turn
+    # it into something else, as in "12 relevant documents went unretrieved".
+    used = [place for pair in places for place in pair]
+    has_sizes = any(names[label] not in labels.COUNTS for label, _ in places)
+    around = tokens[min(used) : None if has_sizes else max(used)]
+    if any(each["word"] and each["word"] not in _KNOWN for each in around):
         return []
     return [f"{names[label]}={tokens[number][0]}" for label, number in places]
 

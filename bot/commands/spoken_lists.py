@@ -8,79 +8,68 @@ from bot.commands.text import QUOTE_MARKS
 from bot.errors import Refusal
 from bot.phrases import quoted
 
+_ASKS = rf"(?:(?:so|maka|jadi|then),? )?(?:{'|'.join(sorted(language.ASKING))})\b"
 _QUESTION = re.compile(
-    rf"(?is)(?:[.,;!?]\s+|\s)(?:(?:so|maka|jadi|then),? )?(?:{'|'.join(language.ASKING)})\b.*"
-    r"|[.!;]\s+[^\W\d][^.!;,]*\?\s*$"
+    rf"(?is)(?:[.;!?]\s+|(?<=\d)\s+){_ASKS}[^\"]*(?:precision|presisi|recall|f1|\?)[^\"]*$"
+    rf"|[,\s]+{_ASKS}[^,]*\?\s*$|[.!;]\s+[^\W\d][^.!;,]*\?\s*$"
 )
-_AND = re.compile(r"(?i),? (?:and|dan|serta|&) ")
+_AND = re.compile(r"(?i)(?:^| )(?:and|dan|serta) ")
 _LOOKED_AT = 400
 """Language stands at a list's two ends, so no more of a long one is searched."""
 
 
-def without_language(typed: str) -> tuple[str, str]:
-    """The list without what is surely language, and then also without what may be."""
-    start, end = typed[:-_LOOKED_AT], typed[-_LOOKED_AT:]
-    question = _QUESTION.search(end)
-    if (
-        question
-        and not any(mark in question[0] for mark in QUOTE_MARKS.replace("'", ""))
-        and re.search(r"(?i)\?|precision|presisi|recall|f1", question[0])
-    ):
-        end = end[: question.start()]
-    typed = re.sub(r"(?<=[\w\])}\"”])[.?!]$", "", (start + end).rstrip())
+def without_language(typed: str, other: str) -> tuple[str, str]:
+    """The list without what is surely language, and then also without what may be.
+
+    What stands between commas in the `other` list too is an ID, whatever its words.
+    """
+    known = {*_items(other[:_LOOKED_AT])}
+    start, end = typed[:-_LOOKED_AT], _QUESTION.sub("", typed[-_LOOKED_AT:]).rstrip()
+    if _items(end)[-1] not in known or _items(end)[-1] == _items(other[:_LOOKED_AT])[-1]:
+        end = re.sub(r"(?<=[\w\])}\"”])[.?]$", "", end)
     if start:
-        return typed, typed
-    parts = re.split(r"(\s+)", typed)
-    has_digits = re.search(r"\d", typed)
-    while has_digits and parts[0].lower().rstrip(":") in language.FILLING:
-        del parts[:2]
-    while has_digits and parts[-1].lower() in language.FILLING:
-        del parts[-2:]
-    bare = "".join(parts).rstrip(",;.")
-    if (
-        re.fullmatch(r"\d+(?: (?!and |dan )[^\W\d]+\b.*)?", bare) and not typed.isdecimal()
-    ):  # "10 documents"
+        return start + end, start + end
+    bare = _without_filling(end, known)
+    is_a_size = re.fullmatch(r"\d+(?: (?!and |dan )[^\W\d]+\b.*)?", bare)  # "10 documents"
+    if is_a_size and not end.isdecimal():
         raise needs_counts()
     if any(mark in bare for mark in QUOTE_MARKS + "[{("):
         return bare, bare
-    sure = _AND.sub(", " if "," in bare else "; " if ";" in bare else " ", bare)
-    return sure, _without_words(sure)
+    separator = next((mark for mark in ",;" if mark in bare), "")
+    first, _, last = bare.rpartition(separator) if separator else ("", "", bare)
+    if not separator or last.strip() not in known or re.search(r"\d", last):
+        bare = (separator or " ").join(filter(None, [first, *_AND.split(last.strip())]))
+    return bare, _without_words(bare)
+
+
+def _items(typed: str) -> list[str]:
+    return [item.strip() for item in re.split("[,;]", typed)]
+
+
+def _without_filling(typed: str, known: set[str]) -> str:
+    """Only among IDs that all have digits can a plain word be told from one."""
+    parts = re.split(r"(\s+)", typed)
+    while len(parts) > 1 and parts[0].lower().rstrip(":") in language.FILLING:
+        del parts[:2]
+    while len(parts) > 1 and parts[-1].lower() in language.FILLING:
+        del parts[-2:]
+    bare = "".join(parts).rstrip(",;.") if len(parts) <= 2 * len(typed.split()) - 3 else typed
+    ids = {item for item in _items(typed) if item.isalpha()} & known - {*_items(bare)}
+    return bare if all(re.search(r"\d", item) for item in _items(bare)) and not ids else typed
 
 
 def _without_words(typed: str) -> str:
     """Where every ID has a digit, a word that hangs on by a space may be none."""
-    words = re.findall(r"[^\s,;]+", typed)
+    words, items = re.findall(r"[^\s,;]+", typed), _items(typed)
     plain = [word for word in words if word.isalpha()]
-    if not plain or len(plain) == len(words) or "\n" in typed:
+    if not plain or "\n" in typed or not all(re.search(r"\d", item) for item in items):
         return typed
-    if weighty := [
-        word
-        for word in plain
-        if word.lower()
-        in (
-            "not",
-            "tidak",
-            "bukan",
-            "irrelevant",
-            "nonrelevant",
-            "except",
-            "kecuali",
-            "to",
-            "through",
-            "sampai",
-            "hingga",
-        )
-    ]:
+    if len(items) > 1 and all(" " in item for item in items):  # "doc 1, doc 2"
+        return typed
+    if unclear := [word for word in plain if word.lower() in language.NEGATING | language.RANGING]:
         raise Refusal(
-            f"I can't follow {quoted(weighty[0])} in a list. Give what was retrieved and what is "
-            "relevant.",
+            f"I can't follow {quoted(unclear[0])} in a list. Write out each ID that was "
+            "retrieved, and each that is relevant.",
             "retrieved=d1,d2,d3 relevant=d1,d3",
         )
-    items = re.split(r"[,;]", typed)
-    if len(items) > 1 and not all(re.search(r"\d", item) for item in items[:-1]):
-        return typed
-    if len(items) > 1 and all(len(item.split()) > 1 for item in items):  # "doc 1, doc 2"
-        return typed
-    if len(items) > 1 and len(items[-1].split()) == 1 and len(plain) == items[-1].strip().isalpha():
-        return typed
     return ", ".join(word for word in words if not word.isalpha())

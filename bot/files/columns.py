@@ -114,6 +114,8 @@ def fit(role: str, name: str) -> int:
             return best - _KEYS[role].index(key(part))
     last = {*words(leaf(name))}
     is_id = bool(last & _ID_WORDS)
+    if last & {"not", "non", "tidak"}:
+        return 0
     if role in _NUMBER_ROLES:
         bare = {word.rstrip("0123456789") for word in last} | last
         return BY_WORD if bare & {*WORDS[role]} and not is_id and not is_size(name) else 0

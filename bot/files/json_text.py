@@ -153,7 +153,20 @@ def _of_one_object(whole: Object, wanted: FileKind) -> Columns:
         wanted is FileKind.PREDICTIONS and of_scalars and not _are_records(named)
     ):
         return _by_columns(whole)
+    if _is_numbers_by_query(whole):
+        scored = keyed([each or Object() for _, each in whole], "documents", 0)
+        return {KEY: [[query for query, _ in whole]]} | {
+            name: [cells] for name, cells in scored.items()
+        }
     return keyed(values, "", 0) if of_scalars and not _are_records(named) else flattened(values)
+
+
+def _is_numbers_by_query(whole: Object) -> bool:
+    """{query: {document: number}}, whatever the documents are called."""
+    return all(
+        each == [] or (isinstance(each, Object) and all(type(v) in (int, float) for _, v in each))
+        for _, each in whole
+    )
 
 
 def _are_records(named: dict[str, Any]) -> bool:

@@ -84,7 +84,10 @@ def _grade_columns(listing: Listing) -> list[int]:
     named = [p for p in named if p in could_be and not _JUDGE.fullmatch(layout.names[p])]
     if len(named) == 1 or (
         named
-        and all(_JUDGE.search(layout.names[p]) or re.search(r"\d", layout.names[p]) for p in named)
+        and all(
+            _JUDGE.search(layout.names[p]) or re.search(r"(?<!\d)\d$", layout.names[p])
+            for p in named
+        )
     ):
         return named
     if layout.wanted is FileKind.JUDGMENTS and not named:
@@ -120,14 +123,13 @@ def _grade_columns(listing: Listing) -> list[int]:
 
 
 def _could_be_grades(layout: Layout, place: int) -> bool:
-    values = list({*layout.values(place)})
+    values, is_named = list({*layout.values(place)}), bool(layout.named("grade", [place]))
     if layout.is_numeric(place):
-        return len(values) <= _MOST_GRADES or bool(layout.named("grade", [place]))
-    return bool(
-        known_scale(values)
-        or (
-            len(values) <= _MOST_GRADES
-            and layout.named("grade", [place])
-            and not _JUDGE.search(layout.names[place])
-        )
+        return len(values) <= _MOST_GRADES or is_named
+    is_spoken_for = _JUDGE.search(layout.names[place]) or any(
+        layout.named(role, [place]) for role in ("query", "slice", "title", "text", "link")
     )
+    are_few = len(values) <= _MOST_GRADES and (
+        is_named or 1 < len(values) < len(layout.values(place))
+    )
+    return bool(values and known_scale(values)) or (are_few and not is_spoken_for)

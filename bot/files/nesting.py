@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise
 from typing import Any, TypeAlias
 
+from bot.commands.literals import ID_KEYS
 from bot.errors import Refusal, TooLarge
 from bot.files.columns import BY_WORD, fit, is_field
 from bot.files.content import KEY, VALUE
@@ -36,7 +37,11 @@ def flattened(values: list[Any], name: str = "", depth: int = 0) -> Columns:
         raise TooLarge(f"The JSON is nested more than {DEEPEST} deep.")
     if any(isinstance(value, Object) for value in values):
         if stray := next((v for v in values if v and not isinstance(v, Object)), None):
-            return {name: [None] * len(values)} if name else _refuse_stray(stray)
+            return (
+                {name: [None] * len(values)}
+                if name and not _holds_ids(name)
+                else _refuse_stray(stray)
+            )
         objects = [value or Object() for value in values]
         return (
             keyed(objects, name, depth)
@@ -46,6 +51,7 @@ def flattened(values: list[Any], name: str = "", depth: int = 0) -> Columns:
     lists: list[list[Any]] = [value if is_list(value) else [] for value in values]
     entries = list(chain.from_iterable(lists))
     if any(isinstance(entry, Object) for entry in entries):
+        entries = _with_one_id_field(entries) if _holds_ids(name) else entries
         return _regrouped(flattened(entries, name, depth + 1), lists)
     if entries and all(map(_is_pair, entries)):
         pairs = {name: [e[0] for e in entries], _dotted(name, VALUE): [e[1] for e in entries]}
@@ -53,8 +59,31 @@ def flattened(values: list[Any], name: str = "", depth: int = 0) -> Columns:
     return {name: values}
 
 
+def _holds_ids(name: str) -> bool:
+    return (
+        name.endswith("documents") or max(fit("retrieved", name), fit("relevant", name)) >= BY_WORD
+    )
+
+
 def _refuse_stray(value: object) -> Columns:
     raise Refusal(f"Each record should be an object, and one is {quoted(str(value))}.")
+
+
+def _with_one_id_field(entries: list[Any]) -> list[Any]:
+    """One list may have "d1", {"id": "d2"} and {"doc_id": "d3"}."""
+    names = [
+        next((key for key, _ in each if key in ID_KEYS), None) if isinstance(each, Object) else None
+        for each in entries
+    ]
+    usual = next(filter(None, names), None)
+    if usual is None or all(isinstance(each, Object) and usual in dict(each) for each in entries):
+        return entries
+    return [
+        Object((usual if key == name else key, value) for key, value in each)
+        if isinstance(each, Object)
+        else Object([(usual, each)])
+        for each, name in zip(entries, names, strict=True)
+    ]
 
 
 def keyed(objects: list[Object], name: str, depth: int) -> Columns:
@@ -92,9 +121,7 @@ def _hold_data(objects: list[Object], name: str) -> bool:
         return False
     if len(keys) > _SURELY_DATA or not values:
         return True
-    holds_documents = (
-        name.endswith("documents") or max(fit("retrieved", name), fit("relevant", name)) >= BY_WORD
-    )
+    holds_documents = _holds_ids(name)
     if kinds == {"scalar"}:
         return holds_documents or (
             len(objects) == 1 and not any(isinstance(v, str) for v in values)

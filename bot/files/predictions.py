@@ -77,6 +77,8 @@ def _without_a_total(layout: Layout, rows: pl.DataFrame, actual: int) -> pl.Data
     if rows.is_empty():
         raise layout.source.refusal("It has a header and no rows.")
     classes = as_words(rows[str(actual)])
+    if classes[-1] in ("0", "1") or classes.n_unique() < 3:
+        return rows
     if (
         key(str(rows["0"][-1])) in ("total", "grandtotal", "sum", "average", "mean")
         and (classes == classes[-1]).sum() == 1
@@ -191,6 +193,9 @@ def _score(layout: Layout, actual: int, by_class: dict[str, int]) -> int | None:
         p
         for p in layout.named("score")
         if layout.is_sure("score", p) or (layout.is_numeric(p) and not layout.holds_lists(p))
+    ]
+    named = [
+        p for p in named if not {"0", "neg", "negative", "false", "no"} & {*words(layout.names[p])}
     ]
     has_classes = bool(layout.roles.get("predicted"))
     if (

@@ -69,7 +69,7 @@ def read_predictions(source: Source, hints: Hints) -> tuple[Predictions, Reading
         if len(source.head()) == source.size and (matrix := find_matrix(text, lenient=True)):
             return _from_matrix(source, matrix, hints)
         layout = Layout(source, table_in(source, FileKind.PREDICTIONS), FileKind.PREDICTIONS, hints)
-        if layout.sample.height <= len(layout.names) + 1:
+        if layout.sample.height <= len(layout.names) + 1 and not is_header(layout.names):
             rows = zip(*(as_words(layout.column(p)) for p in range(len(layout.names))), strict=True)
             grid = "\n".join("\t".join(row) for row in (layout.table.header, *rows))
             if matrix := find_matrix(grid, lenient=True):

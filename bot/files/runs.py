@@ -216,12 +216,19 @@ def _scored(listing: Listing, role: str | None, place: int | None) -> Iterator[p
                 1 if role == "rank" else -1
             )
         may_be_grades = role == "score" and not (
-            rows or listing.in_lists or layout.table.format or layout.is_stated("score")
+            rows
+            or listing.in_lists
+            or layout.table.format
+            or layout.is_stated("score")
+            or layout.named("rank")
         )
         if (
             may_be_grades and len(numbers) > 1 and numbers.is_in([0.0, 1.0]).all()
         ):  # BEIR calls them scores
-            raise wrong_way_round(layout, " Its scores are all 0 or 1.")
+            raise wrong_way_round(
+                layout,
+                " Its scores are all 0 or 1. If they are scores, say so with columns=score:NAME.",
+            )
         rows += block.height
         yield block.select(
             "query", "document", number=-numbers if role in ("rank", "distance") else numbers

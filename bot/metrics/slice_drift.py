@@ -48,7 +48,13 @@ def query_falls(
                 or inside.mean() > -SMALLEST_CHANGE
             ):
                 continue
-            if newest[is_in & is_known].mean() > inside.mean() / 2:
+            if (
+                max(
+                    np.nanmean(each[is_in & is_known])
+                    for each in (newest, np.nan_to_num(history[-length] - usual))
+                )
+                > inside.mean() / 2
+            ):
                 continue
             if (p := _against_the_rest(inside, outside)) < ALPHA / len(slices) / measures:
                 level = float(usual[is_in & is_known].mean())
@@ -84,7 +90,11 @@ def class_falls(history: Sequence[Mapping[str, Proportion]]) -> Iterator[Fall]:
             size = sum(each.whole for each in recent) / length
             usual, now = float(values.mean()), recent[-1].part / recent[-1].whole
             fall = usual - sum(each.part / each.whole for each in recent) / length
-            if fall < SMALLEST_CHANGE or usual - now < fall / 2 or fall * size < _FEWEST_LOSERS:
+            if (
+                fall < SMALLEST_CHANGE
+                or usual - max(now, recent[0].part / recent[0].whole) < fall / 2
+                or fall * size < _FEWEST_LOSERS
+            ):
                 continue
             both = (usual * len(past) + (usual - fall) * length) / (len(past) + length)
             noise, freedom = sqrt(both * (1 - both) / size), 1_000

@@ -62,8 +62,8 @@ def _followed(session: Session, row: EvaluationRow, last: EvaluationRow) -> Epis
     episode = from_json(Episode, last.slice_drop)
     try:
         within = find_slice(session, row, episode.slice)
-    except NotFound:
-        return None
+    except NotFound:  # Its queries were sliced anew. Unknown is no recovery; accepting ends it.
+        return episode
     if (value := value_of(session, row, episode.measure, within=within)) is None or row.drift[
         "state"
     ] == State.BROKEN:

@@ -1,3 +1,4 @@
+import json
 import random
 from pathlib import Path
 
@@ -194,3 +195,38 @@ def test_a_threshold_and_roc_auc_agree_with_scikit_learn(evalbot):
     chosen = evalbot("curve 1 min=precision:0.9")["chosen"]
     assert (chosen["threshold"], chosen["recall"]) == pytest.approx((threshold, recall))
     assert "this very data" in evalbot.run("curve 1 min=precision:0.9")
+
+
+def test_a_pull_request_does_not_slice_the_suite_anew(evalbot):
+    night(evalbot)
+    Path("queries").write_text("id,category\nq0,other0\n")
+    assert night(evalbot, more="tag=pr-1 queries=queries")["slices"]["heat"]["size"] == 8
+
+
+def test_a_drop_starts_where_the_slice_fell_and_outlasts_its_name(evalbot):
+    for day in range(1, 6):
+        night(evalbot, more=f"date=2026-01-0{day}")
+    assert night(evalbot, hurt=True)["drift"]["onset"] == 6
+    Path("queries").write_text("id,category\n" + "".join(f"q{n},thermal\n" for n in range(8)))
+    evalbot("describe s queries=queries")
+    lists = {row["query"]: row["retrieved"] for row in json.loads(Path("run.json").read_text())}
+    assert evalbot(f"s {files(run=lists)}")["drift"]["state"] == "dropped"
+
+
+def test_what_cannot_be_checked_fails_a_gate(evalbot):
+    rows = [
+        {
+            "query": q,
+            "category": "vip" if n < 2 else "rest",
+            "retrieved": ["a"],
+            "relevant": ["a"],
+            "cost": 1,
+        }
+        for n, q in enumerate(QUERIES)
+    ]
+    evalbot(f"s {files(run=rows)} scores=cost")
+    rows[0] |= {"retrieved": ["x"], "cost": None}
+    reasons = evalbot(f"gate s {files(run=rows)} tag=pr-1 max_drop=0.1 max=cost:5", status=1)[
+        "reasons"
+    ]
+    assert ("now lack it" in reasons[0], "vip fell" in reasons[1]) == (True, True)

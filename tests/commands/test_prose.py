@@ -50,6 +50,10 @@ def test_words_around_counts_change_nothing(evalbot, text):
     [
         "ditemukan 10 dokumen, relevan 6 dokumen",
         "returned 10 relevant 6 missed 9",
+        "we have 8 true positives, 2 false positives and 12 relevant documents went unretrieved",
+        "model A has 20 true positives and 5 false positives; model B has 3 false negatives",
+        "curve R N R R N min=recall:0.5",
+        "q1: R N R total relevant 4 k=2; q2: N R R total relevant 2 k=3",
         "ditemukan: d1 sampai d10 relevan: d1",
         "R N R N\nN N R R",
         "ditemukan 10 artikel, relevan 6 artikel",
@@ -178,3 +182,20 @@ def test_a_marked_ranking_reads_back(marks, missed, signs):
         request.input.unlisted,
     ) == (marks, missed)
     assert parse(write(request)).request == request
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("retrieved: salt and pepper, oil relevant: tea, salt and pepper", ["salt and pepper"]),
+        ("retrieved: a, b, c1 relevant: c1, a", ["a", "c1"]),
+        ("retrieved: 1984, dune, it relevant: it, dune", ["dune", "it"]),
+        ("retrieved: Bing, Yahoo! relevant: Yahoo!, Bing", ["Bing", "Yahoo!"]),
+        (
+            "retrieved: how to cook, what is recall, tea relevant: tea, what is recall",
+            ["what is recall", "tea"],
+        ),
+    ],
+)
+def test_words_between_commas_stay_ids(evalbot, text, found):
+    assert evalbot([text])["found"] == found

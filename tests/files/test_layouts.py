@@ -265,3 +265,33 @@ def test_a_column_of_grades_that_is_empty_does_not_make_every_pair_relevant(eval
     assert "no grades" in evalbot.refusal(
         write(run=LISTS, judgments="query,doc,label\nkettle,k1,\n")
     )
+
+
+def test_a_small_table_of_ones_and_zeros_is_no_matrix(evalbot):
+    found = evalbot(write(predictions="y_true,y_pred,fold\n1,1,0\n1,0,1\n0,0,1\n"))
+    assert found["counts"] == {"tp": 1, "fp": 0, "fn": 1, "tn": 1}
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        [{"query": "q", "retrieved": [{"id": "x"}, {"doc_id": "doc"}, "label"]}],
+        {"q": {"x": 3, "doc": 2, "label": 1}, "p": {"text": 1}},
+    ],
+)
+def test_ids_are_found_whatever_they_are_called(evalbot, run):
+    assert evalbot(write(run=run, judgments={"q": ["doc", "label"]}))["measures"]["recall"] == 1
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "not_relevant\nkettle,k1,0\nkettle,k4,1",
+        "verdict\nkettle,k1,keep\nkettle,k4,drop\nkettle,k8,keep",
+    ],
+)
+def test_a_column_that_may_be_a_grade_is_asked_about(evalbot, columns):
+    assert (
+        evalbot(write(run=LISTS, judgments=f"query,doc,{columns}\n"), status=2)["kind"]
+        == "question"
+    )

@@ -1,8 +1,12 @@
 """Printing figures beside their targets."""
 
 import statistics
+import subprocess
 import sys
 import time
+from contextlib import suppress
+
+import psutil
 
 
 class Report:
@@ -39,3 +43,19 @@ def timings(work, times):
 
 def p95(values):
     return statistics.quantiles(values, n=20, method="inclusive")[-1]
+
+
+def measured(command, env, meanwhile=None):
+    """The seconds and the peak MiB of a program, by its largest process."""
+    started, peak, called = time.perf_counter(), 0, 0.0
+    with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                parent = psutil.Process(process.pid)
+                peak = max(peak, *(each.memory_info().rss for each in (parent, *parent.children())))
+            if meanwhile and time.perf_counter() - called > 1:
+                meanwhile()
+                called = time.perf_counter()
+            time.sleep(0.02)
+    assert process.returncode == 0, command
+    return time.perf_counter() - started, peak / 2**20

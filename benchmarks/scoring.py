@@ -1,4 +1,4 @@
-"""Whole processes, side by side, scoring seeded synthetic runs from TREC files."""
+"""Whole processes, side by side, scoring seeded synthetic runs and predictions."""
 
 import json
 import os
@@ -31,7 +31,25 @@ wanted = [m.parse_measure(name) for name in "{MEASURES}".split(",")]
 qrels, run = m.read_trec_qrels(sys.argv[2]), m.read_trec_run(sys.argv[1])
 print(m.calc_aggregate(wanted, qrels, run)[m.AP])
 """,
+    "pandas with scikit-learn": """
+import sys, pandas
+from sklearn import metrics
+table = pandas.read_csv(sys.argv[1])
+metrics.precision_recall_fscore_support(table.y_true, table.y_pred, average="binary")
+metrics.roc_auc_score(table.y_true, table.score)
+print(metrics.average_precision_score(table.y_true, table.score))
+""",
 }
+
+
+def generate_predictions(stem, items):
+    chance = random.Random(0)
+    with Path(f"{stem}.csv").open("w") as file:
+        file.write("id,y_true,y_pred,score\n")
+        for item in range(items):
+            truth = int(chance.random() < 0.1)
+            score = round(chance.betavariate(2 + 3 * truth, 5 - 3 * truth), 6)
+            file.write(f"{item},{truth},{int(score >= 0.5)},{score}\n")
 
 
 def generate(stem, queries, judged, shuffled=False):
@@ -61,6 +79,8 @@ def once(tool, stem):
     """Seconds, peak MiB and the mean AP."""
     run, qrels, folder = f"{stem}.run", f"{stem}.qrels", stem.parent
     ours = [*EVALBOT, "--json", f"run={run}", f"judgments={qrels}", f"measures={MEASURES}"]
+    if Path(table := f"{stem}.csv").exists():
+        ours, run = [*EVALBOT, "--json", f"predictions={table}"], table
     command = {"evalbot": [*ours, "save=no"], "evalbot, saving": ours}.get(tool)
     env = environment(EVALBOT_DATABASE_URL=f"sqlite:///{folder}/{time.time_ns()}.db")
     if tool == "evalbot, saving":
@@ -76,7 +96,7 @@ def once(tool, stem):
     return seconds, usage.ru_maxrss / 1024, answer if tool in PEERS else answer["measures"]["AP"]
 
 
-def race(report, stem, title, tools, rounds, **shape):
+def race(report, stem, title, tools, rounds, generate=generate, **shape):
     # In another process: a child's peak memory starts from its parent's.
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         pool.submit(generate, stem, **shape).result()
@@ -88,22 +108,25 @@ def race(report, stem, title, tools, rounds, **shape):
     for tool, (seconds, memory, ap) in found.items():
         assert abs(ap - found["evalbot"][2]) < 1e-6, f"{tool} disagrees"
         report.figure(f"{title}: {tool} ({memory:,.0f} MiB)", seconds, "s")
-    return {tool: seconds for tool, (seconds, _, _) in found.items()}, found["evalbot"][1]
+    return [{tool: each[figure] for tool, each in found.items()} for figure in (0, 1)]
 
 
 def main():
     report, pair = Report(), ["evalbot", "ir_measures"]
     with tempfile.TemporaryDirectory() as folder:
         stem = Path(folder) / "synthetic"
-        tools = ["evalbot", "evalbot, saving", *PEERS]
+        tools = ["evalbot", "evalbot, saving", "pytrec_eval", "ir_measures"]
         full, memory = race(report, stem, "6,980 × 1,000", tools, 3, queries=6_980, judged=1)
         report.figure(
-            "  times as fast as pytrec_eval", full["pytrec_eval"] / full["evalbot"], "×", at_least=3
+            "  times as fast as pytrec_eval",
+            full["pytrec_eval"] / full["evalbot"],
+            "×",
+            at_least=4.5,
         )
         report.figure(
             "  the same, saving", full["pytrec_eval"] / full["evalbot, saving"], "×", at_least=1.5
         )
-        report.figure("  peak memory", memory, "MiB", at_most=400)
+        report.figure("  peak memory", memory["evalbot"], "MiB", at_most=400)
         tenth, _ = race(report, stem, "698 × 1,000", ["evalbot"], ROUNDS, queries=698, judged=1)
         start, _ = race(report, stem, "5 × 1,000", ["evalbot"], ROUNDS, queries=5, judged=1)
         work = [each["evalbot"] - start["evalbot"] for each in (tenth, full)]
@@ -119,6 +142,19 @@ def main():
                 "×",
                 at_least=1,
             )
+        peer = "pandas with scikit-learn"
+        tools, stem = ["evalbot", "evalbot, saving", peer], Path(folder) / "predictions"
+        seconds, memory = race(
+            report,
+            stem,
+            "2,000,000 predictions",
+            tools,
+            ROUNDS,
+            generate_predictions,
+            items=2_000_000,
+        )
+        report.figure("  times as fast", seconds[peer] / seconds["evalbot"], "×", at_least=2)
+        report.figure("  times the memory", memory["evalbot"] / memory[peer], "×", at_most=1)
     report.exit()
 
 

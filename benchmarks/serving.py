@@ -1,16 +1,26 @@
 """`evalbot serve` in Socket Mode against the fake Slack, beside a Bolt app that does nothing."""
 
+import compileall
+import os
 import random
 import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import partial
 from statistics import median
 
 import psutil
+from sqlalchemy import event
 
 from benchmarks.databases import each_database
-from benchmarks.report import Report, p95, timings
+from benchmarks.report import Report, timings
+from bot.actions.service import Service
+from bot.commands.parse import parse
+from bot.results.asker import Asker
+from bot.results.suites import Role
+from bot.settings import Settings
+from bot.store.receipts import Receipt
 from tests.support.fake_slack import FakeSlack
 from tests.support.processes import EVALBOT, Server, environment, locked
 
@@ -55,13 +65,22 @@ def measure(report, name, url, folder, slack, peer):
         report.figure(f"{name}:   Bolt doing nothing", median(theirs), "ms")
         report.figure(f"{name}:   ratio", median(ours) / median(theirs), "×", at_most=1.5)
 
-        started, sent = time.monotonic(), []
+        cpu = psutil.Process(server.process.pid).cpu_times
+        before = sum(cpu()[:2])
+        one_by_one(slack, 200)
+        report.figure(f"{name}:   its CPU", 1000 * (sum(cpu()[:2]) - before) / 200, "ms")
+        report.figure(f"{name}:   its statements", statements(url), at_most=10)
+
+        posts, started, sent = len(slack.posts), time.monotonic(), []
         for number in range(2_000):
             time.sleep(max(0, started + number / 100 - time.monotonic()))
             sent.append(send(slack))
         seconds, stored = acks(sent)
-        report.figure(f"{name}: 100 a second for 20 s, stored by their ack", stored, at_least=2_000)
-        report.figure(f"{name}:   p95", 1000 * p95(seconds), "ms")
+        report.figure(f"{name}: 100 a second for 20 s, stored by their ack", stored)
+        report.figure(f"{name}:   the slowest ack", max(seconds), "s", at_most=3)
+        slack.until(lambda: len(slack.posts) - posts >= 2_000 - stored, 300)
+        later = sum("#" in post.text for post in slack.posts[posts:])
+        report.figure(f"{name}:   stored in the end", stored + later, at_least=2_000)
 
         seconds, settle = burst(slack, 500)
         settle()
@@ -73,14 +92,59 @@ def measure(report, name, url, folder, slack, peer):
             f"{name}: a burst of 200 while locked, the last ack", max(seconds), "s", at_most=3
         )
 
-    env = environment(EVALBOT_DATABASE_URL=url)
-    terminal = timings(
-        lambda: subprocess.run(
-            [*EVALBOT, "search 160 50 40"], env=env, check=True, capture_output=True
-        ),
-        9,
+        crowded(report, name, server, slack)
+
+
+def crowded(report, name, server, slack):
+    """With the server on one core, which a busy process shares."""
+    core = [psutil.Process().cpu_affinity()[-1]]
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            threads = psutil.Process(server.process.pid).threads()
+            for number in (busy.pid, *(thread.id for thread in threads)):
+                os.sched_setaffinity(number, core)
+            seconds, settle = burst(slack, 500)
+            settle()
+        finally:
+            busy.kill()
+    report.figure(
+        f"{name}: a burst of 500 on a shared core, the last ack", max(seconds), "s", at_most=3
     )
-    report.figure(f"{name}: a terminal command, median", median(terminal) / 1000, "s", at_most=1)
+
+
+def statements(url):
+    """How many a stored command sends, once its suite has a history."""
+    with Service(Settings(database_url=url, _env_file=None)) as service:
+        sent = []
+        event.listen(service.database.engine, "before_cursor_execute", lambda *_: sent.append(1))
+        for _ in range(2):
+            sent.clear()
+            asker = Asker(Role.MEMBER, "U1", "C1")
+            service.answer(parse("search 160 50 40").request, asker, Receipt(f"{time.time()}"))
+    return len(sent)
+
+
+def starting(report, name, url):
+    """As installed, with its bytecode compiled."""
+    for package in ("bot", "models"):
+        compileall.compile_dir(package, quiet=1)
+    env = environment(EVALBOT_DATABASE_URL=url)
+    commands = (
+        [sys.executable, "-c", "import sqlalchemy.orm"],
+        [*EVALBOT, "search 160 50 40"],
+        [*EVALBOT, "help"],
+    )
+    rounds = [
+        [
+            timings(partial(subprocess.run, each, env=env, check=True, capture_output=True), 1)[0]
+            for each in commands
+        ]
+        for _ in range(15)
+    ]
+    peer, recording, helping = map(median, zip(*rounds, strict=True))
+    report.figure(f"{name}: import sqlalchemy.orm", peer, "ms")
+    report.figure(f"{name}:   a terminal recording", recording / peer, "×", at_most=1.5)
+    report.figure(f"{name}:   help", helping / peer, "×", at_most=0.4)
 
 
 def main():
@@ -92,6 +156,7 @@ def main():
             Server(folder, [sys.executable, "-m", "benchmarks.idle_bolt"], **peer.environment),
         ):
             measure(report, name, url, folder, slack, peer)
+        starting(report, name, url)
     report.exit()
 
 

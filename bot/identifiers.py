@@ -5,6 +5,7 @@ from bot.phrases import quoted
 
 # Both patterns are valid for Python's `re` and for polars.
 DAMAGED = r"^[0-9](?:[.,][0-9]+[Ee]|E)\+[0-9]{2}$"
+LONGEST_ID = 4_000
 CONTROL = r"[\x00-\x1f]"
 
 

@@ -11,8 +11,6 @@ from contextlib import contextmanager, suppress
 from errno import EDQUOT, ENOSPC
 from pathlib import Path
 
-import psutil
-
 from bot.errors import Unavailable
 
 
@@ -40,6 +38,8 @@ def when_full() -> Iterator[None]:
 
 def sweep(own_too: bool = False) -> None:
     """Removes the folders of processes that were killed. A container's restarts share one ID."""
+    import psutil
+
     with suppress(OSError):
         for folder in Path(tempfile.gettempdir()).glob(f"{_prefix()}*"):
             owner = re.match(r"\d+", folder.name.removeprefix(_prefix()))

@@ -20,8 +20,8 @@ WRITING = "evalbot_writing"
 """An execution option: the transaction will write, so on SQLite it takes the lock at once."""
 
 
-def create_engine(url: str) -> sa.Engine:
-    """Nothing connects until the engine is used."""
+def create_engine(url: str, silence: float = 3_600) -> sa.Engine:
+    """Nothing connects until it is used. Postgres is down once it has been silent for so long."""
     address = sa.make_url(url)
     shared = {"hide_parameters": True, "pool_size": 12, "max_overflow": 12}
     if address.get_backend_name() == "sqlite":
@@ -43,16 +43,28 @@ def create_engine(url: str) -> sa.Engine:
         pool_pre_ping=True,
         **shared,
     )
-    sa.event.listen(engine, "connect", _prepare_postgres)
+
+    @sa.event.listens_for(engine, "do_connect")
+    def connect(_: object, __: object, arguments: Any, options: Any) -> object:
+        from models.deadline import ImpatientConnection
+
+        # PgBouncer may give each transaction another server, which has prepared nothing.
+        connection = ImpatientConnection.connect(*arguments, prepare_threshold=None, **options)
+        connection.silence = silence
+        return connection
+
+    sa.event.listen(engine, "begin", _begin_postgres)
     return engine
 
 
-def _prepare_postgres(connection: Any, _: object) -> None:
-    connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
-    # Or a replica that freezes, or whose host is lost, would keep its suite's lock for hours.
-    connection.execute("SET idle_in_transaction_session_timeout = '60s'")
-    connection.execute("SET TIME ZONE 'UTC'")
-    connection.commit()
+def _begin_postgres(connection: sa.Connection) -> None:
+    """For this transaction only, since behind a pooler the session is other clients' too. Without
+    the second, a replica that freezes, or whose host is lost, would keep its suite's lock."""
+    if connection.get_execution_options().get(WRITING):
+        connection.exec_driver_sql(
+            f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; "
+            "SET LOCAL idle_in_transaction_session_timeout = '60s'"
+        )
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

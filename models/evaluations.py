@@ -10,7 +10,8 @@ from models.base import NEVER_REUSE_IDS, Base, Count, Id, SuiteId
 
 
 def _partial(name: str, where: str, *columns: str) -> Index:
-    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+    """Migrations make it. To name Postgres here would load its dialect into every command."""
+    return Index(name, *columns, sqlite_where=text(where))
 
 
 class SeriesRow(Base):
@@ -52,6 +53,10 @@ class EvaluationRow(Base):
         _partial("ix_evaluations_baselines", "baseline_at IS NOT NULL", "suite_id", "baseline_at"),
         _partial("ix_evaluations_input", "input IS NOT NULL", "input"),
         _partial("ix_evaluations_sheet", "sheet IS NOT NULL", "sheet"),
+        # Erasing a suite, a series or judgments looks for all their rows, the deleted ones too.
+        Index(None, "suite_id"),
+        Index(None, "series_id", "id"),
+        _partial("ix_evaluations_judgments", "judgments_id IS NOT NULL", "judgments_id"),
         NEVER_REUSE_IDS,
     )
 
@@ -104,10 +109,8 @@ class ScoreRow(Base):
 
     __tablename__ = "scores"
     __table_args__ = (
-        # On both databases a trend then reads the key's index and nothing else.
-        PrimaryKeyConstraint(
-            "series_id", "measure", "at", "evaluation_id", postgresql_include=["value"]
-        ),
+        # A trend reads this key's index and nothing else: on Postgres it includes the value.
+        PrimaryKeyConstraint("series_id", "measure", "at", "evaluation_id"),
         {"sqlite_with_rowid": False},
     )
 

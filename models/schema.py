@@ -13,6 +13,10 @@ class NewerSchema(Exception):
     """The database has a revision that this program does not know."""
 
 
+class ForeignSchema(Exception):
+    """Another application keeps its tables, and its Alembic revision, in the same place."""
+
+
 def revisions() -> list[str]:
     """Oldest first. Files are named `0001_what.py`, so that finding them needs no Alembic."""
     files = resources.files("migrations").joinpath("versions").iterdir()
@@ -23,6 +27,8 @@ def revision_of(connection: sa.Connection) -> str | None:
     if not sa.inspect(connection).has_table("alembic_version"):
         return None
     revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    if revision not in (None, revisions()[-1]) and not sa.inspect(connection).has_table("receipts"):
+        raise ForeignSchema
     if revision is not None and revision not in revisions():
         raise NewerSchema(revision)
     return revision

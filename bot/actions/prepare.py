@@ -149,4 +149,4 @@ def _packed_input(request: Record, loaded: LoadedInput) -> blobs.Packed | None:
         return blobs.pack_run(loaded.run)
     if isinstance(loaded, Lists):
         return blobs.pack_json(vars(loaded) | {"query": request.query})
-    return blobs.pack_json(vars(loaded)) if isinstance(loaded, Predictions) else None
+    return blobs.pack_json(loaded.as_json()) if isinstance(loaded, Predictions) else None

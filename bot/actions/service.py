@@ -1,6 +1,7 @@
 """What a door holds: the settings, the database, and the way to the actions."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
@@ -10,7 +11,7 @@ from bot.files.reader import Reader
 from bot.results.asker import Asker
 from bot.settings import Settings
 from bot.store.context import Context
-from bot.store.database import Database
+from bot.store.database import Database, Vanished
 from bot.store.receipts import Receipt
 
 R = TypeVar("R")
@@ -19,7 +20,9 @@ R = TypeVar("R")
 class Service:
     def __init__(self, settings: Settings, reader: Reader | None = None) -> None:
         self.settings = settings
-        self.database = Database(settings.database_url.get_secret_value())
+        self.database = Database(
+            settings.database_url.get_secret_value(), settings.database_seconds
+        )
         self.reader = reader or Reader(settings.max_file_bytes)
 
     def __enter__(self) -> Self:
@@ -41,4 +44,8 @@ class Service:
         reply_to: Mapping[str, Any] | None = None,
     ) -> R:
         """Requests with the same `receipt` take effect once between them."""
-        return answer(request, replace(self.context(asker), receipt=receipt, reply_to=reply_to))
+        context = replace(self.context(asker), receipt=receipt, reply_to=reply_to)
+        if not request.acts or request.is_repeatable:
+            with suppress(Vanished):  # A second look finds what is left, or says what is not.
+                return answer(request, context)
+        return answer(request, context)

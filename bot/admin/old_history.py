@@ -1,88 +1,125 @@
 """Loading a CSV of dates and counts, with the columns of `export`."""
 
+import datetime as dt
+import pickle
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from bot.actions.export import from_text
+from bot.admin.series_load import WRITTEN, SeriesLoad
 from bot.commands.counts import checked
 from bot.commands.dates import orders_that_fit, read_date
 from bot.commands.inputs import File
 from bot.commands.numbers import read_count
 from bot.commands.options import read_option
-from bot.commands.requests import DEFAULT_SUITE, Record
+from bot.commands.requests import DEFAULT_SUITE
 from bot.commands.text import check_storable
 from bot.errors import Refusal
 from bot.metrics.counts import Counts
 from bot.metrics.measures import find_measure
 from bot.phrases import counted
-from bot.results.evaluation import Evaluation
 from bot.results.notice import Notice
-from bot.results.scores import HEADLINE_MEASURES, Kind
-from bot.results.suites import Author, Series
-from bot.scoring.evaluate import moment, unstored
-from bot.scoring.loading import Loaded
-from bot.store.access import look_up, make_suite
+from bot.results.scores import HEADLINE_MEASURES, Conventions, Kind
+from bot.results.suites import Series
+from bot.scoring.counts import score_counts
+from bot.scoring.evaluate import moment
+from bot.scratch import scratch_folder
+from bot.store.access import check_name
 from bot.store.context import Context
-from bot.store.drift import reassess
-from bot.store.main_series import reconsider_main
-from bot.store.rows import new_row
-from bot.store.series import join, open_series
-from models import EvaluationRow, SeriesRow
+from bot.store.rows import score_columns
 
-_OPTIONS = ("suite", "date", "k", "level", "query", "tag", "note", "commit", "link")
+_OPTIONS = ("suite", "k", "level", "query", "tag")
+_NO_MEASURES = {*_OPTIONS, "tp", "fp", "fn", "tn"}
+_BATCH = 2_000
 _ROUNDING = 0.006
+_Place = tuple[str, Series]
+"""A suite's name, and a series in it."""
 
 
 def load_csv(context: Context, file: File, suite: str | None) -> Notice:
-    """Adds the rows that are not there yet, all or none. It alerts no one."""
-    groups: dict[tuple[str, Series], list[Evaluation]] = defaultdict(list)
-    rows = context.reader.dated_counts(file)
-    orders = orders_that_fit([cells["date"] for _, cells in rows])
-    for line, cells in rows:
-        try:
-            with suppress(Refusal):  # It is refused below, with the other options' wording.
-                cells["date"] = read_date(cells["date"].strip(), orders).isoformat()
-            evaluation = _evaluation(context, cells | ({"suite": suite} if suite else {}))
-        except Refusal as refusal:
-            raise Refusal(f"{file.name}, line {line}: {refusal} Nothing was loaded.") from None
-        groups[evaluation.suite.name, evaluation.series].append(evaluation)
-    added = 0
-    with context.database.writing() as session:
-        for (name, series), evaluations in groups.items():
-            row = look_up(session, context.asker, name, lock=True) or make_suite(
-                session, context.asker, name
-            )
-            added += _add(session, context, open_series(session, row, series), evaluations)
-            reconsider_main(session, row)
-    skipped = sum(map(len, groups.values())) - added
+    """Checks every row before it adds any, and adds those that are not there yet. It commits a
+    batch at a time, so that others can record; if it is cut short, loading again finishes it."""
+    loads: dict[_Place, SeriesLoad] = {}
+    with scratch_folder() as folder:
+        for batch in _checked_batches(context, file, suite, folder):
+            for place, rows in pickle.loads(batch.read_bytes()).items():
+                loads.setdefault(place, SeriesLoad(context, *place)).add(rows)
+    for each in loads.values():
+        each.judge()
+    added = sum(each.added for each in loads.values())
+    skipped = sum(each.skipped for each in loads.values())
     message = f"Added {counted(added, 'evaluation')}; {skipped:,} were there already."
     return Notice("loaded", message, {"added": added, "skipped": skipped})
 
 
-def _evaluation(context: Context, cells: dict[str, str]) -> Evaluation:
+def _checked_batches(context: Context, file: File, suite: str | None, folder: Path) -> list[Path]:
+    """They wait in files, since a long history would not fit in memory."""
+    copy = File(str(folder / "copy"), file.name)
+    context.reader.copy(file, Path(copy.path))
+    orders = orders_that_fit(cells["date"] for _, cells in context.reader.dated_counts(copy))
+    lines = context.reader.dated_counts(copy)
+    batches: list[Path] = []
+    while some := list(islice(lines, _BATCH)):
+        by_place = defaultdict(list)
+        for line, cells in some:
+            try:
+                place, row = _row(context, cells | {"suite": suite} if suite else cells, orders)
+            except Refusal as refusal:
+                raise Refusal(f"{file.name}, line {line}: {refusal} Nothing was loaded.") from None
+            by_place[place].append(row)
+        batches.append(folder / f"batch-{len(batches)}")
+        batches[-1].write_bytes(pickle.dumps(by_place))
+    return batches
+
+
+def _row(
+    context: Context, cells: dict[str, str], orders: Sequence[str]
+) -> tuple[_Place, dict[str, Any]]:
     given = {name: from_text(cell) for name, cell in cells.items() if cell.strip()}
     check_storable("".join(given.values()))
     if missing := [name for name in ("date", "tp") if name not in given]:
         raise Refusal(f"{missing[0]} is missing.")
+    date = _date(given.pop("date").strip(), orders)
+    if (at := moment(date, context.now.tzinfo)) > context.now:
+        raise Refusal(f"{cells['date']} is in the future.")
+    words = {
+        name: read_option(name, given.pop(name).strip()) if name in given else None
+        for name in ("note", "commit", "link")
+    }
+    author = given.pop("author", context.asker.name)
+    given.pop("id", None)
+    place, scores = _scored(tuple(given.items()))
+    has_zone = isinstance(date, dt.datetime) and date.tzinfo is not None
+    details = scores["details"] if has_zone else scores["details"] | {WRITTEN: date.isoformat()}
+    return place, scores | words | {"at": at, "author": author, "details": details}
+
+
+def _date(typed: str, orders: Sequence[str]) -> dt.date:
+    try:
+        return read_date(typed, orders)
+    except Refusal:
+        read_option("date", typed)  # It refuses too, in the other options' wording.
+        raise
+
+
+@lru_cache(maxsize=4_096)
+def _scored(cells: tuple[tuple[str, str], ...]) -> tuple[_Place, dict[str, Any]]:
+    given = dict(cells)
     options: dict[str, Any] = {
         name: read_option(name, given[name].strip()) for name in _OPTIONS if name in given
     }
     counts = checked(
         Counts(**{c: read_count(given[c].strip()) for c in ("tp", "fp", "fn", "tn") if c in given})
     )
-    request = Record(options.pop("suite", DEFAULT_SUITE), counts, **options)
-    evaluation = unstored(request, Loaded(counts), context.asker, context.now)
-
-    if evaluation.at != moment(options["date"], context.now.tzinfo):
-        raise Refusal(f"{given['date']} is in the future.")
-    stated, worked_out = dict(_measures(given)), evaluation.scores.measures
+    k, level = options.get("k") or None, options.get("level", 1.0)
+    scores = score_counts(counts, Conventions(k, level))
+    stated, worked_out = dict(_measures(given)), scores.measures
     gaps = (
         abs(stated[n] - value)
         for n in HEADLINE_MEASURES
@@ -95,46 +132,16 @@ def _evaluation(context: Context, cells: dict[str, str]) -> Evaluation:
         )
     kind = Kind.PREDICTIONS if given.get("kind") == Kind.PREDICTIONS else Kind.TYPED
     measures = {**worked_out, **{n: value for n, value in stated.items() if n not in worked_out}}
-    return replace(
-        evaluation,
-        author=Author(given.get("author", context.asker.name)),
-        series=replace(evaluation.series, kind=kind, positive=given.get("positive")),
-        scores=replace(evaluation.scores, measures=measures),
-    )
+    series = Series(kind, k, level, options.get("query"), options.get("tag"), given.get("positive"))
+    check_name((name := options.get("suite", DEFAULT_SUITE)).rpartition("/")[2])
+    return (name, series), score_columns(replace(scores, measures=measures))
 
 
 def _measures(given: dict[str, str]) -> Iterator[tuple[str, float]]:
     for name, cell in given.items():
-        if (found := find_measure(name)) and re.fullmatch(r"(?:0|1)(?:[.,]\d+)?", cell):
+        if (
+            name not in _NO_MEASURES
+            and (found := find_measure(name))
+            and re.fullmatch(r"(?:0|1)(?:[.,]\d+)?", cell)
+        ):
             yield found.name, float(cell.replace(",", "."))
-
-
-def _add(
-    session: Session, context: Context, series: SeriesRow, evaluations: list[Evaluation]
-) -> int:
-    """Two equal rows in one file are two evaluations, so it is their number that is matched."""
-    columns = (
-        EvaluationRow.at,
-        EvaluationRow.tp,
-        EvaluationRow.fp,
-        EvaluationRow.fn,
-        EvaluationRow.tn,
-        EvaluationRow.note,
-    )
-    stored = session.execute(
-        select(*columns).filter_by(suite_id=series.suite_id, series_id=series.id)
-    )
-    there, rows = Counter((at.timestamp(), *rest) for at, *rest in stored), []
-    for each in sorted(evaluations, key=lambda each: each.at.timestamp()):
-        key = (each.at.timestamp(), *vars(each.scores.counts).values(), each.note)
-        there[key] -= 1
-        if there[key] < 0:
-            rows.append(new_row(context, series, each))
-    if rows:
-        session.add_all(rows)
-        session.flush()
-        join(session, series, rows)
-        for row in rows:
-            if not row.drift:
-                reassess(session, context, row)
-    return len(rows)

@@ -11,7 +11,7 @@ from bot.results.asker import Asker
 from bot.results.suites import Role
 from bot.store.context import Context
 from bot.store.database import Database
-from bot.store.rows import evaluation_of
+from bot.store.rows import evaluation_of, evaluations_of
 from models import WORKSPACE, AlertRow, EvaluationRow, SuiteRow, WatchRow
 
 
@@ -26,7 +26,7 @@ def channel_asker(channel: str) -> Asker:
     return Asker(Role.MEMBER, "evalbot", channel)
 
 
-def prepare(context: Context, payload: dict[str, Any]) -> Post | None:
+def prepare(context: Context, payload: dict[str, Any], briefly: bool = False) -> Post | None:
     """None if it has since been unwatched, made private, muted, deleted or said."""
     with context.database.reading() as session:
         watch, row = (
@@ -49,10 +49,12 @@ def prepare(context: Context, payload: dict[str, Any]) -> Post | None:
         context = replace(context, asker=channel_asker(watch.channel))
         announcement = Announcement(
             news,
-            evaluation_of(session, context, row),
+            evaluations_of(session, context, [row])[0]
+            if briefly
+            else evaluation_of(session, context, row),
             alert.id if alert else None,
             {name: (value, floor) for name, (value, floor) in payload["below"].items()},
-            explain(session, context, row) if news is News.ALERT else None,
+            explain(session, context, row) if news is News.ALERT and not briefly else None,
             LostQueries(**payload["lost"]) if "lost" in payload else None,
             tuple(watch.mentions or ()) if news is News.ALERT else tuple(payload.get("by", ())),
         )

@@ -19,7 +19,7 @@ from bot.commands.limits import LARGEST_COUNT, LONGEST_NAME, LONGEST_QUERY, MOST
 from bot.commands.options import read_option
 from bot.commands.requests import GATE_LIMITS
 from bot.errors import Refusal
-from bot.identifiers import CONTROL, DAMAGED, unusable
+from bot.identifiers import CONTROL, DAMAGED, LONGEST_ID, unusable
 from bot.metrics.counts import Counts
 from bot.metrics.text import LONGEST_TEXT, QueryText
 
@@ -38,6 +38,8 @@ def _whole(value: object) -> object:
 def _as_text(value: str | int) -> str:
     if not (name := str(value)).strip():
         raise ValueError("an ID can't be empty")
+    if len(name) > LONGEST_ID:
+        raise ValueError(f"an ID may be at most {LONGEST_ID:,} characters long")
     if _UNUSABLE.search(name):
         raise unusable(name)
     return name

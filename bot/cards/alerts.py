@@ -39,6 +39,9 @@ def announcement_card(announcement: Announcement) -> Card:
     if announcement.explanation and announcement.alert:
         found = replace(announcement.explanation, below=announcement.below)
         return _alert(read_only(explanation_card(found)), announcement.alert, announcement.mentions)
+    if announcement.news is News.ALERT and announcement.alert:
+        said = f"{evaluation.suite.title}: {news(evaluation, announcement.below)}"
+        return _alert(Card(said, mark=Mark.BAD), announcement.alert, announcement.mentions)
     return _follow_up(announcement)
 
 

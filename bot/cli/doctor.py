@@ -38,7 +38,8 @@ class Doctor:
             raise Refusal(
                 "It can't be reached. Check EVALBOT_DATABASE_URL, and that its server runs."
             ) from None
-        return f"{self._service.database.engine.dialect.name} answers."
+        self._service.database.check_can_write(to_migrate=self._pending > 0)
+        return f"{self._service.database.engine.dialect.name} answers, and can be written to."
 
     def _migrations(self) -> str:
         if self._pending:

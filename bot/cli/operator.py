@@ -83,7 +83,7 @@ def doctor(as_json: bool) -> None:
     """Check the database, the tokens, the scopes and the connection to Slack."""
     from bot.cli.doctor import Doctor
 
-    with reporting(Style(as_json)), _service() as service:
+    with reporting(Style(as_json)), _service(patience=1) as service:
         checks = list(Doctor(service).checks())
         passed = all(check.passed for check in checks)
         lines = [f"{'ok  ' if c.passed else 'FAIL'}  {c.name}: {c.reason}" for c in checks]
@@ -157,7 +157,11 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
         )
 
 
-def _service() -> "Service":
+def _service(patience: int = 100) -> "Service":
     from bot.actions.service import Service
 
-    return Service(load_settings())
+    settings = load_settings()
+    # One statement of a migration or a purge may take minutes.
+    return Service(
+        settings.model_copy(update={"database_seconds": settings.database_seconds * patience})
+    )

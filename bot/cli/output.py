@@ -1,4 +1,4 @@
-"""Printing results and errors, as text or as JSON."""
+"""Printing results and errors. A table of cards or of JSON is loaded only if it is used."""
 
 import json
 import logging
@@ -6,19 +6,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import click
 
 from bot.cards.card import Card
-from bot.cards.markdown import as_markdown
-from bot.cards.problems import problem_card
-from bot.cards.table import any_card, card_for
 from bot.cards.text import as_text, printable
-from bot.contract.table import json_for
 from bot.errors import EvalbotError, Repeated, handle_error
 from bot.logs import log_to_stderr
 from bot.results.notice import Download
-from bot.results.result import Result
+
+if TYPE_CHECKING:
+    from bot.results.result import Result
 
 
 @dataclass(frozen=True)
@@ -28,24 +27,29 @@ class Style:
     details: bool = False
 
 
-def show(result: Result | EvalbotError, style: Style) -> None:
+def show(result: "Result | EvalbotError", style: Style) -> None:
     if style.json:
+        from bot.contract.table import json_for
+
         click.echo(json.dumps(json_for(result), allow_nan=False))
-    elif style.markdown and not isinstance(result, Download):
-        click.echo(as_markdown(any_card(result, style.details)))
-    elif isinstance(result, EvalbotError):
-        _show_card(problem_card(result), to_stderr=not isinstance(result, Repeated))
     elif isinstance(result, Download):
-        content = result.content
-        sys.stdout.buffer.write(
-            (printable(content.replace("\r", "")) if sys.stdout.isatty() else content).encode()
+        content = (
+            printable(result.content.replace("\r", "")) if sys.stdout.isatty() else result.content
         )
+        sys.stdout.buffer.write(content.encode())
     else:
-        _show_card(card_for(result, style.details))
+        from bot.cards.table import any_card
+
+        is_problem = isinstance(result, EvalbotError) and not isinstance(result, Repeated)
+        show_card(any_card(result, style.details), style, is_problem)
 
 
-def _show_card(card: Card, to_stderr: bool = False) -> None:
-    if (sys.stderr if to_stderr else sys.stdout).isatty():
+def show_card(card: Card, style: Style, to_stderr: bool = False) -> None:
+    if style.markdown:
+        from bot.cards.markdown import as_markdown
+
+        click.echo(as_markdown(card))
+    elif (sys.stderr if to_stderr else sys.stdout).isatty():
         from bot.cli.styled import print_card
 
         print_card(card, to_stderr)

@@ -20,6 +20,7 @@ from bot.errors import Refusal, Unavailable
 from bot.jobs.clock import ticking
 from bot.jobs.worker import Worker
 from bot.logs import log_to_stderr
+from bot.scratch import sweep
 from bot.settings import Settings
 from bot.slack.app import SlackApp
 from bot.slack.deliveries import Deliveries
@@ -32,6 +33,8 @@ from bot.store.workspace import served_workspace
 
 log = logging.getLogger(__name__)
 
+_GRACE_SECONDS = 20
+"""A client that has stalled is cut off after this. Work that has begun is still finished."""
 SET_UP = """\
 evalbot is not connected to Slack yet. To connect it:
 
@@ -52,6 +55,7 @@ def run_server(settings: Settings) -> None:
         raise Refusal(SET_UP)
     log_to_stderr(settings.log_level, structured=True)
     importlib.import_module("scipy.special")
+    sweep(own_too=True)
     signalled = threading.Event()
     with serving(settings) as port:
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -71,7 +75,7 @@ def serving(settings: Settings) -> Iterator[int]:
         service = running.enter_context(Service(settings))
         service.database.migrate()
         slack = SlackApp(service)
-        running.callback(slack.runner.finish)
+        running.callback(slack.finish)
 
         for handlers in (
             {JobKind.SCORE: Scorer(service).handler},
@@ -131,7 +135,14 @@ def _listen(host: str, port: int) -> socket.socket:
 
 @contextmanager
 def _web_server(web: FastAPI, listener: socket.socket) -> Iterator[None]:
-    config = uvicorn.Config(web, log_config=None, access_log=False, ws="none", lifespan="off")
+    config = uvicorn.Config(
+        web,
+        log_config=None,
+        access_log=False,
+        ws="none",
+        lifespan="off",
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="http")
     thread.start()
@@ -145,6 +156,7 @@ def _web_server(web: FastAPI, listener: socket.socket) -> Iterator[None]:
 def _database_is_up(service: Service) -> bool:
     try:
         served_workspace(service.database)
+        service.database.check_can_write()
     except Unavailable:
         return False
     return True

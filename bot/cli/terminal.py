@@ -1,27 +1,21 @@
 """`evalbot WORDS`: the same language as in Slack."""
 
-import hashlib
 import sys
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from bot.cli.output import Style, reporting, show
-from bot.cli.progress import Progress
+from bot.cards.help import help_card
+from bot.cli.output import Style, reporting, show, show_card
 from bot.commands.arguments import command_text
 from bot.commands.parse import parse
-from bot.commands.requests import DEFAULT_SUITE, VERBS, Command, Help, Record
-from bot.commands.verbs import Display, Request, shown_on
-from bot.commands.write import write
+from bot.commands.requests import VERBS, Help
+from bot.commands.verbs import Display, shown_on
 from bot.errors import Refusal
-from bot.files.reader import Reader
-from bot.results.asker import TERMINAL, Asker
-from bot.results.evaluation import Evaluation
-from bot.results.result import Result, exit_status
-from bot.scoring.evaluate import unstored
-from bot.scoring.loading import load, may_need_judgments
-from bot.settings import Settings, load_settings
+
+OWN_PROCESS = "own process"
+"""The command is all that this process does, so it may fork."""
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -61,58 +55,15 @@ def run_words(
         if chart and (chart.suffix.lower() != ".png" or not chart.parent.is_dir()):
             raise Refusal("--chart takes the path of a .png file, in a folder that exists.")
         if isinstance(command.request, Help):
-            return show(command.request, style)
+            return (
+                show(command.request, style)
+                if as_json
+                else show_card(help_card(command.request), style)
+            )
+        from bot.cli.answer import answer_and_show
+
         display = Display(per_query=per_query, worst_first=not as_json)
         command = replace(command, request=shown_on(display, command.request))
-        asker, settings = TERMINAL, load_settings()
-        if (settings.url or settings.token) and not _stands_alone(command.request):
-            from bot.cli import remote
-
-            if chart:
-                raise Refusal(
-                    "A server draws no charts. To use a database directly, unset "
-                    "EVALBOT_URL and EVALBOT_TOKEN."
-                )
-            sys.exit(remote.ask(words, command.request, settings, style))
-        result = _answer(command, asker, settings)
-        if chart:
-            _draw(result, chart)
-        show(result, replace(style, details=details or command.details))
-    sys.exit(exit_status(result))
-
-
-def _answer(command: Command, asker: Asker, settings: Settings) -> Result:
-    request, reader = command.request, Reader(settings.max_file_bytes, Progress())
-    if isinstance(request, Record) and _stands_alone(request):
-        return unstored(request, load(request, reader), asker, settings.now())
-    from bot.actions.service import Service
-    from bot.store.receipts import Receipt
-
-    receipt = None
-    if command.nonce:
-        fingerprint = hashlib.sha256(write(request).encode()).hexdigest()
-        receipt = Receipt(f"terminal:{command.nonce}", fingerprint)
-    with Service(settings, reader) as service:
-        return service.answer(request, asker, receipt)
-
-
-def _stands_alone(request: Request) -> bool:
-    """A calculation that names no suite needs no database, and starts faster without one."""
-    return (
-        isinstance(request, Record)
-        and not request.save
-        and request.suite == DEFAULT_SUITE
-        and not may_need_judgments(request.input)
-    )
-
-
-def _draw(result: Result, path: Path) -> None:
-    from bot.cards.picture import picture
-
-    try:
-        path.write_bytes(picture(result))
-    except (OSError, Refusal) as error:
-        # An evaluation is stored by now, and must not look as if it had been refused.
-        if not isinstance(result, Evaluation):
-            raise Refusal(f"No chart was drawn. {error}") from None
-        click.echo(f"No chart was drawn. {error}", err=True)
+        may_fork = click.get_current_context().obj == OWN_PROCESS
+        status = answer_and_show(command, words, style, chart, may_fork)
+    sys.exit(status)

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from bot.commands.text import fold
@@ -19,10 +19,7 @@ _ORDERS = {
 
 def read_date(value: str, orders: Sequence[str] = tuple(_ORDERS)) -> dt.date:
     """`orders` is what `orders_that_fit` found for the value's whole column."""
-    readings = set(_readings(value, orders).values())
-    with suppress(ValueError):
-        kind = dt.date if len(value) <= len("2026-12-01") else dt.datetime
-        readings = {kind.fromisoformat(fold(value).upper())}
+    readings = {iso} if (iso := _iso(value)) else set(_readings(value, orders).values())
     if len(readings) != 1:
         raise Refusal("write a real date as year-month-day, so that it has one reading.")
     if not 1971 <= (date := readings.pop()).year <= 2999:
@@ -30,10 +27,19 @@ def read_date(value: str, orders: Sequence[str] = tuple(_ORDERS)) -> dt.date:
     return date
 
 
-def orders_that_fit(column: Sequence[str]) -> list[str]:
+def _iso(value: str) -> dt.date | None:
+    kind = dt.date if len(value) <= len("2026-12-01") else dt.datetime
+    try:
+        return kind.fromisoformat(fold(value).upper())
+    except ValueError:
+        return None
+
+
+def orders_that_fit(column: Iterable[str]) -> list[str]:
     """One 13/01/2026 in a column settles how its 02/01/2026 is read."""
     rivals = ("day first", "month first")
-    valid = [found for value in column if (found := _readings(value, rivals))]
+    unsettled = {value for value in column if not _iso(value)}
+    valid = [found for value in unsettled if (found := _readings(value, rivals))]
     return [
         order for order in _ORDERS if order not in rivals or all(order in each for each in valid)
     ]

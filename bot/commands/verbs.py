@@ -52,13 +52,25 @@ class Verb:
     """Suites could have this name before it was a verb. Before a recording it is still theirs."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Request(Generic[R]):
     """Something that can be asked. `R` is the type of its result."""
 
     verb: ClassVar[Verb | None] = None
     """None for a recording command, which has no verb."""
     display: Display = field(default=Display(), kw_only=True, compare=False, repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Request) and self._asked() == other._asked()
+
+    def __hash__(self) -> int:
+        return hash(self._asked())
+
+    def __repr__(self) -> str:
+        return repr(self._asked())
+
+    def _asked(self) -> tuple[object, ...]:
+        return type(self).__name__, *(getattr(self, f.name) for f in fields(self) if f.compare)
 
     @classmethod
     def answered_by(
@@ -107,7 +119,8 @@ def verb(example: str, *words: str, **traits: bool) -> Callable[[type[Declared]]
     def declare(request: type[Declared]) -> type[Declared]:
         name, summary = example.split()[0], " ".join((request.__doc__ or "").split())
         request.verb = Verb(name, request, words, example, summary, **traits)
-        return dataclass(frozen=True)(request)
+        # Request has these. To generate them for each verb would make `help` a tenth slower.
+        return dataclass(frozen=True, eq=False, repr=False)(request)
 
     return declare
 

@@ -4,8 +4,9 @@ import hashlib
 
 import polars as pl
 
+from bot.errors import TooLarge
 from bot.files.source import Source
-from bot.identifiers import CONTROL, DAMAGED, unusable
+from bot.identifiers import CONTROL, DAMAGED, LONGEST_ID, unusable
 from bot.phrases import quoted
 
 _EXACT_BELOW = 10**15
@@ -75,6 +76,11 @@ def _passage_id(text: str) -> str:
 
 
 def check_ids(source: Source, block: pl.DataFrame, ids: pl.Series) -> None:
+    if bad := first(block, ids.str.len_chars() > LONGEST_ID):
+        raise TooLarge(
+            f"{source.where(bad[1])}The ID {quoted(ids[bad[0]])} is over the limit of "
+            f"{LONGEST_ID:,} characters."
+        )
     if bad := first(block, ids.str.contains(f"{DAMAGED}|{CONTROL}")):
         raise unusable(ids[bad[0]], source.where(bad[1]))
 
@@ -83,6 +89,10 @@ def as_numbers(
     source: Source, block: pl.DataFrame, column: pl.Series, what: str, decimal_comma: bool = False
 ) -> pl.Series:
     """`decimal_comma` settles 1,234, which may be a little over one or over a thousand."""
+    if column.dtype == pl.String:
+        numbers = column.cast(pl.Float64, strict=False)
+        if numbers.is_finite().all(ignore_nulls=False):  # as nearly always
+            return numbers
     if blank := first(block, is_blank(column)):
         raise source.refusal(f"The {what} is missing.", blank[1])
     if column.dtype.is_nested() or column.dtype.is_temporal():

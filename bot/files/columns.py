@@ -91,6 +91,7 @@ BY_NAME, BY_WORD = 70, 40
 """The least fit of a name that is listed whole, and of one that only holds a listed word."""
 
 
+@lru_cache(maxsize=4_096)
 def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 

@@ -1,6 +1,6 @@
 """A CSV of old evaluations, as the text of its cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.commands import labels
 from bot.files import delimited
@@ -13,7 +13,7 @@ def _names(header: Sequence[str]) -> list[str]:
     return [_NAMES.get(labels.key(name), name.strip().lower()) for name in header]
 
 
-def read_dated_counts(source: Source) -> list[tuple[int, dict[str, str]]]:
+def read_dated_counts(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that is not empty, with its line."""
     with unpacked(source) as source:
         source.check_is_text(head := source.head())
@@ -26,8 +26,8 @@ def read_dated_counts(source: Source) -> list[tuple[int, dict[str, str]]]:
         if twice := [name for name in names if name and names.count(name) > 1]:
             raise source.refusal(f"Two columns are called {twice[0]}. Keep one.")
         rows = (row for block in table.blocks(None) for row in block.iter_rows())
-        return [
+        yield from (
             (line, dict(zip(names, cells, strict=True)))
             for line, *cells in rows
             if "".join(cells).strip()
-        ]
+        )

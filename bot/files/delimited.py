@@ -13,11 +13,12 @@ import polars as pl
 from bot.files.columns import MOST_TITLE_ROWS, is_header
 from bot.files.content import SAMPLE_ROWS, Table, unnamed
 from bot.files.header import first_row
-from bot.files.source import Source
+from bot.files.source import LONGEST_LINE, Source
 
 _DELIMITERS = "\t;,| "
 _BLOCK_BYTES = 4 * 2**20
-csv.field_size_limit(2**27)
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
+csv.field_size_limit(LONGEST_LINE)
 
 
 def read(
@@ -67,9 +68,11 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def table(source: Source, header: list[str], delimiter: str, skipped: int) -> Table:
     def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
         wanted, done = [str(place) for place in places or range(len(header))], skipped
-        for block in _plain_blocks(source, header, delimiter, skipped) if places else ():
+        for block, is_last in _plain_blocks(source, header, delimiter, skipped) if places else ():
             done += block.height
             yield block.select("line", *wanted)
+            if is_last:
+                return
         rows = _rows(source, header, delimiter, done)
         while batch := list(islice(rows, SAMPLE_ROWS)):
             lines, cells = zip(*batch, strict=True)
@@ -81,14 +84,14 @@ def table(source: Source, header: list[str], delimiter: str, skipped: int) -> Ta
 
 def _plain_blocks(
     source: Source, header: list[str], delimiter: str, skipped: int
-) -> Iterator[pl.DataFrame]:
+) -> Iterator[tuple[pl.DataFrame, bool]]:
     """Many times faster than `_rows`, which takes over at a quote or at anything else unusual."""
     schema, line = dict.fromkeys(map(str, range(len(header))), pl.String), skipped + 1
     with source.open() as file:
         top = b"".join(islice(file, skipped))
-        while text := file.read(_BLOCK_BYTES) + file.readline():
+        while text := file.read(_BLOCK_BYTES) + source.rest_of_line(file):
             has_old_line_ends = any(
-                each.count(b"\r") != each.count(b"\r\n") for each in (top, text)
+                b"\r" in each and _LONE_RETURN.search(each) for each in (top, text)
             )
             if (
                 delimiter == " "
@@ -105,7 +108,8 @@ def _plain_blocks(
                 return
             if block.height != text.count(b"\n") + (not text.endswith(b"\n")):
                 return
-            yield block.with_row_index("line", line).with_columns(pl.col("line").cast(pl.Int64))
+            numbered = block.with_row_index("line", line).cast({"line": pl.Int64})
+            yield numbered, file.tell() == source.size
             line += block.height
             source.progress(source.name, file.tell() / source.size)
 
@@ -141,4 +145,8 @@ def _rows(
                         source.name, os.lseek(file.fileno(), 0, os.SEEK_CUR) / source.size
                     )
         except csv.Error:
-            raise source.refusal("A quote is out of place, or is never closed.", line) from None
+            raise source.refusal(
+                f"A quote is out of place or never closed, or a cell is over {LONGEST_LINE:,} "
+                "characters.",
+                line,
+            ) from None

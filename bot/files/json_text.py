@@ -163,7 +163,7 @@ def _of_one_object(whole: Object, wanted: FileKind) -> Columns:
 
 def _is_numbers_by_query(whole: Object) -> bool:
     """{query: {document: number}}, whatever the documents are called."""
-    return all(
+    return any(each for _, each in whole) and all(
         each == [] or (isinstance(each, Object) and all(type(v) in (int, float) for _, v in each))
         for _, each in whole
     )

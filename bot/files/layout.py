@@ -105,7 +105,7 @@ class Layout:
     def rows(self, *places: int, also: Collection[int] = ()) -> Iterator[pl.DataFrame]:
         """Without the rows that are empty in all of `places`."""
         for block in self.blocks({*places, *also}):
-            if not self.table.is_clean:
+            if not self.table.is_clean and is_blank(block[str(places[0])]).any():
                 blanks = pl.DataFrame([is_blank(block[str(place)]) for place in {*places}])
                 block = block.filter(~blanks.select(pl.all_horizontal("*")).to_series())
             if block.height:

@@ -56,6 +56,10 @@ def flattened(values: list[Any], name: str = "", depth: int = 0) -> Columns:
     if entries and all(map(_is_pair, entries)):
         pairs = {name: [e[0] for e in entries], _dotted(name, VALUE): [e[1] for e in entries]}
         return _regrouped(pairs, lists)
+    for _ in range(DEEPEST - depth):
+        entries = [inner for entry in entries if isinstance(entry, list | tuple) for inner in entry]
+    if entries:
+        raise TooLarge(f"The JSON is nested more than {DEEPEST} deep.")
     return {name: values}
 
 

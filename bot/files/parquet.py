@@ -67,8 +67,8 @@ def _check_size(source: Source, scan: pl.LazyFrame) -> None:
     for name, kind in schema.items():
         cells = pl.col(name).explode() if kind == pl.List else pl.col(name)
         if kind in (pl.Categorical, pl.Enum):
-            cells = cells.cast(pl.String)
-        if kind in (pl.String, pl.List(pl.String), pl.Categorical, pl.Enum):
+            lengths = cells.cat.len_bytes().cast(pl.Int64).sum()
+        elif kind in (pl.String, pl.List(pl.String)):
             lengths = cells.str.len_bytes().cast(pl.Int64).sum()
         else:
             lengths = cells.len().cast(pl.Int64) * (_BYTES_A_CELL if kind == pl.List else 0)

@@ -1,6 +1,7 @@
 """Putting each query's documents in trec_eval's order: by score, then by ID, both descending."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import numpy.typing as npt
@@ -10,6 +11,8 @@ from bot.files.content import Blocks
 from bot.metrics.run import Run
 
 _SLICE_ROWS = 200_000
+_Part = tuple[list[str], list[int], pl.DataFrame]
+"""Some queries, how many rows each has, and those rows."""
 
 
 class _CameBack(Exception):
@@ -19,7 +22,7 @@ class _CameBack(Exception):
 def rank(blocks: Blocks) -> Run:
     """Holds one block at a time if each query's lines are together, as they nearly always are."""
     try:
-        return _rank(_whole_queries(blocks()))
+        return _rank(_one_ahead(_whole_queries(blocks())))
     except _CameBack:
         compact = (
             block.select(pl.col("query").cast(pl.Categorical), "document", "number")
@@ -32,10 +35,19 @@ def rank(blocks: Blocks) -> Run:
         )
 
 
+def _one_ahead(parts: Iterator[_Part]) -> Iterator[_Part]:
+    """Reads the next part while this one is ranked. Both leave Python's lock free."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, parts, None)
+        while part := coming.result():
+            coming = reader.submit(next, parts, None)
+            yield part
+
+
 def _whole_queries(
     blocks: Iterable[pl.DataFrame],
-) -> Iterator[tuple[list[str], list[int], pl.DataFrame]]:
-    """Recuts blocks so that no query spans two. Gives its queries, their sizes and its rows."""
+) -> Iterator[_Part]:
+    """Recuts blocks so that no query spans two."""
     seen: set[str] = set()
     held: pl.DataFrame | None = None
     for block in blocks:
@@ -55,7 +67,7 @@ def _whole_queries(
         yield [held["query"][0]], [held.height], held
 
 
-def _rank(parts: Iterable[tuple[list[str], list[int], pl.DataFrame]]) -> Run:
+def _rank(parts: Iterable[_Part]) -> Run:
     results: dict[str, str] = {}
     ties: dict[str, bytes] = {}
     repeats = rises = falls = 0

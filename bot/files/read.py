@@ -1,5 +1,7 @@
 """Reading a run, judgments or predictions from a file of any format, known by its content."""
 
+import codecs
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -7,6 +9,7 @@ from itertools import chain
 
 from bot.commands.inputs import FileKind
 from bot.commands.matrix import Matrix, check_is_no_report, find_matrix
+from bot.errors import TooLarge
 from bot.files import delimited, json_text, parquet, trec, xlsx
 from bot.files.cells import as_words
 from bot.files.columns import is_field, is_header
@@ -32,6 +35,14 @@ def _names_an_id(cells: Sequence[str]) -> bool:
     return sum(map(is_field, cells)) > max(1, len(cells) / 4)
 
 
+def _check_has_lines(source: Source, head: bytes) -> None:
+    if len(head) < source.size - len(codecs.BOM_UTF8) and not re.search(rb"[\r\n]", head):
+        raise TooLarge(
+            f"{source.where()}Its first line is over the limit of {len(head):,} bytes. Did it "
+            "lose its line breaks?"
+        )
+
+
 def table_in(source: Source, wanted: FileKind) -> Table:
     """Each format is shown the start of the file, and reads it if it is theirs."""
     formats: tuple[Callable[[Source, bytes], Table | None], ...] = (
@@ -39,6 +50,7 @@ def table_in(source: Source, wanted: FileKind) -> Table:
         xlsx.read,
         Source.check_is_text,
         partial(json_text.read, wanted=wanted),
+        _check_has_lines,
         partial(delimited.read, known=is_header if wanted not in _TEXT_KINDS else _names_an_id),
         *((trec.read,) if wanted in (FileKind.RUN, FileKind.JUDGMENTS) else ()),
     )

@@ -1,7 +1,9 @@
 """The way in to this package. It loads polars only when there is a file to read."""
 
-from collections.abc import Callable, Mapping
+import shutil
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from bot.commands.inputs import File, FileKind
 from bot.files.hints import Hints, Reading
@@ -10,6 +12,7 @@ from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
 from bot.metrics.text import Texts
+from bot.scratch import when_full
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,14 @@ class Reader:
 
         return kinds_of(self._source(file), hints)
 
-    def dated_counts(self, file: File) -> list[tuple[int, dict[str, str]]]:
+    def copy(self, file: File, target: Path) -> None:
+        """Unpacked, so that what came through a pipe can be read twice."""
+        from bot.files.source import unpacked
+
+        with unpacked(self._source(file)) as source, when_full():
+            shutil.copyfile(source.path, target)
+
+    def dated_counts(self, file: File) -> Iterator[tuple[int, dict[str, str]]]:
         from bot.files.dated_counts import read_dated_counts
 
         return read_dated_counts(self._source(file))

@@ -16,6 +16,8 @@ from bot.scratch import scratch_folder, when_full
 
 _CHUNK = 2**20
 _HEAD_BYTES = 2**17
+LONGEST_LINE = 2**22
+"""Of a TREC or a delimited file. JSON may be one line of any length."""
 _GZIP = b"\x1f\x8b"
 
 
@@ -47,6 +49,21 @@ class Source:
     def check_is_text(self, head: bytes) -> None:
         if b"\0" in head:
             raise self.not_utf8()
+
+    def rest_of_line(self, file: BinaryIO) -> bytes:
+        """A file whose lines end with a lone carriage return has no end of line to find."""
+        rest = file.readline(LONGEST_LINE)
+        if len(rest) < LONGEST_LINE:
+            return rest
+        if b"\r" not in rest:
+            raise self.line_too_long()
+        return rest + file.readline()
+
+    def line_too_long(self) -> Refusal:
+        return TooLarge(
+            f"{self.where()}A line is over the limit of {LONGEST_LINE:,} bytes. Did it lose its "
+            "line breaks?"
+        )
 
     def open_text(self) -> IO[str]:
         return io.TextIOWrapper(self.open(), "utf-8", newline="")

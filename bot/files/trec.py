@@ -13,6 +13,7 @@ from bot.files.cells import as_numbers, check_ids, first
 from bot.files.content import VALUE, Table, unnamed
 from bot.files.header import is_numeric
 from bot.files.source import Source
+from bot.identifiers import LONGEST_ID
 from bot.phrases import counted
 
 _BLOCK_BYTES = 4 * 2**20
@@ -99,13 +100,18 @@ def _resaved(source: Source, line: int, text: str) -> Table | None:
 def _blocks(source: Source, layout: _Format, width: int) -> Iterator[pl.DataFrame]:
     line, size, header = 1, source.size, layout.header(width)
     with source.open() as file:
-        while text := file.read(_BLOCK_BYTES if line > 1 else _BLOCK_BYTES // 16) + file.readline():
+        while text := file.read(
+            _BLOCK_BYTES if line > 1 else _BLOCK_BYTES // 16
+        ) + source.rest_of_line(file):
             block = _tidy(text, layout, width, line)
             if block is None:
                 block, lines = _untidy(source, text.decode(), layout, width, line)
             else:
                 lines = block.height
-            if any(suspect in text for suspect in (b"+", b"\x1b", b"\0")):
+            has_long_ids = any(
+                (block[name].str.len_bytes() > LONGEST_ID).any() for name in ("query", "document")
+            )
+            if has_long_ids or any(suspect in text for suspect in (b"+", b"\x1b", b"\0")):
                 check_ids(source, block, block["query"])
                 check_ids(source, block, block["document"])
             line += lines

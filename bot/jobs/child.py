@@ -23,7 +23,8 @@ from bot.store.receipts import Receipt
 R = TypeVar("R")
 _PRELOADED = [
     "bot.jobs.child",
-    "bot.api.calls",
+    "bot.api.commands",
+    "bot.slack.deliveries",
     "scipy.special",
     "sqlalchemy.dialects.sqlite",
     "sqlalchemy.dialects.postgresql.psycopg",

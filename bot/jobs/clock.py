@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from bot.actions.service import Service
 from bot.alerts.digest import last_due, queue_digests
 from bot.errors import handle_error
+from bot.scratch import sweep
 from bot.store.queue import backlog, forget_finished
 from bot.telemetry import JOB_BACKLOG
 
@@ -32,6 +33,7 @@ def _tick_until(service: Service, stopping: threading.Event) -> None:
     while not stopping.is_set():
         now = service.settings.now()
         try:
+            sweep()
             JOB_BACKLOG.set(backlog(service.database))
             if (due := last_due(service.settings, now)) and due != queued:
                 queue_digests(service.database, due)

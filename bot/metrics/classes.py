@@ -58,14 +58,18 @@ class Sweep:
     found: "NDArray[np.int64]"
 
     @classmethod
-    def of(cls, scores: Sequence[float], is_positive: Sequence[bool]) -> "Sweep | None":
+    def of(
+        cls, scores: Sequence[float], is_positive: "Sequence[bool] | NDArray[np.bool_]"
+    ) -> "Sweep | None":
         """None if no item is positive."""
         import numpy as np
 
         values, positives = np.asarray(scores, float), np.asarray(is_positive, bool)
         if not positives.any():
             return None
-        distinct, first = np.unique(np.sort(values), return_index=True)
+        ordered = np.sort(values)
+        first = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+        distinct = ordered[first]
         of_positives = np.sort(values[positives])
         found = len(of_positives) - np.searchsorted(of_positives, distinct)
         return cls(distinct[::-1], (len(values) - first)[::-1], found[::-1])

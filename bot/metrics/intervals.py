@@ -56,14 +56,28 @@ def deviation(values: Sequence[float]) -> float:
     return sqrt(fsum((value - mean) ** 2 for value in values) / (len(values) - 1))
 
 
+def t_quantile(freedom: int) -> float:
+    """Student's t at 97.5%. Loading SciPy takes as long as scoring thousands of queries, and with
+    so many, Fisher's series (Abramowitz and Stegun, 26.7.5) is right to 12 digits."""
+    if freedom < 2_000:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(freedom, 0.975))
+    terms = (
+        Z,
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+    )
+    return sum(term / freedom**power for power, term in enumerate(terms))
+
+
 def t_interval(values: Sequence[float], lowest: float = 0.0) -> Interval | None:
     """The interval of a mean over queries, clipped to what the measure can be."""
     if len(values := known(values)) < FEWEST_QUERIES:
         return None
-    from scipy.special import stdtrit
-
     mean, n = fmean(values), len(values)
-    margin = float(stdtrit(n - 1, 0.975)) * deviation(values) / sqrt(n)
+    margin = t_quantile(n - 1) * deviation(values) / sqrt(n)
     if min(values) < lowest or max(values) > 1:  # A team's own score may be on any scale.
         return mean - margin, mean + margin
     return max(lowest, mean - margin), min(1.0, mean + margin)

@@ -4,6 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bot.metrics.class_column import ClassColumn
 
 PLAIN_PAIRS = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",)}
 """A positive class that needs no naming, with the names that its negative may have."""
@@ -22,15 +26,26 @@ class Predictions:
     texts: Sequence[str] | None = None
     times: Sequence[int] | None = None
     """How many items each entry stands for, as in a confusion matrix."""
+    ids_are_distinct: bool = False
+    """True if the reader has checked, which is far cheaper than doing so here."""
+
+    def columns(self) -> "tuple[ClassColumn, ClassColumn]":
+        """The actual and the predicted classes."""
+        from bot.metrics.class_column import ClassColumn
+
+        return ClassColumn.of(self.actual), ClassColumn.of(self.predicted)
+
+    def class_names(self) -> list[str]:
+        return sorted({name for column in self.columns() for name in column.names})
 
     def confusions(self) -> Counter[tuple[str, str]]:
-        pairs = zip(self.actual, self.predicted, strict=True)
-        if self.times is None:
-            return Counter(pairs)
-        found: Counter[tuple[str, str]] = Counter()
-        for pair, times in zip(pairs, self.times, strict=True):
-            found[pair] += times
-        return +found
+        actual, predicted = self.columns()
+        return Counter(actual.pairs_with(predicted, self.times))
+
+    def as_json(self) -> dict[str, list[Any] | None]:
+        """The constructor takes it back."""
+        columns = {name: cells for name, cells in vars(self).items() if name != "ids_are_distinct"}
+        return {name: None if cells is None else list(cells) for name, cells in columns.items()}
 
 
 def class_named(label: str) -> str:

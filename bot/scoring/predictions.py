@@ -60,14 +60,12 @@ def series_class(scores: Scores) -> str | None:
 
 def spelt_alike(given: Predictions) -> Predictions:
     """With one name for each class. `score > 0.5` gives True and False, for labels of 1 and 0."""
-    names = {label: class_named(label) for label in {*given.actual, *given.predicted}}
+    actual, predicted = given.columns()
+    names = {label: class_named(label) for label in (*actual.names, *predicted.names)}
     digits, found = {"true": "1", "false": "0", "1": "1", "0": "0"}, set(names.values())
     if found <= digits.keys() and found & {"0", "1"}:
         names = {label: digits[name] for label, name in names.items()}
-    if all(label == name for label, name in names.items()):
-        return given
-    actual, predicted = ([names[each] for each in side] for side in (given.actual, given.predicted))
-    return replace(given, actual=actual, predicted=predicted)
+    return replace(given, actual=actual.renamed(names), predicted=predicted.renamed(names))
 
 
 def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, Counts]) -> None:
@@ -113,8 +111,16 @@ def _binary(given: Predictions, positive: str, counts: Counts, conventions: Conv
     )
 
 
+def has_a_threshold(given: Predictions, positive: str) -> bool:
+    """Whether some cut in the scores gives the predicted classes."""
+    import numpy as np
+
+    scores, flagged = np.asarray(given.scores), given.columns()[1].is_of(positive)
+    return bool(scores[~flagged].max(initial=-math.inf) <= scores[flagged].min(initial=math.inf))
+
+
 def swept(given: Predictions, positive: str) -> Sweep | None:
-    return Sweep.of(given.scores or (), [label == positive for label in given.actual])
+    return Sweep.of(given.scores or (), given.columns()[0].is_of(positive))
 
 
 def _several(
@@ -148,7 +154,7 @@ def _several(
 
 
 def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts]) -> Iterator[str]:
-    if given.ids is not None and len(set(given.ids)) < len(given.ids):
+    if given.ids and not given.ids_are_distinct and len(set(given.ids)) < len(given.ids):
         repeated = [name for name, times in Counter(given.ids).items() if times > 1]
         yield f"These item IDs repeat, so compare can pair items only by row: {listed(repeated)}."
     yield from _name_warnings(classes)
@@ -205,9 +211,7 @@ def _name_warnings(classes: Mapping[str, Counts]) -> Iterator[str]:
 
 
 def _score_warnings(given: Predictions, positive: str) -> Iterator[str]:
-    pairs = list(zip(given.scores or (), given.predicted, strict=False))
-    lowest = min((score for score, label in pairs if label == positive), default=math.inf)
-    if any(score > lowest for score, label in pairs if label != positive):
+    if given.scores and not has_a_threshold(given, positive):
         yield (
             "No threshold on the scores gives these predictions. AP and the curve take a score as "
             f"the confidence in {quoted(positive)}, not in whichever class was predicted."

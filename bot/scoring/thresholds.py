@@ -1,5 +1,6 @@
 """What a classifier's scores mean: which class they speak for, and where they are cut."""
 
+from array import array
 from dataclasses import replace
 
 from bot.commands.requests import Record
@@ -7,7 +8,7 @@ from bot.commands.write import choice
 from bot.errors import Question, Refusal
 from bot.metrics.predictions import PLAIN_PAIRS, Predictions, class_named, plain_positive
 from bot.phrases import listed, quoted
-from bot.scoring.predictions import spelt_alike
+from bot.scoring.predictions import has_a_threshold, spelt_alike
 
 USUAL_THRESHOLD = 0.5
 
@@ -18,22 +19,25 @@ def with_classes(given: Predictions, request: Record) -> tuple[Predictions, list
         if request.threshold is not None:
             raise Refusal("threshold= needs a score for each item, and one positive class.")
         return given, []
-    scores = given.scores
-    given = spelt_alike(given)
-    classes = sorted({*given.actual, *given.predicted})
+    import numpy as np
+
+    from bot.metrics.class_column import ClassColumn
+
+    given, scores = spelt_alike(given), np.asarray(given.scores, float)
+    classes, lowest, highest = given.class_names(), scores.min(), scores.max()
     positive = class_named(request.positive) if request.positive else plain_positive(classes)
     remarks = []
-    if positive and len(classes) == 2 and _speak_for_the_prediction(given, positive):
-        scores = [
-            s if guess == positive else 1 - s
-            for s, guess in zip(scores, given.predicted, strict=True)
-        ]
+    may_be_confidences = len(classes) == 2 and given.predicted and 0.5 <= lowest <= highest <= 1
+    if positive and may_be_confidences and not has_a_threshold(given, positive):
+        scores = np.where(given.columns()[1].is_of(positive), scores, 1 - scores)
+        given = replace(given, scores=array("d", scores.tobytes()))
+        lowest, highest = scores.min(), scores.max()
         remarks.append(
             "Each score is the confidence in the class that was predicted, so it was turned into "
             f"that in {quoted(positive)}."
         )
     if given.predicted and request.threshold is None:
-        return replace(given, scores=scores), remarks
+        return given, remarks
     if positive is None:
         raise Question(
             "Which class do the scores speak for? Name it with positive=.",
@@ -41,33 +45,20 @@ def with_classes(given: Predictions, request: Record) -> tuple[Predictions, list
         )
     if positive not in classes and positive != plain_positive(classes):
         raise Refusal(f"No item has the class {quoted(positive)}. There are {listed(classes)}.")
-    if request.threshold is None and not 0 <= min(scores) <= max(scores) <= 1:
-        cuts = [0.0] if min(scores) < 0 else [50.0] if max(scores) <= 100 else []
+    if request.threshold is None and not 0 <= lowest <= highest <= 1:
+        cuts = [0.0] if lowest < 0 else [50.0] if highest <= 100 else []
         raise Question(
-            f"The scores run from {min(scores):g} to {max(scores):g}, so they are no "
+            f"The scores run from {lowest:g} to {highest:g}, so they are no "
             "probabilities. From which is an item positive? Say it with threshold=.",
             [choice(f"From {cut:g} up", request, threshold=cut) for cut in cuts],
         )
     threshold = USUAL_THRESHOLD if request.threshold is None else request.threshold
-    others = [name for name in classes if name != positive] or list(PLAIN_PAIRS.get(positive, ()))[
-        :1
-    ]
+    others = [name for name in classes if name != positive]
+    others = others or list(PLAIN_PAIRS.get(positive, ())[:1])
     negative = others[0] if len(others) == 1 else f"not {positive}"
     remarks.append(
         f"A score of {threshold:g} or more counts as {quoted(positive)}; threshold= changes that."
     )
     return replace(
-        given, scores=scores, predicted=[positive if s >= threshold else negative for s in scores]
+        given, predicted=ClassColumn.chosen([negative, positive], scores >= threshold)
     ), remarks
-
-
-def _speak_for_the_prediction(given: Predictions, positive: str) -> bool:
-    """Then none is under a half, and no threshold on them gives the predictions."""
-    scores = given.scores or ()
-    if not given.predicted or not 0.5 <= min(scores) <= max(scores) <= 1:
-        return False
-    flagged, passed = (
-        [s for s, guess in zip(scores, given.predicted, strict=True) if (guess == positive) is side]
-        for side in (True, False)
-    )
-    return max(passed, default=0) > min(flagged, default=1)

@@ -1,8 +1,10 @@
 """The Bolt app, and everything behind it."""
 
+import json
 import logging
 import os
 import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from slack_bolt import App, BoltRequest, BoltResponse
@@ -10,7 +12,7 @@ from slack_bolt.authorization import AuthorizeResult
 
 from bot.actions.service import Service
 from bot.errors import handle_error
-from bot.slack.blocks import Block
+from bot.slack.blocks import Block, plain
 from bot.slack.client import check_token_kinds, web_client
 from bot.slack.conversation import Conversation
 from bot.slack.directory import Directory
@@ -29,6 +31,17 @@ DISPATCH_THREADS = 16
 """These mostly wait on the runner, each until its own command's deadline."""
 
 
+BEHIND = 24
+"""With more payloads than this in hand, a new one is acknowledged before it is even read."""
+_BUSY = "I am busy just now. The answer will follow."
+LATE_ACK = {
+    "response_type": "ephemeral",
+    "text": _BUSY,
+    "blocks": [{"type": "section", "text": plain(_BUSY)}],
+}
+_LATE_PATIENCE = 10
+
+
 class SlackApp:
     def __init__(self, service: Service) -> None:
         settings = service.settings
@@ -38,6 +51,7 @@ class SlackApp:
         directory = Directory(self.client, self.installation)
         self.sender = Sender(self.client, settings)
         self._replies = Replies(service, self.sender)
+        self._late = ThreadPoolExecutor(4, thread_name_prefix="late")
         self.runner = CommandRunner(service, directory, self._replies)
         conversation = Conversation(
             service, self.runner, self._replies, self.client, self.installation
@@ -66,6 +80,28 @@ class SlackApp:
         response = self._bolt.dispatch(BoltRequest(context={ARRIVED: arrived}, **request))
         ACK_SECONDS.observe(time.monotonic() - arrived)
         return response
+
+    def dispatch_late(self, payload: dict[str, Any]) -> Future[None]:
+        """For a payload that has had its ack. A command's answer goes by its `response_url`."""
+
+        def work() -> None:
+            try:
+                arrived = time.monotonic() + _LATE_PATIENCE
+                response = self._bolt.dispatch(
+                    BoltRequest(context={ARRIVED: arrived}, mode="socket_mode", body=payload)
+                )
+                if response.body and "command" in payload:
+                    self._replies.send(
+                        Reply(command_origin(payload), Message(json.loads(response.body), None))
+                    )
+            except Exception as error:
+                handle_error(error)
+
+        return self._late.submit(work)
+
+    def finish(self) -> None:
+        self._late.shutdown()
+        self.runner.finish()
 
     def rescue(self, payload: dict[str, Any], ack: Block | None) -> None:
         """Sends a command's answer another way, when the connection for its ack has gone."""

@@ -1,20 +1,23 @@
 """The jobs that post to Slack: replies that come late, alerts and digests."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from slack_sdk.errors import SlackApiError
 
 from bot.actions.service import Service
 from bot.alerts.digest import digest_for
-from bot.alerts.posts import channel_asker, prepare, remember_thread
+from bot.alerts.posts import Post, channel_asker, prepare, remember_thread
 from bot.alerts.watches import abandon
 from bot.cards.alerts import announcement_card
 from bot.cards.card import Card
 from bot.cards.digest import digest_card
-from bot.errors import EvalbotError, Refusal
+from bot.errors import EvalbotError, Refusal, TooLarge
+from bot.jobs.child import in_child
 from bot.jobs.worker import Handler, Later
 from bot.phrases import listed
 from bot.results.alerts import News
@@ -69,6 +72,10 @@ def _retrying() -> Iterator[None]:
         raise Later(f"Slack said {code}.", retry_after(headers)) from None
 
 
+def _prepared(payload: dict[str, Any], service: Service) -> Post | None:
+    return prepare(service.context(channel_asker("")), payload)
+
+
 @dataclass(frozen=True)
 class Deliveries:
     service: Service
@@ -90,12 +97,21 @@ class Deliveries:
         return []
 
     def _announce(self, job: Job) -> list[NewJob]:
-        if post := prepare(self.service.context(channel_asker("")), job.payload):
+        work = partial(_prepared, job.payload)
+        explains = job.payload["news"] in (News.ALERT, News.STILL_BAD, News.EVALUATION)
+        if post := self._within_the_cap(work, job) if explains else work(self.service):
             news = post.announcement
             posted = self._post(job, post.channel, announcement_card(news), post.thread)
             if posted and news.news is News.ALERT and news.alert:
                 remember_thread(self.service.database, news.alert, posted)
         return []
+
+    def _within_the_cap(self, work: Callable[[Service], Post | None], job: Job) -> Post | None:
+        """An alert whose cause takes too much memory to find still goes, without it."""
+        try:
+            return in_child(self.service.settings, work)
+        except TooLarge:
+            return prepare(self.service.context(channel_asker("")), job.payload, briefly=True)
 
     def _digest(self, job: Job) -> list[NewJob]:
         channel = job.payload["channel"]

@@ -1,26 +1,57 @@
-"""A thread pool whose queue has an end."""
+"""A thread pool whose queue has an end, and which no one suite can fill with its waiting."""
 
 import threading
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from bot.errors import Unavailable
 
 T = TypeVar("T")
+_Task: TypeAlias = tuple[Callable[[], Any], Future[Any]]
 
 
 class BoundedPool:
-    def __init__(self, name: str, threads: int, most_waiting: int) -> None:
+    def __init__(
+        self, name: str, threads: int, most_waiting: int, for_one_key: int | None = None
+    ) -> None:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
-        self._room = threading.BoundedSemaphore(threads + most_waiting)
+        self._most = threads + most_waiting
+        self._for_one_key = for_one_key or self._most
+        self._held: Counter[str] = Counter()
+        self._waiting: dict[str, deque[_Task]] = defaultdict(deque)
+        self._changed = threading.Condition()
 
-    def submit(self, work: Callable[[], T]) -> Future[T]:
-        if not self._room.acquire(blocking=False):
-            raise Unavailable("Too many commands are waiting. Try again shortly.")
-        future = self._pool.submit(work)
-        future.add_done_callback(lambda _: self._room.release())
+    def submit(self, work: Callable[[], T], key: str = "") -> Future[T]:
+        """Work with the same key takes only so many threads, and the rest of it waits."""
+        future: Future[T] = Future()
+        with self._changed:
+            if self._held.total() >= self._most:
+                raise Unavailable("Too many commands are waiting. Try again shortly.")
+            self._held[key] += 1
+            if self._held[key] > self._for_one_key:
+                self._waiting[key].append((work, future))
+            else:
+                self._pool.submit(self._run, key, work, future)
         return future
 
     def finish(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._held)
         self._pool.shutdown()
+
+    def _run(self, key: str, work: Callable[[], T], future: Future[T]) -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+        finally:
+            with self._changed:
+                self._held -= Counter([key])
+                if self._waiting[key]:
+                    next_work, its_future = self._waiting[key].popleft()
+                    self._pool.submit(self._run, key, next_work, its_future)
+                else:
+                    del self._waiting[key]
+                self._changed.notify_all()

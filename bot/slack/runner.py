@@ -23,6 +23,7 @@ from bot.commands.requests import DEFAULT_SUITE, Command, Help, OpenForm, Record
 from bot.commands.verbs import Display, Request, shown_on
 from bot.commands.write import write
 from bot.errors import EvalbotError, Unavailable, handle_error
+from bot.jobs.child import answer_in_child
 from bot.results.asker import Asker
 from bot.results.evaluation import Saving
 from bot.results.result import exit_status
@@ -48,8 +49,8 @@ _OUR_NONCE = re.compile(r"[0-9a-f]{20}|upload\d+")
 class CommandRunner:
     def __init__(self, service: Service, directory: Directory, replies: Replies) -> None:
         self._service, self._directory, self._replies = service, directory, replies
-        self._quick = BoundedPool("work", threads=4, most_waiting=2_000)
-        self._slow = BoundedPool("analysis", threads=2, most_waiting=100)
+        self._quick = BoundedPool("work", threads=8, most_waiting=2_000, for_one_key=2)
+        self._slow = BoundedPool("analysis", threads=3, most_waiting=100, for_one_key=1)
         self._on_slack = BoundedPool("slack", threads=32, most_waiting=2_000)
 
     def answer(self, text: str, origin: Origin, arrived: float) -> Reply:
@@ -87,7 +88,7 @@ class CommandRunner:
             answer = partial(self._answer, command, origin, typed, asker)
             if request.verb and request.verb.instant:
                 return answer()
-            return self._pool_for(request).submit(answer).result()
+            return self._pool_for(request).submit(answer, _suite_of(request, origin)).result()
         except Exception as error:
             return self._failed(handle_error(error), request, origin, typed)
 
@@ -123,7 +124,7 @@ class CommandRunner:
         pool: BoundedPool | None = None,
     ) -> Reply:
         try:
-            future = (pool or self._quick).submit(work)
+            future = (pool or self._quick).submit(work, _suite_of(request, origin))
         except Unavailable as full:
             numbers = self._numbers(request, origin, Saving.FAILED, str(full))
             return self._replies.interim(origin, numbers or problem_card(full))
@@ -177,9 +178,13 @@ class CommandRunner:
         key, fingerprint = _once(command, origin)
         origin, receipt = replace(origin, receipt=key), Receipt(f"slack:{key}", fingerprint)
         try:
-            result = self._service.answer(
-                request, asker or self._asker(request, origin), receipt, vars(origin)
+            in_a_child = request.is_slow and not (request.verb and request.verb.subscribes)
+            answer = (
+                partial(answer_in_child, self._service.settings)
+                if in_a_child
+                else self._service.answer
             )
+            result = answer(request, asker or self._asker(request, origin), receipt, vars(origin))
             reply = self._replies.of(origin, result, command.details)
         except Exception as error:
             reply = self._replies.problem(origin, handle_error(error), typed)
@@ -200,6 +205,11 @@ class CommandRunner:
             if isinstance(request.subject, Record) and request.subject.suite == origin.channel:
                 return Asker(Role.UNVERIFIED, origin.user, origin.channel)
             raise
+
+
+def _suite_of(request: Request | None, origin: Origin) -> str:
+    """Whose turn a request waits for. An evaluation's ID does not say, so its channel stands in."""
+    return str(getattr(request and request.subject, "suite", None) or origin.channel).casefold()
 
 
 def _once(command: Command, origin: Origin) -> tuple[str, str | None]:

@@ -2,12 +2,15 @@
 
 import asyncio
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
 from slack_sdk.signature import SignatureVerifier
 
-from bot.slack.app import DISPATCH_THREADS, SlackApp
+from bot.slack.app import BEHIND, DISPATCH_THREADS, LATE_ACK, SlackApp
 
 PATH = "/slack/events"
 _MOST_BYTES = 2**20
@@ -17,6 +20,12 @@ def slack_route(app: SlackApp, signing_secret: str) -> APIRouter:
     router = APIRouter(include_in_schema=False)
     verifier = SignatureVerifier(signing_secret)
     pool = ThreadPoolExecutor(DISPATCH_THREADS, thread_name_prefix="dispatch")
+
+    in_hand: set[Future[Any]] = set()
+
+    def hold(work: Future[Any]) -> None:
+        in_hand.add(work)
+        work.add_done_callback(in_hand.discard)
 
     def is_signed(body: bytes, request: Request) -> bool:
         try:
@@ -34,10 +43,14 @@ def slack_route(app: SlackApp, signing_secret: str) -> APIRouter:
         # Checked here, not by Bolt, which parses a body first and logs one that fails the check.
         if not is_signed(body := bytes(received), request):
             return Response(status_code=401)
-        headers = dict(request.headers)
-        answer = await asyncio.get_running_loop().run_in_executor(
-            pool, lambda: app.dispatch(arrived, body=body.decode(), headers=headers)
-        )
+        if len(in_hand) > BEHIND and "command" in (
+            command := dict(parse_qsl(body.decode(), keep_blank_values=True))
+        ):
+            hold(app.dispatch_late(command))
+            return JSONResponse(LATE_ACK)
+        work = pool.submit(app.dispatch, arrived, body=body.decode(), headers=dict(request.headers))
+        hold(work)
+        answer = await asyncio.wrap_future(work)
         return Response(answer.body, answer.status, answer.first_headers_without_set_cookie())
 
     return router

@@ -13,19 +13,20 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from slack_sdk import WebClient
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import ConnectionClosed, ConnectionClosedOK, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from bot.errors import EvalbotError, Unavailable, handle_error
 from bot.network import tls
 from bot.settings import Settings
-from bot.slack.app import DISPATCH_THREADS, SlackApp
+from bot.slack.app import BEHIND, DISPATCH_THREADS, LATE_ACK, SlackApp
 from bot.slack.client import FAILURES, explained
 
 log = logging.getLogger(__name__)
 
 _ACK_SECONDS = 3
 _LONGEST_PAUSE = 30
+_PAUSE, _LONGEST_HOLD = 0.1, 2.5
 
 
 def open_socket(client: WebClient, settings: Settings) -> ClientConnection:
@@ -55,6 +56,19 @@ def open_socket(client: WebClient, settings: Settings) -> ClientConnection:
     return socket
 
 
+def _next(socket: ClientConnection, seconds: float | None) -> dict[str, Any] | None:
+    try:
+        envelope: dict[str, Any] = json.loads(socket.recv(seconds))
+    except TimeoutError:
+        return None
+    return envelope
+
+
+def _late_ack(envelope: dict[str, Any]) -> dict[str, Any]:
+    words = {"payload": LATE_ACK} if "command" in envelope["payload"] else {}
+    return {"envelope_id": envelope["envelope_id"], **words}
+
+
 class SocketMode:
     """Keeps one connection open, and replaces it when it closes, is told to go, or grows old.
 
@@ -65,7 +79,8 @@ class SocketMode:
         self._app, self._settings = app, settings
         self._pool = ThreadPoolExecutor(DISPATCH_THREADS, thread_name_prefix="dispatch")
         self._socket: ClientConnection | None = None
-        self._in_hand: dict[Future[None], ClientConnection] = {}
+        self._in_hand: dict[Future[None], ClientConnection | None] = {}
+        self._listeners: list[threading.Thread] = []
         self._stopping, self._stale = threading.Event(), threading.Event()
         self._keeper = threading.Thread(target=self._keep_open, name="socket", daemon=True)
 
@@ -86,6 +101,8 @@ class SocketMode:
         self._pool.shutdown()
         if socket := self._socket:
             socket.close()
+        for listener in self._listeners:  # Each hands over what it has acknowledged and held back.
+            listener.join(_ACK_SECONDS + 1)
 
     def _keep_open(self) -> None:
         pause, opened = 0.25, time.monotonic()
@@ -106,7 +123,9 @@ class SocketMode:
 
     def _replace(self, socket: ClientConnection) -> None:
         old, self._socket, self._stale = self._socket, socket, threading.Event()
-        threading.Thread(target=self._listen, args=(socket, self._stale), daemon=True).start()
+        listener = threading.Thread(target=self._listen, args=(socket, self._stale), daemon=True)
+        listener.start()
+        self._listeners = [listener, *(each for each in self._listeners if each.is_alive())]
         log.info("Socket Mode is connected")
         if old:
             threading.Thread(target=self._retire, args=(old,), daemon=True).start()
@@ -119,23 +138,50 @@ class SocketMode:
         old.close()
 
     def _listen(self, socket: ClientConnection, stale: threading.Event) -> None:
+        """In a burst it only acknowledges, and holds the work back until there is a pause."""
+        late: list[dict[str, Any]] = []
+        since = 0.0
         try:
-            for frame in socket:
-                arrived, envelope = time.monotonic(), json.loads(frame)
-                if envelope.get("type") == "disconnect":
+            while True:
+                is_due = bool(late) and time.monotonic() - since > _LONGEST_HOLD
+                if is_due or (envelope := _next(socket, _PAUSE if late else None)) is None:
+                    self._release(late)
+                elif envelope.get("type") == "disconnect":
                     stale.set()
+                elif self._is_behind(envelope, late):
+                    since = since if late else time.monotonic()
+                    socket.send(json.dumps(_late_ack(envelope)))
+                    late.append(envelope["payload"])
                 elif "envelope_id" in envelope:
                     with suppress(RuntimeError):  # the pool has shut down: we are stopping
-                        handled = self._pool.submit(self._handle, socket, envelope, arrived)
+                        handled = self._pool.submit(
+                            self._handle, socket, envelope, time.monotonic()
+                        )
                         self._in_hand[handled] = socket
                         handled.add_done_callback(self._in_hand.pop)
+        except ConnectionClosedOK:
+            pass
         except (ConnectionClosed, ValueError) as error:
             log.warning("Socket Mode lost its connection: %s", type(error).__name__)
             socket.close()
         finally:
+            self._release(late)
             if self._socket is socket:
                 self._socket = None
             stale.set()
+
+    def _is_behind(self, envelope: dict[str, Any], late: list[dict[str, Any]]) -> bool:
+        """A form's ack may have to carry its errors, so it is never sent early."""
+        is_form = envelope.get("payload", {}).get("type") == "view_submission"
+        can_wait = "envelope_id" in envelope and not is_form and not self._stopping.is_set()
+        return can_wait and (bool(late) or len(self._in_hand) > BEHIND)
+
+    def _release(self, late: list[dict[str, Any]]) -> None:
+        for payload in late:
+            handled = self._app.dispatch_late(payload)
+            self._in_hand[handled] = None
+            handled.add_done_callback(self._in_hand.pop)
+        late.clear()
 
     def _handle(self, socket: ClientConnection, envelope: dict[str, Any], arrived: float) -> None:
         ack = {"envelope_id": envelope["envelope_id"]}

@@ -1,25 +1,52 @@
 """Transactions, with the database's failures turned into ones that a user can be told."""
 
 import logging
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 
 from sqlalchemy import Connection, exc
 from sqlalchemy.orm import Session
+from sqlalchemy.orm import exc as orm_exc
 
-from bot.errors import InDoubt, Unavailable
+from bot.errors import Conflict, InDoubt, Unavailable
 from models.engine import LOCK_WAIT_SECONDS, WRITING, create_engine
-from models.schema import NewerSchema, migrate, revision_of, revisions
+from models.schema import ForeignSchema, NewerSchema, migrate, revision_of, revisions
 
 log = logging.getLogger(__name__)
+
+
+_READ_ONLY = "The database is read-only, as a standby is after a failover, so nothing can be saved."
+_NO_PRIVILEGE = (
+    "The database's role lacks a privilege. As its owner, run GRANT USAGE, CREATE ON SCHEMA public "
+    "TO that role, and grant it any tables that another role made."
+)
+_VANISHED = "Something that this needed was deleted meanwhile. Try again."
+
+
+class ReadOnly(Unavailable):
+    pass
+
+
+class Vanished(Conflict):
+    """A row went between two statements, to a delete or a purge."""
 
 
 class Database:
     """It connects, and applies any migrations, when it is first used."""
 
-    def __init__(self, url: str) -> None:
-        self.engine = create_engine(url)
+    def __init__(self, url: str, silence: float = 3_600) -> None:
+        self.engine = create_engine(url, silence)
+        self._is_postgres = self.engine.dialect.name == "postgresql"
+        # On Postgres each statement has a snapshot of its own anyway. So reading needs no
+        # transaction, and none is left idle while a run is scored.
+        self._reader = (
+            self.engine.execution_options(isolation_level="AUTOCOMMIT")
+            if self._is_postgres
+            else self.engine
+        )
         self._writer = self.engine.execution_options(**{WRITING: True})
         self._migrated = False
         # SQLite's own wait for its lock is a sleep and a retry, so threads queue here instead.
@@ -36,6 +63,24 @@ class Database:
         with self._opening(), self.engine.connect() as connection:
             return sum(revision > (revision_of(connection) or "") for revision in revisions())
 
+    def check_can_write(self, to_migrate: bool = False) -> None:
+        """Writes nothing."""
+        with self._translating(), self._reader.connect() as connection:
+            if not self._is_postgres:
+                path = Path(self.engine.url.database or "")
+                if path.exists() and not os.access(path, os.W_OK):
+                    raise ReadOnly(_READ_ONLY)
+            elif connection.exec_driver_sql("SHOW transaction_read_only").scalar() == "on":
+                connection.invalidate()  # The address may lead to the new primary by now.
+                raise ReadOnly(_READ_ONLY)
+            elif (
+                to_migrate
+                and not connection.exec_driver_sql(
+                    "SELECT has_schema_privilege(current_schema(), 'CREATE')"
+                ).scalar()
+            ):
+                raise Unavailable(_NO_PRIVILEGE)
+
     @contextmanager
     def _opening(self) -> Iterator[None]:
         try:
@@ -46,13 +91,19 @@ class Database:
                 f"The database is at revision {revision}, which is newer than this evalbot. "
                 "Upgrade evalbot. Nothing was changed."
             ) from None
+        except ForeignSchema:
+            raise Unavailable(
+                "Another application's alembic_version is in this database, and nothing was "
+                "changed. Give evalbot a database of its own, or a schema: add "
+                "?options=-csearch_path=NAME to its URL."
+            ) from None
         except OSError as error:
             raise Unavailable(f"The database's folder can't be made: {error.strerror}.") from None
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         self.migrate()
-        with self._translating(), Session(self.engine) as session:
+        with self._translating(), Session(self._reader) as session:
             yield session
 
     @contextmanager
@@ -75,7 +126,7 @@ class Database:
         """Every statement in it sees the same moment."""
         self.migrate()
         with self._translating(), self.engine.connect() as connection:
-            if connection.dialect.name == "postgresql":
+            if self._is_postgres:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
 
@@ -92,12 +143,24 @@ class Database:
         finally:
             turn.release()
 
-    @staticmethod
     @contextmanager
-    def _translating() -> Iterator[None]:
+    def _translating(self) -> Iterator[None]:
         try:
             yield
+        except (exc.NoResultFound, orm_exc.ObjectDeletedError, orm_exc.StaleDataError) as error:
+            raise Vanished(_VANISHED) from error
         except (exc.DBAPIError, exc.TimeoutError) as error:
+            original = getattr(error, "orig", None)
+            code = getattr(original, "sqlstate", None) or getattr(
+                original, "sqlite_errorname", None
+            )
+            if code in ("25006", "SQLITE_READONLY"):
+                self.engine.dispose()  # The address may lead to the new primary by now.
+                raise ReadOnly(_READ_ONLY) from None
+            if code in ("42501", "3F000"):
+                raise Unavailable(_NO_PRIVILEGE) from None
+            if code in ("23503", "SQLITE_CONSTRAINT_FOREIGNKEY"):
+                raise Vanished(_VANISHED) from error
             outage = exc.OperationalError | exc.InterfaceError | exc.TimeoutError
             if not isinstance(error, outage) and type(error) is not exc.DatabaseError:
                 raise

@@ -77,16 +77,18 @@ def add_assessed(
 
 def reassess(
     session: Session, context: Context, start: EvaluationRow, rescored: Rescored | None = None
-) -> None:
+) -> set[int]:
     """Judges a series again from one place on, until a whole window has come out as it was.
 
-    The suite must be locked.
+    The suite must be locked. Returns the IDs of those that it judged.
     """
+    judged = set()
     earlier = before(start.series_id, start.at, start.id).with_only_columns(*_OBSERVED)
     last: Any = session.execute(earlier.limit(1)).first()
     observed = session.execute(earlier.where(~EvaluationRow.repeated).limit(WINDOW)).all()[::-1]
     window, unchanged = _observations(context, observed, scores_of(session, start)), 0
     for row in _onward(session, start):
+        judged.add(row.id)
         _link(session, last, row, rescored)
         scores, stored = scores_of(session, row), (row.drift, row.slice_drop)
         new = _observation(context, row, scores)
@@ -95,9 +97,10 @@ def reassess(
         if (row.drift, row.slice_drop) != stored:
             unchanged = 0
         elif not row.repeated and (unchanged := unchanged + 1) > WINDOW:
-            return
+            break
         if not row.repeated:
             window = [*window[-WINDOW:], replace(new, status=status)]
+    return judged
 
 
 def _judge(

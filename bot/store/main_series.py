@@ -31,6 +31,8 @@ def choose(
     """The series that was asked for, or else the main one."""
     if (main := main_series(session, suite)) is None:
         raise NotFound("That suite has no evaluations yet.", "tp=8 fp=10 fn=12")
+    if not tag and number in (None, main.id):
+        return main
     every = [main, *largest_first(session, suite)]
     for series in tagged(every, tag) if tag else every:
         if not number or series.id == number:

@@ -50,10 +50,10 @@ def _comparable(
         query=of.query,
         positive=of.positive,
     )
-    series = alike.filter_by(tag="") if untagged else alike
+    is_alike = alike.where(SeriesRow.id == EvaluationRow.series_id).exists()
     return select(EvaluationRow).where(
         EvaluationRow.suite_id == row.suite_id,
-        EvaluationRow.series_id.in_(series),
+        EvaluationRow.series_id.in_(alike.filter_by(tag="")) if untagged else is_alike,
         EvaluationRow.id != row.id,
         LIVE,
     )

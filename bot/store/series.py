@@ -1,7 +1,7 @@
 """Series, and the order of evaluations: by when they were measured, then by ID."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Select, bindparam, delete, func, insert, select, tuple_, update
 from sqlalchemy.orm import Session
@@ -115,18 +115,22 @@ def onward(series_id: int, at: dt.datetime, number: int) -> Select[EvaluationRow
 
 def join(session: Session, series: SeriesRow, rows: Sequence[EvaluationRow]) -> None:
     """Makes evaluations count in their series' size and trends."""
-    _resize(session, series, len(rows))
+    add_scores(session, series, [(row.id, row.at, row.measures) for row in rows])
+
+
+def add_scores(
+    session: Session,
+    series: SeriesRow,
+    evaluations: Sequence[tuple[int, dt.datetime, Mapping[str, float | None]]],
+) -> None:
+    """`join`, for evaluations that are only an ID, a time and measures."""
+    _resize(session, series, len(evaluations))
+    of = series.id
     scores = [
-        {
-            "series_id": series.id,
-            "measure": m,
-            "at": row.at,
-            "evaluation_id": row.id,
-            "value": value,
-        }
-        for row in rows
-        for m, value in row.measures.items()
-        if value is not None or m == ALWAYS_SCORED
+        {"series_id": of, "measure": name, "at": at, "evaluation_id": number, "value": value}
+        for number, at, measures in evaluations
+        for name, value in measures.items()
+        if value is not None or name == ALWAYS_SCORED
     ]
     session.connection().execute(_ADD_SCORES, scores)
 

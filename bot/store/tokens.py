@@ -2,12 +2,13 @@
 
 import datetime as dt
 import hashlib
+from contextlib import suppress
 
 from sqlalchemy import select, update
 
 from bot.results.asker import Asker
 from bot.results.suites import Role
-from bot.store.database import Database
+from bot.store.database import Database, ReadOnly
 from models import SuiteRow, TokenRow
 
 _USE_NOTED_EVERY = dt.timedelta(minutes=1)
@@ -28,7 +29,7 @@ def authenticate(database: Database, secret: str) -> tuple[Asker, str] | None:
             return None
     row, suite = found
     if row.used_at is None or now - row.used_at > _USE_NOTED_EVERY:
-        with database.writing() as session:
+        with suppress(ReadOnly), database.writing() as session:
             session.execute(update(TokenRow).filter_by(id=row.id).values(used_at=now))
     return Asker(Role.TOKEN, f"token {row.id}", suite_id=row.suite_id), suite
 

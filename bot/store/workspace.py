@@ -23,6 +23,7 @@ def check_workspace(served: str | None, team: str) -> None:
 
 
 def claim_workspace(database: Database, team: str) -> None:
-    with database.writing() as session:
-        insert_if_new(session, WorkspaceRow, id=1, team=team)
+    if served_workspace(database) is None:
+        with database.writing() as session:
+            insert_if_new(session, WorkspaceRow, id=1, team=team)
     check_workspace(served_workspace(database), team)

@@ -46,3 +46,11 @@ def test_one_date_that_has_one_reading_settles_its_column(evalbot):
     evalbot("load old.csv")
     days = [each["at"][:10] for each in evalbot("history")["evaluations"]]
     assert days == ["2026-01-14", "2026-01-13", "2026-01-02"]
+
+
+def test_loading_again_under_another_time_zone_adds_nothing(database, evalbot, monkeypatch):
+    Path("old.csv").write_text("date,tp,fp\n2026-01-01,8,2\n2026-01-02,8,2\n2026-01-02T09:10,8,2\n")
+    assert evalbot("load old.csv")["added"] == 3
+    monkeypatch.setenv("EVALBOT_TIMEZONE", "Asia/Jakarta")
+    Path("old.csv").write_text(Path("old.csv").read_text() + "2026-01-03,8,2\n")
+    assert evalbot("load old.csv")["added"] == 1

@@ -7,6 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from bot.cli.main import OPERATORS
+from bot.cli.operator import operator
 from bot.commands.requests import VERBS
 from bot.metrics.measures import examples
 from bot.settings import Settings
@@ -109,3 +111,22 @@ def test_a_typed_command_loads_no_heavy_library(evalbot, tmp_path):
     assert not re.search(
         r"\| +(polars|numpy|scipy|matplotlib|alembic|fastapi|slack_sdk)$", imports, re.M
     )
+
+
+def test_the_way_in_knows_every_command_of_the_operator():
+    assert set(OPERATORS) == set(operator.commands)
+
+
+def test_help_loads_no_library_but_click():
+    code = (
+        "import sys, atexit, evalbot; atexit.register(lambda: print(*sys.modules)); evalbot.main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code, "help"],
+        env=environment(),
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    loaded = set(done.stdout.splitlines()[-1].split())
+    assert loaded & {"click", "pydantic", "sqlalchemy", "numpy", "polars", "psutil"} == {"click"}

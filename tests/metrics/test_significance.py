@@ -7,6 +7,7 @@ from scipy import stats
 
 from bot.metrics import significance
 from bot.metrics.counts import Proportion
+from bot.metrics.intervals import t_quantile
 from bot.metrics.significance import independent, paired, verdict
 
 shares = st.tuples(st.integers(0, 3000), st.integers(1, 3000)).map(
@@ -71,3 +72,8 @@ def test_f1_has_wilsons_interval_of_the_overlap(evalbot):
     low, high = stats.binomtest(8, 30).proportion_ci(method="wilson")
     expected = [2 * low / (1 + low), 2 * high / (1 + high)]
     assert evalbot("tp=8 fp=10 fn=12 save=no")["intervals"]["f1"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("freedom", [4, 1_999, 2_000, 6_979, 10**6])
+def test_the_t_quantile_is_scipys(freedom):
+    assert t_quantile(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-11)

@@ -1,0 +1,119 @@
+"""Adding old evaluations to one series, a batch at a time."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Select, insert, select
+from sqlalchemy.orm import Session
+
+from bot.metrics.drift import DriftStatus
+from bot.results.suites import Series
+from bot.store.access import look_up, make_suite
+from bot.store.context import Context
+from bot.store.drift import reassess
+from bot.store.main_series import reconsider_main
+from bot.store.rows import to_json
+from bot.store.series import add_scores, open_series
+from models import EvaluationRow, SeriesRow, SuiteRow
+
+WRITTEN = "written"
+"""The key, in an evaluation's details, of a date that came with no time zone."""
+MOST_JUDGED = 500
+"""Drift is worked out from this many of the newest that were added. The rest stay `learning`."""
+_SAME = ("tp", "fp", "fn", "tn", "note")
+
+
+@dataclass
+class SeriesLoad:
+    context: Context
+    suite: str
+    series: Series
+    added: int = 0
+    skipped: int = 0
+    _there: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """The IDs of the rows that were there, by the hash of each way to know them."""
+    _matched: set[int] = field(default_factory=set)
+    _seen_to: int = 0
+    _newest: list[tuple[dt.datetime, int]] = field(default_factory=list)
+
+    def add(self, rows: list[dict[str, Any]]) -> None:
+        """Two equal rows in one file are two evaluations, so each that is there matches once."""
+        with self.context.database.writing() as session:
+            series = self._locked(session)
+            self._catch_up(session, series)
+            in_order = sorted(rows, key=lambda row: row["at"].timestamp())
+            if new := [row for row in in_order if not self._is_there(row)]:
+                self._insert(session, series, new)
+        self.added += len(new)
+        self.skipped += len(rows) - len(new)
+
+    def _insert(self, session: Session, series: SeriesRow, rows: list[dict[str, Any]]) -> None:
+        shared = {
+            "suite_id": series.suite_id,
+            "series_id": series.id,
+            "recorded_at": self.context.now,
+            "standing": to_json(DriftStatus()),
+            "accepted": False,
+        }
+        connection = session.connection()
+        connection.execute(insert(EvaluationRow), [row | shared for row in rows])
+        added = self._unseen(series, EvaluationRow.id).order_by(EvaluationRow.id)
+        numbered = list(zip(connection.scalars(added), rows, strict=True))
+        add_scores(
+            session, series, [(number, row["at"], row["measures"]) for number, row in numbered]
+        )
+        self._seen_to = numbered[-1][0]
+        self._newest += [(row["at"], number) for number, row in numbered]
+        self._newest = sorted(self._newest)[-MOST_JUDGED:]
+
+    def _unseen(self, series: SeriesRow, *columns: Any) -> Select[*tuple[Any, ...]]:
+        is_unseen = EvaluationRow.id > self._seen_to
+        return select(*columns).where(EvaluationRow.series_id == series.id, is_unseen)
+
+    def judge(self) -> None:
+        with self.context.database.writing() as session:
+            series, judged = self._locked(session), set[int]()
+            for _, number in self._newest:
+                if number not in judged and (row := session.get(EvaluationRow, number)):
+                    judged |= reassess(session, self.context, row)
+            reconsider_main(session, session.get_one(SuiteRow, series.suite_id))
+
+    def _locked(self, session: Session) -> SeriesRow:
+        asker = self.context.asker
+        suite = look_up(session, asker, self.suite, lock=True) or make_suite(
+            session, asker, self.suite
+        )
+        return open_series(session, suite, self.series)
+
+    def _catch_up(self, session: Session, series: SeriesRow) -> None:
+        """With what was there at first, and with what others have added since the last batch."""
+        columns = (
+            EvaluationRow.id,
+            EvaluationRow.at,
+            EvaluationRow.details[WRITTEN].as_string(),
+            *(getattr(EvaluationRow, name) for name in _SAME),
+        )
+        rows = self._unseen(series, *columns)
+        for number, at, written, *same in session.execute(rows.execution_options(yield_per=5_000)):
+            if written is None and at.timestamp() % 900 == 0:  # perhaps some zone's midnight
+                written = (at + dt.timedelta(hours=13)).date().isoformat()
+            for key in _keys(at, written, same):
+                self._there[key].append(number)
+            self._seen_to = max(self._seen_to, number)
+
+    def _is_there(self, row: dict[str, Any]) -> bool:
+        for key in _keys(row["at"], row["details"].get(WRITTEN), [row[name] for name in _SAME]):
+            numbers = self._there.get(key, [])
+            while numbers:
+                if (number := numbers.pop()) not in self._matched:
+                    self._matched.add(number)
+                    return True
+        return False
+
+
+def _keys(at: dt.datetime, written: str | None, same: list[Any]) -> Iterator[int]:
+    """A date with no zone is known as it was written too, or another zone would double it."""
+    yield from (hash(repr((when, *same))) for when in (at.timestamp(), written) if when is not None)

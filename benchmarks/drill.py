@@ -1,7 +1,7 @@
 """A fault drill: two replicas on one Postgres, on loopback, bounded in count and in time.
 
-While commands, uploads and API posts arrive, it kills a replica, crashes Postgres, drops the
-sockets, delivers commands twice, and has Slack answer 429 and 500.
+While commands, DMs, files and the client's posts arrive, it kills a replica, crashes Postgres,
+drops the sockets, delivers payloads twice, and has Slack answer 429 and 500.
 """
 
 import random
@@ -16,6 +16,7 @@ from contextlib import ExitStack, closing, suppress
 import httpx
 import psutil
 import psycopg
+from evalbot_client import Client, Error
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.report import Report
@@ -28,7 +29,8 @@ from tests.support.postgres import Postgres, free_port
 from tests.support.processes import Server
 
 CLIENTS, LONGEST_SECONDS = 6, 900
-MIX = {"record": 6_400, "read": 1_500, "api": 2_000, "upload": 60, "drop": 40}
+MIX = {"record": 3_000, "dm": 600, "read": 600, "api": 1_000, "client": 200}
+MIX |= {"upload": 40, "dropped_files": 40, "drop": 40}
 RUN, QRELS = ("run", b"q Q0 a 1 2 t\nq Q0 b 2 1 t\n"), ("qrels", b"q 0 a 1\n")
 UNANSWERED = (ConnectionClosed, TimeoutError, AssertionError)
 
@@ -38,6 +40,7 @@ class Drill:
         self.slack, self.postgres, self.folder = slack, postgres, folder
         self.url, self.chance = postgres.new_database(), random.Random(0)
         self.saved_by_api, self.accepted_uploads, self.faults, self.memory = [], [], Counter(), []
+        self.files_dropped = []
         slack.ports, slack.patience = [free_port(), free_port()], 3
         self.replicas = [self.start(port) for port in slack.ports]
         self.deadline = time.monotonic() + LONGEST_SECONDS
@@ -75,6 +78,30 @@ class Drill:
             self.faults["commands delivered twice"] += 1
             self.slack.send(exchange.kind, payload)
         self.slack.deliver(exchange)
+
+    def dm(self, number):
+        sent = self.slack.say(f"spoken tp=80 fp=20 fn=20 note=op{number}")
+        if number % 10 == 0:
+            self.faults["events delivered twice"] += 1
+            self.slack.redeliver(sent)
+
+    def dropped_files(self, number):
+        self.slack.say(f"dropped note=op{number}", files=[RUN, QRELS])
+        self.files_dropped.append(f"op{number}")
+
+    def client(self, number):
+        """It tries again by itself. If it gives up, the evaluation may be stored, but not twice."""
+        client = Client(
+            f"http://127.0.0.1:{self.chance.choice(self.slack.ports)}", self.tokens["posted"]
+        )
+        try:
+            saved = client.record(
+                run={"q": ["a", "b"]}, judgments={"q": {"a": 1}}, note=f"op{number}"
+            )
+        except Error:
+            self.faults["calls that the client gave up"] += 1
+        else:
+            self.saved_by_api.append((saved["id"], f"op{number}"))
 
     def read(self, number):
         self.slack.command(
@@ -153,18 +180,20 @@ class Drill:
     def judge(self, report, drops):
         stored = set(self.rows("SELECT id, note FROM evaluations WHERE note IS NOT NULL"))
         cards = (
-            re.match(r"\w+ #(\d+): .*note: (op\d+)", text_of(post.body), re.DOTALL)
-            for post in self.slack.posts
+            re.search(r"#(\d+) · .*note: (op\d+)", text_of(post.body)) for post in self.slack.posts
         )
         told = {(int(card[1]), card[2]) for card in cards if card}
         notes, answered = Counter(note for _, note in stored), {note for _, note in told}
         accepted = [
             note
             for note, sent in self.accepted_uploads
-            if any("waiting to be scored" in each.text for each in sent.messages)
+            if any("Scoring your files" in each.text for each in sent.messages)
         ]
         alerts = Counter(
-            each.post.body["text"].partition(" dropped")[0] for each in self.slack.seen_in("CMAIN")
+            name
+            for each in self.slack.seen_in("CMAIN")
+            for name in set(re.findall(r"watched\d+", each.text))
+            if "I'm on it" in each.buttons
         )
         for name, times in sorted(self.faults.items()):
             report.figure(name, times)
@@ -174,6 +203,15 @@ class Drill:
         report.figure("uploads accepted", len(accepted), at_least=1)
         report.figure(
             "  of which never answered with a card", len({*accepted} - answered), at_most=0
+        )
+        stored_files = [note for note in self.files_dropped if note in notes]
+        report.figure(
+            f"dropped files that were stored, of {len(self.files_dropped)}",
+            len(stored_files),
+            at_least=1,
+        )
+        report.figure(
+            "  of which never answered with a card", len({*stored_files} - answered), at_most=0
         )
         report.figure(
             "jobs left unfinished",

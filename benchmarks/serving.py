@@ -1,6 +1,7 @@
 """`evalbot serve` in Socket Mode against the fake Slack, beside a Bolt app that does nothing."""
 
 import compileall
+import json
 import os
 import random
 import subprocess
@@ -33,11 +34,15 @@ def send(slack):
     return time.monotonic(), slack.send("slash_commands", payload)
 
 
+def is_stored(card):
+    return "search #" in json.dumps(card)
+
+
 def acks(sent):
     """The seconds to each ack, and how many of them carried a stored evaluation."""
     answers = [(future.result(60), at) for at, future in sent]
     return [acked - at for (acked, _), at in answers], sum(
-        "#" in body["text"] for (_, body), _ in answers
+        is_stored(body) for (_, body), _ in answers
     )
 
 
@@ -79,7 +84,7 @@ def measure(report, name, url, folder, slack, peer):
         report.figure(f"{name}: 100 a second for 20 s, stored by their ack", stored)
         report.figure(f"{name}:   the slowest ack", max(seconds), "s", at_most=3)
         slack.until(lambda: len(slack.posts) - posts >= 2_000 - stored, 300)
-        later = sum("#" in post.text for post in slack.posts[posts:])
+        later = sum(is_stored(post.body) for post in slack.posts[posts:])
         report.figure(f"{name}:   stored in the end", stored + later, at_least=2_000)
 
         seconds, settle = burst(slack, 500)

@@ -1,6 +1,7 @@
 """Connections, and the few statements that differ between SQLite and Postgres."""
 
 import datetime as dt
+import json
 import sqlite3
 import time
 from collections.abc import Mapping, Sequence
@@ -105,6 +106,26 @@ def _insert_if_new(dialect: str, table: type[Base]) -> sa.Insert:
         import_module(f"sqlalchemy.dialects.{dialect}").insert(table).on_conflict_do_nothing()
     )
     return statement.execution_options(preserve_rowcount=True)
+
+
+def insert_many(session: Session, table: type[Base], rows: Sequence[Mapping[str, object]]) -> None:
+    """All rows have the same keys. Postgres gets them as one value, and not as a statement each."""
+    connection = session.connection()
+    if is_sqlite(session):
+        connection.execute(_insert(table), rows)
+    else:
+        content = json.dumps(rows, default=dt.datetime.isoformat)
+        connection.execute(_insert_from_json(table, tuple(rows[0])), {"rows": content})
+
+
+_insert = cache(sa.insert)
+
+
+@cache
+def _insert_from_json(table: type[Base], keys: tuple[str, ...]) -> sa.TextClause:
+    name, columns = table.__tablename__, ", ".join(f'"{key}"' for key in keys)
+    rows = f"json_populate_recordset(NULL::{name}, CAST(:rows AS json))"
+    return sa.text(f"INSERT INTO {name} ({columns}) SELECT {columns} FROM {rows}")
 
 
 def fill_in(

@@ -26,21 +26,20 @@ from bot.store import blobs, versions
 from bot.store.access import (
     described,
     find_evaluation,
-    look_alike_warning,
     look_up,
-    open_suite,
+    open_with_warning,
 )
 from bot.store.answers import remember_answers
 from bot.store.context import Context
 from bot.store.conventions import remember
 from bot.store.drift import add_assessed
 from bot.store.main_series import is_experiment, main_series, settle_main
+from bot.store.recent import next_moment, recent_rows
 from bot.store.references import reference_of_variant
 from bot.store.rows import drift_of, evaluation_of, new_row, onset_time
 from bot.store.series import (
     LIVE,
     join,
-    next_moment,
     open_series,
     series_of,
 )
@@ -100,12 +99,13 @@ def _save(request: Record, context: Context, loaded: Loaded, on_trial: bool) -> 
     with context.database.writing() as session:
         if not context.claim(session):
             return _first_time(session, context)
-        suite = open_suite(session, context.asker, request)
+        suite, warning = open_with_warning(session, context.asker, request)
         prepared = prepared or prepare(session, request, context, loaded, suite)
         # An experiment adds text and slices, and changes none.
         overwrite = bool(loaded.texts != Texts() and not is_experiment(session, suite, request.tag))
         save_queries(session, suite.id, loaded.texts, overwrite)
         evaluation = _store(session, request, context, suite, prepared, on_trial)
+    evaluation = evaluation.warned(warning) if warning else evaluation
     try:
         save_documents(context.database, suite.id, loaded.texts, overwrite)
     except Unavailable:
@@ -124,9 +124,10 @@ def _store(
     on_trial: bool,
 ) -> Evaluation:
     evaluation, main = prepared.evaluation, main_series(session, suite)
-    series = open_series(session, suite, evaluation.series)
+    series = open_series(session, suite, evaluation.series, likely=main)
+    recent = recent_rows(session, series.id)
     if request.date is None:
-        evaluation = replace(evaluation, at=context.local(next_moment(session, series)))
+        evaluation = replace(evaluation, at=context.local(next_moment(recent)))
     is_aside = is_experiment(session, suite, request.tag) or request.query is not None
     used = _judgments(session, request, context, suite, prepared, is_aside)
     lost = (
@@ -134,8 +135,8 @@ def _store(
         if main and not is_aside and not used.is_apart
         else None
     )
-    for warning in (used.warning, look_alike_warning(session, context.asker, suite)):
-        evaluation = evaluation.warned(warning) if warning else evaluation
+    if used.warning:
+        evaluation = evaluation.warned(used.warning)
     if lost:
         evaluation = evaluation.warned(
             f"Its judgments lack {lost.number:,} of the {lost.of:,} queries of #{lost.since}."
@@ -151,7 +152,7 @@ def _store(
     )
     row.judgments_id = used.version.id if used.version else None
     row.bypassed_id, row.variances = used.bypassed, prepared.variances
-    previous = add_assessed(session, context, row, evaluation.scores, prepared.rescored)
+    previous = add_assessed(session, context, row, evaluation.scores, recent, prepared.rescored)
     join(session, series, [row])
     is_first = main is None
     if main is None or not (on_trial and request.tag):

@@ -35,7 +35,8 @@ from bot.store.context import Context
 from bot.store.rows import score_columns
 
 _OPTIONS = ("suite", "k", "level", "query", "tag")
-_NO_MEASURES = {*_OPTIONS, "tp", "fp", "fn", "tn"}
+_OF_A_PLACE = (*_OPTIONS, "kind", "positive")
+_NO_MEASURES = {*_OF_A_PLACE, "tp", "fp", "fn", "tn"}
 _BATCH = 2_000
 _ROUNDING = 0.006
 _Place = tuple[str, Series]
@@ -111,14 +112,11 @@ def _date(typed: str, orders: Sequence[str]) -> dt.date:
 @lru_cache(maxsize=4_096)
 def _scored(cells: tuple[tuple[str, str], ...]) -> tuple[_Place, dict[str, Any]]:
     given = dict(cells)
-    options: dict[str, Any] = {
-        name: read_option(name, given[name].strip()) for name in _OPTIONS if name in given
-    }
+    suite, series = _place(tuple((name, given[name]) for name in _OF_A_PLACE if name in given))
     counts = checked(
         Counts(**{c: read_count(given[c].strip()) for c in ("tp", "fp", "fn", "tn") if c in given})
     )
-    k, level = options.get("k") or None, options.get("level", 1.0)
-    scores = score_counts(counts, Conventions(k, level))
+    scores = score_counts(counts, Conventions(series.k, series.level))
     stated, worked_out = dict(_measures(given)), scores.measures
     gaps = (
         abs(stated[n] - value)
@@ -130,11 +128,22 @@ def _scored(cells: tuple[tuple[str, str], ...]) -> tuple[_Place, dict[str, Any]]
             "Its precision and recall are not those of its counts, as with a run or several "
             "classes. Those move with backup. To load the counts alone, remove the other columns."
         )
-    kind = Kind.PREDICTIONS if given.get("kind") == Kind.PREDICTIONS else Kind.TYPED
     measures = {**worked_out, **{n: value for n, value in stated.items() if n not in worked_out}}
-    series = Series(kind, k, level, options.get("query"), options.get("tag"), given.get("positive"))
-    check_name((name := options.get("suite", DEFAULT_SUITE)).rpartition("/")[2])
-    return (name, series), score_columns(replace(scores, measures=measures))
+    return (suite, series), score_columns(replace(scores, measures=measures))
+
+
+@lru_cache(maxsize=4_096)
+def _place(cells: tuple[tuple[str, str], ...]) -> _Place:
+    given = dict(cells)
+    options: dict[str, Any] = {
+        name: read_option(name, given[name].strip()) for name in _OPTIONS if name in given
+    }
+    check_name((suite := options.get("suite", DEFAULT_SUITE)).rpartition("/")[2])
+    kind = Kind.PREDICTIONS if given.get("kind") == Kind.PREDICTIONS else Kind.TYPED
+    k, level = options.get("k") or None, options.get("level", 1.0)
+    return suite, Series(
+        kind, k, level, options.get("query"), options.get("tag"), given.get("positive")
+    )
 
 
 def _measures(given: dict[str, str]) -> Iterator[tuple[str, float]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Select, insert, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from bot.metrics.drift import DriftStatus
@@ -18,6 +18,7 @@ from bot.store.main_series import reconsider_main
 from bot.store.rows import to_json
 from bot.store.series import add_scores, open_series
 from models import EvaluationRow, SeriesRow, SuiteRow
+from models.engine import insert_many
 
 WRITTEN = "written"
 """The key, in an evaluation's details, of a date that came with no time zone."""
@@ -58,10 +59,9 @@ class SeriesLoad:
             "standing": to_json(DriftStatus()),
             "accepted": False,
         }
-        connection = session.connection()
-        connection.execute(insert(EvaluationRow), [row | shared for row in rows])
+        insert_many(session, EvaluationRow, [row | shared for row in rows])
         added = self._unseen(series, EvaluationRow.id).order_by(EvaluationRow.id)
-        numbered = list(zip(connection.scalars(added), rows, strict=True))
+        numbered = list(zip(session.connection().scalars(added), rows, strict=True))
         add_scores(
             session, series, [(number, row["at"], row["measures"]) for number, row in numbered]
         )

@@ -1,5 +1,6 @@
 """The card of a trend: a sentence on what happened, over a chart or a table."""
 
+import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -101,9 +102,8 @@ def trend_card(trend: TrendLines) -> Card:
     body += [_figure(trend), *_notes(trend)]
     total = counted(sum(p.evaluations for line in trend.lines for p in line.points), "evaluation")
     first = min(line.points[0].start for line in trend.lines if line.points)
-    small_print = [
-        (f"{total} since {dates.day(first)}" + (f", means by {trend.by}" if trend.by else ""),)
-    ]
+    period = dates.since(first, dt.datetime.now(first.tzinfo))
+    small_print = [(f"{total} {period}" + (f", means by {trend.by}" if trend.by else ""),)]
     if trend.others and len(trend.lines) == 1:
         small_print.append((clipped(variant_name(trend.lines[0].series)),))
     details = [table for line in trend.lines for table in _spreads(trend, line)]

@@ -18,6 +18,7 @@ def main() -> None:
         if first in OPERATORS:
             from bot.cli.operator import operator
 
+            gc.set_threshold(20_000)  # These live longer, and collect, though seldom.
             gc.enable()
             operator.main(prog_name="evalbot")
         else:

@@ -33,6 +33,7 @@ from bot.store.workspace import served_workspace
 
 log = logging.getLogger(__name__)
 
+_UPLOAD_WORKERS = 2
 _GRACE_SECONDS = 20
 """A client that has stalled is cut off after this. Work that has begun is still finished."""
 SET_UP = """\
@@ -78,7 +79,7 @@ def serving(settings: Settings) -> Iterator[int]:
         running.callback(slack.finish)
 
         for handlers in (
-            {JobKind.SCORE: Scorer(service).handler},
+            *[{JobKind.SCORE: Scorer(service).handler}] * _UPLOAD_WORKERS,
             Deliveries(service, slack.sender, slack.installation).handlers,
         ):
             running.enter_context(Worker(service.database, handlers, settings.lease_seconds))

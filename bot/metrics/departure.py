@@ -81,6 +81,8 @@ class Trail:
             # The arcsine of a proportion has a variance of 1 / 4n, however near it is to 0 or 1.
             self._y = [asin(sqrt(each.value)) for each in values]
             self._weights, self._sampling = [4.0 * (each.size or 1) for each in values], 1.0
+        self._weighted = [w * y for w, y in zip(self._weights, self._y, strict=True)]
+        self._weighted_raw = [w * each.value for w, each in zip(self._weights, values, strict=True)]
 
     def departure(self, alpha: float) -> Departure | None:
         """The most significant split, if any has a one-sided p under `alpha`."""
@@ -138,10 +140,31 @@ class Trail:
 
     def _splits(self) -> Iterator[_Split]:
         for length in SPLITS:
+            if self._is_too_even(length):
+                continue
             if split := self._against_all(length):
                 yield split
                 if length <= _SUDDEN and len(split.before) > OWN_HISTORY:
                     yield from self._against_those_just_before(split)
+
+    def _is_too_even(self, length: int) -> bool:
+        """Whether no split here can count, which is true of most and cheap to find out."""
+        start = len(self._y) - length
+        before = range(max(start - MOST_EARLIER, self._era_start), start)
+        recent = range(start, len(self._y))
+        return not before or all(
+            self._direction(each, recent) == 0 for each in (before, before[-_JUST_BEFORE:])
+        )
+
+    def _direction(self, before: range, recent: range) -> int:
+        """1 or -1 for a change that is large enough and still holds, and otherwise 0."""
+        usual = self._raw_mean(before)
+        change = self._raw_mean(recent) - usual
+        direction = 1 if change > 0 else -1
+        newest = (self._values[-1].value - usual) * direction
+        if abs(change) < SMALLEST_CHANGE - ROUNDING or newest < abs(change) / 2:
+            return 0
+        return 0 if change > 0 and len(recent) > _SUDDEN else direction
 
     def _against_all(self, length: int) -> _Split | None:
         start = len(self._y) - length
@@ -183,12 +206,7 @@ class Trail:
         return (squares + SAMPLING_FREEDOM * self._sampling) / both, both
 
     def _p(self, split: _Split) -> float:
-        usual = self._raw_mean(split.before)
-        change = self._raw_mean(split.recent) - usual
-        newest = (self._values[-1].value - usual) * (1 if change > 0 else -1)
-        if abs(change) < SMALLEST_CHANGE - ROUNDING or newest < abs(change) / 2:
-            return 1.0
-        if change > 0 and len(split.recent) > _SUDDEN:
+        if (direction := self._direction(split.before, split.recent)) == 0:
             return 1.0
         variance = sum(
             max(split.scale / self._weight(part), NOISE_FLOOR**2 / len(part))
@@ -199,7 +217,7 @@ class Trail:
         effect, doubt = self._weekend_effect(split)
         mix = self._weekend_share(split.recent) - self._weekend_share(split.before)
         difference = self._mean(split.recent) - self._mean(split.before) - mix * effect
-        t = difference * (1 if change > 0 else -1) / sqrt(variance + mix**2 * doubt)
+        t = difference * direction / sqrt(variance + mix**2 * doubt)
         if t < _Z:  # true of most evaluations, which then never wait for SciPy to load
             return 1.0
         from scipy.special import stdtr
@@ -244,13 +262,13 @@ class Trail:
         return Departure(onset, len(split.recent), usual, now - usual, max(noise, NOISE_FLOOR))
 
     def _weight(self, places: Sequence[int]) -> float:
-        return sum(self._weights[i] for i in places)
+        return sum(map(self._weights.__getitem__, places))
 
     def _mean(self, places: Sequence[int]) -> float:
-        return fsum(self._weights[i] * self._y[i] for i in places) / self._weight(places)
+        return fsum(map(self._weighted.__getitem__, places)) / self._weight(places)
 
     def _raw_mean(self, places: Sequence[int]) -> float:
-        return fsum(self._weights[i] * self._values[i].value for i in places) / self._weight(places)
+        return fsum(map(self._weighted_raw.__getitem__, places)) / self._weight(places)
 
     def _weekend_share(self, places: Sequence[int]) -> float:
         return self._weight([i for i in places if self._values[i].weekend]) / self._weight(places)

@@ -117,12 +117,15 @@ class Scores:
 
     def proportion(self, name: str, counts: Counts | None = None) -> Proportion | None:
         """A measure as so many of so many items. A mean over queries or classes is not one."""
-        counts = counts or self.counts
-        if self.several_classes:
-            return (
-                Proportion(counts.tp, counts.tp + (counts.fp or 0)) if name == "accuracy" else None
-            )
-        return None if self.run else measure(name).proportion(counts)
+        return (
+            None if self.run else proportion_of(name, counts or self.counts, self.several_classes)
+        )
+
+
+def proportion_of(name: str, counts: Counts, several_classes: bool) -> Proportion | None:
+    if several_classes:
+        return Proportion(counts.tp, counts.tp + (counts.fp or 0)) if name == "accuracy" else None
+    return measure(name).proportion(counts)
 
 
 @dataclass(frozen=True)

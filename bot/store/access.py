@@ -1,6 +1,6 @@
 """Finding suites and evaluations. Every use case comes through here: it is the access check."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Select, bindparam, select, true
@@ -49,10 +49,21 @@ def _is_watched(suite: SuiteRow) -> bool:
 
 def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> SuiteRow | None:
     """With `lock`, other writers to the suite wait until this transaction ends."""
-    found = {suite.scope: suite for suite in session.scalars(_named(asker, name, lock))}
+    return _meant(_by_scope(session, asker, name, lock), asker, name)
+
+
+def _by_scope(session: Session, asker: Asker, name: str, lock: bool) -> dict[str, SuiteRow]:
+    return {suite.scope: suite for suite in session.scalars(_named(asker, name, lock))}
+
+
+def _meant(found: Mapping[str, SuiteRow], asker: Asker, name: str) -> SuiteRow | None:
     if len(found) <= 1:
         return next(iter(found.values()), None)
-    if asker.channel in found and _hides(found[asker.channel], found[WORKSPACE], asker):
+    if (
+        asker.channel
+        and asker.channel in found
+        and _hides(found[asker.channel], found[WORKSPACE], asker)
+    ):
         return found[asker.channel]
     if WORKSPACE in found:
         return found[WORKSPACE]
@@ -117,12 +128,12 @@ def check_new_suite(session: Session, asker: Asker, request: MayMakeSuite) -> No
         raise question
 
 
-def look_alike_warning(session: Session, asker: Asker, suite: SuiteRow) -> str | None:
+def _look_alike_warning(asker: Asker, suite: SuiteRow, scopes: Collection[str]) -> str | None:
     """For a member who has reached one of two suites with the same name, or a guest's."""
     if asker.role is not Role.MEMBER or not asker.channel or suite.name == asker.channel:
         return None
     if suite.scope == WORKSPACE:
-        if _in_scope(session, asker.channel, suite.name):
+        if asker.channel in scopes:
             other = f"{asker.channel}/{suite.name}"
             return (
                 f"This is the workspace's {suite.name}. The channel has a private one too: {other}."
@@ -133,7 +144,7 @@ def look_alike_warning(session: Session, asker: Asker, suite: SuiteRow) -> str |
             f"This {suite.name} was named by a guest. It is private to the channel, guests "
             f"included."
         )
-    if _in_scope(session, WORKSPACE, suite.name):
+    if WORKSPACE in scopes:
         return f"This channel's private {suite.name} hides the workspace's. Rename one."
     return None
 
@@ -151,10 +162,18 @@ def check_name(name: str) -> None:
 
 def open_suite(session: Session, asker: Asker, request: MayMakeSuite) -> SuiteRow:
     """The suite that a request names, locked, and made if it is new."""
-    if suite := look_up(session, asker, request.suite, lock=True):
-        return suite
-    check_new_suite(session, asker, request)
-    return make_suite(session, asker, request.suite)
+    return open_with_warning(session, asker, request)[0]
+
+
+def open_with_warning(
+    session: Session, asker: Asker, request: MayMakeSuite
+) -> tuple[SuiteRow, str | None]:
+    """`open_suite`, with a warning if the asker may have meant another of the same name."""
+    found = _by_scope(session, asker, request.suite, lock=True)
+    if (suite := _meant(found, asker, request.suite)) is None:
+        check_new_suite(session, asker, request)
+        suite = make_suite(session, asker, request.suite)
+    return suite, _look_alike_warning(asker, suite, found)
 
 
 def make_suite(session: Session, asker: Asker, name: str) -> SuiteRow:

@@ -159,6 +159,7 @@ def new_row(context: Context, series: SeriesRow, evaluation: Evaluation) -> Eval
         commit=evaluation.commit,
         link=evaluation.link,
         drift={},
+        slice_drop=None,
         accepted=False,
         **score_columns(evaluation.scores),
     )

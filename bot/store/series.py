@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Select, bindparam, delete, func, insert, select, tuple_, update
+from sqlalchemy import Select, bindparam, delete, select, tuple_, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -12,8 +12,8 @@ from bot.errors import NotFound
 from bot.phrases import listed, quoted
 from bot.results.scores import Kind
 from bot.results.suites import Series
-from bot.scoring.evaluate import CLOCK_SLACK
 from models import EvaluationRow, ScoreRow, SeriesRow, SuiteRow
+from models.engine import insert_many
 
 ALWAYS_SCORED = "precision"
 """Every evaluation has a score row for this, even if undefined, so that they can be counted."""
@@ -25,11 +25,7 @@ NEWEST_FIRST = (EvaluationRow.at.desc(), EvaluationRow.id.desc())
 
 _IDENTITY = ("suite_id", "kind", "k", "level", "query", "positive", "tag")
 _BY_IDENTITY = select(SeriesRow).filter_by(**{name: bindparam(name) for name in _IDENTITY})
-_ADD_SCORES = insert(ScoreRow)
 _RESIZE = update(SeriesRow).where(SeriesRow.id == bindparam("series"))
-_LATEST = select(func.max(EvaluationRow.at)).where(
-    EvaluationRow.series_id == bindparam("series"), EvaluationRow.at <= bindparam("until"), LIVE
-)
 
 
 def series_of(row: SeriesRow) -> Series:
@@ -62,23 +58,16 @@ def find_series(session: Session, suite: SuiteRow, series: Series) -> SeriesRow 
     return session.scalar(_BY_IDENTITY, _identity(suite, series))
 
 
-def open_series(session: Session, suite: SuiteRow, series: Series) -> SeriesRow:
-    """The suite must be locked."""
+def open_series(
+    session: Session, suite: SuiteRow, series: Series, likely: SeriesRow | None = None
+) -> SeriesRow:
+    """The suite must be locked. If it is the `likely` one, that saves a statement."""
+    if likely and _identity(suite, series) == _identity(suite, series_of(likely)):
+        return likely
     if (row := find_series(session, suite, series)) is None:
         session.add(row := SeriesRow(**_identity(suite, series), size=0))
         session.flush()
     return row
-
-
-def next_moment(session: Session, series: SeriesRow) -> dt.datetime:
-    """When an undated evaluation was measured. Ask under the lock, so the last stored is the
-    newest.
-
-    It is never before one that a fast clock stamped, which would otherwise stay the newest.
-    """
-    now = dt.datetime.now(dt.UTC)
-    ahead = session.connection().scalar(_LATEST, {"series": series.id, "until": now + CLOCK_SLACK})
-    return max(now, ahead or now)
 
 
 def largest_first(session: Session, suite: SuiteRow) -> Sequence[SeriesRow]:
@@ -132,7 +121,7 @@ def add_scores(
         for name, value in measures.items()
         if value is not None or name == ALWAYS_SCORED
     ]
-    session.connection().execute(_ADD_SCORES, scores)
+    insert_many(session, ScoreRow, scores)
 
 
 def leave(session: Session, series: SeriesRow, row: EvaluationRow) -> None:

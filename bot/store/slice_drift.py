@@ -42,7 +42,8 @@ def assess_slices(session: Session, row: EvaluationRow, scores: Scores) -> None:
             episode = _followed(session, row, earlier[0])
         elif earlier and row.drift["state"] != State.BROKEN:
             episode = _begun(session, [*_usual(earlier, row), row], scores, slices)
-    row.slice_drop = to_json(episode) if episode else None
+    if episode or row.slice_drop:  # Assigning nothing new would still cost a flush.
+        row.slice_drop = to_json(episode) if episode else None
 
 
 def _usual(earlier: Sequence[EvaluationRow], newest: EvaluationRow) -> list[EvaluationRow]:

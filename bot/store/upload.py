@@ -22,7 +22,9 @@ class UploadJob:
     """Where the answer goes."""
 
     def queued(self) -> NewJob:
-        return NewJob(JobKind.SCORE, to_json(self))
+        """One suite's uploads go in order, and so take one worker between them."""
+        suite = getattr(self.request, "suite", None) or self.asker.channel or ""
+        return NewJob(JobKind.SCORE, to_json(self), queue=f"uploads to {suite.casefold()}")
 
     @classmethod
     def of(cls, payload: dict[str, Any]) -> Self:

@@ -1,10 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
+from bot.commands.requests import ListJudgments
+from bot.results.asker import TERMINAL
 from bot.store import queue
 from bot.store.database import Database
 from bot.store.queue import JobKind, NewJob
+from bot.store.upload import UploadJob
 
 KINDS = [JobKind.REPLY]
 
@@ -50,3 +54,12 @@ def test_a_queue_runs_in_order_and_holds_up_no_other(jobs):
     )
     queue.finish(jobs, job, [])
     assert queue.take(jobs, KINDS, 60).id == second
+
+
+def test_one_suites_uploads_take_one_worker(database):
+    with closing(Database(database)) as store:
+        with store.writing() as session:
+            for suite in ("busy", "Busy", "other"):
+                queue.enqueue(session, UploadJob(ListJudgments(suite), TERMINAL, {}).queued())
+        taken = [queue.take(store, [JobKind.SCORE], 60) for _ in range(3)]
+    assert [job and job.payload["request"]["suite"] for job in taken] == ["busy", "other", None]

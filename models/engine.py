@@ -135,9 +135,9 @@ def fill_in(
     connection, columns = session.connection(), sa.inspect(table).columns
     statement = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
     merged = {
-        each.name: sa.func.coalesce(
-            *(statement.excluded[each.name], each)[:: 1 if overwrite else -1]
-        )
+        each.name: sa.func.coalesce(statement.excluded[each.name], each)
+        if overwrite
+        else sa.func.coalesce(each, statement.excluded[each.name])
         for each in columns
         if not each.primary_key
     }

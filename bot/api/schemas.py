@@ -198,11 +198,3 @@ class EvaluationBody(Options, _ListsBody):
             texts,
             scores=tuple(self.score) if self.score else None,
         )
-
-
-class Answer(BaseModel):
-    """The object that `evalbot --json` prints for the same command."""
-
-    model_config = ConfigDict(extra="allow")
-
-    kind: str

@@ -226,7 +226,7 @@ def _strength(columns: Columns, wanted: FileKind) -> tuple[int, int]:
     if wanted is FileKind.PREDICTIONS:
         return has("actual") + max(has("predicted"), has("score")), 0
     if wanted in (FileKind.QUERIES, FileKind.DOCUMENTS):
-        return int(len(columns[_LINE]) > 1 and len(plain) > 1) * _SURE, 0
+        return _SURE if len(columns[_LINE]) > 1 and len(plain) > 1 else 0, 0
     other = "relevant" if wanted is FileKind.RUN else "retrieved"
     own = "retrieved" if wanted is FileKind.RUN else "relevant"
     usable = [name for name in lists if fit(own, name) or not (fit(other, name) or is_number(name))]
@@ -240,9 +240,10 @@ def _strength(columns: Columns, wanted: FileKind) -> tuple[int, int]:
     documents = 3 if named or has("document") else int(bool(usable))
     if not documents or not (has("query") or keys):
         return 0, 0
-    return documents + has("query") + any(fit(own, name) for name in named) * (
-        not has("query")
-    ), 0 if has("query") else len(keys)
+    if has("query"):
+        return documents + has("query"), 0
+    is_named_as_wanted = any(fit(own, name) for name in named)
+    return documents + 1 if is_named_as_wanted else documents, len(keys)
 
 
 def _series(cells: list[Any]) -> pl.Series:

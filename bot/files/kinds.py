@@ -7,7 +7,7 @@ from bot.errors import EvalbotError, Question, Refusal
 from bot.files.hints import Hints
 from bot.files.id_lists import looks_like_lists
 from bot.files.layout import Layout
-from bot.files.listing import WrongWayRound
+from bot.files.listing_roles import WrongWayRound
 from bot.files.read import read_judgments, read_predictions, read_run, table_in
 from bot.files.source import Source, unpacked
 

@@ -11,9 +11,8 @@ from bot.files.columns import leaf
 from bot.files.content import KEY, VALUE
 from bot.files.judgments import graded
 from bot.files.layout import Layout
-from bot.files.listing import (
-    IN_CELL,
-    Listing,
+from bot.files.listing import IN_CELL, Listing
+from bot.files.listing_roles import (
     holds_its_judgments,
     listings,
     mend_by_another_column,

@@ -1,0 +1,308 @@
+"""Which columns hold a table's queries and documents."""
+
+from collections.abc import Callable, Sequence
+
+from bot.commands.inputs import FileKind
+from bot.errors import Question, Refusal
+from bot.files.cells import as_words
+from bot.files.columns import fit, is_id, is_number, is_size, leaf, words
+from bot.files.content import KEY, VALUE, unnamed
+from bot.files.id_lists import looks_like_lists, vocabulary
+from bot.files.layout import Layout
+from bot.files.listing import Listing
+from bot.files.systems import check_one_system
+from bot.metrics.ranking import Judgments
+from bot.phrases import listed, quoted
+
+
+class WrongWayRound(Refusal):
+    """A run was given as judgments, or judgments as a run."""
+
+
+def wrong_way_round(layout: Layout, advice: str = "") -> Refusal:
+    is_run = layout.wanted is FileKind.RUN
+    given, other = ("a run", "judgments") if is_run else ("judgments", "a run")
+    return WrongWayRound(
+        f"{layout.source.where()}It was given as {given}, and looks like {other}. Are the two the "
+        f"wrong way round?{advice}"
+    )
+
+
+def listings(layout: Layout) -> tuple[Listing, Listing | None]:
+    """The side that is wanted and, in a run with lists of relevant documents, those."""
+    is_run = layout.wanted is FileKind.RUN
+    known = (layout.hints.judgments() if is_run and not _is_plain(layout) else None) or {}
+    query = layout.pick(
+        "query", _query_columns(layout), lambda p: len(known.keys() & _whole(layout.values(p)))
+    )
+    if query is None:
+        raise _which_is_which(layout, known)
+    own, other = _sides(layout)
+    matches = _matcher(layout, query, known)
+    documents = [p for p in layout.named("document") if not layout.holds_lists(p)]
+    sure = [place for place in documents if layout.is_sure("document", place)]
+    lists = _list_columns(layout, own, other)
+    if layout.is_stated("document") or not (layout.is_stated(own) or (lists and not sure)):
+        candidates = documents or [
+            p
+            for p in layout.free()
+            if layout.names == [unnamed(0), unnamed(1)]
+            or (
+                is_id(layout.names[p])
+                and not layout.holds_lists(p)
+                and (matches(p) or "." in layout.names[p])
+            )
+        ]
+        if (ids := layout.pick("document", candidates, matches)) is not None:
+            if not (layout.is_stated("document") or sure) and fit(other, layout.names[ids]):
+                raise wrong_way_round(layout)
+            return Listing(layout, query, ids, in_lists=False), None
+    if (ids := layout.pick(own, lists, matches)) is None:
+        raise (
+            wrong_way_round(layout)
+            if _list_columns(layout, other, own)
+            else _which_is_which(layout, known)
+        )
+    opposite = layout.stated(other) or _list_columns(layout, other, own, neutral=False)
+    listing = Listing(layout, query, ids, True, opposite[0] if opposite else None)
+    if len({*listing.queries}) < len(listing.queries):
+        check_one_system(layout, [query], repeats=True)
+        twice = next(name for name in listing.queries if listing.queries.count(name) > 1)
+        raise layout.source.refusal(f"The query {quoted(twice)} comes twice.")
+    return listing, _relevant_beside(listing, opposite) if is_run else None
+
+
+def _sides(layout: Layout) -> tuple[str, str]:
+    """The role of the lists that are wanted, and of the others."""
+    is_run = layout.wanted is FileKind.RUN
+    return ("retrieved", "relevant") if is_run else ("relevant", "retrieved")
+
+
+def _is_plain(layout: Layout) -> bool:
+    """Then the judgments could change nothing, and need not be fetched."""
+    return layout.table.format is not None
+
+
+def holds_its_judgments(layout: Layout, role: str) -> bool:
+    """A run's own grades count if they were named, or if there are no others."""
+    return layout.is_stated(role) or not (layout.hints.judgments_apart or layout.hints.judgments())
+
+
+def _relevant_beside(results: Listing, candidates: list[int]) -> Listing | None:
+    layout = results.layout
+    retrieved = vocabulary(layout.values(results.ids)) | {*layout.values(results.ids)}
+
+    def matches(place: int) -> int:
+        return len(retrieved & (vocabulary(layout.values(place)) | {*layout.values(place)}))
+
+    if not layout.is_stated("relevant"):
+        is_open = holds_its_judgments(layout, "relevant")
+        candidates = [
+            p
+            for p in candidates
+            if (
+                layout.is_sure("relevant", p)
+                or leaf(layout.names[p]) != layout.names[p]
+                or (is_open and (matches(p) or is_id(layout.names[p])))
+            )
+            and not layout.hints.judgments_apart
+        ]
+    if (place := layout.pick("relevant", candidates, matches)) is None:
+        return None
+    results.other = place
+    if not layout.is_stated("retrieved", "relevant") and all(
+        _are_sizes(layout, p) for p in (results.ids, place)
+    ):
+        raise layout.ask(
+            f"{layout.names[results.ids]} and {layout.names[place]} look like counts, where lists "
+            "of IDs belong. For counts, add them up and type them, as in hits=8 retrieved=18 "
+            "relevant=20.",
+            [
+                (
+                    "Each is one ID",
+                    layout.pairs("retrieved", results.ids) + layout.pairs("relevant", place),
+                )
+            ],
+        )
+    return Listing(layout, results.query, place, True, results.ids)
+
+
+def _are_sizes(layout: Layout, place: int) -> bool:
+    return not layout.holds_lists(place) and all(
+        cell.isdecimal() and len(cell) < 5 for cell in layout.values(place)
+    )
+
+
+def _whole(ids: Sequence[str]) -> set[str]:
+    return {name.removesuffix(".0") for name in ids} | {*ids}
+
+
+def _query_columns(layout: Layout) -> list[int]:
+    plain = [place for place in layout.free() if not layout.holds_lists(place)]
+    keys = [place for place in plain if leaf(layout.names[place]) == KEY]
+    keys.sort(key=lambda place: -len(layout.names[place]))
+    named = layout.named("query", plain)
+    if layout.names == [unnamed(0), unnamed(1)]:
+        return [0]
+    sizes = {place: len({*layout.values(place)}) for place in named}
+    # Beside a column that tells more rows apart, a topic is a category.
+    topics = [
+        p for p in named if layout.names[p].lower() == "topic" and sizes[p] < max(sizes.values())
+    ]
+    return [*(p for p in named if p not in topics), *topics, *keys[:1]]
+
+
+def _list_columns(layout: Layout, role: str, other: str, neutral: bool = True) -> list[int]:
+    """Those that may hold a side's IDs, the likeliest first. Of a record's fields, only IDs."""
+    names, free = layout.names, [p for p in layout.free() if not _is_field_beside_an_id(layout, p)]
+    named = [
+        p
+        for p in layout.named(role, free)
+        if fit(role, names[p]) > fit(other, names[p])
+        or ("." in names[p] and not neutral and fit(role, names[p]) == fit(other, names[p]))
+    ]
+    sure = [place for place in named if layout.is_sure(role, place)]
+    named = [
+        p
+        for p in named
+        if p in sure or layout.holds_lists(p) or not layout.is_numeric(p) or is_id(names[p])
+    ]
+    if named or not neutral:
+        return named
+    free = [
+        p
+        for p in free
+        if fit(other, names[p]) <= fit(role, names[p])
+        and not is_number(names[p])
+        and not is_size(names[p])
+    ]
+    lists = [
+        p
+        for p in free
+        if layout.holds_lists(p)
+        or (
+            is_id(names[p])
+            and names[p].endswith("s")
+            and (looks_like_lists(layout.values(p)) or _has_a_row_for_each_query(layout))
+        )
+    ]
+    return [place for place in lists if is_id(names[place])] or lists
+
+
+def _has_a_row_for_each_query(layout: Layout) -> bool:
+    queries = layout.values(layout.roles["query"][0])
+    return len({*queries}) == len(queries)
+
+
+def _is_field_beside_an_id(layout: Layout, place: int) -> bool:
+    name = layout.names[place]
+    if "." not in name or not layout.holds_lists(place) or is_id(name):
+        return False
+    return leaf(name) == VALUE or any(
+        is_id(each) and each.partition(".")[0] == name.partition(".")[0] for each in layout.names
+    )
+
+
+def _matcher(layout: Layout, query: int, known: Judgments) -> Callable[[int], int]:
+    def matches(place: int) -> int:
+        cells = layout.column(place)
+        lists = (
+            cells.to_list()
+            if layout.holds_lists(place)
+            else [[cell, *vocabulary([cell])] for cell in as_words(cells)]
+            if known
+            else []
+        )
+        pairs = zip(as_words(layout.column(query)), lists, strict=False)
+        return sum(
+            len(known.get(name, {}).keys() & _whole([*map(str, ids or ())])) for name, ids in pairs
+        )
+
+    return matches
+
+
+def mend_by_another_column(listing: Listing) -> None:
+    """Where the documents match none of the judgments, and another column's do."""
+    layout = listing.layout
+    if _is_plain(layout) or not (known := layout.hints.judgments()):
+        return
+    matches = _matcher(layout, listing.query, known)
+    role = "retrieved" if listing.in_lists else "document"
+    if not matches(listing.ids) and (
+        better := [
+            p
+            for p in layout.free()
+            if not is_number(layout.names[p])
+            and not fit("rank", layout.names[p])
+            and not fit("relevant", layout.names[p])
+            and matches(p)
+        ]
+    ):
+        name = layout.names[max(better, key=matches)]
+        layout.warnings.append(
+            f'The IDs under {name} match the judgments. Send it again with columns="{role}:{name}".'
+        )
+
+
+def _which_is_which(layout: Layout, known: Judgments) -> Question | Refusal:
+    """Offers the pairs of columns that could be queries and documents, the likeliest first."""
+    names, free = layout.names, layout.free()
+    if layout.named("actual") and layout.named("predicted"):
+        return layout.source.refusal(
+            "It holds a classifier's predictions. Give it as predictions=."
+        )
+    if sizes := [
+        name for name in names if is_size(name) and {"retrieved", "relevant"} & {*words(name)}
+    ]:
+        return layout.source.refusal(
+            f"{listed(sizes)} are counts, where lists of IDs belong. Add them up and type them, "
+            "as in hits=8 retrieved=18 relevant=20."
+        )
+    own, other = _sides(layout)
+    free = [
+        p
+        for p in free
+        if not (
+            layout.is_numeric(p)
+            and any("." in v.removesuffix(".0") or "," in v for v in layout.values(p))
+            and not looks_like_lists(layout.values(p))
+        )
+    ][:12]
+    queries = layout.roles.get("query") or [
+        place for place in free if not layout.holds_lists(place)
+    ]
+    likely = {}
+    for query, ids in ((q, d) for q in queries for d in free if q != d):
+        cells = layout.values(query)
+        per_query = layout.holds_lists(ids) or (
+            len({*cells}) == len(cells) and looks_like_lists(layout.values(ids))
+        )
+        matched = len(known.keys() & {*cells}) + _matcher(layout, query, known)(ids)
+        pairs = layout.pairs("query", query) + layout.pairs(own if per_query else "document", ids)
+        label = (
+            f"{names[query]} is the query, {names[ids]} the {'list' if per_query else 'document'}"
+        )
+        odds = (
+            matched,
+            fit("query", names[query]) + fit(own if per_query else "document", names[ids]),
+            per_query,
+            -query,
+            -ids,
+        )
+        if per_query and layout.wanted is FileKind.RUN and holds_its_judgments(layout, other):
+            for third in (p for p in free if p not in (query, ids)):
+                shared = len(vocabulary(layout.values(ids)) & vocabulary(layout.values(third)))
+                likely[
+                    f"{label}, {names[third]} what is relevant", pairs + layout.pairs(other, third)
+                ] = (shared, *odds[1:])
+        else:
+            likely[label, pairs] = odds
+    if not likely:
+        return layout.source.refusal(
+            f"I found {listed(names, 8) or 'no columns'}. It needs queries, and each one's "
+            "documents."
+        )
+    return layout.ask(
+        "Which columns hold the queries and the documents?",
+        sorted(likely, key=likely.__getitem__, reverse=True),
+    )

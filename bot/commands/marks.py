@@ -65,6 +65,8 @@ def read_marks(text: Text) -> Lists | None:
 
 def _marked(typed: str, has_total: bool) -> tuple[tuple[str, ...], list[str]] | None:
     """Every result's ID, and those of the relevant. Where a result has none, its rank stands in."""
+    if "*" not in typed and not re.match(r"(?i)(?:nr|tr|[rn01+✓✔✗✘-])(?:[\s,;RN01]|$)", typed):
+        return None  # without splitting what may be a long list
     words = re.split(r"[\s,;]+", typed)
     if len(words) == 1 and re.fullmatch(r"[RN]{5,}|[01]{5,}" if has_total else "[RN]{5,}", typed):
         words = list(typed)

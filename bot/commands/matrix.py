@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 from bot.commands.inputs import Classes
@@ -24,6 +25,8 @@ _TOTALS = ("all", "total", "sum", "jumlah")
 _COUNT = re.compile(r"\d{1,15}(?:\.0*)?")
 _REPORT = re.compile(r"(?i)precision[\s,]+recall[\s,]+f1-score[\s,]+support")
 _MOST_LINES = 1_100
+_MOST_ABOVE = 4
+"""Lines of titles and names, above the counts."""
 
 
 @dataclass(frozen=True)
@@ -65,18 +68,24 @@ def check_is_no_report(text: str) -> None:
         )
 
 
+@lru_cache(maxsize=2)  # The parser asks twice.
 def find_matrix(text: str, lenient: bool = False) -> Matrix | None:
     """With `lenient`, any title may stand above it or in its corner."""
-    is_sklearns = any(title[1] for title in _TITLE.finditer(text))
-    plain = re.sub(r"\][ ,]*\[", "\n", _TITLE.sub(" ", text.lstrip("\ufeff")))
-    lines = [cells for line in plain.splitlines()[:_MOST_LINES] if (cells := _cells(line))]
+    rows = re.sub(r"\][ ,]*\[", "\n", text.lstrip("\ufeff")).splitlines()[:_MOST_LINES]
+    lines: list[list[str]] = []
+    for row in rows if len(rows) > 1 else ():
+        if cells := _cells(_TITLE.sub(" ", row)):
+            lines.append(cells)
+            if len(lines) > _MOST_ABOVE and not (len(cells) > 1 and _are_counts(cells[-2:])):
+                return None
     if len(lines) < 2:
         return None
+    is_sklearns = any(title[1] for title in _TITLE.finditer(text))
     said = "actual" if is_sklearns else None
     if all(len(cells) == len(lines) and _are_counts(cells) for cells in lines):
         names = [str(place) for place in range(len(lines))]
         return Matrix(names, names, [_counts(cells) for cells in lines], said, is_labelled=False)
-    for start in range(1, min(5, len(lines) - 1)):
+    for start in range(1, min(_MOST_ABOVE + 1, len(lines) - 1)):
         if found := _labelled(lines[:start], lines[start:], lenient, said):
             return found
     return None

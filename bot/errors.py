@@ -14,6 +14,10 @@ class EvalbotError(Exception):
 
     exit_status = 2
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """From a child process it comes back as it is, whatever its constructor takes."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class Refusal(EvalbotError):
     """The input has no valid reading. `example` is a command that shows the way out."""
@@ -83,6 +87,11 @@ class Unavailable(EvalbotError):
 
 class InDoubt(Unavailable):
     """The connection broke during a commit, so the change may or may not have been made."""
+
+
+class StoppedShort(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("The work stopped short, perhaps for lack of memory.")
 
 
 class Fault(EvalbotError):

@@ -22,6 +22,6 @@ def hold_to_cap(pid: int, most_bytes: int, has_ended: Callable[[float], bool]) -
                 process.kill()
                 raise TooLarge(
                     f"That needs more memory than the limit of {most_bytes / 2**20:,.0f} MiB, so "
-                    "it was stopped. "
-                    "Send less at once, or raise EVALBOT_MAX_MEMORY_BYTES."
+                    "it was stopped. Send less at once, or raise EVALBOT_MAX_MEMORY_BYTES. If it "
+                    "was a recording, history shows whether it had been saved by then."
                 )

@@ -3,6 +3,7 @@
 from prometheus_client import Counter, Gauge, Histogram
 
 COMMANDS = Counter("evalbot_commands", "Commands answered", ["door", "verb", "outcome"])
+LATE_ACKS = Counter("evalbot_busy_acks", "Payloads acknowledged before they were read")
 ACK_SECONDS = Histogram(
     "evalbot_ack_seconds",
     "From a Slack payload's arrival to its ack",

@@ -11,12 +11,15 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
 from models.base import Base
 from models.types import Moment
 
 LOCK_WAIT_SECONDS = 30
+READ_ONLY = "25006"
+"""Postgres's code for a write that a standby refuses."""
 WRITING = "evalbot_writing"
 """An execution option: the transaction will write, so on SQLite it takes the lock at once."""
 
@@ -55,7 +58,14 @@ def create_engine(url: str, silence: float = 3_600) -> sa.Engine:
         return connection
 
     sa.event.listen(engine, "begin", _begin_postgres)
+    sa.event.listen(engine, "handle_error", _leave_a_standby)
     return engine
+
+
+def _leave_a_standby(context: ExceptionContext) -> None:
+    """After a failover the address may lead to the new primary, so connect again."""
+    if getattr(context.original_exception, "sqlstate", None) == READ_ONLY:
+        context.is_disconnect = True
 
 
 def _begin_postgres(connection: sa.Connection) -> None:
@@ -66,6 +76,13 @@ def _begin_postgres(connection: sa.Connection) -> None:
             f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; "
             "SET LOCAL idle_in_transaction_session_timeout = '60s'"
         )
+
+
+def allow_slow_work(session: Session) -> None:
+    """For a run that must be scored again under a lock, which may take longer than a minute."""
+    connection = session.connection()
+    if connection.get_execution_options().get(WRITING) and not is_sqlite(session):
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30min'")
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -81,12 +81,10 @@ def _series_cells(series: SeriesRow) -> list[object]:
 
 def _pages(session: Session, suite: SuiteRow, *columns: Any) -> Iterator[Sequence[Any]]:
     """Oldest first, a few thousand rows at a time, so that only their text is ever held whole."""
+    query = select(EvaluationRow.id, EvaluationRow.at, *columns)
     query = (
-        select(EvaluationRow.id, EvaluationRow.at, *columns)
-        .filter_by(suite_id=suite.id)
-        .where(LIVE)
+        query.where(EvaluationRow.suite_id == suite.id, LIVE).order_by(*OLDEST_FIRST).limit(_PAGE)
     )
-    query = query.order_by(*OLDEST_FIRST).limit(_PAGE)
     page = session.connection().execute(query).all()
     while page:
         yield page

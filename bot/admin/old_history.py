@@ -30,7 +30,7 @@ from bot.results.suites import Series
 from bot.scoring.counts import score_counts
 from bot.scoring.evaluate import moment
 from bot.scratch import scratch_folder
-from bot.store.access import check_name
+from bot.store.access import check_name, look_up
 from bot.store.context import Context
 from bot.store.rows import score_columns
 
@@ -66,17 +66,27 @@ def _checked_batches(context: Context, file: File, suite: str | None, folder: Pa
     orders = orders_that_fit(cells["date"] for _, cells in context.reader.dated_counts(copy))
     lines = context.reader.dated_counts(copy)
     batches: list[Path] = []
+    suites: set[str] = set()
     while some := list(islice(lines, _BATCH)):
         by_place = defaultdict(list)
         for line, cells in some:
             try:
                 place, row = _row(context, cells | {"suite": suite} if suite else cells, orders)
+                if place[0] not in suites:
+                    _check_suite(context, place[0])
+                    suites.add(place[0])
             except Refusal as refusal:
                 raise Refusal(f"{file.name}, line {line}: {refusal} Nothing was loaded.") from None
             by_place[place].append(row)
         batches.append(folder / f"batch-{len(batches)}")
         batches[-1].write_bytes(pickle.dumps(by_place))
     return batches
+
+
+def _check_suite(context: Context, name: str) -> None:
+    with context.database.reading() as session:
+        if look_up(session, context.asker, name) is None:
+            check_name(name)
 
 
 def _row(
@@ -97,7 +107,7 @@ def _row(
     given.pop("id", None)
     place, scores = _scored(tuple(given.items()))
     has_zone = isinstance(date, dt.datetime) and date.tzinfo is not None
-    details = scores["details"] if has_zone else scores["details"] | {WRITTEN: date.isoformat()}
+    details = scores["details"] | {WRITTEN: "" if has_zone else date.isoformat()}
     return place, scores | words | {"at": at, "author": author, "details": details}
 
 
@@ -138,7 +148,7 @@ def _place(cells: tuple[tuple[str, str], ...]) -> _Place:
     options: dict[str, Any] = {
         name: read_option(name, given[name].strip()) for name in _OPTIONS if name in given
     }
-    check_name((suite := options.get("suite", DEFAULT_SUITE)).rpartition("/")[2])
+    suite = options.get("suite", DEFAULT_SUITE)
     kind = Kind.PREDICTIONS if given.get("kind") == Kind.PREDICTIONS else Kind.TYPED
     k, level = options.get("k") or None, options.get("level", 1.0)
     return suite, Series(

@@ -21,9 +21,11 @@ from models import EvaluationRow, SeriesRow, SuiteRow
 from models.engine import insert_many
 
 WRITTEN = "written"
-"""The key, in an evaluation's details, of a date that came with no time zone."""
+"""The key, in an evaluation's details, of a date that came with no time zone. It is empty if the
+date
+had one, and absent if the evaluation was not loaded by this module."""
 MOST_JUDGED = 500
-"""Drift is worked out from this many of the newest that were added. The rest stay `learning`."""
+"""Drift is worked out from this many of the file's newest. The rest stay `learning`."""
 _SAME = ("tp", "fp", "fn", "tn", "note")
 
 
@@ -45,9 +47,15 @@ class SeriesLoad:
         with self.context.database.writing() as session:
             series = self._locked(session)
             self._catch_up(session, series)
-            in_order = sorted(rows, key=lambda row: row["at"].timestamp())
-            if new := [row for row in in_order if not self._is_there(row)]:
+            new = []
+            for row in sorted(rows, key=lambda row: row["at"].timestamp()):
+                if number := self._match(row):  # A load that was cut short has not judged it.
+                    self._newest.append((row["at"], number))
+                else:
+                    new.append(row)
+            if new:
                 self._insert(session, series, new)
+        self._newest = sorted(self._newest)[-MOST_JUDGED:]
         self.added += len(new)
         self.skipped += len(rows) - len(new)
 
@@ -67,7 +75,6 @@ class SeriesLoad:
         )
         self._seen_to = numbered[-1][0]
         self._newest += [(row["at"], number) for number, row in numbered]
-        self._newest = sorted(self._newest)[-MOST_JUDGED:]
 
     def _unseen(self, series: SeriesRow, *columns: Any) -> Select[*tuple[Any, ...]]:
         is_unseen = EvaluationRow.id > self._seen_to
@@ -104,16 +111,16 @@ class SeriesLoad:
                 self._there[key].append(number)
             self._seen_to = max(self._seen_to, number)
 
-    def _is_there(self, row: dict[str, Any]) -> bool:
+    def _match(self, row: dict[str, Any]) -> int | None:
         for key in _keys(row["at"], row["details"].get(WRITTEN), [row[name] for name in _SAME]):
             numbers = self._there.get(key, [])
             while numbers:
                 if (number := numbers.pop()) not in self._matched:
                     self._matched.add(number)
-                    return True
-        return False
+                    return number
+        return None
 
 
 def _keys(at: dt.datetime, written: str | None, same: list[Any]) -> Iterator[int]:
     """A date with no zone is known as it was written too, or another zone would double it."""
-    yield from (hash(repr((when, *same))) for when in (at.timestamp(), written) if when is not None)
+    yield from (hash(repr((when, *same))) for when in (written, at.timestamp()) if when)

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from anyio import move_on_after, to_thread
+from anyio import to_thread
 from fastapi import Request
 from pydantic import ValidationError
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
 from bot.api.schemas import EvaluationBody
@@ -26,7 +25,6 @@ from bot.scratch import when_full
 MOST_JSON_BYTES = 16 * 2**20
 _FORM_OVERHEAD = 2**20
 LIGHT_BYTES = 2**16
-_STALL_SECONDS = 30
 
 
 @dataclass
@@ -123,10 +121,7 @@ def _capped(request: Request, most: int) -> Request:
 
     async def receive() -> Message:
         nonlocal received
-        with move_on_after(_STALL_SECONDS) as waiting:
-            message = await request.receive()
-        if waiting.cancelled_caught:
-            raise ClientDisconnect
+        message = await request.receive()
         received += len(message.get("body", b""))
         if received > most:
             raise too_large

@@ -5,7 +5,7 @@ import select
 import signal
 import threading
 
-from bot.errors import Unavailable
+from bot.errors import StoppedShort
 from bot.memory import hold_to_cap
 from bot.scratch import sweep
 
@@ -33,7 +33,7 @@ def continue_under_cap(most_bytes: int) -> None:
         if (status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])) < 0:
             sweep()
     if status < 0:
-        raise Unavailable("The work stopped short, perhaps for lack of memory.")
+        raise StoppedShort
     os._exit(status)
 
 

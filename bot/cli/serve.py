@@ -16,6 +16,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from bot.actions.service import Service
 from bot.api.app import api
 from bot.api.health import health_routes
+from bot.api.stalls import WithoutStalls
 from bot.errors import Refusal, Unavailable
 from bot.jobs.clock import ticking
 from bot.jobs.worker import Worker
@@ -34,8 +35,8 @@ from bot.store.workspace import served_workspace
 log = logging.getLogger(__name__)
 
 _UPLOAD_WORKERS = 2
-_GRACE_SECONDS = 20
-"""A client that has stalled is cut off after this. Work that has begun is still finished."""
+_GRACE_SECONDS = 110
+"""A stopping server then cuts off even a client that is still sending, or will not read."""
 SET_UP = """\
 evalbot is not connected to Slack yet. To connect it:
 
@@ -137,14 +138,14 @@ def _listen(host: str, port: int) -> socket.socket:
 @contextmanager
 def _web_server(web: FastAPI, listener: socket.socket) -> Iterator[None]:
     config = uvicorn.Config(
-        web,
+        WithoutStalls(web, lambda: server.should_exit),
         log_config=None,
         access_log=False,
         ws="none",
         lifespan="off",
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
-    server = uvicorn.Server(config)
+    server: uvicorn.Server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="http")
     thread.start()
     try:

@@ -259,7 +259,7 @@ class Share(Request["Shared | Evaluation"]):
         return self.request
 
 
-@verb("suites", "page")
+@verb("suites", "page", slow=True)
 class Suites(Request["SuitesPage"]):
     """The suites that you can reach here, each with its newest scores."""
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from bot.actions.service import Service
 from bot.commands.verbs import Request
-from bot.errors import EvalbotError, Unavailable, handle_error
+from bot.errors import EvalbotError, StoppedShort, handle_error
 from bot.logs import log_to_stderr
 from bot.memory import hold_to_cap
 from bot.results.asker import Asker
@@ -52,7 +52,7 @@ def in_child(settings: Settings, work: Callable[[Service], R]) -> R:
             hold_to_cap(child.pid or 0, settings.max_memory_bytes, receiving.poll)
             result: R | EvalbotError = receiving.recv()
         except EOFError:
-            raise Unavailable("The work stopped short, perhaps for lack of memory.") from None
+            raise StoppedShort from None
         finally:
             child.join()
             if child.exitcode:

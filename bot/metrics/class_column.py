@@ -46,7 +46,7 @@ class ClassColumn(Sequence[str]):
         """How often each pair of classes comes. `times` says how many items each row stands for."""
         width = len(other.names)
         pairs = self.codes.astype(np.min_scalar_type(len(self.names) * width), copy=False)
-        pairs = pairs * width + other.codes
+        pairs = pairs * width + other.codes.astype(pairs.dtype, copy=False)
         distinct, counts = np.unique(pairs, return_counts=True)
         found = dict(zip(distinct.tolist(), counts.tolist(), strict=True))
         for pair, each in zip(pairs.tolist(), times, strict=True) if times else ():

@@ -23,7 +23,7 @@ from bot.slack.origin import command_origin
 from bot.slack.replies import Replies, Reply
 from bot.slack.runner import CommandRunner
 from bot.slack.sender import Sender
-from bot.telemetry import ACK_SECONDS, FAILURES
+from bot.telemetry import ACK_SECONDS, FAILURES, LATE_ACKS
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,6 @@ LATE_ACK = {
     "text": _BUSY,
     "blocks": [{"type": "section", "text": plain(_BUSY)}],
 }
-_LATE_PATIENCE = 10
 
 
 class SlackApp:
@@ -51,7 +50,7 @@ class SlackApp:
         directory = Directory(self.client, self.installation)
         self.sender = Sender(self.client, settings)
         self._replies = Replies(service, self.sender)
-        self._late = ThreadPoolExecutor(4, thread_name_prefix="late")
+        self._late = ThreadPoolExecutor(1, thread_name_prefix="late")
         self.runner = CommandRunner(service, directory, self._replies)
         conversation = Conversation(
             service, self.runner, self._replies, self.client, self.installation
@@ -86,10 +85,7 @@ class SlackApp:
 
         def work() -> None:
             try:
-                arrived = time.monotonic() + _LATE_PATIENCE
-                response = self._bolt.dispatch(
-                    BoltRequest(context={ARRIVED: arrived}, mode="socket_mode", body=payload)
-                )
+                response = self._bolt.dispatch(BoltRequest(mode="socket_mode", body=payload))
                 if response.body and "command" in payload:
                     self._replies.send(
                         Reply(command_origin(payload), Message(json.loads(response.body), None))
@@ -97,6 +93,7 @@ class SlackApp:
             except Exception as error:
                 handle_error(error)
 
+        LATE_ACKS.inc()
         return self._late.submit(work)
 
     def finish(self) -> None:

@@ -21,7 +21,7 @@ from bot.slack.incoming import as_typed
 from bot.slack.installation import Installation
 from bot.slack.origin import Origin, message_origin
 from bot.slack.replies import Replies, Reply
-from bot.slack.runner import CommandRunner
+from bot.slack.runner import CommandRunner, Outcome
 from bot.store.receipts import is_first_delivery
 
 _LEADING_MENTION = re.compile(r"^\s*<@\w+(?:\|[^>]*)?>[:,]?")
@@ -45,7 +45,7 @@ class Conversation:
         if is_for_us and is_new and not from_a_bot:
             self.runner.later(partial(self._answer, event, message_origin(event)))
 
-    def _answer(self, event: dict[str, Any], origin: Origin) -> Reply:
+    def _answer(self, event: dict[str, Any], origin: Origin) -> Outcome:
         if not is_first_delivery(self.service.database, f"message:{origin.receipt}"):
             return Reply(origin)
         text = as_typed(self._without_our_name(event.get("text") or ""))

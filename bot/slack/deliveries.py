@@ -16,11 +16,12 @@ from bot.alerts.watches import abandon
 from bot.cards.alerts import announcement_card
 from bot.cards.card import Card
 from bot.cards.digest import digest_card
-from bot.errors import EvalbotError, Refusal, TooLarge
+from bot.errors import EvalbotError, Refusal, StoppedShort, TooLarge
 from bot.jobs.child import in_child
 from bot.jobs.worker import Handler, Later
 from bot.phrases import listed
 from bot.results.alerts import News
+from bot.results.digest import Digest
 from bot.slack.client import CHANNEL_GONE, FAILURES, REFUSED_BLOCKS, error_code, retry_after
 from bot.slack.installation import Installation
 from bot.slack.messages import Message, compose
@@ -76,6 +77,10 @@ def _prepared(payload: dict[str, Any], service: Service) -> Post | None:
     return prepare(service.context(channel_asker("")), payload)
 
 
+def _digest_of(channel: str, service: Service) -> Digest:
+    return digest_for(service.context(channel_asker(channel)))
+
+
 @dataclass(frozen=True)
 class Deliveries:
     service: Service
@@ -110,12 +115,12 @@ class Deliveries:
         """An alert whose cause takes too much memory to find still goes, without it."""
         try:
             return in_child(self.service.settings, work)
-        except TooLarge:
+        except (TooLarge, StoppedShort):
             return prepare(self.service.context(channel_asker("")), job.payload, briefly=True)
 
     def _digest(self, job: Job) -> list[NewJob]:
         channel = job.payload["channel"]
-        if (digest := digest_for(self.service.context(channel_asker(channel)))).suites:
+        if (digest := in_child(self.service.settings, partial(_digest_of, channel))).suites:
             self._post(job, channel, digest_card(digest), None)
         return []
 

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +25,8 @@ from bot.slack.upload import UPLOAD_FORM, submission
 log = logging.getLogger(__name__)
 
 ARRIVED = "arrived"
-"""The key under which a transport puts, in Bolt's context, the monotonic time of arrival."""
+"""The key under which a transport puts, in Bolt's context, the monotonic time of arrival. It has
+none for a payload that has had its ack."""
 
 
 @dataclass(frozen=True)
@@ -110,8 +110,9 @@ class Listeners:
             ack()
 
 
-def _arrived(context: BoltContext) -> float:
-    return float(context.get(ARRIVED) or time.monotonic())
+def _arrived(context: BoltContext) -> float | None:
+    arrived: float | None = context.get(ARRIVED)
+    return arrived
 
 
 def _beside(ack: Ack, field: str, error: Exception) -> None:

@@ -10,24 +10,24 @@ from bot.errors import Unavailable
 
 T = TypeVar("T")
 _Task: TypeAlias = tuple[Callable[[], Any], Future[Any]]
+_KEYS_TO_FILL = 3
 
 
 class BoundedPool:
-    def __init__(
-        self, name: str, threads: int, most_waiting: int, for_one_key: int | None = None
-    ) -> None:
+    """Work with the same key takes at most `for_one_key` threads, and has `most_waiting` places."""
+
+    def __init__(self, name: str, threads: int, most_waiting: int, for_one_key: int) -> None:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
-        self._most = threads + most_waiting
-        self._for_one_key = for_one_key or self._most
+        self._most, self._for_one_key = for_one_key + most_waiting, for_one_key
         self._held: Counter[str] = Counter()
         self._waiting: dict[str, deque[_Task]] = defaultdict(deque)
         self._changed = threading.Condition()
 
-    def submit(self, work: Callable[[], T], key: str = "") -> Future[T]:
-        """Work with the same key takes only so many threads, and the rest of it waits."""
+    def submit(self, work: Callable[[], T | Future[T]], key: str = "") -> Future[T]:
+        """Work may hand itself on to another pool, by returning that pool's future."""
         future: Future[T] = Future()
         with self._changed:
-            if self._held.total() >= self._most:
+            if self._held[key] >= self._most or self._held.total() >= _KEYS_TO_FILL * self._most:
                 raise Unavailable("Too many commands are waiting. Try again shortly.")
             self._held[key] += 1
             if self._held[key] > self._for_one_key:
@@ -41,11 +41,9 @@ class BoundedPool:
             self._changed.wait_for(lambda: not self._held)
         self._pool.shutdown()
 
-    def _run(self, key: str, work: Callable[[], T], future: Future[T]) -> None:
+    def _run(self, key: str, work: Callable[[], Any], future: Future[Any]) -> None:
         try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
+            _settle(future, work)
         finally:
             with self._changed:
                 self._held -= Counter([key])
@@ -55,3 +53,15 @@ class BoundedPool:
                 else:
                     del self._waiting[key]
                 self._changed.notify_all()
+
+
+def _settle(future: Future[Any], work: Callable[[], Any]) -> None:
+    try:
+        result = work()
+    except Exception as error:
+        future.set_exception(error)
+        return
+    if isinstance(result, Future):
+        result.add_done_callback(lambda done: _settle(future, done.result))
+    else:
+        future.set_result(result)

@@ -9,7 +9,6 @@ import re
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -44,17 +43,21 @@ IN_SLACK = Display(page_size=10, most_points=20, worst_first=True)
 """Slack's chart takes 20 points."""
 
 _OUR_NONCE = re.compile(r"[0-9a-f]{20}|upload\d+")
+Outcome = Reply | Future[Reply]
 
 
 class CommandRunner:
     def __init__(self, service: Service, directory: Directory, replies: Replies) -> None:
         self._service, self._directory, self._replies = service, directory, replies
-        self._quick = BoundedPool("work", threads=8, most_waiting=2_000, for_one_key=2)
+        self._quick = BoundedPool("work", threads=8, most_waiting=20_000, for_one_key=2)
         self._slow = BoundedPool("analysis", threads=3, most_waiting=100, for_one_key=1)
-        self._on_slack = BoundedPool("slack", threads=32, most_waiting=2_000)
+        self._on_slack = BoundedPool("slack", threads=32, most_waiting=2_000, for_one_key=32)
 
-    def answer(self, text: str, origin: Origin, arrived: float) -> Reply:
-        """The reply as it stands at the deadline. If that is not the outcome, that follows."""
+    def answer(self, text: str, origin: Origin, arrived: float | None) -> Reply:
+        """The reply as it stands at the deadline. If that is not the outcome, that follows.
+
+        `arrived` is None for a payload that has had its ack, and then nothing is waited for.
+        """
         if origin.clicked and text.startswith(DRAFT):
             work = partial(self._from_draft, text, origin)
             return self._by_deadline(work, origin, arrived, pool=self._on_slack)
@@ -69,18 +72,20 @@ class CommandRunner:
             return reply()
         return self.submit(command, origin, arrived, text)
 
-    def submit(self, command: Command, origin: Origin, arrived: float, typed: str = "") -> Reply:
+    def submit(
+        self, command: Command, origin: Origin, arrived: float | None, typed: str = ""
+    ) -> Reply:
         request = command.request
         if isinstance(request, Help):
             return self._answer(command, origin, typed)
         is_instant = request.verb is not None and request.verb.instant
         if is_instant or not self._directory.knows(origin.user, origin.channel):
-            work, pool = partial(self.work, command, origin, typed), self._on_slack
-        else:
-            work, pool = partial(self._answer, command, origin, typed), self._pool_for(request)
-        return self._by_deadline(work, origin, arrived, request, pool)
+            asking_first = partial(self.work, command, origin, typed)
+            return self._by_deadline(asking_first, origin, arrived, request, self._on_slack)
+        work = partial(self._answer, command, origin, typed)
+        return self._by_deadline(work, origin, arrived, request, self._pool_for(request))
 
-    def work(self, command: Command, origin: Origin, typed: str = "") -> Reply:
+    def work(self, command: Command, origin: Origin, typed: str = "") -> Outcome:
         """Waits for Slack here, so that no thread which could use the database does."""
         request = command.request
         try:
@@ -88,14 +93,17 @@ class CommandRunner:
             answer = partial(self._answer, command, origin, typed, asker)
             if request.verb and request.verb.instant:
                 return answer()
-            return self._pool_for(request).submit(answer, _suite_of(request, origin)).result()
+            return self._pool_for(request).submit(answer, _suite_of(request, origin))
         except Exception as error:
             return self._failed(handle_error(error), request, origin, typed)
 
-    def later(self, work: Callable[[], Reply]) -> None:
+    def later(self, work: Callable[[], Outcome]) -> None:
         """For an event, whose ack carries nothing. If there is no room, it is not answered."""
-        with suppress(Unavailable):
+        try:
             self._on_slack.submit(work).add_done_callback(self._send_when_done)
+        except Unavailable:
+            log.warning("An event was not answered, since too many are waiting")
+            telemetry.FAILURES.labels("event").inc()
 
     def check_is_ours(self, origin: Origin) -> None:
         """Someone from another organisation gets no answer, not even to a mistake."""
@@ -117,9 +125,9 @@ class CommandRunner:
 
     def _by_deadline(
         self,
-        work: Callable[[], Reply],
+        work: Callable[[], Outcome],
         origin: Origin,
-        arrived: float,
+        arrived: float | None,
         request: Request | None = None,
         pool: BoundedPool | None = None,
     ) -> Reply:
@@ -128,6 +136,9 @@ class CommandRunner:
         except Unavailable as full:
             numbers = self._numbers(request, origin, Saving.FAILED, str(full))
             return self._replies.interim(origin, numbers or problem_card(full))
+        if arrived is None:
+            future.add_done_callback(self._send_when_done)
+            return Reply(origin)
         deadline = arrived + self._service.settings.ack_seconds
         try:
             return future.result(timeout=max(0, deadline - time.monotonic()))
@@ -160,7 +171,7 @@ class CommandRunner:
             return None
         return card_for(replace(evaluation, saving=saving, trouble=trouble, request=None))
 
-    def _from_draft(self, value: str, origin: Origin) -> Reply:
+    def _from_draft(self, value: str, origin: Origin) -> Outcome:
         try:
             text = read_draft(self._service.database, origin.user, value.removeprefix(DRAFT))
             command = parse(text, origin.channel)
@@ -178,10 +189,9 @@ class CommandRunner:
         key, fingerprint = _once(command, origin)
         origin, receipt = replace(origin, receipt=key), Receipt(f"slack:{key}", fingerprint)
         try:
-            in_a_child = request.is_slow and not (request.verb and request.verb.subscribes)
             answer = (
                 partial(answer_in_child, self._service.settings)
-                if in_a_child
+                if request.is_slow
                 else self._service.answer
             )
             result = answer(request, asker or self._asker(request, origin), receipt, vars(origin))

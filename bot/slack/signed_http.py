@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from slack_sdk.signature import SignatureVerifier
+from starlette.requests import ClientDisconnect
 
 from bot.slack.app import BEHIND, DISPATCH_THREADS, LATE_ACK, SlackApp
 
@@ -36,10 +37,13 @@ def slack_route(app: SlackApp, signing_secret: str) -> APIRouter:
     @router.post(PATH)
     async def events(request: Request) -> Response:
         arrived, received = time.monotonic(), bytearray()
-        async for chunk in request.stream():
-            received += chunk
-            if len(received) > _MOST_BYTES:
-                return Response(status_code=413)
+        try:
+            async for chunk in request.stream():
+                received += chunk
+                if len(received) > _MOST_BYTES:
+                    return Response(status_code=413)
+        except ClientDisconnect:
+            return Response(status_code=400)
         # Checked here, not by Bolt, which parses a body first and logs one that fails the check.
         if not is_signed(body := bytes(received), request):
             return Response(status_code=401)

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm import exc as orm_exc
 
 from bot.errors import Conflict, InDoubt, Unavailable
-from models.engine import LOCK_WAIT_SECONDS, WRITING, create_engine
+from models.engine import LOCK_WAIT_SECONDS, READ_ONLY, WRITING, create_engine
 from models.schema import ForeignSchema, NewerSchema, migrate, revision_of, revisions
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,6 @@ _NO_PRIVILEGE = (
     "The database's role lacks a privilege. As its owner, run GRANT USAGE, CREATE ON SCHEMA public "
     "TO that role, and grant it any tables that another role made."
 )
-_VANISHED = "Something that this needed was deleted meanwhile. Try again."
 
 
 class ReadOnly(Unavailable):
@@ -32,6 +31,12 @@ class ReadOnly(Unavailable):
 
 class Vanished(Conflict):
     """A row went between two statements, to a delete or a purge."""
+
+
+def _vanished(error: Exception) -> Vanished:
+    """A bug would look the same, so the operator can see where it happened."""
+    log.info("A row was not there", exc_info=error)
+    return Vanished("Something that this needed was deleted meanwhile. Try again.")
 
 
 class Database:
@@ -148,19 +153,18 @@ class Database:
         try:
             yield
         except (exc.NoResultFound, orm_exc.ObjectDeletedError, orm_exc.StaleDataError) as error:
-            raise Vanished(_VANISHED) from error
+            raise _vanished(error) from error
         except (exc.DBAPIError, exc.TimeoutError) as error:
             original = getattr(error, "orig", None)
             code = getattr(original, "sqlstate", None) or getattr(
                 original, "sqlite_errorname", None
             )
-            if code in ("25006", "SQLITE_READONLY"):
-                self.engine.dispose()  # The address may lead to the new primary by now.
+            if code in (READ_ONLY, "SQLITE_READONLY"):
                 raise ReadOnly(_READ_ONLY) from None
             if code in ("42501", "3F000"):
                 raise Unavailable(_NO_PRIVILEGE) from None
             if code in ("23503", "SQLITE_CONSTRAINT_FOREIGNKEY"):
-                raise Vanished(_VANISHED) from error
+                raise _vanished(error) from error
             outage = exc.OperationalError | exc.InterfaceError | exc.TimeoutError
             if not isinstance(error, outage) and type(error) is not exc.DatabaseError:
                 raise

@@ -25,6 +25,7 @@ from bot.store.rows import scores_of, stored_query_scores
 from bot.store.texts import slice_named, slices_of
 from bot.store.versions import judgments_in
 from models import EvaluationRow, JudgmentsRow
+from models.engine import allow_slow_work
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ def query_scores_under(
 def _scored_again(
     session: Session, row: EvaluationRow, run: str, judgments: Judgments, names: Sequence[str]
 ) -> QueryScores:
+    allow_slow_work(session)
     stored = (
         stored_query_scores(session, row) if any(measure(name).is_own for name in names) else None
     )

@@ -23,7 +23,8 @@ class UploadJob:
 
     def queued(self) -> NewJob:
         """One suite's uploads go in order, and so take one worker between them."""
-        suite = getattr(self.request, "suite", None) or self.asker.channel or ""
+        request = self.request
+        suite = request.record.suite if isinstance(request, ScoreAttached) else request.suite
         return NewJob(JobKind.SCORE, to_json(self), queue=f"uploads to {suite.casefold()}")
 
     @classmethod

@@ -54,3 +54,35 @@ def test_loading_again_under_another_time_zone_adds_nothing(database, evalbot, m
     monkeypatch.setenv("EVALBOT_TIMEZONE", "Asia/Jakarta")
     Path("old.csv").write_text(Path("old.csv").read_text() + "2026-01-03,8,2\n")
     assert evalbot("load old.csv")["added"] == 1
+
+
+def test_equal_rows_an_hour_apart_are_not_doubled_by_another_zone(evalbot, monkeypatch):
+    Path("old.csv").write_text("date,tp,fp\n2026-01-05T09:00,8,2\n2026-01-05T10:00,8,2\n")
+    for zone, added in (("Europe/Berlin", 2), ("UTC", 0)):
+        monkeypatch.setenv("EVALBOT_TIMEZONE", zone)
+        assert evalbot("load old.csv")["added"] == added
+
+
+def test_a_time_with_a_zone_is_not_taken_for_the_next_days_midnight(evalbot):
+    for date in ("2026-01-05T15:00Z", "2026-01-06"):
+        Path("old.csv").write_text(f"date,tp,fp\n{date},8,2\n")
+        assert evalbot("load old.csv")["added"] == 1
+
+
+def test_loading_again_judges_what_an_interrupted_load_left(evalbot, monkeypatch):
+    rows = [
+        f"2026-01-{day:02},{800 + day if day < 20 else 400},100,{200 if day < 20 else 600}"
+        for day in range(1, 23)
+    ]
+    Path("old.csv").write_text("\n".join(["date,tp,fp,fn", *rows]))
+    with monkeypatch.context() as interrupted:
+        interrupted.setattr("bot.admin.series_load.SeriesLoad.judge", lambda _: None)
+        evalbot("load old.csv")
+    assert evalbot("load old.csv")["added"] == 0
+    assert evalbot("why")["state"] == "dropped"
+
+
+def test_a_suite_that_cannot_be_made_is_refused_before_any_row_is_added(evalbot):
+    Path("old.csv").write_text("date,suite,tp,fp\n2026-01-05,good,8,2\n2026-01-05,C123/nope,8,2\n")
+    assert "line 3" in evalbot.refusal("load old.csv")
+    assert evalbot("suites")["total"] == 0

@@ -3,6 +3,7 @@
 import errno
 import io
 import json
+import pickle
 import socket
 import subprocess
 import threading
@@ -15,7 +16,13 @@ import pytest
 import xlsxwriter
 
 from bot.cli.serve import serving
+from bot.errors import Refusal, Unavailable
+from bot.metrics.predictions import Predictions
+from bot.results.scores import Conventions
+from bot.scoring.predictions import score_predictions
 from bot.settings import load_settings
+from bot.slack.pools import BoundedPool
+from bot.store.rescoring import Purged
 from tests.support.processes import EVALBOT, environment
 
 
@@ -74,10 +81,12 @@ def test_a_locked_suite_holds_up_no_other(postgres, start_bot, evalbot, monkeypa
     evalbot("stuck 1 1 1")
     with psycopg.connect(url) as connection:
         connection.execute("SELECT 1 FROM suites FOR UPDATE")
-        for _ in range(12):
-            slack.command("stuck 1 1 1")
-        other = slack.command("free 8 10 12")
-        slack.until(lambda: any("free #" in each.text for each in other.messages), 20)
+        for _ in range(40):
+            slack.send("slash_commands", slack.command_payload("stuck 1 1 1"))
+            slack.say("stuck 1 1 1", user="UBOB")
+        slack.command("free 8 10 12")
+        slack.say("free 8 10 12")
+        slack.until(lambda: sum("free #" in json.dumps(each.body) for each in slack.posts) == 2, 20)
 
 
 @pytest.mark.parametrize("fake", ["socket", "http"], indirect=True)
@@ -108,7 +117,7 @@ def test_files_that_a_killed_process_left_are_removed(tmp_path):
 
 
 def test_a_stalled_client_does_not_keep_the_server_from_stopping(fake, evalbot, monkeypatch):
-    monkeypatch.setattr("bot.cli.serve._GRACE_SECONDS", 1)
+    monkeypatch.setattr("bot.api.stalls.SECONDS_WHEN_STOPPING", 1)
     with socket.socket() as stalled, serving(load_settings()) as port:
         stalled.connect(("127.0.0.1", port))
         token = evalbot("token s")["token"]
@@ -117,3 +126,28 @@ def test_a_stalled_client_does_not_keep_the_server_from_stopping(fake, evalbot, 
         stalled.sendall("\r\n".join([*head, "", "{"]).encode())
         fake.until(lambda: evalbot("tokens s")["tokens"][0]["used_at"])
     assert not [each for each in threading.enumerate() if each.name == "http"]
+
+
+def test_one_suite_cannot_fill_the_queue():
+    pool, go = BoundedPool("test", threads=2, most_waiting=2, for_one_key=1), threading.Event()
+    try:
+        for _ in range(3):
+            pool.submit(go.wait, "busy")
+        with pytest.raises(Unavailable):
+            pool.submit(go.wait, "busy")
+        assert pool.submit(lambda: "answered", "other").result(20) == "answered"
+    finally:
+        go.set()
+        pool.finish()
+
+
+def test_an_error_comes_back_from_a_child_as_it_was():
+    back = pickle.loads(pickle.dumps(Purged(7)))
+    assert (type(back), back.example) == (Purged, None)
+    assert str(back) == "The rankings of #7 were purged, so it can't be scored again."
+
+
+def test_a_regressions_output_is_refused_for_its_many_classes():
+    labels = [f"c{number}" for number in range(70_000)]
+    with pytest.raises(Refusal, match="70,000 classes"):
+        score_predictions(Predictions(labels, labels), None, Conventions())

@@ -92,7 +92,7 @@ def _answer(words):
 
 def _serving(fake, url):
     os.environ["EVALBOT_DATABASE_URL"] = url
-    return Server(Path.cwd(), EVALBOT_DATABASE_URL=url, **fake.environment)
+    return Server(Path.cwd(), EVALBOT_ACK_SECONDS=15, EVALBOT_DATABASE_URL=url, **fake.environment)
 
 
 def _routes(fake):

@@ -90,7 +90,7 @@ def test_downloads_are_guarded(start_bot, trouble):
 
 def test_a_job_survives_a_kill_and_runs_once(database, fake, start_bot, evalbot, tmp_path):
     settings = fake.environment | {"EVALBOT_DATABASE_URL": os.environ["EVALBOT_DATABASE_URL"]}
-    with Server(tmp_path, EVALBOT_LEASE_SECONDS=1, **settings):
+    with Server(tmp_path, EVALBOT_ACK_SECONDS=15, EVALBOT_LEASE_SECONDS=1, **settings):
         sent = upload(fake, run=RUN, judgments=JUDGMENTS)
         fake.until(lambda: "files" in dict(fake.calls))
     assert len(sent.messages) <= 1

@@ -105,7 +105,7 @@ def test_delivery_honours_retry_after_and_outlasts_an_outage(slack, evalbot):
 
 def test_an_alert_outlasts_a_kill(fake, start_bot, evalbot, tmp_path):
     settings = fake.environment | {"EVALBOT_DATABASE_URL": os.environ["EVALBOT_DATABASE_URL"]}
-    with Server(tmp_path, **settings):
+    with Server(tmp_path, EVALBOT_ACK_SECONDS=15, **settings):
         watching(fake, evalbot)
     evalbot(BAD)
     assert len(posted(start_bot())) == 1

@@ -1,6 +1,7 @@
 """Precision and recall at each rank of a list or a run, or at each threshold of a classifier."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sqlalchemy.orm import Session
 
@@ -23,6 +24,9 @@ from bot.store.rescoring import Purged, items_of
 from bot.store.rows import evaluation_of
 from bot.store.versions import judgments_in
 from models import EvaluationRow
+
+if TYPE_CHECKING:
+    from bot.metrics.curves import Lines
 
 _MOST_POINTS = 1_000
 
@@ -54,31 +58,11 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
         if row.input is None and evaluation.scores.run:
             raise Purged(row.id)
         if evaluation.scores.classes:
-            items = items_of(session, row)
-            if not (
-                items
-                and items.positive
-                and items.predictions.scores
-                and (sweep := swept(items.predictions, items.positive))
-            ):
-                raise Refusal(
-                    f"#{row.id} has no curve. That needs a score for each item, and some items of "
-                    "one positive class."
-                )
-            cuts, precisions, recalls = sweep.scores, sweep.precisions, sweep.recalls
-            eleven = curves.interpolated(precisions, recalls)
+            cuts, precisions, recalls, eleven = _by_threshold(session, row)
         else:
-            rankings = _rankings(session, row, evaluation.scores)
-            depth = max(1, *(each.retrieved for each in rankings))
-            cuts, precisions, recalls = np.arange(1.0, depth + 1), np.zeros(depth), np.zeros(depth)
-            eleven = np.zeros(curves.RECALL_LEVELS)
-            for each in rankings:
-                precision, recall = curves.at_each_rank(
-                    each.hits, each.retrieved, each.relevant, depth
-                )
-                precisions += precision / len(rankings)
-                recalls += recall / len(rankings)
-                eleven += curves.interpolated(precision, recall) / len(rankings)
+            cuts, precisions, recalls, eleven = curves.mean_curve(
+                _rankings(session, row, evaluation.scores)
+            )
 
     has_recall = evaluation.scores.counts.fn is not None
     if floors and not has_recall:
@@ -106,6 +90,25 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
         tuple(map(point, sorted(places))),
         tuple(eleven.tolist()) if has_recall else (),
         None if chosen is None else point(chosen),
+    )
+
+
+def _by_threshold(session: Session, row: EvaluationRow) -> "Lines":
+    from bot.metrics.curves import interpolated
+
+    items, sweep = items_of(session, row), None
+    if items and items.positive and items.predictions.scores and not items.predictions.times:
+        sweep = swept(items.predictions, items.positive)
+    if sweep is None:
+        raise Refusal(
+            f"#{row.id} has no curve. That needs a score for each item, and some items of "
+            "one positive class."
+        )
+    return (
+        sweep.scores,
+        sweep.precisions,
+        sweep.recalls,
+        interpolated(sweep.precisions, sweep.recalls),
     )
 
 

@@ -1,6 +1,5 @@
 """Reads a command: by its grammar, or else as a question, several queries or a sentence."""
 
-import dataclasses
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,19 +8,14 @@ from typing import Any
 from bot.commands import language
 from bot.commands.fields import split
 from bot.commands.grammar import Parser
-from bot.commands.inputs import Attached, File, Lists, Queries
+from bot.commands.inputs import Attached, File
 from bot.commands.limits import MOST_FILES
 from bot.commands.matrix import check_is_no_report
-from bot.commands.recording import (
-    checked_record,
-)
 from bot.commands.requests import (
     DEFAULT_SUITE,
     VERBS,
     Command,
     Help,
-    Record,
-    Share,
 )
 from bot.commands.sentences import (
     has_numbers_among_words,
@@ -29,10 +23,9 @@ from bot.commands.sentences import (
     needs_counts,
     rates_in,
 )
-from bot.commands.several import parts_by_query
+from bot.commands.several import several_queries
 from bot.commands.text import Text
 from bot.commands.typos import Typo
-from bot.commands.write import option_values
 from bot.errors import Choice, Question, Refusal, TooLarge
 from bot.phrases import quoted
 
@@ -53,7 +46,7 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
             return Parser(split(text), suite, files).command()
         except (Refusal, Typo):
             if is_short(text) and (
-                command := _several_queries(text, suite) or _sentence(text, suite)
+                command := several_queries(text, suite) or _sentence(text, suite)
             ):
                 return command
             raise
@@ -67,42 +60,6 @@ def _help_asked(text: Text) -> Help | None:
         if found := re.fullmatch(rf"(?:{opening})(?: ({_TOPIC}))?(?: mean| itu)?", asked[:100]):
             return Help(found[1] and re.sub(r"[ ,]+", "_", found[1]), code)
     return None
-
-
-def _several_queries(text: Text, suite: str) -> Command | None:
-    lead, parts = parts_by_query(text)
-    try:
-        commands = [
-            Parser(split(Text.of(f"{lead if n == 0 else ''} {part}")), suite, False).command()
-            for n, (_, part) in enumerate(parts)
-        ]
-    except (Refusal, Question, Typo):
-        return None
-    records = [
-        each.request.subject for each in commands if isinstance(each.request.subject, Record)
-    ]
-    lists = [
-        (name, each.input)
-        for (name, _), each in zip(parts, records, strict=False)
-        if isinstance(each.input, Lists)
-    ]
-    if not parts or len(lists) < len(parts):
-        return None
-    if unknown := [name for name, each in lists if each.unlisted is None]:
-        raise Refusal(
-            f"Say how many are relevant for {unknown[0]}, so that recall has a mean.",
-            "q1: R N R total relevant 4; q2: N R R total relevant 2",
-        )
-    options: dict[str, Any] = {}
-    for each in records:
-        for name in option_values(each).keys() - ({"suite"} if each.suite == suite else set()):
-            if options.setdefault(name, getattr(each, name)) != getattr(each, name):
-                raise Refusal(f"{name} differs between the queries. Give it once, for all of them.")
-    record = checked_record(
-        dataclasses.replace(records[0], input=Queries(tuple(lists), typed=True), **options)
-    )
-    request = Share(record) if isinstance(commands[0].request, Share) else record
-    return dataclasses.replace(commands[-1], request=request)
 
 
 def _sentence(text: Text, suite: str) -> Command | None:

@@ -1,9 +1,19 @@
-"""Cutting a message that holds several queries into one part for each."""
+"""A message that holds several queries, read as a run."""
 
 import re
+from dataclasses import replace
 from itertools import islice
+from typing import Any
 
+from bot.commands.fields import split
+from bot.commands.grammar import Parser
+from bot.commands.inputs import Lists, Queries
+from bot.commands.recording import checked_record
+from bot.commands.requests import Command, Record, Share
 from bot.commands.text import QUOTED, Text, unquote
+from bot.commands.typos import Typo
+from bot.commands.write import option_values
+from bot.errors import Question, Refusal
 
 MOST_QUERIES = 200
 _HEADING = re.compile(
@@ -12,7 +22,41 @@ _HEADING = re.compile(
 )
 
 
-def parts_by_query(text: Text) -> tuple[str, list[tuple[str, str]]]:
+def several_queries(text: Text, suite: str) -> Command | None:
+    lead, parts = _parts_by_query(text)
+    try:
+        commands = [
+            Parser(split(Text.of(f"{lead if n == 0 else ''} {part}")), suite, False).command()
+            for n, (_, part) in enumerate(parts)
+        ]
+    except (Refusal, Question, Typo):
+        return None
+    records = [
+        each.request.subject for each in commands if isinstance(each.request.subject, Record)
+    ]
+    lists = [
+        (name, each.input)
+        for (name, _), each in zip(parts, records, strict=False)
+        if isinstance(each.input, Lists)
+    ]
+    if not parts or len(lists) < len(parts):
+        return None
+    if unknown := [name for name, each in lists if each.unlisted is None]:
+        raise Refusal(
+            f"Say how many are relevant for {unknown[0]}, so that recall has a mean.",
+            "q1: R N R total relevant 4; q2: N R R total relevant 2",
+        )
+    options: dict[str, Any] = {}
+    for each in records:
+        for name in option_values(each).keys() - ({"suite"} if each.suite == suite else set()):
+            if options.setdefault(name, getattr(each, name)) != getattr(each, name):
+                raise Refusal(f"{name} differs between the queries. Give it once, for all of them.")
+    record = checked_record(replace(records[0], input=Queries(tuple(lists), typed=True), **options))
+    request = Share(record) if isinstance(commands[0].request, Share) else record
+    return replace(commands[-1], request=request)
+
+
+def _parts_by_query(text: Text) -> tuple[str, list[tuple[str, str]]]:
     """What comes before the first query, and each query's name and text."""
     headings = list(islice(_HEADING.finditer(text.folded), MOST_QUERIES + 1))
     if 1 < len(headings) <= MOST_QUERIES:
@@ -26,6 +70,6 @@ def parts_by_query(text: Text) -> tuple[str, list[tuple[str, str]]]:
         ]
         return text.typed[: headings[0].start()], parts
     lines = [line for line in text.typed.splitlines() if line.strip()]
-    return "", [(f"q{n}", line) for n, line in enumerate(lines, 1)] if 1 < len(
-        lines
-    ) <= MOST_QUERIES else []
+    if not 1 < len(lines) <= MOST_QUERIES:
+        return "", []
+    return "", [(f"q{n}", line) for n, line in enumerate(lines, 1)]

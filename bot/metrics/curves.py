@@ -5,7 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.metrics.ranking import Ranking
+
 Values = NDArray[np.float64]
+Lines = tuple[Values, Values, Values, Values]
+"""The cut-offs, the precision and the recall at each, and the interpolated curve."""
 RECALL_LEVELS = 11
 
 
@@ -16,6 +20,17 @@ def at_each_rank(
     ranks = np.arange(1, depth + 1)
     found = np.searchsorted(sorted(hits), ranks, side="right")
     return found / np.maximum(1, np.minimum(ranks, retrieved)), found / max(1, relevant)
+
+
+def mean_curve(rankings: Sequence[Ranking]) -> Lines:
+    depth = max(1, *(each.retrieved for each in rankings))
+    precisions, recalls, eleven = np.zeros(depth), np.zeros(depth), np.zeros(RECALL_LEVELS)
+    for each in rankings:
+        precision, recall = at_each_rank(each.hits, each.retrieved, each.relevant, depth)
+        precisions += precision / len(rankings)
+        recalls += recall / len(rankings)
+        eleven += interpolated(precision, recall) / len(rankings)
+    return np.arange(1.0, depth + 1), precisions, recalls, eleven
 
 
 def interpolated(precisions: Values, recalls: Values) -> Values:

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.metrics.run import Run
+from bot.store.memo import memo
 from models import BlobRow
 from models.engine import insert_if_new
 
@@ -50,10 +51,15 @@ def store(session: Session, packed: Packed) -> str:
 
 def read_json(session: Session, digest: str) -> Any:
     """Decoded once for each transaction. The caller must not change what it gets."""
-    decoded = session.info.setdefault("blobs", {})
+    decoded = memo(session, "blobs")
     if digest not in decoded:
         decoded[digest] = json.loads(_read(session, digest))
     return decoded[digest]
+
+
+def forget(session: Session, digest: str | None) -> None:
+    """For a reader of many blobs, which should not hold them all."""
+    memo(session, "blobs").pop(digest, None)
 
 
 def read_run(session: Session, digest: str) -> Run:

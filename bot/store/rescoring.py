@@ -21,6 +21,7 @@ from bot.scoring.lists import score_lists
 from bot.scoring.predictions import score_predictions
 from bot.scoring.runs import score_queries
 from bot.store import blobs
+from bot.store.memo import memo
 from bot.store.rows import scores_of, stored_query_scores
 from bot.store.texts import slice_named, slices_of
 from bot.store.versions import judgments_in
@@ -93,13 +94,11 @@ def query_scores_under(
     if found is None:
         if row.input is None or version_id is None:
             raise Purged(row.id)
-        kept = session.info.setdefault("rescored", {})
-        if (found := kept.get(key := (row.id, version_id))) is None or not found.values.keys() >= {
-            *names
-        }:
-            found = kept[key] = _scored_again(
-                session, row, row.input, judgments_in(session, version_id), names
-            )
+        kept, key = memo(session, "rescored"), (row.id, version_id)
+        if key not in kept or not kept[key].values.keys() >= {*names}:
+            judgments = judgments_in(session, version_id)
+            kept[key] = _scored_again(session, row, row.input, judgments, names)
+        found = kept[key]
     return found.only(within.queries) if within else found
 
 

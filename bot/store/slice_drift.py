@@ -12,6 +12,7 @@ from bot.metrics.counts import Proportion
 from bot.metrics.drift import TIMES_TO_RECOVER, Episode, State
 from bot.metrics.measures import measure
 from bot.results.scores import Scores
+from bot.store import blobs
 from bot.store.rescoring import Purged, find_slice, query_scores_under, same_judgments, value_of
 from bot.store.rows import from_json, scores_of, to_json
 from bot.store.series import before
@@ -153,7 +154,7 @@ def _query_falls(
             order = [places.get(query, -1) for query in queries]
             history.append([np.append(found.values[name], np.nan)[order] for name in names])
             used.append(row)
-        session.info.get("blobs", {}).pop(row.query_scores, None)
+        blobs.forget(session, row.query_scores)
     masks = {
         name: np.array([query in members for query in queries]) for name, members in slices.items()
     }

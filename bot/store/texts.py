@@ -13,6 +13,7 @@ from bot.phrases import listed, quoted
 from bot.results.cases import QueryChange
 from bot.scoring.slices import members_of
 from bot.store.database import Database
+from bot.store.memo import memo
 from models import DocumentTextRow, QueryTextRow
 from models.engine import fill_in
 
@@ -34,7 +35,7 @@ def save_queries(session: Session, suite_id: int, texts: Texts, overwrite: bool 
     ]
     if rows:
         fill_in(session, QueryTextRow, rows, overwrite)
-        session.info.pop(("query texts", suite_id), None)
+        memo(session, "query texts").pop(suite_id, None)
 
 
 def save_documents(database: Database, suite_id: int, texts: Texts, overwrite: bool = True) -> None:
@@ -50,18 +51,18 @@ def save_documents(database: Database, suite_id: int, texts: Texts, overwrite: b
 
 def query_texts(session: Session, suite_id: int) -> dict[str, QueryText]:
     """Read once for each transaction."""
-    if (key := ("query texts", suite_id)) not in session.info:
+    kept: dict[int, dict[str, QueryText]] = memo(session, "query texts")
+    if suite_id not in kept:
         rows = session.execute(
             select(QueryTextRow.query, QueryTextRow.text, QueryTextRow.slices).filter_by(
                 suite_id=suite_id
             )
         )
-        session.info[key] = {
+        kept[suite_id] = {
             query: QueryText(text, tuple(filter(None, (slices or "").split("\t"))))
             for query, text, slices in rows
         }
-    found: dict[str, QueryText] = session.info[key]
-    return found
+    return kept[suite_id]
 
 
 def text_of_query(session: Session, suite_id: int, query: str) -> str | None:

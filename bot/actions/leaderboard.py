@@ -124,7 +124,7 @@ def _exported(found: Standings, format: str) -> Download:
     rows = [
         [
             place,
-            each.evaluation.series.tag or "",
+            each.evaluation.series.tag or ("untagged" if format == "markdown" else ""),
             each.evaluation.id,
             *each.measures.values(),
             each.verdict,

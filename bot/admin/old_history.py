@@ -5,6 +5,7 @@ import pickle
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -23,7 +24,7 @@ from bot.commands.text import check_storable
 from bot.errors import Refusal
 from bot.metrics.counts import Counts
 from bot.metrics.measures import find_measure
-from bot.phrases import counted
+from bot.phrases import counted, listed
 from bot.results.notice import Notice
 from bot.results.scores import HEADLINE_MEASURES, Conventions, Kind
 from bot.results.suites import Series
@@ -48,23 +49,27 @@ def load_csv(context: Context, file: File, suite: str | None) -> Notice:
     batch at a time, so that others can record; if it is cut short, loading again finishes it."""
     loads: dict[_Place, SeriesLoad] = {}
     with scratch_folder() as folder:
-        for batch in _checked_batches(context, file, suite, folder):
+        copy = File(str(folder / "copy"), file.name)
+        context.reader.copy(file, Path(copy.path))
+        ignored = _ignored(context, copy)
+        for batch in _checked_batches(context, copy, suite, folder):
             for place, rows in pickle.loads(batch.read_bytes()).items():
                 loads.setdefault(place, SeriesLoad(context, *place)).add(rows)
     for each in loads.values():
         each.judge()
     added = sum(each.added for each in loads.values())
     skipped = sum(each.skipped for each in loads.values())
-    message = f"Added {counted(added, 'evaluation')}; {skipped:,} were there already."
+    where = f" to {listed([*dict.fromkeys(name for name, _ in loads)])}" if loads else ""
+    message = f"Added {counted(added, 'evaluation')}{where}; {skipped:,} were there already."
+    if ignored:
+        message += f" Ignored: {listed(ignored)}."
     return Notice("loaded", message, {"added": added, "skipped": skipped})
 
 
 def _checked_batches(context: Context, file: File, suite: str | None, folder: Path) -> list[Path]:
     """They wait in files, since a long history would not fit in memory."""
-    copy = File(str(folder / "copy"), file.name)
-    context.reader.copy(file, Path(copy.path))
-    orders = orders_that_fit(cells["date"] for _, cells in context.reader.dated_counts(copy))
-    lines = context.reader.dated_counts(copy)
+    orders = orders_that_fit(cells["date"] for _, cells in context.reader.dated_counts(file))
+    lines = context.reader.dated_counts(file)
     batches: list[Path] = []
     suites: set[str] = set()
     while some := list(islice(lines, _BATCH)):
@@ -81,6 +86,13 @@ def _checked_batches(context: Context, file: File, suite: str | None, folder: Pa
         batches.append(folder / f"batch-{len(batches)}")
         batches[-1].write_bytes(pickle.dumps(by_place))
     return batches
+
+
+def _ignored(context: Context, file: File) -> list[str]:
+    known = {*_NO_MEASURES, "id", "date", "note", "commit", "link", "author", "state", ""}
+    with closing(context.reader.dated_counts(file)) as lines:
+        _, cells = next(lines, (0, {}))
+    return [name for name in cells if name not in known and not find_measure(name)]
 
 
 def _check_suite(context: Context, name: str) -> None:

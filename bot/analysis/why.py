@@ -55,6 +55,7 @@ def explain(
         (start.at, start.id) <= PLACE, (row.at, row.id) >= PLACE
     )
     since = session.scalars(latest.limit(EVALUATIONS_SINCE)).all()[::-1]
+    since = [each for each in since if not _is_mending(each)] or since
     relabellings = _relabellings(session, usual_rows[0] if usual_rows else start, row)
     newest, onset = evaluations_of(session, context, [row, start])
     episode = (drift.episode or drift.unconfirmed) if drift.state is not State.BROKEN else None
@@ -81,7 +82,7 @@ def explain(
     history = _QueryHistory(session, usual_rows[-EVALUATIONS_BEFORE:], since, name)
     queries, total_loss = history.losers(within)
     items = (
-        pair_cases(session, usual_rows[-1], row, [name], within=asked)
+        pair_cases(session, usual_rows[-1], since[-1], [name], within=asked)
         if usual_rows and newest.scores.classes
         else None
     )
@@ -89,7 +90,9 @@ def explain(
     if history.levels and not asked:
         causes = causes_in_queries(session, row.suite_id, {name: history.levels})
     elif usual_rows and not asked and not isinstance(items, QueryPairs):
-        causes = causes_in_classes(scores_of(session, usual_rows[-1]), newest.scores, items)
+        causes = causes_in_classes(
+            scores_of(session, usual_rows[-1]), scores_of(session, since[-1]), items
+        )
     return Explanation(
         Why(newest.suite.address, series=row.series_id, slice=asked.name if asked else None),
         narrowed(session, row, newest, asked),
@@ -109,7 +112,14 @@ def explain(
         below,
         causes,
         usual_rows[-1].id if usual_rows else None,
+        since[-1].id,
     )
+
+
+def _is_mending(row: EvaluationRow) -> bool:
+    """It is back up, though its drop is still open. It would only blur what went wrong."""
+    episode = drift_of(row).episode
+    return episode is not None and episode.change < 0 and episode.nights_back > 0
 
 
 def _levels(

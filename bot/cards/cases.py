@@ -58,5 +58,6 @@ def ids_behind(changes: Sequence[CaseChange]) -> Iterator[Line]:
 
 def worst_cases(cases: Cases, leads: Leads, most: int = 5) -> Iterator[Part]:
     if cases.losers:
-        yield (Bold(f"{cases.counted(cases.worse)} got worse"),)
+        by = f", by {cases.by}" if cases.are_queries else ""
+        yield (Bold(f"{cases.counted(cases.worse)} got worse{by}"),)
         yield from case_lines(cases.losers[:most], cases.by, leads)

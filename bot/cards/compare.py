@@ -125,7 +125,8 @@ def _verdict(found: Comparison) -> Line:
                 Moved(said, each.system * measure(name).sign > 0) if name in found.moved else said,
             ]
     if spans and cases and cases.worse + cases.better:
-        spans.append(f": {cases.counted(cases.better)} gained, {cases.worse:,} lost")
+        by = f" by {cases.by}" if cases.are_queries and list(names[:3]) != [cases.by] else ""
+        spans.append(f": {cases.counted(cases.better)} gained, {cases.worse:,} lost{by}")
     return *spans[1:], ". " if spans else "", _certainty(found)
 
 

@@ -48,7 +48,7 @@ def news(evaluation: Evaluation, below: Below | None = None) -> str | None:
 def _of_a_slice(episode: Episode, is_class: bool, when: str) -> str:
     which = f"{episode.slice}'s " if is_class else f"in {episode.slice} queries, "
     if episode.nights_back:
-        return f"{which}{episode.measure} is back up; once more, and it has recovered"
+        return f"{which}{episode.measure} is back up; one more like this ends the drop"
     moved = numbers.movement(episode.measure, episode.usual, episode.usual + episode.change)
     return f"{which}{moved} {when}"
 
@@ -58,7 +58,7 @@ def _episode(episode: Episode, now: float | None, when: str) -> str:
     if now is None:
         return f"{name} fell from {usual} {when}, and has no value now"
     if episode.nights_back:
-        return f"{name} is back at {numbers.shown(name, now)}; once more, and it has recovered"
+        return f"{name} is back at {numbers.shown(name, now)}; one more like this ends the drop"
     if episode.gradual:
         return f"{name} has been sliding from {usual} to {numbers.shown(name, now)} {when}"
     return f"{numbers.movement(name, episode.usual, now)} {when}"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cards import numbers
-from bot.cards.card import Card, Part, Table, button, details_button, next_step, share_button
+from bot.cards.card import Bold, Card, Part, Table, button, details_button, next_step, share_button
 from bot.commands.requests import Compare
 from bot.phrases import clipped, listed
 from bot.results.leaderboard import REFERENCE, Standing, Standings
@@ -48,6 +48,12 @@ def leaderboard_card(found: Standings) -> Card:
             small=True,
         )
     )
+    if (drift := reference.evaluation.drift) and drift.alarming:
+        warning = (
+            f"The reference, #{reference.evaluation.id}, is {drift.state}. To rank against a "
+            "sound one, make that the baseline."
+        )
+        body.append((Bold("Warning: "), warning))
     if found.left_out:
         body.append((f"Left out: {'; '.join(found.left_out[:4])}.",))
     more = found.measures[1:]

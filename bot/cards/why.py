@@ -47,6 +47,8 @@ def explanation_card(found: Explanation) -> Card:
         headline = f"{title}: {change}"
         if found.drift.alarming:
             body += [(f"{numbers.sentence(each)}.",) for each in under_floors(found.below)]
+        if found.examined not in (None, newest.id):
+            body.append((f"This is how it stood at #{found.examined}, before that.",))
         body += [*_where(found), *_onset(found), *_labels(found), *_causes(found), *_figure(found)]
     else:
         headline = f"{title}{' is steady' if mark else ''}: {levels(newest.scores)}"
@@ -73,7 +75,7 @@ def _where(found: Explanation) -> Iterator[Line]:
 
 def _leads(found: Explanation) -> Leads:
     return lambda query: Inspect(
-        found.request.suite, query, found.sound, found.newest.id, (found.measure,)
+        found.request.suite, query, found.sound, found.examined, (found.measure,)
     )
 
 
@@ -144,7 +146,7 @@ def _noise(found: Explanation) -> Iterator[Line]:
     name = found.measure
     if found.system is None or found.noise is None:
         return
-    change = f"On average it has moved by {numbers.size(name, found.system)}"
+    change = f"The change is {numbers.size(name, found.system)} on average"
     if found.noise <= NOISE_FLOOR:
         yield Bold("Noise: "), f"{name} hardly varied before. {change}."
     else:
@@ -169,7 +171,7 @@ def _buttons(found: Explanation) -> Iterator[Button]:
         yield next_step(
             "See the queries",
             ListQueries(
-                newest.id,
+                found.examined or newest.id,
                 measures=(found.measure,),
                 slice=within,
                 sort="change" if found.sound else None,

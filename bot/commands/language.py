@@ -50,9 +50,12 @@ WEIGHTY = NEGATING | _words(
     "nol satu dua tiga empat lima enam tujuh delapan sembilan sepuluh"
 )
 """To leave one of these out could change the meaning, so a sentence that has one is not read."""
+IN_DETAILS = _words("f1 f-measure accuracy akurasi specificity spesifisitas mcc")
+"""Measures that a plain card leaves to Details. A sentence that names one gets those."""
 HELP = {
-    "en": r"(?:what(?:'s|’s| is| are| does)|explain|define)(?: an?| the)?",
+    "en": r"(?:what(?:'s|’s| is| are| does)|explain|define)(?: an?| the)?(?: difference between)?",
     "id": r"bantuan|jelaskan|pengertian|rumus"
-    r"|apa(?:kah)? (?:itu|yang dimaksud(?: dengan)?|arti(?:nya)?)",
+    r"|apa(?:kah)? (?:itu|yang dimaksud(?: dengan)?|arti(?:nya)?)"
+    r"|apa(?:kah)? (?:beda(?:nya)?|perbedaan)(?: antara)?",
 }
 """What a request for help starts with, in each language."""

@@ -4,6 +4,7 @@ import re
 
 from bot.commands.inputs import Lists
 from bot.commands.readings import Readings
+from bot.commands.spoken_lists import without_a_question
 from bot.commands.text import Text
 from bot.errors import Refusal
 
@@ -22,7 +23,7 @@ _FEWEST_LETTERS, _FEWEST_OTHERWISE = 3, 5
 
 
 def read_marks(text: Text) -> Lists | None:
-    lead, folded = _LEAD.match(text.folded), text.folded.rstrip()
+    lead, folded = _LEAD.match(text.folded), without_a_question(text.folded)
     start, end, total = lead.end() if lead else 0, len(folded), None
     for place in re.finditer(r"[\s,;.(]+", folded[-60:]):
         total = _TOTAL.match(folded, max(0, len(folded) - 60) + place.start())

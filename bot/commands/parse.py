@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from bot.commands import language
@@ -16,6 +17,7 @@ from bot.commands.requests import (
     VERBS,
     Command,
     Help,
+    Record,
 )
 from bot.commands.sentences import (
     has_numbers_among_words,
@@ -27,6 +29,7 @@ from bot.commands.several import several_queries
 from bot.commands.text import Text
 from bot.commands.typos import Typo
 from bot.errors import Choice, Question, Refusal, TooLarge
+from bot.metrics.counts import Counts
 from bot.phrases import quoted
 
 _TOPIC = r"[a-z][a-z ,&@-]{0,50}?(?:(?<=[f@])\d+[a-z -]*)?"
@@ -41,6 +44,19 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
     check_is_no_report(typed)
     if request := _help_asked(text):
         return Command(request)
+    command = _command(text, suite, files)
+    return replace(command, details=True) if _asks_for_details(command, text) else command
+
+
+def _asks_for_details(command: Command, text: Text) -> bool:
+    record = command.request
+    if not isinstance(record, Record) or record.note or not isinstance(record.input, Counts):
+        return False
+    words = set(text.folded.replace("?", " ").split()) - {record.suite.casefold()}
+    return not words.isdisjoint(language.IN_DETAILS)
+
+
+def _command(text: Text, suite: str, files: bool) -> Command:
     with _asking_about_typos(text):
         try:
             return Parser(split(text), suite, files).command()

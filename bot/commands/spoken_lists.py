@@ -18,6 +18,10 @@ _LOOKED_AT = 400
 """Language stands at a list's two ends, so no more of a long one is searched."""
 
 
+def without_a_question(typed: str) -> str:
+    return typed[:-_LOOKED_AT] + _QUESTION.sub("", typed[-_LOOKED_AT:]).rstrip()
+
+
 def without_language(typed: str, other: str) -> tuple[str, str]:
     """The list without what is surely language, and then also without what may be.
 

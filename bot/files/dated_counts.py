@@ -1,6 +1,6 @@
 """A CSV of old evaluations, as the text of its cells."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 
 from bot.commands import labels
 from bot.files import delimited
@@ -13,7 +13,7 @@ def _names(header: Sequence[str]) -> list[str]:
     return [_NAMES.get(labels.key(name), name.strip().lower()) for name in header]
 
 
-def read_dated_counts(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
+def read_dated_counts(source: Source) -> Generator[tuple[int, dict[str, str]]]:
     """Each row that is not empty, with its line."""
     with unpacked(source) as source:
         source.check_is_text(head := source.head())

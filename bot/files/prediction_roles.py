@@ -11,6 +11,7 @@ from bot.metrics.predictions import class_named, plain_positive
 from bot.phrases import listed
 
 _MOST_CANDIDATES = 12
+_NEW_EACH_TIME = {"run", "request", "response", "trace", "span", "prediction", "job", "session"}
 _ONLY_A_SCORE = {
     "prob",
     "proba",
@@ -131,6 +132,25 @@ def score_place(layout: Layout, actual: int, by_class: dict[str, int]) -> int | 
     )
 
 
+def item_place(layout: Layout) -> int | None:
+    """By a listed name, or else the one column of IDs, such as ticket_id, if none repeats."""
+    named = [place for place in layout.named("item") if layout.is_sure("item", place)]
+    others = [
+        place
+        for place in layout.free()
+        if "id" in (name := words(layout.names[place]))
+        and _NEW_EACH_TIME.isdisjoint(name)
+        and _has_no_repeats(layout, place)
+    ]
+    return layout.pick("item", named or (others if len(others) == 1 else []))
+
+
+def _has_no_repeats(layout: Layout, place: int) -> bool:
+    """In enough rows for that to be no chance."""
+    values = layout.values(place)
+    return len({*values}) == len(values) > _MOST_CANDIDATES
+
+
 def count_place(layout: Layout, actual: int, predicted: int | None) -> int | None:
     """A confusion matrix in long form has each pair of classes once, with how often it came."""
     if layout.is_stated("count") or predicted is None:
@@ -172,7 +192,11 @@ def which_is_which(layout: Layout) -> Question | Refusal:
     names, settled = layout.names, layout.roles.get("actual", [])
     free = sorted(layout.free(), key=lambda place: len(_names_in(layout, place)))[:_MOST_CANDIDATES]
     scores = [place for place in free if _are_probabilities(layout, place)]
-    classes = [place for place in (*settled, *free) if place not in scores]
+    classes = [
+        place
+        for place in (*settled, *free)
+        if place not in scores and (place in settled or not _has_no_repeats(layout, place))
+    ]
     likely: dict[tuple[str, Pairs], tuple[float, ...]] = {}
     for actual, predicted in permutations(classes, 2):
         if (shared := _shared(layout, actual, predicted)) and (

@@ -14,6 +14,7 @@ from bot.files.layout import Layout
 from bot.files.prediction_roles import (
     class_places,
     count_place,
+    item_place,
     score_of_each_class,
     score_place,
     which_is_which,
@@ -30,7 +31,7 @@ def predictions_in(layout: Layout) -> Predictions:
     score = score_place(layout, actual, by_class)
     if predicted is None and score is None and len(by_class) < 2:
         raise which_is_which(layout)
-    item = layout.pick("item", [p for p in layout.named("item") if layout.is_sure("item", p)])
+    item = item_place(layout)
     text = layout.pick("text", layout.named("text")[:1])
     count = count_place(layout, actual, predicted)
     used = [place for place in (predicted, score, item, text, count) if place is not None]

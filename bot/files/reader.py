@@ -1,7 +1,7 @@
 """The way in to this package. It loads polars only when there is a file to read."""
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,7 +60,7 @@ class Reader:
         with unpacked(self._source(file)) as source, when_full():
             shutil.copyfile(source.path, target)
 
-    def dated_counts(self, file: File) -> Iterator[tuple[int, dict[str, str]]]:
+    def dated_counts(self, file: File) -> Generator[tuple[int, dict[str, str]]]:
         from bot.files.dated_counts import read_dated_counts
 
         return read_dated_counts(self._source(file))

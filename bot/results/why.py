@@ -48,4 +48,6 @@ class Explanation:
     causes: Causes = Causes()
     sound: int | None = None
     """The last sound evaluation before the change."""
+    examined: int | None = None
+    """The evaluation that its queries and items are of: the newest, unless that is back up."""
     also_alarming: tuple[Series, ...] = ()

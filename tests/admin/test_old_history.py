@@ -86,3 +86,10 @@ def test_a_suite_that_cannot_be_made_is_refused_before_any_row_is_added(evalbot)
     Path("old.csv").write_text("date,suite,tp,fp\n2026-01-05,good,8,2\n2026-01-05,C123/nope,8,2\n")
     assert "line 3" in evalbot.refusal("load old.csv")
     assert evalbot("suites")["total"] == 0
+
+
+def test_it_says_where_the_rows_went_and_what_it_ignored(evalbot):
+    Path("old.csv").write_text("Date;TP;FP;FN;Comment\n2026-01-05;8;2;2;first\n")
+    assert (
+        "to default; 0 were there already. Ignored: comment." in evalbot("load old.csv")["message"]
+    )

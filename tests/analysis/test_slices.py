@@ -6,6 +6,7 @@ import pytest
 from sklearn import metrics
 
 from tests.support.alerts import posted
+from tests.support.processes import ROOT
 from tests.support.runs import files
 
 QUERIES = [f"q{number}" for number in range(40)]
@@ -230,3 +231,11 @@ def test_what_cannot_be_checked_fails_a_gate(evalbot):
         "reasons"
     ]
     assert ("now lack it" in reasons[0], "vip fell" in reasons[1]) == (True, True)
+
+
+def test_a_drop_that_is_mending_is_explained_by_its_bad_run(evalbot):
+    shop = ROOT / "examples/search"
+    for name in ("bm25", "broken", "bm25"):
+        evalbot(f"s run={shop}/{name}.run judgments={shop}/qrels.txt queries={shop}/queries.csv")
+    assert evalbot("why s")["queries"][0]["change"] == -0.5
+    assert "before=1 after=2" in evalbot.run("why s")

@@ -199,3 +199,17 @@ def test_a_marked_ranking_reads_back(marks, missed, signs):
 )
 def test_words_between_commas_stay_ids(evalbot, text, found):
     assert evalbot([text])["found"] == found
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("tp=8 fp=10 fn=12 tn=70 what is the f1 score?", "42.1%"),
+        ("hitung akurasi TP=50 TN=35 FP=10 FN=5", "85.0%"),
+        ("what is the difference between precision and recall", "How complete"),
+        ("apa bedanya precision dan recall?", "relevan"),
+        ("R N R R N total relevant 4 what is the average precision?", "0.604"),
+    ],
+)
+def test_a_students_question_gets_its_answer(evalbot, typed, answer):
+    assert (answer in evalbot.run([typed]), evalbot.status) == (True, 0)

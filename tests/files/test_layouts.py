@@ -295,3 +295,12 @@ def test_a_column_that_may_be_a_grade_is_asked_about(evalbot, columns):
         evalbot(write(run=LISTS, judgments=f"query,doc,{columns}\n"), status=2)["kind"]
         == "question"
     )
+
+
+def test_a_column_with_no_repeats_is_the_item_and_never_a_class(evalbot):
+    rows = [f"{n},{n % 2},{int(n % 3 > 0)}" for n in range(30)]
+    Path("a.csv").write_text("\n".join(["ticket_id,gold,prediction", *rows]))
+    assert "ticket_id as the item" in evalbot("predictions=a.csv")["reading"][0]["text"]
+    Path("b.csv").write_text("\n".join(["id,is_fraud,fraud_prob", *(f"{row}.25" for row in rows)]))
+    choices = evalbot("predictions=b.csv", status=2)["choices"]
+    assert [each["label"] for each in choices] == ["is_fraud is true, fraud_prob is a score"]

@@ -184,11 +184,13 @@ class _Reader:
 
     def _from_scores(self) -> Callable[[dt.datetime, dt.datetime], Point]:
         connection, wanted = self.session.connection(), [*self.names, ALWAYS_SCORED]
-        relabelled = select(EvaluationRow.at).where(
-            EvaluationRow.series_id == self.series.id, EvaluationRow.shift_from.is_not(None)
+        relabelled = select(EvaluationRow.at, LIVE).where(
+            EvaluationRow.series_id == self.series.id,
+            EvaluationRow.shift_from.is_not(None),
+            self._within(),
         )
-        # Asking for live rows in SQL would draw SQLite to the index of the whole series.
-        found = connection.execute(relabelled.add_columns(LIVE))
+        # With live rows only, or with no window, SQLite would take an index of the whole series.
+        found = connection.execute(relabelled)
         marks = [at for at, live in found if live]
 
         def summarise(start: dt.datetime, end: dt.datetime) -> Point:

@@ -57,9 +57,12 @@ def deviation(values: Sequence[float]) -> float:
 
 
 def t_quantile(freedom: int) -> float:
-    """Student's t at 97.5%. Loading SciPy takes as long as scoring thousands of queries, and with
-    so many, Fisher's series (Abramowitz and Stegun, 26.7.5) is right to 12 digits."""
-    if freedom < 2_000:
+    """Student's t at 97.5%.
+
+    Loading SciPy takes as long as scoring thousands of queries. From 200 up, Fisher's series
+    (Abramowitz and Stegun, 26.7.5) is right to 11 digits.
+    """
+    if freedom < 200:
         from scipy.special import stdtrit
 
         return float(stdtrit(freedom, 0.975))
@@ -68,6 +71,7 @@ def t_quantile(freedom: int) -> float:
         (Z**3 + Z) / 4,
         (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
         (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
     )
     return sum(term / freedom**power for power, term in enumerate(terms))
 

@@ -74,6 +74,6 @@ def test_f1_has_wilsons_interval_of_the_overlap(evalbot):
     assert evalbot("tp=8 fp=10 fn=12 save=no")["intervals"]["f1"] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("freedom", [4, 1_999, 2_000, 6_979, 10**6])
+@pytest.mark.parametrize("freedom", [4, 199, 200, 6_979, 10**6])
 def test_the_t_quantile_is_scipys(freedom):
     assert t_quantile(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-11)

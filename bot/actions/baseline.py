@@ -9,10 +9,7 @@ from bot.store.access import find_evaluation, note_change
 from bot.store.context import Context
 from bot.store.drift import reassess
 from bot.store.rows import drift_of
-from bot.store.series import (
-    newest_first,
-    onward,
-)
+from bot.store.series import newest_first, onward
 from models import EvaluationRow
 
 

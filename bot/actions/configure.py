@@ -55,9 +55,8 @@ def _set_measures(session: Session, suite: SuiteRow, names: tuple[str, ...]) -> 
     if main := main_series(session, suite):
         newest = session.scalars(newest_first(main.id).limit(1)).one()
         scores = scores_of(session, newest)
-        if unfit := [
-            name for name in names if not (_fits(name, scores.kind) and scores.can_have(name))
-        ]:
+        unfit = [name for name in names if not (_fits(name, scores.kind) and scores.can_have(name))]
+        if unfit:
             lacking = "true negatives" if measure(unfit[0]).needs_tn else "a ranking"
             raise Refusal(
                 f"{unfit[0]} needs {lacking}, which the evaluations of {suite.name} do not have.",

@@ -3,10 +3,7 @@
 from bot.alerts.decide import close_if_fine
 from bot.commands.requests import Delete, Restore
 from bot.results.notice import Notice
-from bot.store.access import (
-    find_evaluation,
-    note_change,
-)
+from bot.store.access import find_evaluation, note_change
 from bot.store.context import Context
 from bot.store.drift import reassess
 from bot.store.main_series import reconsider_main

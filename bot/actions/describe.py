@@ -59,11 +59,9 @@ def describe(
     with context.database.writing() as session:
         suite = open_suite(session, context.asker, request)
         remember_answers(suite, readings, tag if is_experiment(session, suite, tag) else None)
-        slices, texts, newest = (
-            slices_of(session, number),
-            query_texts(session, number),
-            newest_version(session, suite),
-        )
+        slices = slices_of(session, number)
+        texts = query_texts(session, number)
+        newest = newest_version(session, suite)
         unmatched = (
             newest and kept["queries"] and texts.keys().isdisjoint(judgments_in(session, newest.id))
         )

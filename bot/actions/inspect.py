@@ -50,18 +50,14 @@ def inspect(request: Inspect, context: Context) -> Inspection:
                 raise Refusal(
                     f"#{row.id} is not a run of {suite.name}, so it has none of its queries."
                 )
-        judgments, texts = (
-            judgments_in(session, newer.judgments_id or 0),
-            query_texts(session, suite.id),
-        )
+        judgments = judgments_in(session, newer.judgments_id or 0)
+        texts = query_texts(session, suite.id)
         query = _query_meant(
             request, {name: texts.get(name, QueryText()).text or name for name in judgments}
         )
-        within, scores, episode = (
-            Slice(query, frozenset([query])),
-            scores_of(session, newer),
-            drift_of(newer).episode,
-        )
+        within = Slice(query, frozenset([query]))
+        scores = scores_of(session, newer)
+        episode = drift_of(newer).episode
         names = request.measures or tuple(
             dict.fromkeys((*([episode.measure] if episode else ()), *scores.leading))
         )

@@ -88,9 +88,8 @@ def _runs(session: Session, suite: SuiteRow, of_main: bool = False) -> list[Eval
     runs = select(EvaluationRow).where(EvaluationRow.suite_id == suite.id, LIVE)
     runs = runs.where(EvaluationRow.query_scores.is_not(None)).order_by(*NEWEST_FIRST)
     mains = runs.where(EvaluationRow.series_id == suite.main_series_id).limit(1)
-    if (
-        newest := (session.scalar(mains) if of_main else None) or session.scalar(runs.limit(1))
-    ) is None:
+    newest = (session.scalar(mains) if of_main else None) or session.scalar(runs.limit(1))
+    if newest is None:
         raise Refusal(f"{suite.name} has no run whose documents could be judged.", "help files")
     if newest.input is None:
         raise Purged(newest.id)
@@ -101,10 +100,8 @@ def _runs(session: Session, suite: SuiteRow, of_main: bool = False) -> list[Eval
 def _judging(session: Session, context: Context, request: Judge) -> Judging:
     suite = find_suite(session, context.asker, request)
     # A query or a slice is reached from an alert or from `inspect`, which are of the main series.
-    runs, judgments = (
-        _runs(session, suite, of_main=bool(request.query or request.slice)),
-        _current(session, suite),
-    )
+    runs = _runs(session, suite, of_main=bool(request.query or request.slice))
+    judgments = _current(session, suite)
     conventions = scores_of(session, runs[-1]).conventions
     depth, judge = conventions.k or DEPTH, context.asker.name
     answered = select(GradeRow.query, GradeRow.document).filter_by(suite_id=suite.id)

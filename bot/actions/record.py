@@ -23,12 +23,7 @@ from bot.scoring.evaluate import unstored
 from bot.scoring.loading import JudgedRun, Loaded, asking, load, needs_judgments
 from bot.scoring.slices import slice_scores
 from bot.store import blobs, versions
-from bot.store.access import (
-    described,
-    find_evaluation,
-    look_up,
-    open_with_warning,
-)
+from bot.store.access import described, find_evaluation, look_up, open_with_warning
 from bot.store.answers import remember_answers
 from bot.store.context import Context
 from bot.store.conventions import remember
@@ -37,12 +32,7 @@ from bot.store.main_series import is_experiment, main_series, settle_main
 from bot.store.recent import next_moment, recent_rows
 from bot.store.references import reference_of_variant
 from bot.store.rows import drift_of, evaluation_of, new_row, onset_time
-from bot.store.series import (
-    LIVE,
-    join,
-    open_series,
-    series_of,
-)
+from bot.store.series import LIVE, join, open_series, series_of
 from bot.store.texts import save_documents, save_queries, slices_of
 from models import EvaluationRow, JudgmentsRow, SuiteRow
 

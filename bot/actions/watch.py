@@ -32,11 +32,9 @@ def watch(request: Watch, context: Context) -> Watching:
             suite_id=suite.id, channel=channel, at=context.now
         )
         row.every, row.floors, row.author = request.every, dict(request.min), context.asker.name
-        row.mentions, row.ceilings, row.slice = (
-            list(request.mention),
-            dict(request.max),
-            request.slice,
-        )
+        row.mentions = list(request.mention)
+        row.ceilings = dict(request.max)
+        row.slice = request.slice
         if request.slice and (main := main_series(session, suite)):
             find_slice(
                 session, session.scalars(newest_first(main.id).limit(1)).one(), request.slice

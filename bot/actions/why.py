@@ -17,10 +17,8 @@ _SERIES_CHECKED = 10
 def why(request: Why, context: Context) -> Explanation:
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
-        every, chosen = (
-            largest_first(session, suite),
-            choose(session, suite, request.tag, request.series),
-        )
+        every = largest_first(session, suite)
+        chosen = choose(session, suite, request.tag, request.series)
         newest = {
             series: session.scalars(newest_first(series.id).limit(1)).one()
             for series in (chosen, *every[:_SERIES_CHECKED])

@@ -29,10 +29,8 @@ def channel_asker(channel: str) -> Asker:
 def prepare(context: Context, payload: dict[str, Any], briefly: bool = False) -> Post | None:
     """None if it has since been unwatched, made private, muted, deleted or said."""
     with context.database.reading() as session:
-        watch, row = (
-            session.get(WatchRow, payload["watch"]),
-            session.get(EvaluationRow, payload["evaluation"]),
-        )
+        watch = session.get(WatchRow, payload["watch"])
+        row = session.get(EvaluationRow, payload["evaluation"])
         if watch is None or row is None or row.deleted_at:
             return None
         if session.get_one(SuiteRow, watch.suite_id).scope not in (WORKSPACE, watch.channel):

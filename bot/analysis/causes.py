@@ -96,11 +96,10 @@ def _word(texts: Mapping[str, QueryText], levels: Levels, name: str) -> SliceCha
     from bot.metrics.words import shared_word
 
     queries, sign = list(words), measure(name).sign
-    if (
-        found := shared_word(
-            list(words.values()), [sign * (levels[q][1] - levels[q][0]) for q in queries]
-        )
-    ) is None:
+    found = shared_word(
+        list(words.values()), [sign * (levels[q][1] - levels[q][0]) for q in queries]
+    )
+    if found is None:
         return None
     word, places, p = found
     return _change(word, {queries[place] for place in places}, levels, name, p)

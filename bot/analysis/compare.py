@@ -98,10 +98,8 @@ def _paired(
     names: Sequence[str],
     within: Slice | None,
 ) -> dict[str, MeasureChange]:
-    old, tests = (
-        scores_under(session, older, older.judgments_id, names, within).measures,
-        pairs.tests(names),
-    )
+    old = scores_under(session, older, older.judgments_id, names, within).measures
+    tests = pairs.tests(names)
     new: Mapping[str, float | None]
     if isinstance(pairs, QueryPairs):
         new = {name: mean_of(pairs.pairing.after.values[name]) for name in names}
@@ -109,10 +107,8 @@ def _paired(
         new = scores_under(session, newer, None, names, within).measures
     found = {}
     for name in names:
-        each, changes = (
-            MeasureChange(old.get(name), new.get(name), test=tests.get(name)),
-            pairs.changes(name),
-        )
+        each = MeasureChange(old.get(name), new.get(name), test=tests.get(name))
+        changes = pairs.changes(name)
         system = each.change
         if (pairs.relabelled or measure(name).is_own) and changes:
             system = fmean(changes)

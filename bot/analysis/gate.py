@@ -138,9 +138,8 @@ class _Trial:
         reason = f"{what} is {value:.6g}, {good if passed else bad} its {kind} of {limit:g}."
         if not passed and self.reference:
             with_it = self.under or self.row.judgments_id
-            if (
-                was := value_of(self.session, self.reference, name, with_it, self.within)
-            ) is not None:
+            was = value_of(self.session, self.reference, name, with_it, self.within)
+            if was is not None:
                 reason += f" It was {was:.4g} in #{self.reference.id}."
         return Check(option, passed, reason, name)
 

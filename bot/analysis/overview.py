@@ -29,10 +29,8 @@ def summaries(session: Session, context: Context, suites: Sequence[SuiteRow]) ->
 
     rows = _newest_of_each(session, mains)
     newest = zip(rows, evaluations_of(session, context, rows), strict=True)
-    by_suite, watches = (
-        {row.suite_id: (row, each) for row, each in newest},
-        watches_of(session, numbers),
-    )
+    by_suite = {row.suite_id: (row, each) for row, each in newest}
+    watches = watches_of(session, numbers)
 
     def summary(suite: SuiteRow) -> SuiteSummary:
         if suite.id not in by_suite:

@@ -30,13 +30,7 @@ from bot.store.context import Context
 from bot.store.main_series import main_series
 from bot.store.rescoring import Pairing, Purged, find_slice, pair, value_of
 from bot.store.rows import drift_of, evaluations_of, scores_of
-from bot.store.series import (
-    LIVE,
-    OLDEST_FIRST,
-    PLACE,
-    before,
-    newest_first,
-)
+from bot.store.series import LIVE, OLDEST_FIRST, PLACE, before, newest_first
 from bot.store.texts import in_words
 from bot.store.versions import judgments_in
 from models import EvaluationRow, SuiteRow
@@ -70,11 +64,9 @@ def explain(
     )
     name, usual, system, noise = _levels(session, usual_rows, relabellings, row, deciding, asked)
     if episode and not asked:
-        usual, system, noise = (
-            episode.usual,
-            episode.change,
-            None if episode.slice else episode.noise,
-        )
+        usual = episode.usual
+        system = episode.change
+        noise = None if episode.slice else episode.noise
     from_judgments = {
         each: sum((row.shift or {}).get(each, 0.0) for row in relabellings)
         for each in (name, *newest.scores.deciding)

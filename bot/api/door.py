@@ -98,9 +98,10 @@ class Door:
     async def _admit(self, http: Request, secret: str | None) -> tuple[Asker, str]:
         if secret:
             self._limit.take(secret)
-            if found := await to_thread.run_sync(
+            found = await to_thread.run_sync(
                 authenticate, self._service.database, secret, limiter=self._admitting
-            ):
+            )
+            if found:
                 return found
         self._limit.take(f"refused {http.client.host if http.client else ''}")
         raise Unauthorised(

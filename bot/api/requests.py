@@ -36,11 +36,12 @@ def reading(kind: type[Request], given: dict[str, str], suite: str) -> Request:
     values = _read({fields[name]: value for name, value in given.items() if name != "suite"})
     if "suite" in fields:
         values["suite"] = suite
-    if lacking := [
+    lacking = [
         each.name
         for each in dataclasses.fields(kind)
         if each.default is dataclasses.MISSING and each.name not in values
-    ]:
+    ]
+    if lacking:
         raise Refusal(f"Give {lacking[0]}.")
     return kind(**values)
 

@@ -51,11 +51,11 @@ def comparison_card(found: Comparison) -> Card:
 
     headline += f" on {found.within}" if found.within else ""
     if found.causes.worse and not _is_worse(found):
-        headline, mark = (
+        headline = (
             f"{headline}, but it is worse on "
-            f"{listed([each.name for each in found.causes.worse], 2)}",
-            Mark.BROKEN,
+            f"{listed([each.name for each in found.causes.worse], 2)}"
         )
+        mark = Mark.BROKEN
     body: list[Part] = [
         _verdict(found),
         *where_lines(found.causes, after.scores.several_classes),

@@ -149,11 +149,12 @@ def _unsaved(evaluation: Evaluation) -> Iterator[Line]:
 
 def _other_choices(scores: Scores) -> Iterator[Line]:
     own = [name for name in scores.measures if measure(name).is_own]
-    if more := [
+    more = [
         name
         for name in dict.fromkeys((*scores.conventions.measures, *own))
         if name not in scores.leading
-    ]:
+    ]
+    if more:
         yield (numbers.named(scores.measures, more),)
 
 

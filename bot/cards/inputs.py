@@ -103,8 +103,9 @@ def _lists(scores: Scores, lists: ListDetails) -> Iterator[Part]:
     is_marked = lists.hits and lists.found == tuple(map(str, lists.hits)) and not lists.missed
     if is_marked:
         yield Bold("Relevant at ranks: "), listed(lists.found, _IDS_SHOWN)
+    average = scores.measures.get("AP")
     if (
-        (average := scores.measures.get("AP"))
+        average
         and not k
         and 0 < len(lists.hits) <= _IDS_SHOWN
         and not lists.missed

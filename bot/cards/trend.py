@@ -94,10 +94,8 @@ def trend_card(trend: TrendLines) -> Card:
     body: list[Part] = []
     mark, headline = summary(trend, trend.lines[0])
     if len(trend.lines) > 1:
-        mark, headline = (
-            None,
-            f"{' and '.join(_tag(trend, line) for line in trend.lines)}, side by side",
-        )
+        mark = None
+        headline = f"{' and '.join(_tag(trend, line) for line in trend.lines)}, side by side"
         body += [(Bold(f"{_tag(trend, line)}: "), summary(trend, line)[1]) for line in trend.lines]
     body += [_figure(trend), *_notes(trend)]
     total = counted(sum(p.evaluations for line in trend.lines for p in line.points), "evaluation")

@@ -25,10 +25,8 @@ def watching_card(watching: Watching) -> Card:
         )
     buttons = [button("Stop watching", Unwatch(watching.suite.address))]
     if standing.newest and standing.needs_attention:
-        mark, change = (
-            mark_of(standing.newest, standing.below),
-            news(standing.newest, standing.below),
-        )
+        mark = mark_of(standing.newest, standing.below)
+        change = news(standing.newest, standing.below)
         body.insert(0, (Bold(f"{mark} It is already down: "), f"{change}."))
         buttons.insert(0, next_step("Why?", Why(watching.suite.address)))
     name = "its own suite" if watching.suite.own else watching.suite.name

@@ -58,9 +58,8 @@ class Doctor:
             raise Refusal(
                 f"Add {', '.join(missing)} under OAuth & Permissions, then reinstall the app."
             )
-        if more := {
-            s: use for s, use in OPTIONAL_SCOPES.items() if s not in self._workspace.scopes
-        }:
+        more = {s: use for s, use in OPTIONAL_SCOPES.items() if s not in self._workspace.scopes}
+        if more:
             return (
                 f"The app works. Updating it from evalbot manifest, and a reinstall, would add "
                 f"{' and '.join(f'{use} ({scope})' for scope, use in more.items())}."

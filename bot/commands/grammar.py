@@ -41,12 +41,7 @@ from bot.commands.requests import (
     Status,
     SubmitUpload,
 )
-from bot.commands.sentences import (
-    check_rates,
-    counts_in,
-    has_numbers_among_words,
-    needs_counts,
-)
+from bot.commands.sentences import check_rates, counts_in, has_numbers_among_words, needs_counts
 from bot.commands.text import QUOTED, Span, Text, unquote
 from bot.commands.typos import Typo, close_to
 from bot.commands.verbs import Request, Verb

@@ -12,19 +12,8 @@ from bot.commands.grammar import Parser
 from bot.commands.inputs import Attached, File
 from bot.commands.limits import MOST_FILES
 from bot.commands.matrix import check_is_no_report
-from bot.commands.requests import (
-    DEFAULT_SUITE,
-    VERBS,
-    Command,
-    Help,
-    Record,
-)
-from bot.commands.sentences import (
-    has_numbers_among_words,
-    is_short,
-    needs_counts,
-    rates_in,
-)
+from bot.commands.requests import DEFAULT_SUITE, VERBS, Command, Help, Record
+from bot.commands.sentences import has_numbers_among_words, is_short, needs_counts, rates_in
 from bot.commands.several import several_queries
 from bot.commands.text import Text
 from bot.commands.typos import Typo

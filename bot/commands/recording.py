@@ -80,10 +80,8 @@ def read_input(fields: Fields) -> Input:
 
     loose = fields.text.only(fields.loose)
     if versus := VERSUS.search(loose.folded):
-        left, right = (
-            loose.trimmed(0, versus.start()),
-            loose.trimmed(versus.end(), len(loose.typed)),
-        )
+        left = loose.trimmed(0, versus.start())
+        right = loose.trimmed(versus.end(), len(loose.typed))
         raise either_way(loose[left], loose[right], _total(fields))
     if columns := _COLUMNS.match(loose.folded):
         return _two_columns(
@@ -224,11 +222,12 @@ def checked_record(record: Record) -> Record:
     if record.tag == UNTAGGED:
         raise Refusal(f"tag={UNTAGGED} stands for no tag. Leave it out, or choose another.")
     ranked = [name for name in record.measures or () if measure(name).family.ranked]
-    if own := [
+    own = [
         name
         for name in ranked
         if measure(name).is_own and not isinstance(given, Queries | RunFiles)
-    ]:
+    ]
+    if own:
         raise Refusal(f"{quoted(own[0])} is not a measure. help measures lists them.")
     has_scores = isinstance(given, PredictionsFile) or (isinstance(given, Classes) and given.scores)
     scored = has_scores and ranked == ["AP"]

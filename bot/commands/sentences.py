@@ -93,9 +93,8 @@ def _pairs(tokens: list[re.Match[str]], wanted: Collection[str]) -> list[str]:
         "L" if name in wanted else "N" if each["number"] else " "
         for each, name in zip(tokens, names, strict=True)
     )
-    if (in_a_row := re.fullmatch(r" *(L{2,})(N+) *", shape)) and len(in_a_row[1]) == len(
-        in_a_row[2]
-    ):
+    in_a_row = re.fullmatch(r" *(L{2,})(N+) *", shape)
+    if in_a_row and len(in_a_row[1]) == len(in_a_row[2]):
         places = list(zip(range(*in_a_row.span(1)), range(*in_a_row.span(2)), strict=True))
     else:
         places = [

@@ -79,10 +79,8 @@ def _kinds_of_text(source: Source, hints: Hints) -> list[FileKind]:
         and 2 * sum(" " in cell for cell in layout.values(p)) > len(layout.values(p))
         and not looks_like_lists(layout.values(p)[:1])
     ]
-    queries, documents = (
-        layout.named("query"),
-        [p for p in layout.named("document") if not layout.named("link", [p])],
-    )
+    queries = layout.named("query")
+    documents = [p for p in layout.named("document") if not layout.named("link", [p])]
     scored = [
         p
         for role in ("retrieved", "relevant", "predicted", "score", "rank")

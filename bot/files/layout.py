@@ -57,10 +57,8 @@ class Layout:
         self._values: dict[int, list[str]] = {}
 
     def _answers(self) -> Answers:
-        before, not_for = (
-            self.hints.remembered.get(self.header_key, Answers()),
-            _NOT_FOR.get(self.wanted, ()),
-        )
+        before = self.hints.remembered.get(self.header_key, Answers())
+        not_for = _NOT_FOR.get(self.wanted, ())
         if self.wanted is FileKind.RUN and self.hints.judgments_apart:
             not_for = ("grade", "relevant")
         given = [

@@ -251,9 +251,8 @@ def _which_is_which(layout: Layout, known: Judgments) -> Question | Refusal:
         return layout.source.refusal(
             "It holds a classifier's predictions. Give it as predictions=."
         )
-    if sizes := [
-        name for name in names if is_size(name) and {"retrieved", "relevant"} & {*words(name)}
-    ]:
+    sizes = [name for name in names if is_size(name) and {"retrieved", "relevant"} & {*words(name)}]
+    if sizes:
         return layout.source.refusal(
             f"{listed(sizes)} are counts, where lists of IDs belong. Add them up and type them, "
             "as in hits=8 retrieved=18 relevant=20."

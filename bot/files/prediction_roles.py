@@ -75,10 +75,8 @@ def class_places(layout: Layout) -> tuple[int, int | None]:
 def score_of_each_class(layout: Layout, actual: int) -> dict[str, int]:
     """For each class, the column of its probability: p_cat, cat_score, or just cat."""
     classes = {key(class_named(value)): value for value in layout.values(actual)}
-    found, numbers = (
-        {},
-        layout.stated("score") or [p for p in layout.free() if layout.is_numeric(p)],
-    )
+    found = {}
+    numbers = layout.stated("score") or [p for p in layout.free() if layout.is_numeric(p)]
     for place in numbers:
         parts = words(layout.names[place])
         rest = re.sub(
@@ -199,9 +197,8 @@ def which_is_which(layout: Layout) -> Question | Refusal:
     ]
     likely: dict[tuple[str, Pairs], tuple[float, ...]] = {}
     for actual, predicted in permutations(classes, 2):
-        if (shared := _shared(layout, actual, predicted)) and (
-            actual in settled or not layout.is_stated("actual")
-        ):
+        shared = _shared(layout, actual, predicted)
+        if shared and (actual in settled or not layout.is_stated("actual")):
             reading = (
                 f"{names[actual]} is true, {names[predicted]} is predicted",
                 layout.pairs("actual", actual) + layout.pairs("predicted", predicted),

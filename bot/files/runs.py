@@ -147,11 +147,8 @@ def _order(listing: Listing, has_grades: bool) -> tuple[str | None, int | None]:
         lambda _, place: layout.is_numeric(place) or listing.in_lists,
     ):
         for role in ORDER_ROLES:
-            if (
-                found := layout.pick(
-                    role, [p for p in layout.named(role, beside) if is_enough(role, p)]
-                )
-            ) is not None:
+            found = layout.pick(role, [p for p in layout.named(role, beside) if is_enough(role, p)])
+            if found is not None:
                 return role, found
     if has_grades and not listing.in_lists:
         raise wrong_way_round(layout, " If its rows are in rank order, add columns=rank:none.")

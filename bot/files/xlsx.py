@@ -53,9 +53,8 @@ def _the_table(source: Source, tops: dict[str, list[list[str]]]) -> tuple[str, i
     """Its sheet, how many rows come before its data, and its header."""
     known, others = [], []
     for name, rows in tops.items():
-        if place := next(
-            (n for n, row in enumerate(rows[:MOST_TITLE_ROWS], 1) if is_header(row)), None
-        ):
+        place = next((n for n, row in enumerate(rows[:MOST_TITLE_ROWS], 1) if is_header(row)), None)
+        if place:
             known.append((name, place, rows[place - 1]))
         elif found := first_row(rows):
             place, has_names = found

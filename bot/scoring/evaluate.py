@@ -135,10 +135,8 @@ def _conventions(
     if not isinstance(loaded, Lists | JudgedRun):
         measures = tuple(m for m in measures if not measure(m).family.ranked or scored)
     k = usual.k if request.k is None else request.k
-    chunks, own = (
-        request.chunks or usual.chunks,
-        usual.own_scores if request.scores is None else request.scores,
-    )
+    chunks = request.chunks or usual.chunks
+    own = usual.own_scores if request.scores is None else request.scores
     if not isinstance(loaded, JudgedRun):
         return Conventions(
             k or None,

@@ -135,10 +135,8 @@ def _are_the_same_items(
     old, new = older.predictions.texts, newer.predictions.texts
     if old and new and 2 * sum(old[i] == new[j] for i, j in shared) < len(shared):
         return False
-    before, after = (
-        Counter(older.actual[i] for i, _ in shared),
-        Counter(newer.actual[j] for _, j in shared),
-    )
+    before = Counter(older.actual[i] for i, _ in shared)
+    after = Counter(newer.actual[j] for _, j in shared)
     differ_by_chance = len(shared) - sum(before[name] * after[name] for name in before) / len(
         shared
     )

@@ -192,11 +192,12 @@ def _name_warnings(classes: Mapping[str, Counts]) -> Iterator[str]:
             "Classes must match exactly, so these count as different: "
             f"{listed([*map(quoted, dict.fromkeys(alike))])}."
         )
-    if joined := [
+    joined = [
         name
         for name in classes
         if len(parts := re.split(r"\s*[,;|+]\s*", name)) > 1 and classes.keys() & {*parts}
-    ]:
+    ]
+    if joined:
         yield (
             f"{quoted(joined[0])} looks multi-label, and was scored as one class of its own. An "
             "item counts as right only if its whole cell matches."

@@ -230,9 +230,10 @@ class _Drawing:
         if len(shown) < len(buttons) or len(shown) > MOST_BUTTONS:
             shown = shown[: MOST_BUTTONS - 1]
         elements = [self._button(each, place) for place, each in enumerate(shown)]
-        if rest := [each for each in buttons if each not in shown][
+        rest = [each for each in buttons if each not in shown][
             : min(_MOST_OPTIONS, self.most_rows * 2)
-        ]:
+        ]
+        if rest:
             menu: Block = {"type": "overflow"}
             if len(rest) > _MOST_IN_OVERFLOW:
                 menu = {"type": "static_select", "placeholder": plain("More…")}

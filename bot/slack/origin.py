@@ -48,10 +48,8 @@ def clicked(body: dict[str, Any]) -> tuple[str, Origin]:
     action, view = body["actions"][0], body.get("view") or {}
     value = action.get("value") or action["selected_option"]["value"]
     replacing = action["action_id"].startswith(REPLACING) or value.startswith(REPLACING_OPTION)
-    private, on_home = (
-        bool(body.get("container", {}).get("is_ephemeral")),
-        view.get("type") == "home",
-    )
+    private = bool(body.get("container", {}).get("is_ephemeral"))
+    on_home = view.get("type") == "home"
     return value.removeprefix(REPLACING_OPTION), Origin(
         body["user"]["id"],
         (body.get("channel") or {}).get("id") or view.get("private_metadata", ""),

@@ -9,14 +9,7 @@ from bot.results.evaluation import Previous
 from bot.store.main_series import choose
 from bot.store.rescoring import same_judgments, value_of
 from bot.store.rows import drift_of
-from bot.store.series import (
-    LIVE,
-    NEWEST_FIRST,
-    PLACE,
-    before,
-    largest_first,
-    tagged,
-)
+from bot.store.series import LIVE, NEWEST_FIRST, PLACE, before, largest_first, tagged
 from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
 _MOST_SEARCHED = 400

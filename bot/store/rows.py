@@ -18,14 +18,9 @@ from bot.results.suites import Author
 from bot.scoring.counts import with_f1_interval
 from bot.scoring.slices import slice_scores
 from bot.store import blobs
-from bot.store.access import (
-    described,
-)
+from bot.store.access import described
 from bot.store.context import Context
-from bot.store.series import (
-    before,
-    series_of,
-)
+from bot.store.series import before, series_of
 from bot.store.texts import slices_of
 from models import EvaluationRow, JudgmentsRow, SeriesRow, SuiteRow
 

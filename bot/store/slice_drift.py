@@ -66,9 +66,8 @@ def _followed(session: Session, row: EvaluationRow, last: EvaluationRow) -> Epis
         within = find_slice(session, row, episode.slice)
     except NotFound:  # Its queries were sliced anew. Unknown is no recovery; accepting ends it.
         return episode
-    if (value := value_of(session, row, episode.measure, within=within)) is None or row.drift[
-        "state"
-    ] == State.BROKEN:
+    value = value_of(session, row, episode.measure, within=within)
+    if value is None or row.drift["state"] == State.BROKEN:
         return episode
     if not same_judgments(session, last.judgments_id, row.judgments_id):
         then, now = (

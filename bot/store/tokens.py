@@ -23,9 +23,8 @@ def authenticate(database: Database, secret: str) -> tuple[Asker, str] | None:
             .join(SuiteRow)
             .where(TokenRow.digest == token_digest(secret))
         )
-        if (found := session.execute(query).first()) is None or token_state(
-            found[0], now
-        ) != "live":
+        found = session.execute(query).first()
+        if found is None or token_state(found[0], now) != "live":
             return None
     row, suite = found
     if row.used_at is None or now - row.used_at > _USE_NOTED_EVERY:

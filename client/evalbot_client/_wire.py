@@ -81,11 +81,9 @@ def _once(
         except urllib.error.HTTPError as error:
             response = error
         with response:
-            code, content, wait = (
-                response.status,
-                response.read(),
-                response.headers.get("Retry-After", ""),
-            )
+            code = response.status
+            content = response.read()
+            wait = response.headers.get("Retry-After", "")
     except (OSError, HTTPException) as error:
         return problem(
             f"No evalbot answered at EVALBOT_URL ({getattr(error, 'reason', error)}).", 3

@@ -84,8 +84,7 @@ class EvaluationRow(Base):
     query_scores: Mapped[str | None] = mapped_column("sheet", ForeignKey("blobs.digest"))
     judgments_id: Mapped[int | None] = mapped_column(ForeignKey("judgments.id"))
     bypassed_id: Mapped[int | None]
-    """The suite's judgments when it was recorded, if its own removed or changed grades of
-    theirs."""
+    """The suite's judgments at the time, if its own removed or changed any of their grades."""
     variances: Mapped[dict[str, Any] | None]
     """Each measure's sampling variance, going by the cases that it shared with the one before."""
 

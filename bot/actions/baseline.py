@@ -9,7 +9,7 @@ from bot.store.access import find_evaluation, note_change
 from bot.store.context import Context
 from bot.store.drift import reassess
 from bot.store.rows import drift_of
-from bot.store.series import newest_first, onward
+from bot.store.series import newest_of, onward
 from models import EvaluationRow
 
 
@@ -36,7 +36,7 @@ def baseline(request: Baseline, context: Context) -> Notice:
 
 def _is_in_the_drop(session: Session, row: EvaluationRow) -> bool:
     """A drop may be noticed only after the evaluation where it began."""
-    newest = drift_of(session.scalars(newest_first(row.series_id).limit(1)).one())
+    newest = drift_of(newest_of(session, row.series_id))
     if not newest.alarming or newest.onset is None:
         return False
     onset = session.get_one(EvaluationRow, newest.onset)

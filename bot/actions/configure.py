@@ -15,7 +15,7 @@ from bot.store.context import Context
 from bot.store.conventions import deciding_measures, remember, remembered
 from bot.store.main_series import choose, main_series
 from bot.store.rows import scores_of
-from bot.store.series import largest_first, newest_first, open_series, series_of
+from bot.store.series import largest_first, newest_of, open_series, series_of
 from models import SuiteRow
 
 
@@ -53,7 +53,7 @@ def configure(request: Configure, context: Context) -> Configuration:
 def _set_measures(session: Session, suite: SuiteRow, names: tuple[str, ...]) -> None:
     """Each kind of input takes those that it can have. The main series must be able to have all."""
     if main := main_series(session, suite):
-        newest = session.scalars(newest_first(main.id).limit(1)).one()
+        newest = newest_of(session, main.id)
         scores = scores_of(session, newest)
         unfit = [name for name in names if not (_fits(name, scores.kind) and scores.can_have(name))]
         if unfit:
@@ -94,7 +94,7 @@ def _configuration(
     chosen = usual.get(Kind(main.kind), Conventions()) if main else usual.get(Kind.TYPED, of_runs)
     deciding = chosen.measures or HEADLINE_MEASURES
     if main and not chosen.measures:
-        deciding = deciding_measures(session, session.scalars(newest_first(main.id).limit(1)).one())
+        deciding = deciding_measures(session, newest_of(session, main.id))
     return Configuration(
         described(suite, context.asker),
         replace(of_runs, measures=chosen.measures),

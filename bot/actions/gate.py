@@ -13,7 +13,7 @@ from bot.store.access import find_evaluation, find_suite
 from bot.store.context import Context
 from bot.store.main_series import choose
 from bot.store.references import newest_in
-from bot.store.series import newest_first
+from bot.store.series import newest_of
 from models import EvaluationRow, SuiteRow
 
 
@@ -43,5 +43,5 @@ def gate(request: Gate, context: Context) -> GateResult:
 def _standing_for(session: Session, suite: SuiteRow) -> list[EvaluationRow]:
     """The newest may be the build that was just sent, or a stray that would hide a failure."""
     newest = newest_in(session, suite)
-    of_main = session.scalars(newest_first(choose(session, suite).id).limit(1)).one()
+    of_main = newest_of(session, choose(session, suite).id)
     return [newest] if newest is of_main else [newest, of_main]

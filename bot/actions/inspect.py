@@ -25,7 +25,7 @@ from bot.store.main_series import choose
 from bot.store.references import held_against
 from bot.store.rescoring import Purged, query_scores_under
 from bot.store.rows import drift_of, scores_of
-from bot.store.series import before, newest_first
+from bot.store.series import before, newest_of
 from bot.store.texts import document_texts, in_words, query_texts
 from bot.store.versions import judgments_in
 from models import EvaluationRow
@@ -39,7 +39,7 @@ def inspect(request: Inspect, context: Context) -> Inspection:
             newer, suite = find_evaluation(session, context.asker, request.after)
         else:
             suite = find_suite(session, context.asker, request)
-            newer = session.scalars(newest_first(choose(session, suite).id).limit(1)).one()
+            newer = newest_of(session, choose(session, suite).id)
         older = (
             find_evaluation(session, context.asker, request.before)[0]
             if request.before

@@ -21,7 +21,7 @@ from bot.store.main_series import choose, is_aside
 from bot.store.references import baseline_for
 from bot.store.rescoring import Purged, scores_under
 from bot.store.rows import evaluations_of, scores_of
-from bot.store.series import largest_first, newest_first, series_of
+from bot.store.series import largest_first, newest_of, series_of
 from bot.store.versions import newest_version
 from models import EvaluationRow, SeriesRow, SuiteRow
 
@@ -32,7 +32,7 @@ def leaderboard(request: Leaderboard, context: Context) -> Standings | Download:
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
         main = choose(session, suite)
-        newest = session.scalars(newest_first(main.id).limit(1)).one()
+        newest = newest_of(session, main.id)
         reference = baseline_for(session, newest) or newest
         version = newest_version(session, suite) if newest.judgments_id else None
         under = version.id if version else None
@@ -108,9 +108,7 @@ def _variants(
     ]
     if len(alike) > MOST_VARIANTS:
         left_out.append(f"the {len(alike) - MOST_VARIANTS:,} oldest variants")
-    return [
-        session.scalars(newest_first(each.id).limit(1)).one() for each in alike[:MOST_VARIANTS]
-    ], left_out
+    return [newest_of(session, each.id) for each in alike[:MOST_VARIANTS]], left_out
 
 
 def _verdict(test: Test | None, p: float | None, sign: int) -> str:

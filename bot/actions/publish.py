@@ -44,8 +44,8 @@ def unpublish(request: Unpublish, context: Context) -> Notice:
     if revoked:
         message += (
             " Tokens made while it was published are revoked, since their makers may not be "
-            "in that "
-            f"channel: {listed([f'token {number}' for number in revoked])}. Make new ones there."
+            f"in that channel: {listed([f'token {number}' for number in revoked])}. Make new ones "
+            "there."
         )
     undo = Publish(described(suite, context.asker).address)
     return Notice("unpublished", message, {"suite": suite.name, "revoked": revoked}, undo)

@@ -28,7 +28,7 @@ from bot.store.series import (
     OLDEST_FIRST,
     largest_first,
     members,
-    newest_first,
+    newest_of,
     series_of,
 )
 from bot.store.versions import newest_version
@@ -66,7 +66,7 @@ def trend(request: Trend, context: Context) -> TrendLines:
         suite = find_suite(session, context.asker, request)
         every = largest_first(session, suite)
         shown = [choose(session, suite, tag, request.series) for tag in request.tags or [None]]
-        newest = [session.scalars(newest_first(series.id).limit(1)).one() for series in shown]
+        newest = [newest_of(session, series.id) for series in shown]
         names = request.measures or _usual_measures(newest[0])
         today = newest_version(session, suite) if request.rescore else None
         within = find_slice(session, newest[0], request.slice)

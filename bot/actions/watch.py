@@ -14,7 +14,7 @@ from bot.store.access import described, find_suite, note_change, open_suite, vis
 from bot.store.context import Context
 from bot.store.main_series import main_series
 from bot.store.rescoring import find_slice
-from bot.store.series import newest_first
+from bot.store.series import newest_of
 from models import AlertRow, SuiteRow, WatchRow
 
 
@@ -36,9 +36,7 @@ def watch(request: Watch, context: Context) -> Watching:
         row.ceilings = dict(request.max)
         row.slice = request.slice
         if request.slice and (main := main_series(session, suite)):
-            find_slice(
-                session, session.scalars(newest_first(main.id).limit(1)).one(), request.slice
-            )
+            find_slice(session, newest_of(session, main.id), request.slice)
         session.add(row)
         note_change(session, context, suite, "had a channel watch it")
         session.flush()

@@ -9,7 +9,7 @@ from bot.store.access import find_suite
 from bot.store.context import Context
 from bot.store.main_series import choose
 from bot.store.rows import drift_of
-from bot.store.series import largest_first, newest_first, series_of
+from bot.store.series import largest_first, newest_of, series_of
 
 _SERIES_CHECKED = 10
 
@@ -20,8 +20,7 @@ def why(request: Why, context: Context) -> Explanation:
         every = largest_first(session, suite)
         chosen = choose(session, suite, request.tag, request.series)
         newest = {
-            series: session.scalars(newest_first(series.id).limit(1)).one()
-            for series in (chosen, *every[:_SERIES_CHECKED])
+            series: newest_of(session, series.id) for series in (chosen, *every[:_SERIES_CHECKED])
         }
         found = explain(session, context, newest.pop(chosen), request.slice)
         others = tuple(series_of(each) for each, row in newest.items() if drift_of(row).alarming)

@@ -22,8 +22,7 @@ from models.engine import insert_many
 
 WRITTEN = "written"
 """The key, in an evaluation's details, of a date that came with no time zone. It is empty if the
-date
-had one, and absent if the evaluation was not loaded by this module."""
+date had one, and absent if the evaluation was not loaded by this module."""
 MOST_JUDGED = 500
 """Drift is worked out from this many of the file's newest. The rest stay `learning`."""
 _SAME = ("tp", "fp", "fn", "tn", "note")

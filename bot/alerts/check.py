@@ -36,15 +36,9 @@ def check(session: Session, row: EvaluationRow, watch: WatchRow, alert: AlertRow
     is_down = _is_down(drift, watch) and (followed or _has_its_own_history(series))
     if below or (is_down and not _lacks_what_dropped(row, drift)):
         return Finding(Health.BAD, below)
-    if (
-        is_down
-        or drift.unconfirmed
-        or (
-            followed
-            and any(value is None for _, value, _, _ in against_limits(session, row, watch))
-        )
-        or _lost_its_past(session, drift, alert)
-    ):
+    limits = against_limits(session, row, watch) if followed else ()
+    lacks_a_value = any(value is None for _, value, _, _ in limits)
+    if is_down or drift.unconfirmed or lacks_a_value or _lost_its_past(session, drift, alert):
         return Finding(Health.UNKNOWN, below)
     return Finding(Health.FINE, below)
 

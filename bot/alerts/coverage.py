@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 from bot.results.alerts import LostQueries
 from bot.results.scores import Kind
 from bot.store.rescoring import same_judgments
-from bot.store.series import newest_first
+from bot.store.series import newest_of
 from bot.store.versions import judgments_in
 from models import JudgmentsRow, SeriesRow
 
@@ -18,7 +18,7 @@ def lost_queries(
     """How many queries of the main series' newest run these judgments lack, if that is many."""
     if version is None or main.kind != Kind.RUN:
         return None
-    last = session.scalars(newest_first(main.id).limit(1)).one()
+    last = newest_of(session, main.id)
     if last.judgments_id is None or same_judgments(session, last.judgments_id, version.id):
         return None
     old, new = judgments_in(session, last.judgments_id), judgments_in(session, version.id)

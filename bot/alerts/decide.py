@@ -58,8 +58,7 @@ def announce(
 def close_if_fine(
     session: Session, context: Context, suite: SuiteRow, accepted: EvaluationRow | None = None
 ) -> None:
-    """Checks a suite's open alerts after a change other than a recording, so the next drop is
-    told."""
+    """After a change other than a recording. An alert left open would hide the next drop."""
     alerts = select(AlertRow, WatchRow).join(WatchRow).where(WatchRow.suite_id == suite.id, _OPEN)
     for alert, watch in session.execute(alerts).all():
         newest = _newest(session, alert.series_id)

@@ -109,10 +109,7 @@ def causes_in_classes(before: Scores, after: Scores, pairs: ItemPairs | None) ->
     """Each class's recall: item by item if the two are paired, and otherwise as two samples."""
     if not (before.classes and after.classes and after.several_classes):
         return Causes()
-    recalls = [
-        {name: Proportion(c.tp, c.tp + (c.fn or 0)) for name, c in each.classes.items()}
-        for each in (before.classes, after.classes)
-    ]
+    recalls = [before.classes.recalls, after.classes.recalls]
     taken_for: Counter[tuple[str, str]] = Counter()
     if pairs:
         right = Counter(

@@ -152,8 +152,7 @@ class _Trial:
         return 0
 
     def _slice_drops(self, most: float) -> Iterator[Check]:
-        """A slice fails the gate if its fall, by any measure that decides, is real and too
-        large."""
+        """A slice fails if its fall, by any measure that decides, is real and too large."""
         if (
             isinstance(found := self.comparison, str)
             or not found.causes.slices
@@ -201,8 +200,7 @@ class _Trial:
             yield Check("slice", True, f"No slice clearly fell by more than {most:g}.")
 
     def _soundness(self) -> Check:
-        """A build's tag starts a series of its own, so its reference must stand in for the
-        usual."""
+        """A build's tag starts a series of its own, so its reference stands in for the usual."""
         share, broken = self.row.unanswered or 0.0, drift_of(self.row).state is State.BROKEN
         if self.under:
             share = 1 - fmean(query_scores_under(self.session, self.row, self.under, []).answered)
@@ -232,8 +230,7 @@ class _Trial:
                 )
 
     def _on_its_merits(self) -> Check:
-        """With no limits given: its drift, or for a young series its comparison with the
-        reference."""
+        """With no limits given: its drift or, for a young series, how it compares."""
         drift = DriftStatus() if self.within else drift_of(self.row)
         if fall := drift.unconfirmed or (drift.episode if drift.state is State.DROPPED else None):
             now = fall.usual + fall.change if fall.slice else self.row.measures.get(fall.measure)

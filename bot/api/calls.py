@@ -122,21 +122,8 @@ def reply_to(result: Result | EvalbotError, form: Form) -> Reply:
         status = 503
     else:
         status = 201 if form.is_post and isinstance(result, Evaluation) and result.id else 200
-    if form.enveloped and isinstance(result, Download):
-        content = {
-            "result": content,
-            "text": result.content,
-            "markdown": result.content,
-            "status": ending,
-        }
-    elif form.enveloped:
-        card = any_card(result, form.details)
-        content = {
-            "result": content,
-            "text": as_text(card),
-            "markdown": as_markdown(card),
-            "status": ending,
-        }
+    if form.enveloped:
+        content = {"result": content, **_written(result, form), "status": ending}
     elif form.text:
         content["text"] = as_text(any_card(result))
     return Reply(
@@ -145,3 +132,10 @@ def reply_to(result: Result | EvalbotError, form: Form) -> Reply:
         ending,
         headers,
     )
+
+
+def _written(result: Result | EvalbotError, form: Form) -> dict[str, str]:
+    if isinstance(result, Download):
+        return {"text": result.content, "markdown": result.content}
+    card = any_card(result, form.details)
+    return {"text": as_text(card), "markdown": as_markdown(card)}

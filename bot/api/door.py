@@ -68,24 +68,17 @@ class Door:
             )
             form, key = replace(form, text=text, per_query=per_query), given.pop("key", None)
             asker, suite = await self._admit(http, secret)
-            # FastAPI would drop a parameter that is misspelt, and keep one of two that are
-            # repeated.
+            # FastAPI would drop a misspelt parameter, and keep one of a repeated pair.
             sent = bodies.once_each(http.query_params.multi_items())
             parameters = {
                 name: value for name, value in sent.items() if name not in ("text", "per_query")
             } | given
             with ExitStack() as files:
-                call = await read(
-                    Visit(
-                        http,
-                        asker,
-                        suite,
-                        parameters,
-                        form,
-                        key,
-                        lambda: files.enter_context(scratch_folder()),
-                    )
-                )
+
+                def folder() -> Path:
+                    return files.enter_context(scratch_folder())
+
+                call = await read(Visit(http, asker, suite, parameters, form, key, folder))
                 reply = call if isinstance(call, Reply) else await self._in_turn(call)
         except ClientDisconnect:
             reply = reply_to(Refusal("The request was cut short."), form)

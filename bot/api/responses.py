@@ -1,5 +1,4 @@
-"""What each route answers, for OpenAPI. `bot/contract` writes it, and a test holds the two
-alike."""
+"""What each route answers, for OpenAPI. A test holds it to what `bot/contract` writes."""
 
 import datetime as dt
 from typing import Any, Literal, TypeAlias

@@ -79,8 +79,7 @@ def doubts(evaluation: Evaluation) -> Iterator[Line]:
         yield (
             Bold("Not known yet: "),
             f"{fall.measure} is usually {numbers.shown(fall.measure, fall.usual)}. It has "
-            "dipped like "
-            "this before and come back, so the next evaluation will tell.",
+            "dipped like this before and come back, so the next evaluation will tell.",
         )
 
 

@@ -53,10 +53,7 @@ from bot.results.suites import Series
 _UNSAVED = {
     Saving.NOT_WANTED: ("not saved", ""),
     Saving.DELETED: ("deleted", ""),
-    Saving.PENDING: (
-        "not saved yet",
-        "Another message will say how it ends.",
-    ),
+    Saving.PENDING: ("not saved yet", "Another message will say how it ends."),
     Saving.FAILED: ("not saved", ""),
     Saving.IN_DOUBT: ("perhaps not saved", "Look in history. Try again never stores it twice."),
 }
@@ -264,14 +261,14 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
     if evaluation.saving is Saving.DELETED:
         yield button("Restore", Restore(number), replaces=True, in_terminal=True, primary=True)
         return
-    previous, drift = evaluation.previous, evaluation.shown_drift
+    scores, previous, drift = evaluation.scores, evaluation.previous, evaluation.shown_drift
     trend = button("Trend", Trend(suite, series=evaluation.series.id))
     steps = []
     if reference := evaluation.reference:
         steps.append(next_step("Compare", Compare(suite, reference.id, number)))
     if drift and drift.alarming:
         steps.append(next_step("Why?", Why(suite, series=evaluation.series.id)))
-    if evaluation.own_judgments and not (evaluation.scores.run and evaluation.scores.run.working):
+    if evaluation.own_judgments and not (scores.run and scores.run.working):
         steps.append(next_step("Adopt these judgments", Adopt(number)))
     if previous and not reference:
         compare = Compare(suite, previous.id, number)
@@ -282,7 +279,7 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
     yield replace(share_button(Show(number, evaluation.within)), primary=not first.primary)
     yield first
     yield details_button(Show(number, evaluation.within))
-    if evaluation.scores.run:
+    if scores.run:
         steps.append(
             button(
                 "Queries, worst first",
@@ -290,12 +287,8 @@ def _buttons(evaluation: Evaluation) -> Iterator[Button]:
                 in_terminal=True,
             )
         )
-    elif evaluation.scores.lists or (evaluation.scores.classes and evaluation.scores.classes.best):
-        is_exercise = bool(
-            evaluation.scores.lists
-            and not evaluation.scores.lists.missed
-            and evaluation.scores.counts.fn != 0
-        )
+    elif scores.lists or (scores.classes and scores.classes.best):
+        is_exercise = bool(scores.lists and not scores.lists.missed and scores.counts.fn != 0)
         steps.append(button("Curve", Curve(number), primary=is_exercise, in_terminal=is_exercise))
     steps += [trend, replace(button("Add a note", OpenForm(number)), acts=True)]
     others = [each for each in steps if each is not first][:4]

@@ -11,59 +11,52 @@ from bot.commands.requests import Compare, Inspect
 from bot.results.compare import Comparison
 from bot.results.gate import GateResult
 
+_TAG_IT = (
+    "If this is a pull request's run, give it a tag, such as tag=pr-123. Otherwise it joins the "
+    "suite's own history."
+)
+
 
 def gate_card(gate: GateResult) -> Card:
-    evaluation, reference = gate.evaluation, gate.reference
-    failed = [check for check in gate.checks if not check.passed]
+    evaluation, reference, suite = gate.evaluation, gate.reference, gate.evaluation.suite
     passed: list[Part] = [("✓ ", check.reason) for check in gate.checks if check.passed]
-    body: list[Part] = [(Moved("✗ ", better=False), check.reason) for check in failed] or passed
-    if (
-        gate.comparison
-        and gate.comparison.causes.word
-        and failed
-        and not gate.comparison.causes.worse
-    ):
-        body += where_lines(gate.comparison.causes, is_class=False)
-    cases, worst = gate.cases or (gate.comparison.cases if gate.comparison else None), list[Part]()
+    warnings: list[Part] = [(Bold("Warning: "), each) for each in evaluation.scores.warnings]
+    measures, worst = [*_measures(gate.comparison)], [*_worst(gate)]
+    name, scores, buttons = suite.title, levels(evaluation.scores), []
+    if evaluation.id:
+        name, scores = f"{name} {name_of(evaluation)}", f"#{evaluation.id}: {scores}"
+        if reference:
+            buttons.append(
+                next_step("Compare", Compare(suite.address, reference.id, evaluation.id))
+            )
+    if gate.passed:
+        headline, mark = f"Gate passed: {name}", Mark.GOOD
+        body, details = passed + warnings, measures + worst
+    else:
+        headline, mark = f"Gate failed: {name}", Mark.BAD
+        body, details = [*_failures(gate), *worst, *warnings], passed + measures
+        if evaluation.id and not evaluation.series.tag:
+            body.append((_TAG_IT,))
+    return Card(headline, body, [(scores,)], buttons, mark, details, is_report=True)
+
+
+def _failures(gate: GateResult) -> Iterator[Part]:
+    """A slice that fell has a check of its own. A word has none."""
+    for check in gate.checks:
+        if not check.passed:
+            yield Moved("✗ ", better=False), check.reason
+    if gate.comparison and not gate.comparison.causes.worse:
+        yield from where_lines(gate.comparison.causes, is_class=False)
+
+
+def _worst(gate: GateResult) -> Iterator[Part]:
+    evaluation, reference = gate.evaluation, gate.reference
+    cases = gate.cases or (gate.comparison.cases if gate.comparison else None)
     if cases and reference:
-        worst += worst_cases(
-            cases,
-            lambda query: Inspect(evaluation.suite.address, query, reference.id, evaluation.id),
+        suite = evaluation.suite.address
+        yield from worst_cases(
+            cases, lambda query: Inspect(suite, query, reference.id, evaluation.id)
         )
-    body += worst if failed else []
-    body += [(Bold("Warning: "), warning) for warning in evaluation.scores.warnings]
-    if failed and evaluation.id and not evaluation.series.tag:
-        body.append(
-            (
-                "If this is a pull request's run, give it a tag, such as tag=pr-123. Otherwise "
-                "it joins the suite's own history.",
-            )
-        )
-    buttons = []
-    if reference and evaluation.id:
-        buttons.append(
-            next_step("Compare", Compare(evaluation.suite.address, reference.id, evaluation.id))
-        )
-    name = (
-        f"{evaluation.suite.title} {name_of(evaluation)}"
-        if evaluation.id
-        else evaluation.suite.title
-    )
-    return Card(
-        f"Gate {'failed' if failed else 'passed'}: {name}",
-        body,
-        [
-            (
-                f"#{evaluation.id}: {levels(evaluation.scores)}"
-                if evaluation.id
-                else levels(evaluation.scores),
-            )
-        ],
-        buttons,
-        Mark.BAD if failed else Mark.GOOD,
-        [*(passed if failed else []), *_measures(gate.comparison), *(() if failed else worst)],
-        is_report=True,
-    )
 
 
 def _measures(found: Comparison | None) -> Iterator[Part]:

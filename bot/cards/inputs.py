@@ -1,6 +1,6 @@
 """The part of an evaluation's card that shows how its input was read, and what that means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Chart, Figure, Part, Table
@@ -27,19 +27,8 @@ def why_missing(scores: Scores, name: str) -> str:
 def input_parts(scores: Scores) -> Iterator[Part]:
     if scores.run:
         yield (f"The average of {counted(scores.run.queries, 'query', 'queries')}.",)
-        if working := scores.run.working:
-            rows = [
-                (
-                    clipped(query, 16),
-                    f"{percent(each['precision'])} / {percent(each['recall'])}",
-                    numbers.shown("AP", each["AP"]),
-                )
-                for query, each in [
-                    *working.items(),
-                    ("Mean", {name: value or 0 for name, value in scores.measures.items()}),
-                ]
-            ]
-            yield Table(("Query", "Precision / recall", "AP"), rows, small=True)
+        if scores.run.working:
+            yield _working([*scores.run.working.items(), ("Mean", scores.measures)])
     elif scores.classes and scores.several_classes:
         yield from _worst_classes(scores.classes)
     else:
@@ -49,6 +38,18 @@ def input_parts(scores: Scores) -> Iterator[Part]:
         yield _matrix(scores.counts, positive)
         if scores.lists:
             yield from _lists(scores, scores.lists)
+
+
+def _working(by_query: Sequence[tuple[str, Mapping[str, float | None]]]) -> Table:
+    rows = [
+        (
+            clipped(query, 16),
+            f"{percent(each['precision'] or 0)} / {percent(each['recall'] or 0)}",
+            numbers.shown("AP", each["AP"] or 0),
+        )
+        for query, each in by_query
+    ]
+    return Table(("Query", "Precision / recall", "AP"), rows, small=True)
 
 
 def input_details(scores: Scores) -> Iterator[Part]:
@@ -101,27 +102,15 @@ def _matrix(counts: Counts, positive: str | None) -> Table:
 def _lists(scores: Scores, lists: ListDetails) -> Iterator[Part]:
     k, kept = scores.conventions.k, len(lists.found) + len(lists.wrong)
     is_marked = lists.hits and lists.found == tuple(map(str, lists.hits)) and not lists.missed
+    is_exercise = not k and not lists.missed and (is_marked or scores.counts.fn)
     if is_marked:
         yield Bold("Relevant at ranks: "), listed(lists.found, _IDS_SHOWN)
-    average = scores.measures.get("AP")
-    if (
-        average
-        and not k
-        and 0 < len(lists.hits) <= _IDS_SHOWN
-        and not lists.missed
-        and (is_marked or scores.counts.fn)
-    ):
+    if is_exercise and len(lists.hits) <= _IDS_SHOWN and (average := scores.measures.get("AP")):
         terms = " + ".join(f"{found}/{rank}" for found, rank in enumerate(lists.hits, 1))
-        yield (
-            Bold("How early?  "),
-            f"AP is {average:.3f}: ({terms}) / {scores.counts.tp + (scores.counts.fn or 0)}",
-        )
-    for label, ids in (
-        ()
-        if is_marked
-        else (("Missed", lists.missed), ("Wrong", lists.wrong), ("Found", lists.found))
-    ):
-        if ids:
+        relevant = scores.counts.tp + (scores.counts.fn or 0)
+        yield Bold("How early?  "), f"AP is {average:.3f}: ({terms}) / {relevant}"
+    for label, ids in {"Missed": lists.missed, "Wrong": lists.wrong, "Found": lists.found}.items():
+        if ids and not is_marked:
             names = [f"“{name}”" if " " in name or "," in name else name for name in ids]
             yield Bold(f"{label}: "), listed(names, _IDS_SHOWN)
     if lists.given > kept:
@@ -137,7 +126,7 @@ def _thresholds(details: ClassDetails, best: Threshold) -> Iterator[Part]:
         f"{percent(best.precision)}, recall {percent(best.recall)}). It was picked on these same "
         "items, so expect a little less on new ones.",
     )
-    steps = {step / _CURVE_STEPS: None for step in range(1, _CURVE_STEPS + 1)}
+    steps = [step / _CURVE_STEPS for step in range(1, _CURVE_STEPS + 1)]
     reached = {recall: _best_reaching(details.curve, recall) for recall in steps}
     rows = [(f"{r:.0%}", percent(at.precision), f"{at.score:g}") for r, at in reached.items()]
     precisions = [100 * at.precision for at in reached.values()]

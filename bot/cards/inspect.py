@@ -25,8 +25,7 @@ def inspection_card(found: Inspection) -> Card:
     documents = {
         "Lost": change.lost,
         "Gained": change.gained,
-        "Ranks lower": change.demoted
-        and tuple(each for each in change.demoted if each not in change.lost),
+        "Ranks lower": change.demoted,
     }
     body: list[Part] = [
         (Bold(f"{verb}: "), titled(ids, change.titles, 3)) for verb, ids in documents.items() if ids

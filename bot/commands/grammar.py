@@ -103,10 +103,9 @@ class Parser:
             and self._take_suite()
         )
         if (found := counts_in(data_text(self.fields))) is None:
-            if (
-                "=" in text.folded
-                and not (self.fields.data.keys() & labels.COUNTS.keys() and stray(self.fields))
-            ) or not has_numbers_among_words(text):
+            has_stray_words = self.fields.data.keys() & labels.COUNTS.keys() and stray(self.fields)
+            is_a_command = "=" in text.folded and not has_stray_words
+            if is_a_command or not has_numbers_among_words(text):
                 return None
             raise needs_counts()
         counts, words = found

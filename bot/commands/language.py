@@ -31,10 +31,9 @@ FILLING = (
     LINKING
     | THINGS
     | _words(
-        "and the a an that which ones but while whereas in it its system with had got as well "
-        "serta juga please thanks only then "
-        "also "
-        "dan yang sedangkan tetapi tapi sementara lalu dimana di oleh sistem hanya saja itu ini ya"
+        "and the a an that which ones but while whereas in it its system with had got as well also "
+        "please thanks only then dan yang sedangkan tetapi tapi sementara lalu dimana di oleh "
+        "sistem hanya saja itu ini ya serta juga"
     )
 )
 """At either end of a list that was written as a sentence, these are no IDs."""

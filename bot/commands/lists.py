@@ -37,11 +37,8 @@ def read_lists(retrieved: str, relevant: str | None, total: int | None) -> Lists
     for (how, other_results), (how_else, other_wanted) in product(ranked.items(), judged.items()):
         recut = [other_results is not results, other_wanted is not wanted]
         # Cutting both lists finer multiplies the matches they have, which is no sign of anything.
-        if (
-            any(recut)
-            and not (all(recut) and matches > 0)
-            and _matches(other_results, other_wanted) > matches
-        ):
+        is_telling = any(recut) and not (all(recut) and matches > 0)
+        if is_telling and _matches(other_results, other_wanted) > matches:
             other = Lists(tuple(other_results.ids), other_wanted.graded(), total)
             raise Readings(
                 "These lists can be cut into IDs in two ways, and more match in the second.",

@@ -31,16 +31,13 @@ def read_marks(text: Text) -> Lists | None:
             end = total.start()
             break
         total = None
-    found = _marked(text.typed[start:end].strip(" \n.?]"), has_total=total is not None)
+    marks = text.typed[start:end].strip()
+    found = _marked(marks.strip(" \n.?]"), has_total=total is not None)
     if found is None:
         return None
     ids, hits = found
     relevant = tuple((name, 1.0) for name in hits)
-    if (
-        total is None
-        and "\n" in text.typed[start:end].strip()
-        and len(ids) > text.typed[start:end].strip().count("\n") + 1
-    ):
+    if total is None and 1 < len(marks.split("\n")) < len(ids):
         raise Readings(
             "Is this one ranking? For several queries, give each line its total, as in R N R "
             "total relevant 4.",

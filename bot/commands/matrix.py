@@ -129,20 +129,15 @@ def _labelled(
         corner = " ".join(header[: header.index(columns_named[-width])])
         extras = [words for words in (*map(" ".join, above), corner, below) if words]
         are_classes = {*rows} <= {*columns} or {*columns} <= {*rows}
-        if (
-            not are_classes
-            or len({*rows}) < len(rows)
-            or not (lenient or all(map(_axis, extras)))
-            or any(len(cells) > width for cells in above)
-        ):
+        is_matrix = are_classes and len({*rows}) == len(rows)
+        has_only_titles_above = all(len(cells) <= width for cells in above)
+        if not (is_matrix and has_only_titles_above and (lenient or all(map(_axis, extras)))):
             continue
         of_columns = _axis(corner if below else " ".join(above[-1] if above else ())) or (
             _axis(header[-1]) if _bare(header[-1]) != header[-1] else None
         )
         of_rows = _axis(labels[0]) if rows[0] != labels[0] else _axis(below or corner)
-        if (
-            not below and header.count(corner) > 1
-        ):  # It is the first of "Predicted no, Predicted yes".
+        if not below and header.count(corner) > 1:  # as in "Predicted no, Predicted yes"
             of_rows, of_columns = None, _axis(corner)
         opposite = {"actual": "predicted", "predicted": "actual"}.get(of_columns or "")
         return Matrix(

@@ -102,11 +102,8 @@ def _pairs(tokens: list[re.Match[str]], wanted: Collection[str]) -> list[str]:
             for pair in re.finditer("LN|NL", shape)
         ]
     # In "tp 20 fp" or "20 tp 5", the one in the middle could go either way.
-    if len(places) < shape.count("N") or any(
-        len(run) > 1 and len(run) % 2 for run in shape.split()
-    ):
-        return []
-    if not places:
+    is_torn = any(len(run) > 1 and len(run) % 2 for run in shape.split())
+    if is_torn or not places or len(places) < shape.count("N"):
         return []
     # An unknown word between two counts may start another subject, and one after a size may turn
     # it into something else, as in "12 relevant documents went unretrieved".

@@ -42,8 +42,7 @@ NAMES = _table(
     ),
     system="system model run run_id run_name snapshot_name",
 )
-"""Whole names, of which the earlier is preferred. Case, spaces and punctuation make no
-difference."""
+"""Whole names, of which the earlier is preferred. Case, spaces and punctuation are ignored."""
 
 WORDS = _table(
     query="query queries qid question questions topic keyword keywords search kueri pertanyaan",

@@ -83,27 +83,20 @@ def _grade_columns(listing: Listing) -> list[int]:
     if sure := [place for place in named if layout.is_sure("grade", place)]:
         return sure[:1]
     named = [p for p in named if p in could_be and not _JUDGE.fullmatch(layout.names[p])]
-    if len(named) == 1 or (
-        named
-        and all(
-            _JUDGE.search(layout.names[p]) or re.search(r"(?<!\d)\d$", layout.names[p])
-            for p in named
-        )
-    ):
+    if len(named) == 1 or (named and all(_is_one_judges(layout.names[p]) for p in named)):
         return named
-    if layout.wanted is FileKind.JUDGMENTS and not named:
+    if not named:
         ranked = layout.named("rank", beside) + layout.named("distance", beside)
-        if any(layout.is_numeric(place) for place in ranked):
+        if layout.wanted is FileKind.JUDGMENTS and any(map(layout.is_numeric, ranked)):
             raise wrong_way_round(layout)
-    if not named and (
-        numbers := [p for p in beside if leaf(layout.names[p]) == VALUE]
-        or [
+        values = [p for p in beside if leaf(layout.names[p]) == VALUE]
+        scores = [
             p
             for p in layout.named("score", beside)
             if layout.is_numeric(p) or layout.is_sure("score", p)
         ]
-    ):
-        return numbers[:1]
+        if values or scores:
+            return (values or scores)[:1]
     if not could_be or listing.in_lists:
         return []
     readings = [
@@ -121,6 +114,11 @@ def _grade_columns(listing: Listing) -> list[int]:
         "Which column is the grade?",
         [*readings, ("None: each pair is relevant", layout.pairs("grade"))],
     )
+
+
+def _is_one_judges(name: str) -> bool:
+    """As rater_a and grade_2 are."""
+    return bool(_JUDGE.search(name) or re.search(r"(?<!\d)\d$", name))
 
 
 def _could_be_grades(layout: Layout, place: int) -> bool:

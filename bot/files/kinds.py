@@ -71,37 +71,27 @@ def _kinds_of_text(source: Source, hints: Hints) -> list[FileKind]:
             layout = Layout(source, table_in(source, FileKind.QUERIES), FileKind.QUERIES, hints)
     except Refusal:
         return []
-    free = layout.free()
-    wordy = [
-        p
-        for p in free
-        if not layout.holds_lists(p)
-        and 2 * sum(" " in cell for cell in layout.values(p)) > len(layout.values(p))
-        and not looks_like_lists(layout.values(p)[:1])
-    ]
-    queries = layout.named("query")
+    free, queries = layout.free(), layout.named("query")
     documents = [p for p in layout.named("document") if not layout.named("link", [p])]
-    scored = [
-        p
-        for role in ("retrieved", "relevant", "predicted", "score", "rank")
-        for p in layout.named(role)
-    ]
-    if (
-        not free
-        or scored
-        or (queries and documents)
-        or len({*layout.values(free[0])}) < len(layout.values(free[0]))
-    ):
+    is_scored = any(map(layout.named, ("retrieved", "relevant", "predicted", "score", "rank")))
+    if len(free) < 2 or is_scored or (queries and documents):
         return []
-    if len(free) < 2 or not (wordy or layout.named("slice") or layout.named("title")):
+    ids = layout.values(free[0])
+    has_words = any(_holds_words(layout, place) for place in free)
+    if len({*ids}) < len(ids) or not (has_words or layout.named("slice") or layout.named("title")):
         return []
     if queries:
         return [FileKind.QUERIES]
-    return (
-        [FileKind.DOCUMENTS]
-        if documents or layout.named("title")
-        else [FileKind.QUERIES, FileKind.DOCUMENTS]
-    )
+    if documents or layout.named("title"):
+        return [FileKind.DOCUMENTS]
+    return [FileKind.QUERIES, FileKind.DOCUMENTS]
+
+
+def _holds_words(layout: Layout, place: int) -> bool:
+    cells = layout.values(place)
+    if layout.holds_lists(place) or looks_like_lists(cells[:1]):
+        return False
+    return sum(" " in cell for cell in cells) > len(cells) / 2
 
 
 def _by_name(source: Source, kinds: list[FileKind]) -> list[FileKind]:

@@ -1,5 +1,4 @@
-"""Which column of a table has which role: as stated, as remembered, or as names and contents
-show."""
+"""Which column has which role: as stated, as remembered, or as names and contents show."""
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence

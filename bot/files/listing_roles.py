@@ -44,14 +44,7 @@ def listings(layout: Layout) -> tuple[Listing, Listing | None]:
     lists = _list_columns(layout, own, other)
     if layout.is_stated("document") or not (layout.is_stated(own) or (lists and not sure)):
         candidates = documents or [
-            p
-            for p in layout.free()
-            if layout.names == [unnamed(0), unnamed(1)]
-            or (
-                is_id(layout.names[p])
-                and not layout.holds_lists(p)
-                and (matches(p) or "." in layout.names[p])
-            )
+            p for p in layout.free() if _may_be_documents(layout, p, matches)
         ]
         if (ids := layout.pick("document", candidates, matches)) is not None:
             if not (layout.is_stated("document") or sure) and fit(other, layout.names[ids]):
@@ -70,6 +63,13 @@ def listings(layout: Layout) -> tuple[Listing, Listing | None]:
         twice = next(name for name in listing.queries if listing.queries.count(name) > 1)
         raise layout.source.refusal(f"The query {quoted(twice)} comes twice.")
     return listing, _relevant_beside(listing, opposite) if is_run else None
+
+
+def _may_be_documents(layout: Layout, place: int, matches: Callable[[int], int]) -> bool:
+    if layout.names == [unnamed(0), unnamed(1)]:
+        return True
+    name = layout.names[place]
+    return is_id(name) and not layout.holds_lists(place) and (matches(place) > 0 or "." in name)
 
 
 def _sides(layout: Layout) -> tuple[str, str]:
@@ -95,18 +95,14 @@ def _relevant_beside(results: Listing, candidates: list[int]) -> Listing | None:
     def matches(place: int) -> int:
         return len(retrieved & (vocabulary(layout.values(place)) | {*layout.values(place)}))
 
+    def is_likely(place: int) -> bool:
+        name = layout.names[place]
+        if layout.is_sure("relevant", place) or "." in name:
+            return True
+        return holds_its_judgments(layout, "relevant") and (matches(place) > 0 or is_id(name))
+
     if not layout.is_stated("relevant"):
-        is_open = holds_its_judgments(layout, "relevant")
-        candidates = [
-            p
-            for p in candidates
-            if (
-                layout.is_sure("relevant", p)
-                or leaf(layout.names[p]) != layout.names[p]
-                or (is_open and (matches(p) or is_id(layout.names[p])))
-            )
-            and not layout.hints.judgments_apart
-        ]
+        candidates = [] if layout.hints.judgments_apart else list(filter(is_likely, candidates))
     if (place := layout.pick("relevant", candidates, matches)) is None:
         return None
     results.other = place
@@ -205,14 +201,13 @@ def _is_field_beside_an_id(layout: Layout, place: int) -> bool:
 
 def _matcher(layout: Layout, query: int, known: Judgments) -> Callable[[int], int]:
     def matches(place: int) -> int:
+        if not known:
+            return 0
         cells = layout.column(place)
-        lists = (
-            cells.to_list()
-            if layout.holds_lists(place)
-            else [[cell, *vocabulary([cell])] for cell in as_words(cells)]
-            if known
-            else []
-        )
+        if layout.holds_lists(place):
+            lists = cells.to_list()
+        else:
+            lists = [[cell, *vocabulary([cell])] for cell in as_words(cells)]
         pairs = zip(as_words(layout.column(query)), lists, strict=False)
         return sum(
             len(known.get(name, {}).keys() & _whole([*map(str, ids or ())])) for name, ids in pairs
@@ -228,20 +223,23 @@ def mend_by_another_column(listing: Listing) -> None:
         return
     matches = _matcher(layout, listing.query, known)
     role = "retrieved" if listing.in_lists else "document"
-    if not matches(listing.ids) and (
-        better := [
-            p
-            for p in layout.free()
-            if not is_number(layout.names[p])
-            and not fit("rank", layout.names[p])
-            and not fit("relevant", layout.names[p])
-            and matches(p)
-        ]
-    ):
+    if matches(listing.ids):
+        return
+    names = {p: layout.names[p] for p in layout.free()}
+    ids = [
+        p for p, n in names.items() if not (is_number(n) or fit("rank", n) or fit("relevant", n))
+    ]
+    if better := list(filter(matches, ids)):
         name = layout.names[max(better, key=matches)]
         layout.warnings.append(
             f'The IDs under {name} match the judgments. Send it again with columns="{role}:{name}".'
         )
+
+
+def _holds_decimals(layout: Layout, place: int) -> bool:
+    cells = layout.values(place)
+    has_fractions = any("." in cell.removesuffix(".0") or "," in cell for cell in cells)
+    return has_fractions and layout.is_numeric(place) and not looks_like_lists(cells)
 
 
 def _which_is_which(layout: Layout, known: Judgments) -> Question | Refusal:
@@ -258,15 +256,7 @@ def _which_is_which(layout: Layout, known: Judgments) -> Question | Refusal:
             "as in hits=8 retrieved=18 relevant=20."
         )
     own, other = _sides(layout)
-    free = [
-        p
-        for p in free
-        if not (
-            layout.is_numeric(p)
-            and any("." in v.removesuffix(".0") or "," in v for v in layout.values(p))
-            and not looks_like_lists(layout.values(p))
-        )
-    ][:12]
+    free = [place for place in free if not _holds_decimals(layout, place)][:12]
     queries = layout.roles.get("query") or [
         place for place in free if not layout.holds_lists(place)
     ]

@@ -13,18 +13,8 @@ from bot.phrases import listed
 _MOST_CANDIDATES = 12
 _NEW_EACH_TIME = {"run", "request", "response", "trace", "span", "prediction", "job", "session"}
 _ONLY_A_SCORE = {
-    "prob",
-    "proba",
-    "probability",
-    "p",
-    "score",
-    "confidence",
-    "class",
-    "pred",
-    "y",
-    "of",
-    "predicted",
-    "logit",
+    *("prob", "proba", "probability", "p", "score", "confidence", "logit"),
+    *("class", "pred", "predicted", "y", "of"),
 }
 
 
@@ -88,13 +78,9 @@ def score_of_each_class(layout: Layout, actual: int) -> dict[str, int]:
             rest and len(parts) > 1 and parts[0] in ("p", "prob", "proba", "probability")
         ):
             found[classes.get(rest, rest)] = place
-    return (
-        found
-        if len(found) > 1
-        and {*classes.values()} & found.keys()
-        and {*map(key, map(class_named, found))} >= classes.keys()
-        else {}
-    )
+    names_a_class = not found.keys().isdisjoint(classes.values())
+    covers_all = {key(class_named(name)) for name in found} >= classes.keys()
+    return found if len(found) > 1 and names_a_class and covers_all else {}
 
 
 def score_place(layout: Layout, actual: int, by_class: dict[str, int]) -> int | None:
@@ -112,22 +98,12 @@ def score_place(layout: Layout, actual: int, by_class: dict[str, int]) -> int | 
         p for p in named if not {"0", "neg", "negative", "false", "no"} & {*words(layout.names[p])}
     ]
     has_classes = bool(layout.roles.get("predicted"))
-    if (
-        has_classes
-        and not layout.is_stated("score")
-        and len(named) > 1
-        and not layout.is_sure("score", named[0])
-    ):
+    is_unclear = len(named) > 1 and not layout.is_sure("score", named[0])
+    if has_classes and is_unclear and not layout.is_stated("score"):
         return None
-    return layout.pick(
-        "score",
-        named
-        or [
-            p
-            for p in layout.named("predicted")
-            if _are_probabilities(layout, p) and not has_classes
-        ],
-    )
+    if not (named or has_classes):
+        named = [p for p in layout.named("predicted") if _are_probabilities(layout, p)]
+    return layout.pick("score", named)
 
 
 def item_place(layout: Layout) -> int | None:

@@ -100,8 +100,7 @@ def _labels(layout: Layout, rows: pl.DataFrame, place: int, what: str) -> Sequen
 
 
 class _Words(Sequence[str]):
-    """A column of IDs or text. Scoring never reads it, so it becomes Python's strings only
-    later."""
+    """A column of IDs or text. Scoring never reads it, so its strings are made on demand."""
 
     def __init__(self, cells: pl.Series) -> None:
         self._cells = cells

@@ -113,11 +113,10 @@ def read_texts(
 def _from_matrix(source: Source, matrix: Matrix, hints: Hints) -> tuple[Predictions, Reading]:
     answers = hints.given.columns or hints.remembered.get(_MATRIX, Answers()).columns
     stated = [role for role, name in answers if name == "rows"]
-    rows = (
-        stated[-1]
-        if stated and hints.given.columns
-        else matrix.rows_are or next(iter(stated), None)
-    )
+    if stated and hints.given.columns:
+        rows: str | None = stated[-1]
+    else:
+        rows = matrix.rows_are or next(iter(stated), None)
     if rows is None:
         readings = [
             (label, {"columns": ((role, "rows"),)}) for role, label in Matrix.READINGS.items()

@@ -25,6 +25,7 @@ from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
 from bot.phrases import quoted
 
+_NO_SCORE = ["nan", "n/a", "null"]
 _MOST_CONTRADICTED = 0.1
 """The share of queries whose rank may go against their score, with only a warning."""
 
@@ -38,12 +39,7 @@ def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
     }
     layout.take("scores", *own.values())
     listing, relevant = listings(layout)
-    grades = (
-        []
-        if relevant
-        else layout.stated("grade")
-        or [p for p in layout.named("grade", listing.beside()) if layout.is_sure("grade", p)][:1]
-    )
+    grades = [] if relevant else layout.stated("grade") or _sure_grades(listing)[:1]
     run, judgments = _ranked(listing, has_grades=bool(grades)), None
     layout.skipped = listing.skipped
     if relevant:
@@ -56,6 +52,11 @@ def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
     return replace(run, own=_own_scores(listing, own)), judgments
 
 
+def _sure_grades(listing: Listing) -> list[int]:
+    layout = listing.layout
+    return [p for p in layout.named("grade", listing.beside()) if layout.is_sure("grade", p)]
+
+
 def _ranked(listing: Listing, has_grades: bool) -> Run:
     layout = listing.layout
     role, place = _order(listing, has_grades)
@@ -66,12 +67,8 @@ def _ranked(listing: Listing, has_grades: bool) -> Run:
     ]
     if not listing.in_lists:
         check_one_system(layout, keys, layout.sample.select(map(str, keys)).is_duplicated().any())
-    if (
-        role == "score"
-        and place is not None
-        and ranks is not None
-        and not layout.is_stated(*ORDER_ROLES)
-    ):
+    is_guessed = not layout.is_stated(*ORDER_ROLES)
+    if is_guessed and role == "score" and place is not None and ranks is not None:
         _check_rank_agrees(listing, place, ranks)
     run = rank(lambda: _scored(listing, role, place))
     if listing.in_lists:
@@ -86,7 +83,7 @@ def _ranked(listing: Listing, has_grades: bool) -> Run:
             f"The query {quoted(next(iter(run.ties)))} has one rank twice. If these are "
             "judgments, give them as judgments=. If they are scores, add a header that says so."
         )
-    if run.rising and role != "rank" and role != "distance" and not layout.is_stated(*ORDER_ROLES):
+    if is_guessed and run.rising and role not in ("rank", "distance"):
         _doubt_rising(listing, listing.ids if place is None else place)
     return run
 
@@ -98,23 +95,13 @@ def _own_scores(listing: Listing, places: Mapping[str, int]) -> dict[str, dict[s
         parts = []
         for block in layout.rows(listing.query, also=[place]):
             cells = block[str(place)]
-            block = block.filter(
-                ~(
-                    is_blank(cells)
-                    | as_words(cells).str.to_lowercase().is_in(["nan", "n/a", "null"])
-                )
-            )
+            is_missing = is_blank(cells) | as_words(cells).str.to_lowercase().is_in(_NO_SCORE)
+            block = block.filter(~is_missing)
             numbers = as_numbers(
                 layout.source, block, block[str(place)], VALUE, layout.table.decimal_comma
             )
-            parts.append(
-                pl.DataFrame(
-                    {
-                        "query": as_ids(layout.source, block, block[str(listing.query)], "query"),
-                        "number": numbers,
-                    }
-                )
-            )
+            queries = as_ids(layout.source, block, block[str(listing.query)], "query")
+            parts.append(pl.DataFrame({"query": queries, "number": numbers}))
         found[name] = dict(pl.concat(parts).group_by("query").mean().iter_rows())
     return found
 
@@ -208,19 +195,9 @@ def _scored(listing: Listing, role: str | None, place: int | None) -> Iterator[p
         elif IN_CELL in block.columns and role != "rank":
             numbers = as_numbers(layout.source, block, block[IN_CELL], "score")
         else:
-            numbers = pl.int_range(rows, rows + block.height, eager=True).cast(pl.Float64) * (
-                1 if role == "rank" else -1
-            )
-        may_be_grades = role == "score" and not (
-            rows
-            or listing.in_lists
-            or layout.table.format
-            or layout.is_stated("score")
-            or layout.named("rank")
-        )
-        if (
-            may_be_grades and len(numbers) > 1 and numbers.is_in([0.0, 1.0]).all()
-        ):  # BEIR calls them scores
+            places = pl.int_range(rows, rows + block.height, eager=True).cast(pl.Float64)
+            numbers = places if role == "rank" else -places
+        if role == "score" and rows == 0 and _are_grades(listing, numbers):
             raise wrong_way_round(
                 layout,
                 " Its scores are all 0 or 1. If they are scores, say so with columns=score:NAME.",
@@ -229,6 +206,14 @@ def _scored(listing: Listing, role: str | None, place: int | None) -> Iterator[p
         yield block.select(
             "query", "document", number=-numbers if role in ("rank", "distance") else numbers
         )
+
+
+def _are_grades(listing: Listing, scores: pl.Series) -> bool:
+    """BEIR's judgments call their grades scores."""
+    layout = listing.layout
+    if listing.in_lists or layout.table.format or layout.is_stated("score") or layout.named("rank"):
+        return False
+    return len(scores) > 1 and scores.is_in([0.0, 1.0]).all()
 
 
 def _check_rank_agrees(listing: Listing, score: int, ranks: int) -> None:

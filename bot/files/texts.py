@@ -180,18 +180,9 @@ def texts_beside(listing: Listing) -> Texts:
         not listing.in_lists and layout.column(listing.query).n_unique() == layout.sample.height
     )
     per_query = {"slice": _slices(layout, of_queries)}
-    per_query["text"] = [
-        p
-        for p in _query_text(
-            layout,
-            [
-                p
-                for p in of_queries
-                if not layout.holds_lists(p) and (not is_long or layout.named("query", [p]))
-            ],
-        )
-        if p in of_queries
-    ]
+    plain = [p for p in of_queries if not layout.holds_lists(p)]
+    wordy = [p for p in plain if layout.named("query", [p])] if is_long else plain
+    per_query["text"] = [p for p in _query_text(layout, wordy) if p in of_queries]
     per_document = {
         role: [p for p in places if p not in per_query["text"]]
         for role, places in _document_columns(layout, beside).items()

@@ -30,8 +30,7 @@ _PRELOADED = [
     "sqlalchemy.dialects.postgresql.psycopg",
     "psycopg",
 ]
-"""A clean process loads these once, and each child is a copy of it. polars does not survive
-that."""
+"""Loaded once, by the process that each child is a copy of. polars would not survive a copy."""
 
 
 def in_child(settings: Settings, work: Callable[[Service], R]) -> R:

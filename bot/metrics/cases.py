@@ -14,6 +14,5 @@ def sampling_variances(changes: Mapping[str, Sequence[float]]) -> dict[str, floa
 
 
 def sampling_variance(changes: Sequence[float]) -> float:
-    """Of one evaluation's mean, going by how its cases changed since another: half is each
-    one's."""
+    """Of one evaluation's mean. Of the variance of the changes since another, half is its own."""
     return deviation(changes) ** 2 / (2 * len(changes))

@@ -15,8 +15,7 @@ MOST_EARLIER = 30
 SPLITS = (1, 2, 3, 5, 8)
 """How many of the newest values are set against those before them."""
 OWN_HISTORY = 7
-"""With this many earlier values, a series that varies far less than its samples would is
-believed."""
+"""From this many values on, a series is believed if it varies far less than samples would."""
 SAMPLING_FREEDOM = 20
 """The degrees of freedom that a known sampling variance is trusted as."""
 WEEKEND_EFFECT = 0.025

@@ -105,8 +105,7 @@ class Observation:
     sizes: Mapping[str, int] = field(default_factory=dict)
     """The sample size behind each value that is a proportion."""
     variances: Mapping[str, float] = field(default_factory=dict)
-    """Each value's sampling variance, going by how its cases changed since the evaluation
-    before."""
+    """Each value's sampling variance, going by how its cases changed since the last one."""
     shift: Mapping[str, float] | None = field(default_factory=dict)
     """How much a change of judgments since the one before moved each value. None: unknown."""
     accepted: bool = False
@@ -217,8 +216,7 @@ def _may_be_a_fluke(fall: Episode, history: list[Observation]) -> bool:
 
 
 def _sound(history: list[Observation]) -> list[tuple[Observation, int]]:
-    """Those that say what is usual, each with its era. A new era starts where the level was
-    reset."""
+    """Those that say what is usual, each with its era, which ends where the level is reset."""
     resets = {each.status.new_level_from for each in history}
     # A drop that was accepted is the new level. One that recovered is no guide to the usual.
     recovered = {each.status.recovered_from for each in history if not each.status.was_noise} - {
@@ -280,10 +278,9 @@ def _is_broken(history: list[Observation]) -> bool:
     if (now := new.values.get(UNANSWERED)) is None:
         return False
     if _matches_nothing(new) and not all(map(_matches_nothing, earlier)):
-        return not (
-            earlier[-1].accepted
-            or (_matches_nothing(earlier[-1]) and earlier[-1].status.state is not State.BROKEN)
-        )
+        last = earlier[-1]
+        is_usual_now = _matches_nothing(last) and last.status.state is not State.BROKEN
+        return not (last.accepted or is_usual_now)
     shares: list[float] = []
     for other in earlier:
         if other.accepted:

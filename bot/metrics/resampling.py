@@ -70,8 +70,7 @@ class _Pairs:
         self.scored = [classes.index(positive)] if positive else list(range(len(classes)))
 
     def differences(self, kept: Vector, swapped: Vector) -> list[float]:
-        """Given how many items of each outcome keep their two predictions, and how many swap
-        them."""
+        """Given how many items of each outcome keep their two predictions, and how many swap."""
         old, new = self._values(kept, swapped), self._values(swapped, kept)
         return [after - before for before, after in zip(old, new, strict=True)]
 

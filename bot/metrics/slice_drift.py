@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import sqrt
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from scipy.special import stdtr
 
 from bot.metrics.counts import Proportion
 from bot.metrics.departure import SMALLEST_CHANGE
-from bot.metrics.intervals import FEWEST_QUERIES
+from bot.metrics.intervals import FEWEST_QUERIES, deviation
 
 ALPHA = 0.0002
 """For all the slices and measures together."""
@@ -40,25 +41,20 @@ def query_falls(
         usual = _means(history[:-length][-EARLIER:])
         changes, newest = _means(history[-length:]) - usual, history[-1] - usual
         is_known = ~np.isnan(changes + newest)
+        first = np.nan_to_num(history[-length] - usual)
         for name, is_in in slices.items():
-            inside, outside = changes[is_in & is_known], changes[~is_in & is_known]
-            if (
-                (inside < 0).sum() < _FEWEST_LOSERS
-                or min(len(inside), len(outside)) < FEWEST_QUERIES
-                or inside.mean() > -SMALLEST_CHANGE
-            ):
+            own = is_in & is_known
+            inside, outside = changes[own], changes[~is_in & is_known]
+            is_testable = min(len(inside), len(outside)) >= FEWEST_QUERIES
+            if not is_testable or (inside < 0).sum() < _FEWEST_LOSERS:
                 continue
-            if (
-                max(
-                    np.nanmean(each[is_in & is_known])
-                    for each in (newest, np.nan_to_num(history[-length] - usual))
-                )
-                > inside.mean() / 2
-            ):
+            change, now = float(inside.mean()), float(newest[own].mean())
+            is_down_throughout = max(first[own].mean(), now) <= change / 2
+            if change > -SMALLEST_CHANGE or not is_down_throughout:
                 continue
             if (p := _against_the_rest(inside, outside)) < ALPHA / len(slices) / measures:
-                level = float(usual[is_in & is_known].mean())
-                yield Fall(name, length, level, level + float(newest[is_in & is_known].mean()), p)
+                level = float(usual[own].mean())
+                yield Fall(name, length, level, level + now, p)
 
 
 def _means(rows: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -68,8 +64,7 @@ def _means(rows: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _against_the_rest(inside: NDArray[np.float64], outside: NDArray[np.float64]) -> float:
-    """A few large jumps make a t-test too sure, so no query counts for more than its slice's third
-    worst."""
+    """A few large jumps make a t-test too sure, so none counts for more than the third worst."""
     inside = np.maximum(inside, np.sort(inside)[_FEWEST_LOSERS - 1])
     freedom = len(inside) + len(outside) - 2
     pooled = (len(inside) * inside.var() + len(outside) * outside.var()) / freedom
@@ -86,28 +81,29 @@ def class_falls(history: Sequence[Mapping[str, Proportion]]) -> Iterator[Fall]:
             continue
         for length in range(1, min(MOST_RECENT, len(recalls) - 1) + 1):
             past, recent = recalls[:-length][-EARLIER:], recalls[-length:]
-            values = np.array([each.part / each.whole for each in past])
-            size = sum(each.whole for each in recent) / length
-            usual, now = float(values.mean()), recent[-1].part / recent[-1].whole
-            fall = usual - sum(each.part / each.whole for each in recent) / length
-            if (
-                fall < SMALLEST_CHANGE
-                or usual - max(now, recent[0].part / recent[0].whole) < fall / 2
-                or fall * size < _FEWEST_LOSERS
-            ):
-                continue
-            both = (usual * len(past) + (usual - fall) * length) / (len(past) + length)
-            noise, freedom = sqrt(both * (1 - both) / size), 1_000
-            if len(past) >= _OWN_HISTORY:
-                own = max(float(values.std(ddof=1)), 0.5 / size)
-                noise, freedom = (
-                    (own, len(past) - 1) if own < noise / 3 or own > noise else (noise, freedom)
-                )
-            p = float(
-                stdtr(
-                    freedom,
-                    -(fall - 0.5 / size / length) / (noise * sqrt(1 / length + 1 / len(past))),
-                )
-            )
-            if p < ALPHA / len(history[-1]):
-                yield Fall(name, length, usual, now, p)
+            usual = fmean(map(_share, past))
+            if (p := _against_its_past(past, recent)) < ALPHA / len(history[-1]):
+                yield Fall(name, length, usual, _share(recent[-1]), p)
+
+
+def _share(recall: Proportion) -> float:
+    return recall.part / recall.whole
+
+
+def _against_its_past(past: Sequence[Proportion], recent: Sequence[Proportion]) -> float:
+    """The p of a fall, which is 1 if it is small, or does not span all of `recent`."""
+    before, since = [*map(_share, past)], [*map(_share, recent)]
+    usual, size = fmean(before), fmean(each.whole for each in recent)
+    fall = usual - fmean(since)
+    is_down_throughout = usual - max(since[0], since[-1]) >= fall / 2
+    if fall < SMALLEST_CHANGE or fall * size < _FEWEST_LOSERS or not is_down_throughout:
+        return 1.0
+    both = fmean(before + since)
+    noise, freedom = sqrt(both * (1 - both) / size), 1_000
+    if len(past) >= _OWN_HISTORY:
+        own = max(deviation(before), 0.5 / size)
+        if not noise / 3 <= own <= noise:
+            noise, freedom = own, len(past) - 1
+    half_an_item = 0.5 / size / len(recent)
+    error = noise * sqrt(1 / len(recent) + 1 / len(past))
+    return float(stdtr(freedom, -(fall - half_an_item) / error))

@@ -66,6 +66,10 @@ class ClassDetails:
     mistakes: tuple[tuple[str, str, int], ...] = ()
     """With several classes: the commonest pairs of a true class and a wrong one, and how often."""
 
+    @property
+    def recalls(self) -> dict[str, Proportion]:
+        return {name: Proportion(c.tp, c.tp + (c.fn or 0)) for name, c in self.classes.items()}
+
 
 @dataclass(frozen=True)
 class Scores:

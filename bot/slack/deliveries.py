@@ -33,24 +33,21 @@ log = logging.getLogger(__name__)
 
 _ATTEMPTS = 4_000
 """At a minute apart, nearly three days."""
-_WOULD_COME_AGAIN = (
-    *REFUSED_BLOCKS,
-    *CHANNEL_GONE,
-    *(
-        "msg_too_long",
-        "no_text",
-        "invalid_arguments",
-        "invalid_attachments",
-        "too_many_attachments",
-    ),
-    *(
-        "user_not_found",
-        "user_disabled",
-        "user_not_visible",
-        "cannot_dm_bot",
-        "messages_tab_disabled",
-    ),
+_BAD_POST = (
+    "msg_too_long",
+    "no_text",
+    "invalid_arguments",
+    "invalid_attachments",
+    "too_many_attachments",
 )
+_BAD_PERSON = (
+    "user_not_found",
+    "user_disabled",
+    "user_not_visible",
+    "cannot_dm_bot",
+    "messages_tab_disabled",
+)
+_WOULD_COME_AGAIN = (*REFUSED_BLOCKS, *CHANNEL_GONE, *_BAD_POST, *_BAD_PERSON)
 """The fault is in the post or its address, and trying again would only hold up the channel's later
 posts. Any other error may pass, or be mended by an operator."""
 

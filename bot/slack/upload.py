@@ -74,36 +74,28 @@ def submission(body: dict[str, Any], origin: Origin, settings: Settings) -> Subm
             raise Refusal("Give a run, judgments or both; or else predictions alone.")
     fields, typed = forms.suite_and_note(body), forms.text_of(body, "options")
     with forms.blaming("options"):
-        if files.keys() <= {"queries", "documents"}:
-            options = parse_options(typed, ["new", "columns"], "text alone")
-            return SubmitUpload(
-                Describe(
-                    fields.get("suite", origin.channel),
-                    files.get("queries"),
-                    files.get("documents"),
-                    **options,
-                )
-            )
-        if "judgments" in files and "run" not in files and len(files) > 1:
-            options = (
-                {"suite": origin.channel}
-                | parse_options(typed, ["new", "columns", "grades"], "these")
-                | fields
-            )
-            return SubmitUpload(
-                ScoreAttached(
-                    Record(input=Attached(tuple(files.values())), **options), tuple(files)
-                )
-            )
-        if list(files) == ["judgments"]:
-            options = parse_options(typed, ["new", "columns", "grades"], "judgments alone")
-            suite = fields.get("suite", origin.channel)
-            return SubmitUpload(ListJudgments(suite, files["judgments"], **options))
-        options = parse_options(typed, Record.option_names(), "an upload")
-        if twice := options.keys() & fields.keys():
-            raise Refusal(f"{min(twice)} is given here and in its own field. Keep one.")
-        options = {"suite": origin.channel} | options | fields
-        return SubmitUpload(checked_record(Record(input=file_input(files), **options)))
+        return SubmitUpload(_request(files, fields, typed, origin.channel))
+
+
+def _request(
+    files: dict[str, File], fields: dict[str, Any], typed: str, channel: str
+) -> Record | ListJudgments | ScoreAttached | Describe:
+    """`fields` are the suite and the note, and `typed` the other options."""
+    suite = fields.get("suite", channel)
+    if files.keys() <= {"queries", "documents"}:
+        options = parse_options(typed, ["new", "columns"], "text alone")
+        return Describe(suite, files.get("queries"), files.get("documents"), **options)
+    if "judgments" in files and "run" not in files:
+        options = parse_options(typed, ["new", "columns", "grades"], "judgments alone")
+        if len(files) == 1:
+            return ListJudgments(suite, files["judgments"], **options)
+        return ScoreAttached(
+            Record(suite, Attached(tuple(files.values())), **options), tuple(files)
+        )
+    options = parse_options(typed, Record.option_names(), "an upload")
+    if twice := options.keys() & fields.keys():
+        raise Refusal(f"{min(twice)} is given here and in its own field. Keep one.")
+    return checked_record(Record(input=file_input(files), **{"suite": suite} | options | fields))
 
 
 @dataclass(frozen=True)

@@ -55,15 +55,9 @@ def _comparable(
 def baseline_for(session: Session, row: EvaluationRow) -> EvaluationRow | None:
     """None also when the evaluation is the baseline itself."""
     chosen = _comparable(session, row).where(EvaluationRow.baseline_at.is_not(None))
-    baseline = session.scalar(chosen.order_by(EvaluationRow.baseline_at.desc()).limit(1))
-    if (
-        baseline
-        and baseline.baseline_at
-        and row.baseline_at
-        and row.baseline_at > baseline.baseline_at
-    ):
-        return None
-    return baseline
+    if row.baseline_at:
+        chosen = chosen.where(EvaluationRow.baseline_at >= row.baseline_at)
+    return session.scalar(chosen.order_by(EvaluationRow.baseline_at.desc()).limit(1))
 
 
 def reference_of_variant(

@@ -92,6 +92,11 @@ def newest_first(series_id: int) -> Select[EvaluationRow]:
     return members(series_id).order_by(*NEWEST_FIRST)
 
 
+def newest_of(session: Session, series_id: int) -> EvaluationRow:
+    """The series must have one."""
+    return session.scalars(newest_first(series_id).limit(1)).one()
+
+
 def before(series_id: int, at: dt.datetime, number: int) -> Select[EvaluationRow]:
     """The evaluations before a place in a series, nearest first."""
     return newest_first(series_id).where((at, number) > PLACE)

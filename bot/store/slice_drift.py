@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
-from bot.metrics.counts import Proportion
 from bot.metrics.drift import TIMES_TO_RECOVER, Episode, State
 from bot.metrics.measures import measure
 from bot.results.scores import Scores
@@ -35,11 +34,8 @@ def assess_slices(session: Session, row: EvaluationRow, scores: Scores) -> None:
             .where(~EvaluationRow.repeated | EvaluationRow.slice_drop.is_not(None))
             .limit(_ROWS_SEARCHED)
         ).all()
-        if (
-            earlier
-            and earlier[0].slice_drop
-            and earlier[0].slice_drop["nights_back"] < TIMES_TO_RECOVER
-        ):
+        last_drop = earlier[0].slice_drop if earlier else None
+        if last_drop and last_drop["nights_back"] < TIMES_TO_RECOVER:
             episode = _followed(session, row, earlier[0])
         elif earlier and row.drift["state"] != State.BROKEN:
             episode = _begun(session, [*_usual(earlier, row), row], scores, slices)
@@ -48,8 +44,7 @@ def assess_slices(session: Session, row: EvaluationRow, scores: Scores) -> None:
 
 
 def _usual(earlier: Sequence[EvaluationRow], newest: EvaluationRow) -> list[EvaluationRow]:
-    """Oldest first, back to a drop that was accepted. The same result twice in a day counts
-    once."""
+    """Oldest first, back to a drop that was accepted. A repeat on the same day counts once."""
     usual, last = [], newest
     for row in earlier:
         is_repeat = (row.input, row.at.date()) == (last.input, last.at.date())
@@ -119,11 +114,7 @@ def _class_falls(
     from bot.metrics.slice_drift import class_falls
 
     details = (scores_of(session, row).classes for row in rows)
-    history = [
-        {name: Proportion(c.tp, c.tp + (c.fn or 0)) for name, c in each.classes.items()}
-        for each in details
-        if each
-    ]
+    history = [each.recalls for each in details if each]
     return (("recall", rows, fall) for fall in class_falls(history))
 
 

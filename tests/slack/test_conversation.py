@@ -100,6 +100,15 @@ def test_several_runs_become_variants_named_after_their_files(slack, evalbot):
     assert {each["tag"] for each in evalbot("history search")["evaluations"]} == {"bm25", "splade"}
 
 
+def test_the_best_of_several_runs_may_be_the_lowest(slack):
+    files = [
+        (f"{name}.csv", f"query,retrieved,relevant,latency_ms\nq1,d1,d1,{ms}\n".encode())
+        for name, ms in (("slow", 900), ("quick", 100))
+    ]
+    slack.say("search scores=latency_ms measures=latency_ms", files=files)
+    assert "quick has the lowest latency_ms" in answer_with(slack, "of 2 variants").text
+
+
 def test_files_that_could_be_either_raise_a_question(slack, evalbot):
     slack.say("search", files=[RUN, ("june.json", json.dumps(judgments()).encode())])
     question = answer_with(slack, "can't tell")

@@ -109,7 +109,8 @@ def plain_join(service):
 def main():
     report = Report()
     for name, url, _ in each_database():
-        with Service(Settings(database_url=url, _env_file=None)) as service:
+        # Filling it takes one long statement.
+        with Service(Settings(database_url=url, database_seconds=600, _env_file=None)) as service:
             fill(service)
             nightly_runs(service)
             assert "100,000 evaluations" in str(ask(service, "trend suite0 all"))

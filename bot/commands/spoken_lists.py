@@ -10,8 +10,8 @@ from bot.phrases import quoted
 
 _ASKS = rf"(?:(?:so|maka|jadi|then),? )?(?:{'|'.join(sorted(language.ASKING))})\b"
 _QUESTION = re.compile(
-    rf"(?is)(?:[.;!?]\s+|(?<=\d)\s+){_ASKS}[^\"]*(?:precision|presisi|recall|f1|\?)[^\"]*$"
-    rf"|[,\s]+{_ASKS}[^,]*\?\s*$|[.!;]\s+[^\W\d][^.!;,]*\?\s*$"
+    rf"(?is)(?:[.;!?]\s++|(?<=\d)\s++){_ASKS}[^\"]*(?:precision|presisi|recall|f1|\?)[^\"]*$"
+    rf"|(?<![,\s])[,\s]++{_ASKS}[^,]*\?\s*$|[.!;]\s+[^\W\d][^.!;,]*\?\s*$"
 )
 _AND = re.compile(r"(?i)(?:^| )(?:and|dan|serta) ")
 _LOOKED_AT = 400
@@ -19,6 +19,7 @@ _LOOKED_AT = 400
 
 
 def without_a_question(typed: str) -> str:
+    typed = typed.rstrip()
     return typed[:-_LOOKED_AT] + _QUESTION.sub("", typed[-_LOOKED_AT:]).rstrip()
 
 

@@ -35,12 +35,12 @@ def gate(request: Gate, context: Context) -> GateResult:
         if number:
             rows = [find_evaluation(session, context.asker, number)[0]]
         else:
-            rows = _standing_for(session, find_suite(session, context.asker, request))
+            rows = _to_judge(session, find_suite(session, context.asker, request))
         results = [pass_or_fail(session, context, row, request) for row in rows]
         return min(results, key=lambda result: result.passed)
 
 
-def _standing_for(session: Session, suite: SuiteRow) -> list[EvaluationRow]:
+def _to_judge(session: Session, suite: SuiteRow) -> list[EvaluationRow]:
     """The newest may be the build that was just sent, or a stray that would hide a failure."""
     newest = newest_in(session, suite)
     of_main = newest_of(session, choose(session, suite).id)

@@ -13,7 +13,7 @@ from bot.markdown import markdown_table
 from bot.metrics import significance
 from bot.metrics.measures import measure
 from bot.metrics.significance import ALPHA, Test, Verdict
-from bot.results.leaderboard import REFERENCE, Standing, Standings
+from bot.results.leaderboard import REFERENCE, RankedVariant, RankedVariants
 from bot.results.notice import Download
 from bot.store.access import described, find_suite
 from bot.store.context import Context
@@ -28,7 +28,7 @@ from models import EvaluationRow, SeriesRow, SuiteRow
 MOST_VARIANTS = 30
 
 
-def leaderboard(request: Leaderboard, context: Context) -> Standings | Download:
+def leaderboard(request: Leaderboard, context: Context) -> RankedVariants | Download:
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
         main = choose(session, suite)
@@ -67,8 +67,8 @@ def leaderboard(request: Leaderboard, context: Context) -> Standings | Download:
             significance.adjusted({str(n): test.p for n, test in each.items()})
             for each in (tests, against_best)
         )
-        standings = tuple(
-            Standing(
+        ranked_variants = tuple(
+            RankedVariant(
                 evaluation,
                 {name: measures[row].get(name) for name in names},
                 REFERENCE
@@ -81,11 +81,11 @@ def leaderboard(request: Leaderboard, context: Context) -> Standings | Download:
                 ranked, evaluations_of(session, context, ranked), strict=True
             )
         )
-        found = Standings(
+        found = RankedVariants(
             replace(request, format=None),
             described(suite, context.asker),
             names,
-            standings,
+            ranked_variants,
             tuple(left_out),
         )
     return _exported(found, request.format) if request.format else found
@@ -117,7 +117,7 @@ def _verdict(test: Test | None, p: float | None, sign: int) -> str:
     return (Verdict.SAME if test and test.negligible else Verdict.UNCLEAR).value
 
 
-def _exported(found: Standings, format: str) -> Download:
+def _exported(found: RankedVariants, format: str) -> Download:
     header = ["rank", "tag", "id", *found.measures, "verdict", "like_the_best"]
     rows = [
         [

@@ -36,7 +36,7 @@ def queries(request: ListQueries, context: Context) -> QueriesPage:
         )
         page = page_of(request, len(scores.queries))
 
-        def standing(i: int) -> tuple[object, ...]:
+        def worst_first(i: int) -> tuple[object, ...]:
             values = [
                 math.inf if math.isnan(v := scores.values[n][i]) else v * measure(n).sign
                 for n in names
@@ -44,7 +44,7 @@ def queries(request: ListQueries, context: Context) -> QueriesPage:
             return sign * changes.get(scores.queries[i], 0), values, scores.queries[i]
 
         listed = []
-        for i in sorted(range(page.total), key=standing)[page.offset : page.offset + page.size]:
+        for i in sorted(range(page.total), key=worst_first)[page.offset : page.offset + page.size]:
             query, depth = scores.queries[i], conventions.k or math.inf
             found = {name for name, rank in scores.found[i].items() if rank <= depth}
             missed = tuple(

@@ -122,7 +122,7 @@ def _store(
     used = _judgments(session, request, context, suite, prepared, is_aside)
     lost = (
         lost_queries(session, main, used.version)
-        if main and not is_aside and not used.is_apart
+        if main and not is_aside and not used.is_unversioned
         else None
     )
     if used.warning:
@@ -156,8 +156,8 @@ def _store(
         id=row.id,
         suite=described(suite, context.asker),
         series=series_of(series),
-        judgments=used.version.version if used.version and not used.is_apart else None,
-        own_judgments=used.is_apart,
+        judgments=used.version.version if used.version and not used.is_unversioned else None,
+        own_judgments=used.is_unversioned,
         drift=drift_of(row),
         since=onset_time(session, context, row),
         previous=previous,
@@ -182,7 +182,7 @@ class _Used:
     warning: str | None = None
 
     @property
-    def is_apart(self) -> bool:
+    def is_unversioned(self) -> bool:
         return self.version is not None and self.version.version < 0
 
 
@@ -199,7 +199,7 @@ def _judgments(
     if given is None or packed is None:
         return _Used(prepared.from_suite.version)
     if isinstance(request.input, Queries) and request.input.typed:
-        return _Used(versions.save_apart(session, context, suite, given, packed))
+        return _Used(versions.save_unversioned(session, context, suite, given, packed))
     current, bypassed = versions.newest_version(session, suite), None
     if current and current.blob != packed.digest:
         if not versions.only_adds(given.judgments, versions.judgments_in(session, current.id)):
@@ -212,7 +212,7 @@ def _judgments(
                 f"evaluation alone."
             )
             return _Used(
-                versions.save_apart(session, context, suite, given, packed), bypassed, warning
+                versions.save_unversioned(session, context, suite, given, packed), bypassed, warning
             )
     version, is_new = versions.save_version(session, context, suite, given, packed)
     if is_new and current and (bypassed or request.tag or request.date):

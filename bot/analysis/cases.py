@@ -50,7 +50,7 @@ class QueryPairs:
     def tests(self, names: Sequence[str]) -> dict[str, Test]:
         return {name: test for name in names if (test := significance.paired(self.changes(name)))}
 
-    def standings(self, by: str) -> list[float]:
+    def gains(self, by: str) -> list[float]:
         return [
             0 if math.isnan(each) else each * measure(by).sign for each in self.pairing.changes(by)
         ]
@@ -93,11 +93,9 @@ def pair_cases(
 
 
 def losers_and_gainers(session: Session, suite_id: int, pairs: Pairs, by: str) -> Cases:
-    are_queries, standings = isinstance(pairs, QueryPairs), pairs.standings(by)
+    are_queries, gains = isinstance(pairs, QueryPairs), pairs.gains(by)
     kept = _QUERIES_KEPT if are_queries else _ITEMS_KEPT
-    moved = sorted(
-        (change, place) for place, change in enumerate(standings) if abs(change) > ROUNDING
-    )
+    moved = sorted((change, place) for place, change in enumerate(gains) if abs(change) > ROUNDING)
     worse = [place for change, place in moved if change < 0]
     better = [place for change, place in reversed(moved) if change > 0]
     only_before, only_after = pairs.unshared()
@@ -109,7 +107,7 @@ def losers_and_gainers(session: Session, suite_id: int, pairs: Pairs, by: str) -
 
     return Cases(
         are_queries,
-        len(standings),
+        len(gains),
         by,
         len(worse),
         len(better),

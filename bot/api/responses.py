@@ -223,7 +223,7 @@ class Inspection(_Answer):
     points: list[QueryPoint]
 
 
-class Standing(_Answer):
+class RankedVariant(_Answer):
     id: int
     tag: str | None
     measures: Measures
@@ -234,7 +234,7 @@ class Standing(_Answer):
 class Leaderboard(_Answer):
     kind: Literal["leaderboard"]
     measure: str
-    rows: list[Standing]
+    rows: list[RankedVariant]
 
 
 class CutOff(_Answer):

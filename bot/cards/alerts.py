@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from bot.cards.card import Card, Mark, Mention, button, read_only
 from bot.cards.drift import mark_of, news
-from bot.cards.evaluation import evaluation_card, levels
+from bot.cards.evaluation import evaluation_card
+from bot.cards.naming import levels
 from bot.cards.why import explanation_card
 from bot.commands.requests import Adopt, Mute, Take
 from bot.results.alerts import Announcement, News

@@ -18,7 +18,7 @@ from bot.cards.card import (
     share_button,
 )
 from bot.cards.cases import Leads, case_lines, ids_behind
-from bot.cards.evaluation import name_of
+from bot.cards.naming import name_of
 from bot.cards.slices import changes_table, where_lines
 from bot.commands.requests import Baseline, Compare, Inspect, Judge
 from bot.metrics.intervals import FEWEST_QUERIES

@@ -1,7 +1,7 @@
 """The card of what a suite remembers."""
 
 from bot.cards.card import Bold, Card, Part, button
-from bot.cards.evaluation import variant_name
+from bot.cards.naming import variant_name
 from bot.commands.requests import AUTOMATIC, Configure
 from bot.phrases import clipped, counted, listed
 from bot.results.configure import Configuration

@@ -24,6 +24,7 @@ from bot.cards.card import (
 )
 from bot.cards.drift import doubts, mark_of, method, news
 from bot.cards.inputs import input_details, input_parts, why_missing
+from bot.cards.naming import levels, shown_value
 from bot.cards.notice import reading_lines
 from bot.cards.slices import scores_table
 from bot.commands.inputs import Classes, Lists, Queries
@@ -45,10 +46,9 @@ from bot.commands.write import write
 from bot.metrics.counts import Counts
 from bot.metrics.drift import State
 from bot.metrics.measures import measure
-from bot.phrases import clipped, counted, quoted
+from bot.phrases import clipped
 from bot.results.evaluation import Evaluation, Previous, Saving
-from bot.results.scores import Kind, Scores
-from bot.results.suites import Series
+from bot.results.scores import Scores
 
 _UNSAVED = {
     Saving.NOT_WANTED: ("not saved", ""),
@@ -90,38 +90,6 @@ def evaluation_card(evaluation: Evaluation) -> Card:
     return Card(headline, body, [*_small_print(evaluation)], buttons, mark, details)
 
 
-def levels(scores: Scores, without: str | None = None) -> str:
-    """The leading measures with their values, and for a run how deep they look."""
-    macro = "macro " if scores.several_classes else ""
-    values = ", ".join(
-        f"{macro if name != 'accuracy' else ''}{name} {_value(scores, name)}"
-        for name in scores.leading
-        if name != without
-    )
-    if not scores.run or scores.is_empty_run:
-        return values
-    if k := scores.conventions.k:
-        return f"{values} in the top {k:,}"
-    results = scores.counts.tp + (scores.counts.fp or 0)
-    depth = round(results / (scores.run.queries - scores.run.unanswered))
-    return f"{values} in {counted(depth, 'result')} a query"
-
-
-def name_of(evaluation: Evaluation) -> str:
-    """What its author would call it."""
-    return evaluation.series.tag or (
-        quoted(evaluation.note) if evaluation.note else f"#{evaluation.id}"
-    )
-
-
-def variant_name(series: Series) -> str:
-    """What sets a series apart from the suite's others."""
-    kinds = {Kind.TYPED: "counts and lists", Kind.RUN: "runs", Kind.PREDICTIONS: "predictions"}
-    query = series.query and f"query {series.query}"
-    top = series.k and f"top {series.k}"
-    return ", ".join(str(each) for each in (series.tag, query, top) if each) or kinds[series.kind]
-
-
 def _headline(evaluation: Evaluation, mark: Mark | None) -> str:
     scores, drift = evaluation.scores, evaluation.drift
     if mark is None or drift is None:
@@ -133,10 +101,6 @@ def _headline(evaluation: Evaluation, mark: Mark | None) -> str:
     if drift.state is State.BROKEN or drift.episode is None or drift.episode.slice:
         return f"{verdict}: {change}"
     return f"{verdict}: {change}. {numbers.sentence(levels(scores, drift.episode.measure))}"
-
-
-def _value(scores: Scores, name: str, places: int = 3) -> str:
-    return numbers.shown(name, scores.measures.get(name), why_missing(scores, name), places)
 
 
 def _unsaved(evaluation: Evaluation) -> Iterator[Line]:
@@ -213,7 +177,7 @@ def _every_measure(scores: Scores) -> Table:
     rows = [
         (
             numbers.title(name),
-            _value(scores, name, 4),
+            shown_value(scores, name, 4),
             numbers.interval(name, scores.intervals.get(name)),
         )
         for name in scores.measures

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.cards import numbers
 from bot.cards.card import Bold, Card, Mark, Moved, Part, Table, next_step
 from bot.cards.cases import worst_cases
-from bot.cards.evaluation import levels, name_of
+from bot.cards.naming import levels, name_of
 from bot.cards.slices import changes_table, where_lines
 from bot.commands.requests import Compare, Inspect
 from bot.results.compare import Comparison

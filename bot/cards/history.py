@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.cards import dates, numbers
 from bot.cards.card import Card, Table, button, share_button
 from bot.cards.drift import mark_of
-from bot.cards.evaluation import variant_name
+from bot.cards.naming import variant_name
 from bot.cards.paging import page_buttons, page_number
 from bot.commands.requests import Export, Trend
 from bot.phrases import clipped, counted

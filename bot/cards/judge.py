@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Buttons, Card, Line, Link, Part, Table, button
-from bot.cards.evaluation import name_of
+from bot.cards.naming import name_of
 from bot.commands.requests import Grade, Relabel, Trend
 from bot.metrics.text import DocumentText
 from bot.phrases import clipped, counted, listed

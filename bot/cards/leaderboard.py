@@ -6,7 +6,7 @@ from bot.cards import numbers
 from bot.cards.card import Bold, Card, Part, Table, button, details_button, next_step, share_button
 from bot.commands.requests import Compare
 from bot.phrases import clipped, listed
-from bot.results.leaderboard import REFERENCE, Standing, Standings
+from bot.results.leaderboard import REFERENCE, RankedVariant, RankedVariants
 
 _AGAINST = {
     "better": "▲ better",
@@ -17,7 +17,7 @@ _AGAINST = {
 }
 
 
-def leaderboard_card(found: Standings) -> Card:
+def leaderboard_card(found: RankedVariants) -> Card:
     request, rows, by = found.request, found.rows, found.measures[0]
     best, reference = rows[0], next(each for each in rows if each.verdict == REFERENCE)
     close = [_name(each) for each in rows[1:] if each.like_the_best]
@@ -97,5 +97,5 @@ def leaderboard_card(found: Standings) -> Card:
     )
 
 
-def _name(each: Standing) -> str:
+def _name(each: RankedVariant) -> str:
     return each.evaluation.series.tag or "untagged"

@@ -3,7 +3,7 @@
 from bot.cards import numbers
 from bot.cards.card import Card, Mark, Row, Typed, button, next_step
 from bot.cards.drift import mark_of, news
-from bot.cards.evaluation import levels
+from bot.cards.naming import levels
 from bot.cards.paging import page_buttons, page_number
 from bot.commands.requests import Suites, Trend, Upload, Why
 from bot.phrases import counted

@@ -14,7 +14,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from bot.cards import numbers
 from bot.cards.charts import by_scale
 from bot.cards.curve import curve_headline
-from bot.cards.evaluation import levels
+from bot.cards.naming import levels
 from bot.cards.trend import labels, line_name, onset_place, summary
 from bot.errors import Refusal
 from bot.metrics.measures import measure

@@ -35,7 +35,7 @@ from bot.results.history import HistoryPage
 from bot.results.inspect import Inspection
 from bot.results.judge import Judging, Relabelled
 from bot.results.judgments import Versions
-from bot.results.leaderboard import Standings
+from bot.results.leaderboard import RankedVariants
 from bot.results.notice import Download, Notice
 from bot.results.overview import SuitesPage
 from bot.results.queries import QueriesPage
@@ -57,7 +57,7 @@ CARDS: dict[type, Callable[[Any], Card]] = {
     HistoryPage: history_card,
     Inspection: inspection_card,
     PrecisionRecall: curve_card,
-    Standings: leaderboard_card,
+    RankedVariants: leaderboard_card,
     Judging: judging_card,
     NewToken: token_card,
     Notice: notice_card,

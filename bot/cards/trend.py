@@ -23,7 +23,7 @@ from bot.cards.card import (
 )
 from bot.cards.charts import axis_labels, by_scale, line_chart, with_onset
 from bot.cards.drift import mark_of, news
-from bot.cards.evaluation import variant_name
+from bot.cards.naming import variant_name
 from bot.commands.requests import Period, Why
 from bot.commands.write import write
 from bot.phrases import clipped, counted, listed

@@ -1,7 +1,7 @@
 """The card of several runs that came together."""
 
 from bot.cards.card import Bold, Button, Card, Part, Row, button, next_step
-from bot.cards.evaluation import levels, name_of
+from bot.cards.naming import levels, name_of
 from bot.commands.requests import Compare, Leaderboard, Show
 from bot.metrics.measures import measure
 from bot.results.evaluation import Evaluation

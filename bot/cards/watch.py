@@ -9,7 +9,7 @@ from bot.results.watch import Watching
 
 
 def watching_card(watching: Watching) -> Card:
-    request, standing = watching.request, watching.standing
+    request, summary = watching.request, watching.summary
     posts = ["a drop, with its cause"]
     if request.every:
         posts.append("every evaluation")
@@ -24,9 +24,9 @@ def watching_card(watching: Watching) -> Card:
             )
         )
     buttons = [button("Stop watching", Unwatch(watching.suite.address))]
-    if standing.newest and standing.needs_attention:
-        mark = mark_of(standing.newest, standing.below)
-        change = news(standing.newest, standing.below)
+    if summary.newest and summary.needs_attention:
+        mark = mark_of(summary.newest, summary.below)
+        change = news(summary.newest, summary.below)
         body.insert(0, (Bold(f"{mark} It is already down: "), f"{change}."))
         buttons.insert(0, next_step("Why?", Why(watching.suite.address)))
     name = "its own suite" if watching.suite.own else watching.suite.name

@@ -20,7 +20,7 @@ from bot.cards.card import (
 from bot.cards.cases import Leads, case_lines, ids_behind, worst_cases
 from bot.cards.charts import axis_labels, line_chart
 from bot.cards.drift import doubts, mark_of, method, news, under_floors
-from bot.cards.evaluation import levels, variant_name
+from bot.cards.naming import levels, variant_name
 from bot.cards.slices import changes_table, where_lines
 from bot.commands.requests import Baseline, Inspect, Judge, ListQueries, Trend
 from bot.metrics.departure import NOISE_FLOOR

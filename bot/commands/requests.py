@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from bot.results.inspect import Inspection
     from bot.results.judge import Judging, Relabelled
     from bot.results.judgments import Versions
-    from bot.results.leaderboard import Standings
+    from bot.results.leaderboard import RankedVariants
     from bot.results.notice import Download, Notice
     from bot.results.overview import SuitesPage
     from bot.results.queries import QueriesPage
@@ -177,7 +177,7 @@ class Inspect(Request["Inspection"]):
 
 
 @verb("leaderboard search", "suite", shareable=True, slow=True, may_name_a_suite=True)
-class Leaderboard(Request["Standings | Download"]):
+class Leaderboard(Request["RankedVariants | Download"]):
     """Each variant's newest evaluation, best first, under the same judgments. format=csv or
     format=markdown exports it."""
 

@@ -1,10 +1,10 @@
 """The object of `leaderboard`."""
 
 from bot.contract.objects import Json
-from bot.results.leaderboard import Standings
+from bot.results.leaderboard import RankedVariants
 
 
-def leaderboard_json(found: Standings) -> Json:
+def leaderboard_json(found: RankedVariants) -> Json:
     rows = [
         {
             "id": each.evaluation.id,

@@ -33,7 +33,7 @@ from bot.results.history import HistoryPage
 from bot.results.inspect import Inspection
 from bot.results.judge import Judging, Relabelled
 from bot.results.judgments import Versions
-from bot.results.leaderboard import Standings
+from bot.results.leaderboard import RankedVariants
 from bot.results.notice import Download, Notice
 from bot.results.overview import SuitesPage
 from bot.results.queries import QueriesPage
@@ -53,7 +53,7 @@ OBJECTS: dict[type, Callable[[Any], Json]] = {
     HistoryPage: history_json,
     Inspection: inspection_json,
     PrecisionRecall: curve_json,
-    Standings: leaderboard_json,
+    RankedVariants: leaderboard_json,
     Judging: judging_json,
     NewToken: new_token_json,
     Notice: notice_json,

@@ -29,7 +29,7 @@ class Hints:
     """Earlier answers, by the key of a table's header."""
     judgments: Callable[[], Judgments | None] = lambda: None
     """Those that a run will be scored against, unless it holds its own."""
-    judgments_apart: bool = False
+    has_judgments_file: bool = False
     """They came in another file, so the run's own count for nothing."""
 
 

@@ -58,7 +58,7 @@ class Layout:
     def _answers(self) -> Answers:
         before = self.hints.remembered.get(self.header_key, Answers())
         not_for = _NOT_FOR.get(self.wanted, ())
-        if self.wanted is FileKind.RUN and self.hints.judgments_apart:
+        if self.wanted is FileKind.RUN and self.hints.has_judgments_file:
             not_for = ("grade", "relevant")
         given = [
             (role, name)

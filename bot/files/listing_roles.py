@@ -85,7 +85,9 @@ def _is_plain(layout: Layout) -> bool:
 
 def holds_its_judgments(layout: Layout, role: str) -> bool:
     """A run's own grades count if they were named, or if there are no others."""
-    return layout.is_stated(role) or not (layout.hints.judgments_apart or layout.hints.judgments())
+    return layout.is_stated(role) or not (
+        layout.hints.has_judgments_file or layout.hints.judgments()
+    )
 
 
 def _relevant_beside(results: Listing, candidates: list[int]) -> Listing | None:
@@ -102,7 +104,7 @@ def _relevant_beside(results: Listing, candidates: list[int]) -> Listing | None:
         return holds_its_judgments(layout, "relevant") and (matches(place) > 0 or is_id(name))
 
     if not layout.is_stated("relevant"):
-        candidates = [] if layout.hints.judgments_apart else list(filter(is_likely, candidates))
+        candidates = [] if layout.hints.has_judgments_file else list(filter(is_likely, candidates))
     if (place := layout.pick("relevant", candidates, matches)) is None:
         return None
     results.other = place

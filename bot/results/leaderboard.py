@@ -11,7 +11,7 @@ REFERENCE = "reference"
 
 
 @dataclass(frozen=True)
-class Standing:
+class RankedVariant:
     evaluation: Evaluation
     measures: Mapping[str, float | None]
     """Under the suite's newest judgments."""
@@ -23,10 +23,10 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Standings:
+class RankedVariants:
     request: Leaderboard
     suite: Suite
     measures: tuple[str, ...]
     """The first orders the rows."""
-    rows: tuple[Standing, ...]
+    rows: tuple[RankedVariant, ...]
     left_out: tuple[str, ...]

@@ -13,7 +13,7 @@ from bot.results.history import HistoryPage
 from bot.results.inspect import Inspection
 from bot.results.judge import Judging, Relabelled
 from bot.results.judgments import Versions
-from bot.results.leaderboard import Standings
+from bot.results.leaderboard import RankedVariants
 from bot.results.notice import Download, Notice
 from bot.results.overview import SuitesPage
 from bot.results.queries import QueriesPage
@@ -36,7 +36,7 @@ Result: TypeAlias = (
     | HistoryPage
     | Inspection
     | PrecisionRecall
-    | Standings
+    | RankedVariants
     | Judging
     | NewToken
     | Notice

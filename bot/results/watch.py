@@ -12,4 +12,4 @@ class Watching:
     id: int
     request: Watch
     suite: Suite
-    standing: SuiteSummary
+    summary: SuiteSummary

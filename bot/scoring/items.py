@@ -82,7 +82,7 @@ class ItemPairs:
         positive = None if self.newer.positive is None else _POSITIVE
         return exact | (resampled(Counter(self.outcomes), others, positive) if others else {})
 
-    def standings(self, by: str) -> list[float]:
+    def gains(self, by: str) -> list[float]:
         """Each item's change. Those that count in `by` come further from 0, to be named first."""
         first = self._counts_in(by)
         return [_change(each) * (2 if each[0] in first else 1) for each in self.outcomes]

@@ -166,7 +166,7 @@ def _read(given: Input, reader: Reader, hints: Hints) -> tuple[LoadedInput, list
         case RunFiles(_, file) if file:
             judgments, of_judgments = reader.judgments(file, hints)
             run, _, reading = reader.run(
-                given.run, replace(hints, judgments=lambda: judgments, judgments_apart=True)
+                given.run, replace(hints, judgments=lambda: judgments, has_judgments_file=True)
             )
             return JudgedRun(run, judgments), [reading, of_judgments]
         case Queries():

@@ -28,5 +28,5 @@ def confirm_watch(service: Service, sender: Sender, watching: Watching, origin: 
         if origin.channel.startswith("D"):  # Slack lets no app join a DM between people.
             advice = "Type watch in a channel, or in your DM with me."
         raise Refusal(f"I can't post here ({code}), so nothing is watched. {advice}") from None
-    already_down = card.body[:1] if watching.standing.needs_attention else ()
+    already_down = card.body[:1] if watching.summary.needs_attention else ()
     return Card(f"{card.headline}. I have said so here.", already_down)

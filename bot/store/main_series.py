@@ -22,7 +22,7 @@ def main_series(session: Session, suite: SuiteRow) -> SeriesRow | None:
     chosen = session.get(SeriesRow, suite.main_series_id) if suite.main_series_id else None
     if chosen and chosen.size > 0:
         return chosen
-    return max(largest_first(session, suite), key=_standing, default=None)
+    return max(largest_first(session, suite), key=_precedence, default=None)
 
 
 def choose(
@@ -73,7 +73,7 @@ def reconsider_main(session: Session, suite: SuiteRow) -> None:
         suite.main_series_id = None
 
 
-def _standing(series: SeriesRow) -> tuple[bool, int, int]:
+def _precedence(series: SeriesRow) -> tuple[bool, int, int]:
     weight = series.size if series.tag else series.size * _UNTAGGED_WEIGHT
     return not is_aside(series), weight, -series.id
 
@@ -82,10 +82,10 @@ def _replaces(session: Session, rival: SeriesRow, main: SeriesRow) -> bool:
     if rival is main:
         return False
     if is_aside(main) or is_aside(rival):
-        return is_aside(main) and _standing(rival) > _standing(main)
+        return is_aside(main) and _precedence(rival) > _precedence(main)
     if main.size == 1:  # One evaluation may itself have been the stray.
         came_back = rival.id < main.id and rival.size > 1
-        return came_back or _standing(rival) > _standing(main) or rival.size >= _UNTAGGED_WEIGHT
+        return came_back or _precedence(rival) > _precedence(main) or rival.size >= _UNTAGGED_WEIGHT
     # An established series gives way only once it has stopped, and another has carried on.
     stopped = select(func.max(EvaluationRow.at)).where(EvaluationRow.series_id == main.id, LIVE)
     since = members(rival.id).where(EvaluationRow.at > stopped.scalar_subquery().correlate(None))

@@ -67,14 +67,16 @@ def save_version(
     return version, version is not newest
 
 
-def save_apart(
+def save_unversioned(
     session: Session, context: Context, suite: SuiteRow, content: Amended, packed: blobs.Packed
 ) -> JudgmentsRow:
     """Keeps judgments for one evaluation, and leaves the suite's as they are."""
-    apart = select(JudgmentsRow).where(JudgmentsRow.suite_id == suite.id, JudgmentsRow.version < 0)
-    if same := session.scalar(apart.filter_by(blob=packed.digest)):
+    unversioned = select(JudgmentsRow).where(
+        JudgmentsRow.suite_id == suite.id, JudgmentsRow.version < 0
+    )
+    if same := session.scalar(unversioned.filter_by(blob=packed.digest)):
         return same
-    lowest = session.scalar(apart.with_only_columns(func.min(JudgmentsRow.version))) or 0
+    lowest = session.scalar(unversioned.with_only_columns(func.min(JudgmentsRow.version))) or 0
     return _add(session, context, suite, lowest - 1, content, packed)
 
 

@@ -1,0 +1,44 @@
+"""How every card names an evaluation and a series, and gives their scores in a few words."""
+
+from bot.cards import numbers
+from bot.cards.inputs import why_missing
+from bot.phrases import counted, quoted
+from bot.results.evaluation import Evaluation
+from bot.results.scores import Kind, Scores
+from bot.results.suites import Series
+
+
+def levels(scores: Scores, without: str | None = None) -> str:
+    """The leading measures with their values, and for a run how deep they look."""
+    macro = "macro " if scores.several_classes else ""
+    values = ", ".join(
+        f"{macro if name != 'accuracy' else ''}{name} {shown_value(scores, name)}"
+        for name in scores.leading
+        if name != without
+    )
+    if not scores.run or scores.is_empty_run:
+        return values
+    if k := scores.conventions.k:
+        return f"{values} in the top {k:,}"
+    results = scores.counts.tp + (scores.counts.fp or 0)
+    depth = round(results / (scores.run.queries - scores.run.unanswered))
+    return f"{values} in {counted(depth, 'result')} a query"
+
+
+def name_of(evaluation: Evaluation) -> str:
+    """What its author would call it."""
+    return evaluation.series.tag or (
+        quoted(evaluation.note) if evaluation.note else f"#{evaluation.id}"
+    )
+
+
+def variant_name(series: Series) -> str:
+    """What sets a series apart from the suite's others."""
+    kinds = {Kind.TYPED: "counts and lists", Kind.RUN: "runs", Kind.PREDICTIONS: "predictions"}
+    query = series.query and f"query {series.query}"
+    top = series.k and f"top {series.k}"
+    return ", ".join(str(each) for each in (series.tag, query, top) if each) or kinds[series.kind]
+
+
+def shown_value(scores: Scores, name: str, places: int = 3) -> str:
+    return numbers.shown(name, scores.measures.get(name), why_missing(scores, name), places)

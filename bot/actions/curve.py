@@ -11,11 +11,12 @@ from bot.commands.requests import Curve
 from bot.errors import Refusal
 from bot.metrics.ranking import Ranking
 from bot.metrics.run import run_of
+from bot.metrics.spacing import evenly_spaced
 from bot.results.curve import CutOff, PrecisionRecall
 from bot.results.scores import Scores
 from bot.scoring.lists import with_unlisted
 from bot.scoring.matching import PADDING, matched
-from bot.scoring.predictions import swept
+from bot.scoring.predictions import MOST_CURVE_POINTS, swept
 from bot.scoring.runs import rankings_of
 from bot.store import blobs
 from bot.store.access import find_evaluation
@@ -28,12 +29,8 @@ from models import EvaluationRow
 if TYPE_CHECKING:
     from bot.metrics.curves import Lines
 
-_MOST_POINTS = 1_000
-
 
 def curve(request: Curve, context: Context) -> PrecisionRecall:
-    import numpy as np
-
     from bot.metrics import curves
 
     floors = dict(request.min)
@@ -80,10 +77,7 @@ def curve(request: Curve, context: Context) -> PrecisionRecall:
         if floors
         else None
     )
-    places = {
-        *np.linspace(0, len(cuts) - 1, min(len(cuts), _MOST_POINTS)).round().astype(int).tolist(),
-        chosen or 0,
-    }
+    places = {*evenly_spaced(len(cuts), MOST_CURVE_POINTS), chosen or 0}
     return PrecisionRecall(
         request,
         evaluation,

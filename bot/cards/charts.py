@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 
 from bot.cards import dates, numbers
-from bot.cards.card import Chart
+from bot.cards.card import Chart, Figure
 from bot.metrics.measures import measure
 
 ONSET = "▼"
@@ -51,3 +51,13 @@ def by_scale(names: Sequence[str]) -> list[list[str]]:
             name
         )
     return [group for group in groups.values() if group]
+
+
+def recent_figure(
+    name: str, points: Sequence[tuple[int, dt.datetime, float]], onset: int | None = None
+) -> Figure:
+    """One measure, from each evaluation's ID, time and value. `onset` is an ID."""
+    ids, times, values = zip(*points, strict=True)
+    labels = axis_labels(times, ids, ids.index(onset) if onset in ids else None)
+    spark = (f"{numbers.sparkline(values)}  {name}, the last {len(values)} evaluations",)
+    return Figure([line_chart(numbers.title(name), labels, {name: values})], "", [spark])

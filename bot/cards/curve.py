@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.cards import numbers
 from bot.cards.card import Card, Chart, Figure, Part, Table, details_button, share_button
 from bot.metrics.measures import OF_SCORES
+from bot.metrics.spacing import evenly_spaced
 from bot.phrases import percent
 from bot.results.curve import CutOff, PrecisionRecall
 
@@ -79,8 +80,7 @@ def curve_card(found: PrecisionRecall) -> Card:
 
 
 def _spread(points: Sequence[CutOff], most: int) -> list[CutOff]:
-    count = min(most, len(points))
-    return [points[step * (len(points) - 1) // max(1, count - 1)] for step in range(count)]
+    return [points[place] for place in evenly_spaced(len(points), most)]
 
 
 def _listed(found: PrecisionRecall) -> list[CutOff]:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from bot.cards import numbers
 from bot.cards.card import Bold, Card, Figure, Part, Table, details_button, next_step, share_button
 from bot.cards.cases import titled
-from bot.cards.charts import axis_labels, line_chart
+from bot.cards.charts import recent_figure
 from bot.cards.judge import grade_buttons, question_lines
 from bot.commands.requests import Grade, Judge
 from bot.phrases import clipped, quoted
@@ -88,16 +88,9 @@ def _side_by_side(found: Inspection, words: Callable[[Hit], str], small: bool = 
 
 def _history(found: Inspection) -> Iterator[Figure]:
     points = [
-        (each, value)
+        (each.id, each.at, value)
         for each in found.points
         if (value := each.measures[found.measure]) is not None
-    ][-12:]
+    ]
     if len(points) > 2:
-        values = [value for _, value in points]
-        labels = axis_labels([each.at for each, _ in points], [each.id for each, _ in points], None)
-        spark = (
-            f"{numbers.sparkline(values)}  {found.measure}, the last {len(values)} evaluations",
-        )
-        yield Figure(
-            [line_chart(numbers.title(found.measure), labels, {found.measure: values})], "", [spark]
-        )
+        yield recent_figure(found.measure, points[-12:])

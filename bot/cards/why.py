@@ -18,7 +18,7 @@ from bot.cards.card import (
     share_button,
 )
 from bot.cards.cases import Leads, case_lines, ids_behind, worst_cases
-from bot.cards.charts import axis_labels, line_chart
+from bot.cards.charts import recent_figure
 from bot.cards.drift import doubts, mark_of, method, news, under_floors
 from bot.cards.naming import levels, variant_name
 from bot.cards.slices import changes_table, where_lines
@@ -133,13 +133,8 @@ def _causes(found: Explanation) -> Iterator[Part]:
 
 
 def _figure(found: Explanation) -> Iterator[Figure]:
-    if len(found.recent) < 2:
-        return
-    name, (ids, times, values) = found.measure, zip(*found.recent, strict=True)
-    began = ids.index(found.onset.id) if found.onset and found.onset.id in ids else None
-    chart = line_chart(numbers.title(name), axis_labels(times, ids, began), {name: values})
-    spark = (f"{numbers.sparkline(values)}  {name}, the last {len(values)} evaluations",)
-    yield Figure([chart], "", [spark])
+    if len(found.recent) > 1:
+        yield recent_figure(found.measure, found.recent, found.onset.id if found.onset else None)
 
 
 def _noise(found: Explanation) -> Iterator[Line]:

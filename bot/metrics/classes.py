@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.metrics.counts import Counts
 from bot.metrics.measures import Measure
+from bot.metrics.spacing import evenly_spaced
 
 if TYPE_CHECKING:
     import numpy as np
@@ -89,10 +90,7 @@ class Sweep:
         )
 
     def points(self, most: int) -> tuple[Threshold, ...]:
-        count = min(most, len(self.scores))
-        return tuple(
-            self.at(step * (len(self.scores) - 1) // max(1, count - 1)) for step in range(count)
-        )
+        return tuple(map(self.at, evenly_spaced(len(self.scores), most)))
 
     def best_f1(self) -> Threshold:
         return self.at(int((self.found / (self.flagged + self.found[-1])).argmax()))

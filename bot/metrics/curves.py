@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.metrics.ranking import Ranking
+from bot.metrics.significance import ROUNDING
 
 Values = NDArray[np.float64]
 Lines = tuple[Values, Values, Values, Values]
@@ -37,7 +38,7 @@ def interpolated(precisions: Values, recalls: Values) -> Values:
     """At a recall of 0, 0.1, … 1: the highest precision at that recall or any higher one."""
     best_from_here = np.append(np.maximum.accumulate(precisions[::-1])[::-1], 0)
     levels = np.arange(RECALL_LEVELS) / (RECALL_LEVELS - 1)
-    return best_from_here[np.searchsorted(recalls, levels - 1e-12)]
+    return best_from_here[np.searchsorted(recalls, levels - ROUNDING)]
 
 
 def best_place(
@@ -46,7 +47,7 @@ def best_place(
     """Among the cut-offs that reach the floors: the most recall if precision has a floor, and
     otherwise the most precision."""
     places = np.flatnonzero(
-        (precisions >= least_precision - 1e-12) & (recalls >= least_recall - 1e-12)
+        (precisions >= least_precision - ROUNDING) & (recalls >= least_recall - ROUNDING)
     )
     first, second = (recalls, precisions) if least_precision else (precisions, recalls)
     return int(places[np.lexsort((-second[places], -first[places]))[0]]) if len(places) else None

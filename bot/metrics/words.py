@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from bot.metrics.significance import ROUNDING
+
 SHUFFLES, ALPHA = 999, 0.01
 _FEWEST_QUERIES = 5
 _SHUFFLES_AT_ONCE = 111
@@ -40,7 +42,7 @@ def shared_word(
     chance, as_low = np.random.default_rng(0), 0
     for _ in range(SHUFFLES // _SHUFFLES_AT_ONCE):
         shuffled = chance.permuted(np.tile(centred, (_SHUFFLES_AT_ONCE, 1)), axis=1)
-        as_low += int(((standardise @ shuffled.T).min(axis=0) <= observed.min() + 1e-12).sum())
+        as_low += int(((standardise @ shuffled.T).min(axis=0) <= observed.min() + ROUNDING).sum())
         if (p := (as_low + 1) / (SHUFFLES + 1)) > ALPHA:
             return None
     word = words[int(observed.argmin())]

@@ -111,7 +111,7 @@ def explain(
 def _is_mending(row: EvaluationRow) -> bool:
     """It is back up, though its drop is still open. It would only blur what went wrong."""
     episode = drift_of(row).episode
-    return episode is not None and episode.change < 0 and episode.nights_back > 0
+    return episode is not None and episode.nights_back > 0
 
 
 def _levels(

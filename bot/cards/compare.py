@@ -18,6 +18,7 @@ from bot.cards.card import (
     share_button,
 )
 from bot.cards.cases import Leads, case_lines, ids_behind
+from bot.cards.inputs import confusion_table
 from bot.cards.naming import name_of
 from bot.cards.slices import changes_table, where_lines
 from bot.commands.requests import Baseline, Compare, Inspect, Judge
@@ -68,6 +69,7 @@ def comparison_card(found: Comparison) -> Card:
         _table(found),
         *_split(found),
         *changes_table(found.causes),
+        *confusion_table(after.scores.classes),
         *_cases(found),
         _method(found),
     ]

@@ -171,6 +171,13 @@ def _every_class(details: ClassDetails) -> Iterator[Part]:
     )
     if rest := _by_class(details)[_WORST_CLASSES:]:
         yield Table(_CLASS_COLUMNS, rest)
+    yield from confusion_table(details)
+
+
+def confusion_table(details: ClassDetails | None) -> Iterator[Table]:
+    """The matrix of a few classes, or the commonest mistakes of many."""
+    if details is None:
+        return
     wrong = {(actual, predicted): times for actual, predicted, times in details.mistakes}
     if wrong and len(details.classes) <= _WORST_CLASSES:
         rows = [

@@ -20,6 +20,7 @@ from bot.cards.card import (
 from bot.cards.cases import Leads, case_lines, ids_behind, worst_cases
 from bot.cards.charts import recent_figure
 from bot.cards.drift import doubts, mark_of, method, news, under_floors
+from bot.cards.inputs import confusion_table
 from bot.cards.naming import levels, variant_name
 from bot.cards.slices import changes_table, where_lines
 from bot.commands.requests import Baseline, Inspect, Judge, ListQueries, Trend
@@ -56,6 +57,7 @@ def explanation_card(found: Explanation) -> Card:
     details = [
         *_noise(found),
         *changes_table(found.causes),
+        *confusion_table(newest.scores.classes if found.examined == newest.id else None),
         *_more_queries(found),
         *ids_behind(found.queries[:10] if _is_down(found) else ()),
         *method(newest),

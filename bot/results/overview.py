@@ -35,7 +35,8 @@ class SuiteSummary:
         drift = self.newest.shown_drift if self.newest else None
         gaps = [-abs(value - floor) for value, floor in self.below.values()]
         if drift and drift.alarming:
-            gaps.append(drift.episode.change if drift.episode and not drift.broken_since else -1)
+            episode = None if drift.broken_since else drift.episode
+            gaps.append(-abs(episode.change) if episode else -1)
         return not self.needs_attention, self.days_quiet is None, min(gaps, default=0)
 
 

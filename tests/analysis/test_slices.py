@@ -74,7 +74,8 @@ def test_a_classifiers_classes_are_its_slices(evalbot):
     assert "refund's recall fell from 94.0% to 80.0%, mostly to billing" in card
     assert evalbot("compare c")["slices"][0]["p"] == pytest.approx(3 * 2 / 2**14)
     assert evalbot("compare c slice=refund")["measures"]["recall"]["change"] == pytest.approx(-0.14)
-    assert "True ↓ Predicted →" in evalbot.run("show 2 --details")
+    for command in ("show 2", "compare c", "why c"):
+        assert "True ↓ Predicted →" in evalbot.run(f"{command} --details")
     assert classified(evalbot, 45)["drift"]["slice"] == "refund"
 
 
@@ -239,3 +240,17 @@ def test_a_drop_that_is_mending_is_explained_by_its_bad_run(evalbot):
         evalbot(f"s run={shop}/{name}.run judgments={shop}/qrels.txt queries={shop}/queries.csv")
     assert evalbot("why s")["queries"][0]["change"] == -0.5
     assert "before=1 after=2" in evalbot.run("why s")
+
+
+def test_a_latency_that_is_mending_is_explained_by_its_bad_run(evalbot):
+    for latency in (100, 101, 100, 300, 100):
+        timed(evalbot, latency, "s scores=latency_ms measures=latency_ms")
+    assert "how it stood at #4" in evalbot.run("why s")
+
+
+def test_of_two_latencies_that_rose_the_larger_comes_first(evalbot):
+    for suite, worst in (("a-little", 200), ("much", 900)):
+        for latency in (100, 101, 100, worst):
+            timed(evalbot, latency, f"{suite} scores=latency_ms measures=latency_ms")
+    card = evalbot.run("status")
+    assert card.index("much:") < card.index("a-little:")

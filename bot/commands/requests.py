@@ -246,7 +246,7 @@ GATE_LIMITS = ["min", "max", "max_drop", "slice"]
 @verb("share trend search 30d", acts=True)
 class Share(Request["Shared | Evaluation"]):
     """Post to the channel: an evaluation's ID, a recording command, or a trend, history, compare,
-    why, judgments or judge command."""
+    why, inspect, leaderboard, curve, judgments or judge command."""
 
     request: Request
 

@@ -6,7 +6,7 @@ branding:
 
 inputs:
   url:
-    description: Where `evalbot serve` is reached.
+    description: Where the runner can reach `evalbot serve`.
     required: true
   token:
     description: The suite's token, from `/eval token SUITE` in Slack.

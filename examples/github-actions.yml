@@ -1,7 +1,7 @@
 # Records the default branch, and gates every pull request. It has not been run on GitHub.
 # Copy it to .github/workflows/, replace OWNER and your own command, and set in the repository:
 #   the secret EVALBOT_TOKEN   from `/eval token search`, for Actions and for Dependabot
-#   the variable EVALBOT_URL   where `evalbot serve` is reached
+#   the variable EVALBOT_URL   where the runner can reach `evalbot serve`
 name: Search quality
 
 on:

@@ -33,11 +33,13 @@ def main() -> int:
         print("::error::The gate failed. The job's summary says why.")
 
     _append("GITHUB_STEP_SUMMARY", report)
-    number = result.get("evaluation", result).get("id")
-    _append("GITHUB_OUTPUT", f"outcome={outcome}\nid={number or ''}")
+    evaluation = result.get("evaluation", result)
+    _append("GITHUB_OUTPUT", f"outcome={outcome}\nid={evaluation.get('id') or ''}")
     if event.pull_request:
         footer = f"For commit {event.commit[:7]}, by [this run]({_link()})."
-        _comment(event.pull_request, f"{report}\n\n{footer}", has_passed=outcome == "passed")
+        # One suite may be gated once for each of its tagged series.
+        suite = None if outcome == "not-run" else _key(evaluation["suite"], evaluation["tag"])
+        _comment(event.pull_request, suite, f"{report}\n\n{footer}", has_passed=outcome == "passed")
     if outcome in ("recorded", "passed"):
         return 0
     return result.status or _REFUSED
@@ -116,13 +118,17 @@ def _append(variable: str, text: str) -> None:
         print(text, file=file)
 
 
-def _comment(pull_request: int, text: str, has_passed: bool) -> None:
+def _key(*parts: str | None) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def _comment(pull_request: int, suite: str | None, text: str, has_passed: bool) -> None:
     """A comment that can't be made changes no verdict."""
-    step = ("GITHUB_WORKFLOW", "GITHUB_JOB", "GITHUB_ACTION", "EVALBOT_MATRIX_JOB")
-    key = hashlib.sha256(repr([os.environ.get(name) for name in step]).encode()).hexdigest()
+    names = ("GITHUB_WORKFLOW", "GITHUB_JOB", "GITHUB_ACTION", "EVALBOT_MATRIX_JOB")
+    step = _key(*(os.environ.get(name) for name in names))
     token = os.environ.get("EVALBOT_GITHUB_TOKEN", "")
     try:
-        Comment(pull_request, f"<!-- evalbot {key[:12]} -->", token).write(text, has_passed)
+        Comment(pull_request, step, suite, token).write(text, has_passed)
     except (OSError, HTTPException, ValueError) as error:
         cause = getattr(error, "code", type(error).__name__)
         print(

@@ -6,12 +6,13 @@ import re
 import subprocess
 import urllib.error
 import urllib.request
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ._wire import USER_AGENT, NoRedirects
+from ._wire import USER_AGENT, opener
 
 _COMMENTS_ON_A_PAGE = 100
 _LONGEST_COMMENT = 60_000
@@ -70,35 +71,64 @@ def has_checked_out_the_base() -> bool:
 
 @dataclass(frozen=True)
 class Comment:
-    """The one comment that a step keeps on a pull request."""
+    """The one comment that a step keeps on a pull request for each suite that it gates.
+
+    Its first line is a marker, by which it is found again. Every call of a reusable workflow has
+    the same `step`, so the marker names the suite too. A gate that could not run has no suite to
+    name. It names the run, so that only a later run replaces its comment.
+    """
 
     pull_request: int
-    marker: str
-    """Its first line, by which it is found again."""
+    step: str
+    suite: str | None
     token: str
 
     def write(self, text: str, only_if_there: bool) -> None:
-        body = {"body": f"{self.marker}\n{text[:_LONGEST_COMMENT]}"}
-        existing = self._find()
-        if existing:
-            self._call("PATCH", f"{self._issues}/comments/{existing}", body)
+        body = {"body": f"{self._marker}\n{text[:_LONGEST_COMMENT]}"}
+        outdated = [
+            f"{self._issues}/comments/{each['id']}"
+            for each in self._comments()
+            if self._replaces(each["body"] or "") and self._is_ours(each["user"])
+        ]
+        if outdated:
+            self._call("PATCH", outdated[0], body)
         elif not only_if_there:
             self._call("POST", f"{self._issues}/{self.pull_request}/comments", body)
+        for path in outdated[1:]:
+            self._call("DELETE", path)
+
+    @property
+    def _marker(self) -> str:
+        if self.suite is None:
+            return self._not_run_now
+        return f"<!-- evalbot {self.step} suite {self.suite} -->"
+
+    @property
+    def _not_run(self) -> str:
+        return f"<!-- evalbot {self.step} not-run "
+
+    @property
+    def _not_run_now(self) -> str:
+        run, attempt = os.environ["GITHUB_RUN_ID"], os.environ["GITHUB_RUN_ATTEMPT"]
+        return f"{self._not_run}{run}.{attempt} -->"
+
+    def _replaces(self, body: str) -> bool:
+        did_not_run_before = body.startswith(self._not_run) and not body.startswith(
+            self._not_run_now
+        )
+        return body.startswith(self._marker) or did_not_run_before
 
     @property
     def _issues(self) -> str:
         return f"repos/{os.environ['GITHUB_REPOSITORY']}/issues"
 
-    def _find(self) -> int | None:
+    def _comments(self) -> Iterator[dict[str, Any]]:
         path = f"{self._issues}/{self.pull_request}/comments?per_page={_COMMENTS_ON_A_PAGE}"
         for page in count(1):
             comments = self._call("GET", f"{path}&page={page}")
-            for each in comments:
-                if (each["body"] or "").startswith(self.marker) and self._is_ours(each["user"]):
-                    return int(each["id"])
+            yield from comments
             if len(comments) < _COMMENTS_ON_A_PAGE:
                 break
-        return None
 
     def _is_ours(self, author: dict[str, Any] | None) -> bool:
         """Anyone can paste the marker. A job's own token is a bot's, and may not ask who it is."""
@@ -124,5 +154,5 @@ class Comment:
             },
             method=method,
         )
-        with urllib.request.build_opener(NoRedirects).open(request, timeout=_SECONDS) as response:
-            return json.load(response)
+        with opener().open(request, timeout=_SECONDS) as response:
+            return json.loads(response.read() or "null")  # A deletion is answered with nothing.

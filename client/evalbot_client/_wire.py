@@ -26,6 +26,14 @@ class NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
+def opener(tls: ssl.SSLContext | None = None) -> urllib.request.OpenerDirector:
+    if tls is None:
+        tls = ssl.create_default_context()
+        # Python 3.13 sets this flag, which refuses the many company authorities that lack keyUsage.
+        tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return urllib.request.build_opener(NoRedirects, urllib.request.HTTPSHandler(context=tls))
+
+
 def post(
     url: str,
     headers: Mapping[str, str],
@@ -33,7 +41,6 @@ def post(
     files: Mapping[str, IO[bytes]],
     tls: ssl.SSLContext | None,
 ) -> Result:
-    opener = urllib.request.build_opener(NoRedirects, urllib.request.HTTPSHandler(context=tls))
     boundary = uuid.uuid4().hex
     parts = _parts(boundary, {**fields, "files": list(files)}, files)
     length = sum(part.seek(0, io.SEEK_END) for part in parts)
@@ -44,7 +51,7 @@ def post(
         "Content-Length": str(length),
     }
     for pause in (*PAUSES, None):
-        result, wait = _once(opener, urllib.request.Request(url, _chunks(parts), headers))
+        result, wait = _once(urllib.request.Request(url, _chunks(parts), headers), tls)
         if result.status != 3 or pause is None:
             break
         time.sleep(max(pause, min(wait, _LONGEST_PAUSE)))
@@ -74,13 +81,11 @@ def _chunks(parts: list[IO[bytes]]) -> Iterator[bytes]:
             yield chunk
 
 
-def _once(
-    opener: urllib.request.OpenerDirector, request: urllib.request.Request
-) -> tuple[Result, float]:
+def _once(request: urllib.request.Request, tls: ssl.SSLContext | None) -> tuple[Result, float]:
     """The answer, and how many seconds the server asked us to wait."""
     try:
         try:
-            response = opener.open(request, timeout=_SECONDS)
+            response = opener(tls).open(request, timeout=_SECONDS)
         except urllib.error.HTTPError as error:
             response = error
         with response:

@@ -154,6 +154,47 @@ def test_one_job_of_a_matrix_does_not_overwrite_anothers_failure(github, inputs)
     assert "Gate failed" in comment["body"]
 
 
+def headings(github):
+    return [each["body"].splitlines()[1] for each in github.comments]
+
+
+def test_a_reusable_workflow_keeps_a_comment_for_each_suite(github, inputs, evalbot):
+    other = inputs | {"token": evalbot("token other")["token"]}
+    for suite in (inputs, other):
+        github.run("push", suite | {"record": GOOD})
+    on_the_pull_request(github, inputs | {"record": BAD})
+    assert on_the_pull_request(github, other | {"record": GOOD}).status == 0
+    assert ["Gate failed" in each for each in headings(github)] == [True]
+
+    github.run_id += 1
+    on_the_pull_request(github, other | {"record": BAD})
+    on_the_pull_request(github, inputs | {"record": GOOD, "token": evalbot("token s")["token"]})
+    first, second = headings(github)
+    assert ("Gate passed" in first, "Gate failed" in second) == (True, True)
+
+
+def test_one_series_pass_does_not_overwrite_anothers_failure(github, inputs):
+    for tag in ("small", "large"):
+        github.run("push", inputs | {"record": f"{GOOD} tag={tag}"})
+    on_the_pull_request(github, inputs | {"record": f"{BAD} tag=small"})
+    assert on_the_pull_request(github, inputs | {"record": f"{GOOD} tag=large"}).status == 0
+    assert ["Gate failed" in each for each in headings(github)] == [True]
+
+
+def test_that_a_gate_could_not_run_stands_until_a_later_run(github, inputs):
+    github.run("push", inputs | {"record": GOOD})
+    on_the_pull_request(github, inputs | {"record": BAD})
+    on_the_pull_request(github, inputs | {"record": GOOD, "token": "evalbot_wrong"})
+    on_the_pull_request(github, inputs | {"record": GOOD})
+    first, second = headings(github)
+    assert ("Gate passed" in first, "could not run" in second) == (True, True)
+
+    github.attempt += 1
+    step = on_the_pull_request(github, inputs | {"record": GOOD})
+    assert ["Gate passed" in each for each in headings(github)] == [True]
+    assert "::warning" not in step.log
+
+
 def test_the_base_branch_does_not_pass_for_the_pull_request(github, inputs):
     github.run("push", inputs | {"record": GOOD})
     git = ["git", "-c", "user.name=x", "-c", "user.email=x@example.com"]

@@ -1,5 +1,6 @@
 """GitHub on loopback: its comments, and a runner that runs `action.yml` as GitHub would."""
 
+import itertools
 import json
 import os
 import re
@@ -32,6 +33,9 @@ class FakeGitHub:
     def __init__(self):
         self.comments = []
         self.may_write = True
+        self.run_id = 99
+        self.attempt = 1
+        self._numbers = itertools.count(1)
         self.agents = set()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self.port = self._server.server_port
@@ -42,7 +46,7 @@ class FakeGitHub:
         self._server.server_close()
 
     def add_comment(self, body, user=BOT):
-        self.comments.append({"id": len(self.comments) + 1, "body": body, "user": user})
+        self.comments.append({"id": next(self._numbers), "body": body, "user": user})
 
     def run(
         self, event, inputs, payload=None, ref="refs/heads/main", actor="someone", job=0, sha=MERGE
@@ -65,7 +69,8 @@ class FakeGitHub:
             "JOB": "evaluate",
             "REF": ref,
             "REPOSITORY": REPOSITORY,
-            "RUN_ID": "99",
+            "RUN_ATTEMPT": self.attempt,
+            "RUN_ID": self.run_id,
             "SERVER_URL": "https://github.example",
             "SHA": sha,
         }
@@ -100,9 +105,13 @@ class FakeGitHub:
         if (method, path) == ("POST", "7/comments"):
             self.add_comment(body["body"])
             return 201, self.comments[-1]
-        if method == "PATCH":
-            self.comments[int(path.removeprefix("comments/")) - 1].update(body)
-            return 200, body
+        comment = {f"comments/{each['id']}": each for each in self.comments}.get(path)
+        if comment and method == "PATCH":
+            comment.update(body)
+            return 200, comment
+        if comment and method == "DELETE":
+            self.comments.remove(comment)
+            return 204, None
         return 404, {"message": "Not Found"}
 
     def _handler(self):
@@ -119,9 +128,9 @@ class FakeGitHub:
                     )
                 self.send_response(status)
                 self.end_headers()
-                self.wfile.write(json.dumps(body).encode())
+                self.wfile.write(b"" if status == 204 else json.dumps(body).encode())
 
-            do_GET = do_POST = do_PATCH = answer
+            do_GET = do_POST = do_PATCH = do_DELETE = answer
 
             def log_message(self, *_):
                 pass

@@ -1,14 +1,17 @@
 """`evalbot doctor`: checks each thing that `serve` needs, and says how to mend it."""
 
+import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
+from bot.cli.samples import draw_samples
 from bot.errors import EvalbotError, Refusal
 from bot.phrases import counted
 from bot.service import Service
 from bot.slack.client import Workspace, check_token_kinds, identify, web_client
 from bot.slack.manifest import EVENTS, OPTIONAL_SCOPES, SCOPES
-from bot.slack.socket_mode import socket_address
+from bot.slack.open_socket import open_socket
+from bot.slack.validation import refused_by_slack
 from bot.store.workspace import check_workspace, served_workspace
 from bot.verbs.base.json import Json
 from bot.verbs.base.notice import NoticeJson
@@ -55,6 +58,7 @@ class Doctor:
         yield (token := _check("bot token", self._bot_token))
         if token.passed:
             yield _check("scopes", self._scopes)
+            yield _check("cards and forms", self._cards_and_forms)
         if token.passed and database.passed and not self._pending:
             yield _check("workspace", self._same_workspace)
         yield _check("transport", self._transport)
@@ -98,6 +102,18 @@ class Doctor:
             )
         return "The app has all that it needs."
 
+    def _cards_and_forms(self) -> str:
+        samples = draw_samples(self._settings)
+        total = len(samples.messages) + len(samples.views)
+        refused = list(refused_by_slack(self._settings, samples.messages, samples.views))
+        if refused:
+            raise Refusal(
+                f"Slack refuses {len(refused)} of {total} samples. That is a bug in evalbot. "
+                "EVALBOT_SLACK_CHARTS=false does without tables and charts."
+                + "".join(f"\n      {each}" for each in refused)
+            )
+        return f"Slack takes all {total} samples."
+
     def _same_workspace(self) -> str:
         check_workspace(served_workspace(self._service.database), self._workspace.team)
         return "The database serves no other."
@@ -107,9 +123,13 @@ class Doctor:
             if self._settings.slack_signing_secret:
                 return "Signed HTTP. Only a request from Slack can show that the secret is right."
             raise Refusal("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.")
-        # A connection would be sent its share of people's commands.
-        socket_address(web_client(self._settings), self._settings)
-        return "Slack takes the app token for Socket Mode."
+        asyncio.run(self._try_the_socket())
+        return "A Socket Mode connection opened, and Slack said hello."
+
+    async def _try_the_socket(self) -> None:
+        """It hangs up at once, since Slack may send a command to any open connection."""
+        socket = await open_socket(web_client(self._settings), self._settings)
+        await socket.close()
 
 
 def _check(name: str, look: Callable[[], str]) -> CheckJson:

@@ -106,7 +106,7 @@ def migrate(as_json: bool) -> None:
 @operator.command()
 @json_option
 def doctor(as_json: bool) -> None:
-    """Check the database, the tokens, the scopes and the connection to Slack."""
+    """Check the database, the tokens, the scopes, the cards and the connection to Slack."""
     from bot.cli.doctor import examine
 
     with reporting(Style(as_json)), _service(patience=1) as service:

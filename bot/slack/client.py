@@ -4,13 +4,14 @@ import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
 from http.client import HTTPException
+from urllib.error import URLError
 from urllib.parse import urlsplit
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.errors import Refusal, Unavailable
-from bot.network import ignore_socks_proxies, tls
+from bot.network import ignore_socks_proxies, proxy_for, tls
 from bot.settings import Settings
 
 FAILURES = (SlackClientError, OSError, HTTPException)
@@ -84,13 +85,15 @@ def web_client(settings: Settings) -> WebClient:
     token = settings.slack_bot_token
     base_url = settings.slack_api_url.rstrip("/") + "/"
     # The SDK's own retry sends a post again after a broken connection, which may post it twice.
-    return WebClient(
+    client = WebClient(
         token.get_secret_value() if token else None,
         base_url,
         timeout=10,
         ssl=tls(),
         retry_handlers=[],
     )
+    client.proxy = proxy_for(base_url)  # Given None, the constructor would apply its own rule.
+    return client
 
 
 def error_code(error: Exception) -> str:
@@ -109,6 +112,17 @@ class HookFailed(SlackClientError):
         self.seconds = seconds
 
 
+class Unreachable(Unavailable):
+    """Slack gave no useful answer. It may have asked for a wait of so many `seconds`."""
+
+    def __init__(self, reason: object, seconds: float = 0) -> None:
+        super().__init__(
+            f"Slack could not be reached ({reason}). Check the network, HTTPS_PROXY and "
+            "SLACK_API_URL."
+        )
+        self.seconds = seconds
+
+
 def may_pass(error: Exception) -> bool:
     return error_code(error) not in _WOULD_COME_AGAIN
 
@@ -124,7 +138,7 @@ def status_of(error: Exception) -> int | None:
 def seconds_asked(error: Exception) -> float:
     if isinstance(error, SlackApiError):
         return retry_after(getattr(error.response, "headers", {}))
-    return error.seconds if isinstance(error, HookFailed) else 0
+    return error.seconds if isinstance(error, HookFailed | Unreachable) else 0
 
 
 def retry_after(headers: Mapping[str, object]) -> float:
@@ -139,12 +153,15 @@ def explained(error: Exception, variable: str) -> Refusal | Unavailable:
         return Refusal(
             f"Slack refused {variable} ({code}): {_BAD_TOKEN[code]}. {_WHERE_TO_GET[variable]}"
         )
-    if isinstance(getattr(error, "reason", None), ssl.SSLError) or isinstance(error, ssl.SSLError):
+    cause = error.reason if isinstance(error, URLError) else error
+    if isinstance(cause, ssl.SSLCertVerificationError):
         return Unavailable(
-            "Slack's TLS certificate could not be verified. If a proxy signs it, add the proxy's "
-            "certificate to this machine's trust store, or set SSL_CERT_FILE."
+            f"Slack's TLS certificate could not be verified ({cause.verify_message}). If your "
+            "company signs it, the environment's SSL_CERT_FILE must name a file with the company's "
+            "root certificate."
         )
-    return Unavailable(f"Slack could not be reached ({code}). Check SLACK_API_URL and the network.")
+    # The words of any other error may quote the socket's ticket or the proxy's password.
+    return Unreachable(cause if isinstance(cause, OSError) else code, seconds_asked(error))
 
 
 def check_token_kinds(settings: Settings) -> None:

@@ -12,7 +12,7 @@ from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandl
 from bot.commands.inputs import File
 from bot.errors import Refusal, TooLarge
 from bot.jobs.worker import Later
-from bot.network import tls
+from bot.network import proxy_for, tls
 from bot.phrases import clipped
 from bot.settings import Settings
 from bot.slack.client import is_slacks, retry_after
@@ -60,7 +60,9 @@ def download(url: str, name: str, target: Path, settings: Settings) -> None:
 def _get(url: str, settings: Settings) -> HTTPResponse:
     """It follows no redirect, and raises for no status."""
     opener = OpenerDirector()
-    for handler in (ProxyHandler(), HTTPHandler(), HTTPSHandler(context=tls())):
+    proxy = proxy_for(url)
+    proxies = {"http": proxy, "https": proxy} if proxy else {}
+    for handler in (ProxyHandler(proxies), HTTPHandler(), HTTPSHandler(context=tls())):
         opener.add_handler(handler)
     token = settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else ""
     opener.addheaders = [

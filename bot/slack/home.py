@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.cards.card import Buttons, Card, Line, button
 from bot.commands.requests import Help, Suites
 from bot.commands.verbs import Display
+from bot.slack.blocks import Block
 from bot.translation import say
 from bot.verbs.help.card import starting_buttons
 
@@ -19,6 +20,10 @@ def home_card(card: Card) -> Card:
         small_print=[*card.small_print, _write_to_me()],
         buttons=[*starting_buttons(), button(say("Help"), Help())],
     )
+
+
+def home_view(message: Block, direct_channel: str) -> Block:
+    return {"type": "home", "blocks": message["blocks"], "private_metadata": direct_channel}
 
 
 def on_home(card: Card) -> Card:

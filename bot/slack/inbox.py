@@ -35,6 +35,7 @@ class Ticket:
         arrived: float,
     ) -> None:
         self.payload = payload
+        self.arrived = arrived
         self.halfway = arrived + seconds / 2
         self.deadline = arrived + seconds
         """When its ack is due, on the monotonic clock."""

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from slack_sdk import WebClient
 
 from bot.errors import EvalbotError, Refusal, handle_error
-from bot.slack.client import Workspace, identify
+from bot.slack.client import Workspace, identify, seconds_asked
 from bot.store.database import Database
 from bot.store.workspace import claim_workspace
 
@@ -51,7 +51,8 @@ def connecting(connect: Callable[[], object]) -> Iterator[None]:
                 first.set_result(problem)
             if problem is None:
                 return
-            stopping.wait(pause := min(2 * pause, _LONGEST_PAUSE))
+            pause = min(2 * pause, _LONGEST_PAUSE)
+            stopping.wait(max(pause, seconds_asked(problem)))
 
     threading.Thread(target=keep_trying, name="connecting", daemon=True).start()
     try:

@@ -8,7 +8,7 @@ from slack_sdk import WebClient
 from slack_sdk.web import SlackResponse
 from slack_sdk.webhook import WebhookClient
 
-from bot.network import tls
+from bot.network import proxy_for, tls
 from bot.settings import Settings
 from bot.slack.blocks import Block
 from bot.slack.client import (
@@ -22,6 +22,7 @@ from bot.slack.client import (
     status_of,
 )
 from bot.slack.directory import Directory, Readers
+from bot.slack.home import home_view
 from bot.slack.messages import Message
 from bot.slack.origin import Origin
 from bot.verbs.base.notice import Download
@@ -118,11 +119,7 @@ class Sender:
         return origin.direct
 
     def _publish_home(self, origin: Origin, message: Message) -> None:
-        view = {
-            "type": "home",
-            "blocks": message.plain["blocks"],
-            "private_metadata": origin.channel,
-        }
+        view = home_view(message.plain, origin.channel)
         self.client.views_publish(user_id=origin.user, view=view)
 
     def _is_worth_waiting(self, error: Exception) -> bool:
@@ -157,6 +154,7 @@ class Sender:
         if origin.thread and not options["replace_original"]:
             options["thread_ts"] = origin.thread
         hook = WebhookClient(url, timeout=10, ssl=tls(), retry_handlers=[])
+        hook.proxy = proxy_for(url)
         for form in message.forms:
             try:
                 answer = hook.send_dict(form | options)

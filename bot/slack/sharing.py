@@ -18,10 +18,10 @@ def share(sender: Sender, origin: Origin, shared: Shared, message: Message) -> C
     """None if it was posted. Otherwise, what to ask or tell the asker."""
     readers = sender.directory.who_will_read(origin.picked or origin.channel)
     if readers is Readers.ONLY_THE_ASKER:
-        return _where_to(shared, say("Which channel should this go to?"))
+        return where_to(shared, say("Which channel should this go to?"))
     if origin.picked:
         if readers is Readers.OUTSIDERS_TOO:
-            return _where_to(
+            return where_to(
                 shared, say("That channel is shared with another organisation. Pick another.")
             )
         sender.post(origin.picked, message)
@@ -41,7 +41,7 @@ def not_taken(shared: Shared) -> Card:
     return replace(card, body=[(said,), *card.body])
 
 
-def _where_to(shared: Shared, question: str) -> Card:
+def where_to(shared: Shared, question: str) -> Card:
     picker = Button(say("Pick a channel"), write(Share(shared.again)), picks_a_channel=True)
     return _only_to_the_asker(shared, question, [picker])
 

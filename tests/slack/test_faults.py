@@ -93,6 +93,38 @@ def test_the_socket_is_replaced(start_bot, ending):
     assert "#1" in slack.command("1 2 3").text
 
 
+@pytest.mark.parametrize("step", ["apps.connections.open", "handshake"])
+@pytest.mark.parametrize("when", ["at the start", "later"])
+def test_connecting_waits_as_long_as_slack_asks(fake, start_bot, step, when):
+    fake.retry_after = 2
+    if when == "later":
+        [first] = start_bot().until(lambda: list(fake.sockets))
+        fake.calls.clear()
+        fake.faults[step].append(429)
+        first.close()
+    else:
+        fake.faults[step].append(429)
+        start_bot()
+    fake.until(lambda: [name for name, _ in fake.calls].count(step) == 2)
+    refused, again = (at for name, at in fake.calls if name == step)
+    assert again - refused >= 2  # A slow machine can only make this more true.
+
+
+def test_a_frame_that_is_no_envelope_costs_only_its_connection(slack):
+    [first] = slack.until(lambda: list(slack.sockets))
+    first.send("[]")
+    slack.until(lambda: set(slack.sockets) - {first})
+    assert "#1" in slack.command("1 2 3").text
+
+
+def test_an_answer_whose_connection_has_gone_is_sent_another_way(slack):
+    slack.delays["users.info"] = 1
+    slack.send("slash_commands", slack.command_payload("s 8 10 12"))
+    slack.until(lambda: "users.info" in dict(slack.calls))
+    slack.sockets[0].close()
+    assert "s #1" in slack.after(1, "CMAIN").text
+
+
 def test_a_socket_that_answers_no_pings_is_replaced(start_bot):
     slack = start_bot(socket_ping_seconds=0.3)
     [first] = slack.until(lambda: list(slack.sockets))

@@ -1,15 +1,12 @@
 """Slack when it is slow, down, or given the wrong token."""
 
 import logging
-import ssl
 import threading
-from urllib.error import URLError
 
 import httpx
 import pytest
 
 from bot.errors import Refusal
-from bot.slack.client import explained
 from tests.support.alerts import posted
 from tests.support.slack_server import APP_TOKEN, BOT_TOKEN
 
@@ -66,20 +63,9 @@ def test_doctor_tells_an_expired_token_from_an_outage(fake, evalbot):
     assert "it has expired" in evalbot.run("doctor")
 
 
-def test_a_bad_certificate_is_named():
-    error = URLError(ssl.SSLCertVerificationError())
-    assert "certificate" in str(explained(error, "SLACK_BOT_TOKEN"))
-
-
 def test_a_first_frame_of_disconnect_is_no_connection(fake, start_bot):
     fake.greeting = {"type": "disconnect", "reason": "link_disabled"}
     assert not httpx.get(f"http://127.0.0.1:{start_bot().ports[0]}/readyz").json()["slack"]
-
-
-def test_doctor_opens_no_socket_that_a_command_could_be_sent_to(fake, evalbot):
-    fake.greeting = object()  # A connection would fail on this.
-    evalbot("migrate")
-    assert "app_home_opened" in evalbot("doctor")["message"]
 
 
 def test_a_stalled_handshake_holds_up_no_other_call(slack):

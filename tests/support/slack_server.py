@@ -41,7 +41,9 @@ class Post:
 
 
 class _Refused(Exception):
-    pass
+    def __init__(self, code, **more):
+        super().__init__(code)
+        self.more = more
 
 
 @cache
@@ -65,7 +67,7 @@ class _Http(ThreadingHTTPServer):
         if self.stalled_handshakes:
             self.stalled_handshakes.pop().wait(30)
         request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        with certificates()[0].wrap_socket(request, server_side=True) as secured:
+        with self.tls.wrap_socket(request, server_side=True) as secured:
             super().finish_request(secured, address)
 
     def handle_error(self, request, address):
@@ -73,7 +75,8 @@ class _Http(ThreadingHTTPServer):
 
 
 class SlackServer:
-    def __init__(self, strict=True, secure_socket=True):
+    def __init__(self, strict=True, secure_socket=True, tls=None):
+        tls = tls or certificates()[0]
         self.strict = strict
         self._scheme = "wss" if secure_socket else "ws"
         self.team, self.scopes = TEAM, SCOPES
@@ -93,7 +96,11 @@ class SlackServer:
         self.posts, self.views, self.homes, self.uploads, self.violations = [], [], {}, [], []
         self.files, self.calls, self.acks, self.sockets = {}, [], {}, []
         self.faults = defaultdict(deque)
-        """By method, or "response_url": HTTP statuses or error codes to answer with next."""
+        """By method, "response_url" or "handshake": statuses or error codes to answer with next."""
+        self.retry_after = 1
+        """The seconds that a 429 asks for."""
+        self.validated = []
+        """What `blocks.validate` was given."""
         self.delays = {}
         """By method: how many seconds each call takes."""
         self.greeting = {"type": "hello"}
@@ -108,14 +115,17 @@ class SlackServer:
         self._hooks, self._triggers, self._numbers = {}, {}, itertools.count(1)
 
         self._http = _Http(("127.0.0.1", 0), self._handler())
+        self._http.tls = tls
         self._ws = serve(
             self._on_socket,
             "127.0.0.1",
             0,
-            ssl=certificates()[0] if secure_socket else None,
+            ssl=tls if secure_socket else None,
+            process_request=self._on_handshake,
             close_timeout=0.2,
             compression=None,
         )
+        self.socket_port = self._ws.socket.getsockname()[1]
         self.url = f"https://127.0.0.1:{self._http.server_port}"
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
         threading.Thread(target=self._ws.serve_forever, daemon=True).start()
@@ -179,6 +189,15 @@ class SlackServer:
             self.changed.notify_all()
         return post
 
+    def _on_handshake(self, connection, _):
+        self.calls.append(("handshake", time.monotonic()))
+        if not self.faults["handshake"]:
+            return None
+        response = connection.respond(self.faults["handshake"].popleft(), "trouble")
+        if response.status_code == 429:
+            response.headers["Retry-After"] = str(self.retry_after)
+        return response
+
     def _on_socket(self, connection):
         connection.send(json.dumps(self.greeting))
         self.sockets.append(connection)
@@ -223,7 +242,7 @@ class SlackServer:
         if time.monotonic() < until:
             fault = status
         if isinstance(fault, int):
-            return fault, b"trouble", {"Retry-After": "1"} if fault == 429 else {}
+            return fault, b"trouble", {"Retry-After": self.retry_after} if fault == 429 else {}
         if kind == "hooks":
             return self._hook(address.path, json.loads(body))
         if kind == "upload":
@@ -240,7 +259,7 @@ class SlackServer:
             method = getattr(self, name.replace(".", "_"))
             answer = {"ok": True, **method(dict(parse_qsl(address.query)) | arguments)}
         except _Refused as error:
-            answer = {"ok": False, "error": str(error)}
+            answer = {"ok": False, "error": str(error), **error.more}
         return (
             200,
             json.dumps(answer).encode(),
@@ -285,9 +304,28 @@ class SlackServer:
         return {"team_id": self.team, "user_id": "UBOT", "bot_id": "B1", "url": self.url}
 
     def apps_connections_open(self, _):
-        return {
-            "url": f"{self._scheme}://127.0.0.1:{self._ws.socket.getsockname()[1]}/?ticket=t{self.number()}"
-        }
+        return {"url": f"{self._scheme}://127.0.0.1:{self.socket_port}/?ticket=t{self.number()}"}
+
+    def blocks_validate(self, arguments):
+        [(kind, encoded)] = arguments.items()
+        payload = json.loads(encoded)
+        self.validated.append(payload)
+        if kind == "view":
+            faults = [("", fault) for fault in view_faults(payload)]
+        else:
+            faults = [("", fault) for fault in message_faults({"text": "-", "blocks": payload})]
+            faults += [
+                (f"/{place}/type", "unsupported type")
+                for place, block in enumerate(payload)
+                if self.refuses_rich_blocks and block["type"] in ("table", "data_visualization")
+            ]
+        if faults:
+            errors = [
+                {"code": "failed_constraint", "pointer": pointer, "message": message}
+                for pointer, message in faults
+            ]
+            raise _Refused(f"invalid_{kind}", errors=errors)
+        return {}
 
     def users_info(self, arguments):
         return {

@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,25 +10,36 @@ import pytest
 from bot.cli.serve import serving
 from bot.network import tls
 from bot.settings import load_settings
+from tests.support.databases import migrated, share_compiled_statements
 from tests.support.fake_slack import FakeSlack
 from tests.support.postgres import Postgres, find_binaries
 from tests.support.terminal import Terminal
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+share_compiled_statements()
 
 SHARED = Path(__file__).parents[2] / "shared"
 REQUIRE_POSTGRES = bool(os.environ.get("REQUIRE_POSTGRES"))
 
 
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "evalbot.db"
+    migrated(f"sqlite:///{path}")
+    return path
+
+
 @pytest.fixture(autouse=True)
-def _isolated(monkeypatch, tmp_path):
+def _isolated(request, monkeypatch, tmp_path, sqlite_template):
     """No test sees the developer's settings, .env or database."""
     for name in [name for name in os.environ if name.startswith(("EVALBOT_", "SLACK_"))]:
         monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("EVALBOT_DATABASE_URL", f"sqlite:///{tmp_path}/evalbot.db")
+    if not request.node.get_closest_marker("unmigrated"):
+        shutil.copy(sqlite_template, tmp_path / "evalbot.db")
     handlers = logging.root.handlers[:]
     yield
     logging.root.handlers[:] = handlers
@@ -59,9 +71,12 @@ def own_postgres(monkeypatch):
 def database(request, monkeypatch):
     """Runs a test on both databases. Without it, a test gets SQLite."""
     if request.param == "postgres":
-        monkeypatch.setenv(
-            "EVALBOT_DATABASE_URL", request.getfixturevalue("postgres").new_database()
-        )
+        server = request.getfixturevalue("postgres")
+        if request.node.get_closest_marker("unmigrated"):
+            url = server.new_database()
+        else:
+            url = server.migrated_database()
+        monkeypatch.setenv("EVALBOT_DATABASE_URL", url)
     return os.environ["EVALBOT_DATABASE_URL"]
 
 

@@ -22,6 +22,7 @@ def failures(evalbot):
     }
 
 
+@pytest.mark.unmigrated
 def test_each_fault_comes_with_its_mending(fake, evalbot, monkeypatch):
     assert "will run at the next start" in evalbot("doctor")["message"]
     evalbot("migrate")

@@ -12,6 +12,8 @@ from pytest_alembic.tests import (  # noqa: F401
 from models.engine import create_engine
 from tests.support.processes import EVALBOT, ROOT, environment
 
+pytestmark = pytest.mark.unmigrated
+
 
 @pytest.fixture
 def alembic_engine(database):

@@ -105,6 +105,7 @@ def test_purging_what_was_deleted_leaves_no_note_in_a_job(slack, evalbot):
     assert not stored_anywhere("regrettable")
 
 
+@pytest.mark.unmigrated
 def test_a_new_database_file_is_its_owners_alone(evalbot):
     evalbot("s 1 1 1")
     assert stat.S_IMODE(Path("evalbot.db").stat().st_mode) == 0o600

@@ -93,6 +93,7 @@ def test_many_unanswered_queries_are_broken_and_not_a_drop(evalbot):
     assert states(evalbot, files(run=run())) == ["steady"]
 
 
+@pytest.mark.unmigrated
 def test_the_demo_tells_the_story_and_leaves_nothing(evalbot, tmp_path):
     text = evalbot.run("demo")
     assert "🔴 search: recall fell from" in text

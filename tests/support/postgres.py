@@ -8,10 +8,13 @@ import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
 import psutil
 import psycopg
+
+from tests.support.databases import migrated
 
 
 def find_binaries():
@@ -74,11 +77,18 @@ class Postgres:
         finally:
             _signal_each(processes, signal.SIGCONT)
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name, server = f"test{next(self._names)}", f"postgresql://evalbot@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
+
+    def migrated_database(self):
+        return self.new_database(self._migrated_template)
+
+    @cached_property
+    def _migrated_template(self):
+        return migrated(self.new_database()).rpartition("/")[2]
 
     def dump(self, url):
         """As plain SQL, without the lines that only psql reads."""

@@ -1,9 +1,10 @@
 """Turning a queued piece of news into what will be posted, as things stand when it is sent."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from bot.alerts.back_fill import is_superseded
 from bot.alerts.check import check
@@ -25,6 +26,13 @@ class Post:
     channel: str
     thread: str | None
     announcement: Announcement
+
+
+@dataclass(frozen=True)
+class WatchAuthor:
+    person: str
+    channel: str
+    suites: list[str]
 
 
 def channel_asker(channel: str) -> Asker:
@@ -99,6 +107,20 @@ def prepare_update(context: Context, number: int) -> Post | None:
             first_said=alert.headline,
         )
         return Post(watch.channel, alert.thread, announcement)
+
+
+def authors_behind(database: Database, payload: dict[str, Any]) -> list[WatchAuthor]:
+    """Who asked for a queued post: its watch's author, or for a digest, all of its channel's."""
+    if "watch" in payload:
+        asked_for_it = WatchRow.id == payload["watch"]
+    else:
+        asked_for_it = WatchRow.channel == payload["channel"]
+    watches = select(WatchRow.author, WatchRow.channel, SuiteRow.name).join(SuiteRow)
+    suites = defaultdict(list)
+    with database.reading() as session:
+        for person, channel, suite in session.execute(watches.where(asked_for_it).distinct()):
+            suites[person, channel].append(suite)
+    return [WatchAuthor(*key, sorted(names)) for key, names in suites.items()]
 
 
 def remember_thread(database: Database, alert: int, thread: str, headline: str) -> None:

@@ -19,12 +19,12 @@ from bot.store.pairing import Pairing, are_two_samples, pair, pair_stored_items
 from bot.store.rescoring import items_of, query_scores_under, same_judgments
 from bot.store.rows import is_a_table, scores_of, stored_query_scores
 from bot.store.series import up_to
-from bot.store.texts import in_words
+from bot.store.texts import in_words, may_quote
 from bot.store.versions import judgments_in
 from bot.values.cases import CaseChange, Cases, QueryChange
 from bot.values.scores import Conventions
 from bot.values.slices import Slice
-from models import EvaluationRow, SuiteRow
+from models import EvaluationRow
 
 Levels: TypeAlias = Mapping[str, tuple[float, float]]
 """Each query's score before and after."""
@@ -145,11 +145,12 @@ def losers_and_gainers(session: Session, suite_id: int, pairs: Pairs, by: str) -
     worse = [place for change, place in moved if change < 0]
     better = [place for change, place in reversed(moved) if change > 0]
     only_before, only_after = pairs.unshared()
+    quotes = may_quote(session, suite_id)
+    is_of_a_table = isinstance(pairs, QueryPairs) and pairs.pairing.after.table is not None
 
     def cases(places: Sequence[int]) -> tuple[CaseChange, ...]:
         if isinstance(pairs, QueryPairs):
             return in_words(session, suite_id, [pairs.case(place, by) for place in places[:kept]])
-        quotes = session.get_one(SuiteRow, suite_id).quotes
         return tuple(
             replace(pairs.case(place, by), may_be_quoted=quotes) for place in places[:kept]
         )
@@ -164,7 +165,8 @@ def losers_and_gainers(session: Session, suite_id: int, pairs: Pairs, by: str) -
         cases(better),
         tuple(sorted(only_before)),
         tuple(sorted(only_after)),
-        is_of_a_table=isinstance(pairs, QueryPairs) and pairs.pairing.after.table is not None,
+        is_of_a_table=is_of_a_table,
+        may_be_quoted=quotes or (are_queries and not is_of_a_table),
     )
 
 

@@ -15,7 +15,7 @@ from bot.metrics.direction import Directions, unit_of
 from bot.metrics.significance import ALPHA, NEGLIGIBLE
 from bot.metrics.text import QueryText
 from bot.scoring.items import ItemPairs
-from bot.store.texts import query_texts, slices_for
+from bot.store.texts import may_quote, query_texts, slices_for
 from bot.values.scores import Scores
 from bot.values.slices import Causes, SliceChange
 from models import EvaluationRow
@@ -37,7 +37,9 @@ def causes_in_queries(
     if pairs.pairing.after.is_pooled:
         return Causes(slices)
     texts = query_texts(session, row.suite_id)
-    return Causes(slices, _word(texts, pairs.levels(first), first, pairs.directions))
+    word = _word(texts, pairs.levels(first), first, pairs.directions)
+    is_a_run = pairs.pairing.after.table is None
+    return Causes(slices, word, may_be_quoted=is_a_run or may_quote(session, row.suite_id))
 
 
 def changes_in_slices(

@@ -48,7 +48,16 @@ class Mention:
 class Quotation(str):
     """An item's own text, which may be a customer's message. See `unquoted`."""
 
-    __slots__ = ()
+    stand_in = ""
+
+
+def quotation(text: str, may_be_quoted: bool, stand_in: str = "") -> str:
+    """A span that only whoever asked will read, unless its suite has quote=yes."""
+    if may_be_quoted:
+        return text
+    marked = Quotation(text)
+    marked.stand_in = stand_in
+    return marked
 
 
 class Mark(StrEnum):
@@ -198,6 +207,7 @@ def read_only(card: Card, speaker: str | None = None) -> Card:
 
     To name a person there would notify them, so nobody but the `speaker` is named.
     """
+    card = unquoted(card)
 
     def is_colleague(span: Span) -> bool:
         return isinstance(span, Author) and span.in_slack and span.name != speaker
@@ -218,11 +228,11 @@ def read_only(card: Card, speaker: str | None = None) -> Card:
 
 
 def unquoted(card: Card) -> Card:
-    """For readers whom nobody chose: of an alert, a mention's answer or a pull request."""
+    """For anyone but whoever asked: the readers of a channel, or of a pull request."""
 
     def without(part: Part) -> Part:
         if isinstance(part, tuple):
-            return tuple(span for span in part if not isinstance(span, Quotation))
+            return tuple(span.stand_in if isinstance(span, Quotation) else span for span in part)
         return part
 
     return replace(card, body=[*map(without, card.body)], details=[*map(without, card.details)])

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Line, Part, Quotation, Row, button
+from bot.cards.card import Bold, Line, Part, Row, button, joined, quotation
 from bot.commands.verbs import Request
 from bot.phrases import clipped, listed
-from bot.values.cases import CaseChange, Cases, ItemChange, QueryChange
+from bot.values.cases import CaseChange, Cases, ItemChange, QueryChange, public_id
 
 Leads = Callable[[str], Request]
 """From a query to the request that inspects it."""
@@ -19,12 +19,13 @@ def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterat
             yield (
                 "• ",
                 Bold(clipped(each.item)),
-                text if each.may_be_quoted else Quotation(text),
+                quotation(text, each.may_be_quoted),
                 f"  is {each.actual}; was called {each.before}, now {each.after}",
             )
         elif not each.has_documents:
             change = numbers.from_to(name, each.before, each.after)
-            yield (f"• {clipped(each.text or each.query, 70)}: {change}",)
+            words = clipped(each.text or each.query, 70)
+            yield "• ", quotation(words, each.may_be_quoted, public_id(each.query)), f": {change}"
         else:
             query = clipped(each.text or each.query, 70)
             change = numbers.from_to(name, each.before, each.after)
@@ -51,13 +52,17 @@ def titled(ids: Sequence[str], titles: Mapping[str, str], most: int) -> str:
 
 def ids_behind(changes: Sequence[CaseChange]) -> Iterator[Line]:
     """For Details."""
-    named = [
-        f"{each.query} (lost {listed(each.lost, 3)})" if each.lost else each.query
-        for each in changes
-        if isinstance(each, QueryChange) and (each.text or each.titles)
+    in_words = [
+        each for each in changes if isinstance(each, QueryChange) and (each.text or each.titles)
     ]
-    if named:
-        yield (f"By ID, in the same order: {'; '.join(named)}.",)
+    if in_words:
+        yield "By ID, in the same order: ", *joined([*map(_id_behind, in_words)], "; "), "."
+
+
+def _id_behind(each: QueryChange) -> Line:
+    if not each.has_documents:
+        return (quotation(each.query, each.may_be_quoted, public_id(each.query)),)
+    return (f"{each.query} (lost {listed(each.lost, 3)})" if each.lost else each.query,)
 
 
 def worst_cases(cases: Cases, leads: Leads, most: int = 5) -> Iterator[Part]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Line, Table
+from bot.cards.card import Bold, Line, Table, quotation
 from bot.phrases import counted
 from bot.translation import figure, say
 from bot.values.evaluation import Evaluation
@@ -28,7 +28,7 @@ def where_lines(causes: Causes, is_class: bool, said: str | None = None) -> Iter
     if word and not worse:
         yield (
             "Queries that mention ",
-            Bold(f"‘{word.name}’"),
+            quotation(f"‘{word.name}’", causes.may_be_quoted, "a certain word"),
             f" ({word.size:,} of {word.of:,}): "
             f"{numbers.movement(word.measure, word.before, word.after)}.{_the_others(word)}",
         )

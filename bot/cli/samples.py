@@ -24,6 +24,7 @@ from bot.slack.home import home_card, home_view
 from bot.slack.messages import compose, for_everyone
 from bot.slack.origin import Origin
 from bot.slack.sharing import where_to
+from bot.slack.undelivered import ended_card, lost_card
 from bot.slack.upload import upload_form
 from bot.store.queue import Job, JobKind, take
 from bot.translation import say, speaking
@@ -112,6 +113,8 @@ def _cards(service: Service) -> Iterator[tuple[str, Card]]:
     yield "an alert", announcement_card(cast(Post, prepare(channel, job.payload)).announcement)
     yield "a digest", digest_card(digest_for(channel))
     yield "a paused watch", paused_card(PausedWatch(1, _PERSON, _CHANNEL, "search"))
+    yield "a lost post", lost_card(JobKind.ANNOUNCE, _CHANNEL, "It is too long.", ["search"])
+    yield "an ended watch", ended_card(_CHANNEL, "is_archived", ["search"])
     families.load(ScoreAttached.family, families.VIEWS)
     yield "several runs", card_for(Variants(tuple(cast(list[Evaluation], evaluations[-2:]))))
 

@@ -446,6 +446,7 @@ class Rerun(Request):
     columns: Pairs = ()
     grades: Graded = ()
     only: Pairs = ()
+    unlabelled: tuple[str, ...] | None = None
     new: bool = False
     merge: bool = False
     replace: bool = False

@@ -194,8 +194,10 @@ def _tells_rows_apart(layout: Layout, place: int) -> bool:
 def _rows(layout: Layout, ids: int | None, counts: Mapping[str, int]) -> pl.DataFrame:
     """With each one's `case`, and without those that sum the others up."""
     every = range(len(layout.names))
-    rows = _without_summaries(layout, pl.concat(layout.rows(*every), how="vertical_relaxed"))
-    totals = [rows[str(place)].cast(pl.Float64, strict=False) for place in counts.values()]
+    rows = _without_summaries(layout, pl.concat(layout.filled_rows(*every), how="vertical_relaxed"))
+    totals = [
+        as_words(rows[str(place)]).cast(pl.Float64, strict=False) for place in counts.values()
+    ]
     if (
         totals
         and rows.height > 3

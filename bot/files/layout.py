@@ -153,6 +153,16 @@ class Layout:
             if block.height:
                 yield block
 
+    def filled_rows(self, *places: int, also: Collection[int] = ()) -> Iterator[pl.DataFrame]:
+        """Like `rows`, for columns that can't be done without: it gives a block, or refuses."""
+        blocks = self.rows(*places, also=also)
+        first = next(blocks, None)
+        if first is None:
+            names = listed([self.names[place] for place in dict.fromkeys(places)], 8)
+            raise self.source.refusal(say("Every row is blank under {names}.", names=names))
+        yield first
+        yield from blocks
+
     def column(self, place: int) -> pl.Series:
         return self.sample[str(place)]
 

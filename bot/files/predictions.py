@@ -51,7 +51,7 @@ def predictions_in(layout: Layout) -> Predictions:
     classes = {actual, predicted, trial, segment}
     rows = pl.concat(
         _compact(block, {0, *needed, *beside}, classes, words={item, text})
-        for block in one_ahead(layout.rows(*needed, also=[0, *beside]))
+        for block in one_ahead(layout.filled_rows(*needed, also=[0, *beside]))
     )
     rows = _without_a_total(layout, rows, actual)
     ids = None if item is None else _words(rows[str(item)])
@@ -130,8 +130,6 @@ def _compact(
 
 def _without_a_total(layout: Layout, rows: pl.DataFrame, actual: int) -> pl.DataFrame:
     """A spreadsheet's last row may add the others up, and is then in no class of theirs."""
-    if rows.is_empty():
-        raise layout.source.refusal(say("It has a header and no rows."))
     if key(str(rows["0"][-1])) not in ("total", "grandtotal", "sum", "average", "mean"):
         return rows
     classes = as_words(rows[str(actual)])

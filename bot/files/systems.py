@@ -20,7 +20,7 @@ def check_one_system(layout: Layout, keys: Sequence[int], repeats: bool) -> None
     suspects = list(dict.fromkeys([*named, *(free if repeats else ())]))
     if not suspects:
         return
-    blocks = layout.rows(*keys, also=suspects)
+    blocks = layout.filled_rows(*keys, also=suspects)
     rows = pl.concat(
         block.select(as_words(block[str(p)]).cast(pl.Categorical) for p in {*keys, *suspects})
         for block in blocks

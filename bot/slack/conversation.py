@@ -12,6 +12,7 @@ from bot.alerts.posts import channel_asker
 from bot.alerts.watches import alert_in_thread
 from bot.commands.inputs import File, PastedTable
 from bot.commands.parse import parse, parse_with_files
+from bot.commands.posted import with_posted
 from bot.commands.requests import Command, Record, Status, SubmitUpload, Trend, Why
 from bot.commands.verbs import each_part
 from bot.commands.write import option_values, write
@@ -20,10 +21,11 @@ from bot.service import Service
 from bot.slack.acks import Pending
 from bot.slack.client import FAILURES, error_code, seconds_asked
 from bot.slack.directory import Directory, NoAnswer
-from bot.slack.downloads import file_of, pasted_file
+from bot.slack.downloads import file_of, out_of_reach, pasted_file
 from bot.slack.heard import Heard
 from bot.slack.incoming import as_typed
 from bot.slack.installation import Installation
+from bot.slack.invitation import FILE_NOT_SEEN
 from bot.slack.origin import Origin
 from bot.slack.replies import Replies
 from bot.slack.runner import CommandRunner, Outcome
@@ -48,24 +50,19 @@ class Conversation:
         return self.runner.later(partial(self._answer, Heard.of(message), origin), origin)
 
     def evaluate(self, message: dict[str, Any], origin: Origin) -> Pending:
-        """One that was already posted. Its words were not meant for the bot, so they only count
-        if it has nothing else, and never as a verb."""
-        heard = replace(Heard.of(message), is_an_edit=False)
-        if heard.files or heard.tables:
-            heard = replace(heard, text="")
-        return self.runner.later(partial(self._answer, heard, origin, only_data=True), origin)
+        """One that was already posted is read as if it had been forwarded, with nothing added."""
+        heard = replace(Heard.of(message), text="", is_an_edit=False, is_pointed_at=True)
+        return self.runner.later(partial(self._answer, heard, origin), origin)
 
-    def _answer(self, heard: Heard, origin: Origin, only_data: bool = False) -> Outcome:
-        text = as_typed(self._without_our_name(heard.text))
+    def _answer(self, heard: Heard, origin: Origin) -> Outcome:
+        text = self._as_typed(heard.text)
         try:
             # First, since someone from another organisation gets no answer, not even to a mistake.
             asker = self.directory.asker(origin.user, origin.channel, origin.team)
             if heard.is_an_edit:
                 self._check_is_not_done(origin)
             command = self._command(text, heard, origin)
-            if only_data and not isinstance(command.request, Record | SubmitUpload):
-                raise Refusal(say("That message has no file, table or counts for me to evaluate."))
-            _check_is_whole(heard, text, command)
+            _check_is_whole(heard, command)
         except Exception as error:
             return self.replies.problem(origin, handle_error(error), text)
         request = command.request
@@ -76,13 +73,23 @@ class Conversation:
         return self.runner.work(replace(command, request=request), origin, text)
 
     def _check_is_not_done(self, origin: Origin) -> None:
-        if has_taken_effect(self.service.database, f"slack:{origin.receipt}"):
+        if has_taken_effect(self.service.database, origin.receipt_key):
             raise Refusal(
                 say(
                     "I had already acted on that message, so the edit changes nothing. Delete "
                     "what was wrong, and send a new one."
                 )
             )
+
+    def _as_typed(self, text: str) -> str:
+        return as_typed(self._without_our_name(text))
+
+    def _posted(self, heard: Heard, text: str) -> str:
+        """What it says besides its sender's own `text`, with each passage once."""
+        passages = {_gist(text): "", "": ""}
+        for each in map(self._as_typed, heard.passages):
+            passages.setdefault(_gist(each), each)
+        return "\n".join(filter(None, passages.values()))
 
     def _without_our_name(self, text: str) -> str:
         if known := self.installation.known:
@@ -97,9 +104,18 @@ class Conversation:
         suite, series = alert or (origin.channel, None)
         if heard.files or heard.tables:
             return self._with_data(text, heard, suite)
+        posted = self._posted(heard, text)
+        if posted and (command := with_posted(text, posted, suite)):
+            return command
         if heard.has_a_picture and not text:
             raise Refusal(
                 say("I can't read a picture. Type or paste its numbers."), "tp=8 fp=10 fn=12"
+            )
+        if heard.is_pointed_at or (posted and not text):
+            parse(posted, suite)  # It may have a question, or a more exact refusal.
+            raise Refusal(
+                say("That message has no file, table or counts for me to evaluate."),
+                "tp=8 fp=10 fn=12",
             )
         command = parse(text, suite)
         request = command.request
@@ -129,6 +145,8 @@ class Conversation:
             try:
                 shared = self.client.files_info(file=shared["id"])["file"]
             except FAILURES as error:
+                if error_code(error) in FILE_NOT_SEEN:
+                    raise out_of_reach(say("the file")) from None
                 said = say(
                     "Slack did not describe that file ({error_code}).", error_code=error_code(error)
                 )
@@ -136,8 +154,15 @@ class Conversation:
         return file_of(shared, self.service.settings)
 
 
-def _check_is_whole(heard: Heard, text: str, command: Command) -> None:
-    may_be_cut = len(heard.text.encode()) >= _SHORTEST_CUT and len(text) <= _LONGEST_CUT
+def _gist(passage: str) -> str:
+    """What a message's text has in common with the blocks that repeat it in other markup."""
+    return " ".join(re.findall(r"[^\W_]+", passage))
+
+
+def _check_is_whole(heard: Heard, command: Command) -> None:
+    longest = max(heard.passages, key=len)
+    text = as_typed(longest)
+    may_be_cut = len(longest.encode()) >= _SHORTEST_CUT and len(text) <= _LONGEST_CUT
     if may_be_cut and any(each_part(command.request, Record)) and not heard.files:
         raise Question(
             say(

@@ -12,13 +12,19 @@ from slack_sdk.errors import SlackApiError
 from bot.alerts.back_fill import seconds_to_wait
 from bot.alerts.digest import Digest, digest_for
 from bot.alerts.news import News, PausedWatch
-from bot.alerts.posts import Post, channel_asker, prepare, prepare_update, remember_thread
+from bot.alerts.posts import (
+    Post,
+    authors_behind,
+    channel_asker,
+    prepare,
+    prepare_update,
+    remember_thread,
+)
 from bot.alerts.watches import abandon, is_running, set_paused
 from bot.cards.card import Card, Mark, unquoted
 from bot.errors import EvalbotError, Refusal, StoppedShort, TooLarge
 from bot.jobs.child import in_child
 from bot.jobs.worker import Handler, Later, NotYet
-from bot.phrases import listed
 from bot.service import Service
 from bot.slack.client import (
     CHANNEL_GONE,
@@ -32,8 +38,10 @@ from bot.slack.installation import Installation
 from bot.slack.messages import Message, compose
 from bot.slack.origin import Origin
 from bot.slack.sender import Sender
+from bot.slack.undelivered import ended_card, lost_card
 from bot.store.drafts import ANYONE
 from bot.store.queue import Job, JobKind, NewJob
+from bot.translation import speaking
 from bot.verbs.watch.alert_card import announcement_card
 from bot.verbs.watch.card import paused_card
 from bot.verbs.watch.digest_card import digest_card
@@ -89,9 +97,9 @@ class Deliveries:
     def of_posts(self) -> dict[JobKind, Handler]:
         """What a watching channel is told."""
         return {
-            JobKind.ANNOUNCE: Handler(self._announce, _ATTEMPTS),
-            JobKind.DIGEST: Handler(self._digest, _ATTEMPTS),
-            JobKind.NOTICE: Handler(self._notice, _ATTEMPTS),
+            JobKind.ANNOUNCE: Handler(self._announce, _ATTEMPTS, self._tell_of_loss),
+            JobKind.DIGEST: Handler(self._digest, _ATTEMPTS, self._tell_of_loss),
+            JobKind.NOTICE: Handler(self._notice, _ATTEMPTS, self._tell_of_loss),
             JobKind.UPDATE_ALERT: Handler(self._update_alert, _ATTEMPTS_TO_UPDATE),
         }
 
@@ -182,13 +190,17 @@ class Deliveries:
                         return self._post(job, channel, card, None)
                     raise
 
-        def tell(person: str, suites: list[str]) -> NewJob:
-            card = Card(
-                f"I can no longer post in the channel {channel} ({code}), so it has stopped "
-                f"watching {listed(suites)}. To go on, type watch in a channel that I can post in."
-            )
-            origin = Origin(person, "", "")
-            return reply_job(origin, compose(self.service, card, origin))
-
+        tell = partial(self._in_a_dm, partial(ended_card, channel, code))
         abandon(self.service.database, channel, tell)
         return None
+
+    def _tell_of_loss(self, job: Job, why: str) -> list[NewJob]:
+        return [
+            self._in_a_dm(partial(lost_card, job.kind, each.channel, why), each.person, each.suites)
+            for each in authors_behind(self.service.database, job.payload)
+        ]
+
+    def _in_a_dm(self, card: Callable[[list[str]], Card], person: str, suites: list[str]) -> NewJob:
+        origin = Origin(person, "", "", language=self.service.languages.of(person))
+        with speaking(origin.language):
+            return reply_job(origin, compose(self.service, card(suites), origin))

@@ -38,6 +38,8 @@ class Readers(Enum):
     """It is their DM with the bot."""
     COLLEAGUES = auto()
     OUTSIDERS_TOO = auto()
+    UNKNOWN = auto()
+    """Slack says nothing of a private channel, or a DM, that the bot is not in."""
 
 
 class Directory:
@@ -125,7 +127,7 @@ class Directory:
         except FAILURES as error:
             if error_code(error) != "channel_not_found":
                 raise
-            return {"is_private": True}
+            return {}
         return found
 
     def _recall(self, key: str, seconds: float) -> dict[str, Any] | None:
@@ -164,6 +166,8 @@ class Directory:
 
 
 def _readers(place: dict[str, Any]) -> Readers:
+    if not place:
+        return Readers.UNKNOWN
     if place.get("is_ext_shared") or place.get("is_pending_ext_shared"):
         return Readers.OUTSIDERS_TOO
     return Readers.ONLY_THE_ASKER if place.get("is_im") else Readers.COLLEAGUES

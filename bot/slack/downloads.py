@@ -16,6 +16,7 @@ from bot.network import proxy_for, tls
 from bot.phrases import clipped
 from bot.settings import Settings
 from bot.slack.client import is_slacks, retry_after
+from bot.slack.invitation import INVITE
 from bot.translation import say
 
 _MOST_REDIRECTS = 5
@@ -33,6 +34,18 @@ def check_size(name: str, size: int, settings: Settings) -> None:
                 max_file_bytes=settings.max_file_bytes,
             )
         )
+
+
+def out_of_reach(name: str) -> Refusal:
+    return Refusal(
+        say(
+            "Slack did not hand over {name}. I can read files only in channels that I am in. "
+            "{invite} Or send me the file in a DM. If I am there already, it was deleted, or the "
+            "app lacks files:read.",
+            name=name,
+            invite=INVITE,
+        )
+    )
 
 
 def download(url: str, name: str, target: Path, settings: Settings) -> None:
@@ -81,12 +94,7 @@ def _save(response: HTTPResponse, name: str, target: Path, settings: Settings) -
         )
     # To a token that may not read the file, Slack answers 200 with its sign-in page.
     if response.status != 200 or response.headers.get_content_type() == "text/html":
-        raise Refusal(
-            say(
-                "Slack did not hand over {name}. Was it deleted, or does the app lack files:read?",
-                name=name,
-            )
-        )
+        raise out_of_reach(name)
     with target.open("wb") as file:
         while chunk := response.read(_CHUNK_BYTES):
             check_size(name, file.tell() + len(chunk), settings)
@@ -99,7 +107,10 @@ def file_of(shared: dict[str, Any], settings: Settings) -> File:
     """A file as a payload describes it."""
     name = clipped(shared.get("name") or say("the file"), 200)
     check_size(name, shared.get("size") or 0, settings)
-    return File(shared.get("url_private_download") or shared.get("url_private") or "", name)
+    address = shared.get("url_private_download") or shared.get("url_private")
+    if not address:
+        raise out_of_reach(name)
+    return File(address, name)
 
 
 def pasted_file(cells: str) -> File:

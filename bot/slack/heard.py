@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.slack.origin import short_key
+from bot.slack.wording import passages_in, without_signature, words_in
 
 _SLACKBOT = "USLACKBOT"
 _FROM_A_PERSON = (None, "file_share", "thread_broadcast")
@@ -17,23 +18,30 @@ _MEDIA_NAMES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".mov", ".mp4
 @dataclass(frozen=True)
 class Heard:
     text: str
-    """As Slack sent it."""
+    """Its sender's own words, in Slack's markup."""
+    passages: list[str]
+    """All of its words, with those of its blocks and of what it forwards."""
     files: list[dict[str, Any]]
     """Those that may hold data."""
     tables: list[str]
     """Each as tab-separated text."""
     has_a_picture: bool
     is_an_edit: bool
+    is_pointed_at: bool = False
+    """It was not sent to the bot: someone chose the shortcut on it."""
 
     @classmethod
     def of(cls, message: dict[str, Any]) -> "Heard":
-        own = [each for each in message.get("attachments") or () if not _is_a_preview(each)]
+        own = list(_attachments(message))
         shared = [file for holder in (message, *own) for file in holder.get("files") or ()]
         uploaded = [file for file in shared if not file.get("is_external")]
         return cls(
-            text=message.get("text") or "",
+            text=without_signature(message.get("text") or ""),
+            passages=[passage for holder in (message, *own) for passage in passages_in(holder)],
             files=[file for file in uploaded if not _is_media(file)],
-            tables=[*map(_as_text, _of_type("table", [message.get("blocks"), own]))],
+            tables=[
+                *map(_as_text, _of_type("table", [message.get("blocks"), _outermost(message)]))
+            ],
             has_a_picture=any(map(_is_media, uploaded)),
             is_an_edit="edited" in message,
         )
@@ -62,6 +70,17 @@ def delivery_key(payload: dict[str, Any]) -> str | None:
     return f"message:{short_key(message['channel'], message['ts'], *version)}"
 
 
+def _outermost(message: dict[str, Any]) -> list[dict[str, Any]]:
+    return [each for each in message.get("attachments") or () if not _is_a_preview(each)]
+
+
+def _attachments(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A forwarded message may have attachments of its own."""
+    for each in _outermost(message):
+        yield each
+        yield from _attachments(each)
+
+
 def _is_a_preview(attachment: dict[str, Any]) -> bool:
     is_forwarded = attachment.get("is_share")
     return not is_forwarded and ("from_url" in attachment or "original_url" in attachment)
@@ -82,14 +101,6 @@ def _of_type(kind: str, node: object) -> Iterator[dict[str, Any]]:
 
 def _as_text(table: dict[str, Any]) -> str:
     text = io.StringIO()
-    rows = ([_words_in(cell) for cell in row] for row in table.get("rows") or ())
+    rows = (map(words_in, row) for row in table.get("rows") or ())
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
     return text.getvalue()
-
-
-def _words_in(cell: dict[str, Any] | None) -> str:
-    if cell is None:
-        return ""
-    if "elements" in cell:
-        return "".join(map(_words_in, cell["elements"]))
-    return str(cell.get("text") or cell.get("url") or cell.get("value", ""))

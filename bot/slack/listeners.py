@@ -28,6 +28,7 @@ from bot.slack.origin import Origin, clicked, command_origin, message_origin, sh
 from bot.slack.replies import Reply
 from bot.slack.runner import CommandRunner, Outcome
 from bot.slack.upload import UPLOAD_FORM, submission
+from bot.slack.wording import without_signature
 from bot.store.receipts import is_first_greeting
 from bot.translation import retold, say, speaking
 
@@ -129,7 +130,8 @@ class Listeners:
             return
         if is_kept:
             ticket.awaits_its_ack = False
-        origin = self._with_language(message_origin(message), message.get("text") or "")
+        text = without_signature(message.get("text") or "")
+        origin = self._with_language(message_origin(message), text)
         self.acks.by_the_deadline(ticket, self.conversation.hear(message, origin))
 
     def on_home(self, event: dict[str, Any], context: BoltContext) -> None:

@@ -14,6 +14,7 @@ from bot.slack.blocks import (
     Block,
     has_rich_blocks,
     message,
+    plain,
 )
 from bot.slack.home import on_home
 from bot.slack.origin import Origin, short_key
@@ -41,6 +42,13 @@ class Message:
         """Each is plainer than the one before, and the last is text alone."""
         forms = [self.plain, {"text": self.plain["text"]}]
         return [self.rich, *forms] if self.rich else forms
+
+    def with_small_print(self, text: str) -> "Message":
+        def ended(form: Block) -> Block:
+            remark = {"type": "context", "elements": [plain(text)]}
+            return form | {"blocks": [*form["blocks"], remark]}
+
+        return replace(self, plain=ended(self.plain), rich=self.rich and ended(self.rich))
 
 
 def compose(service: Service, card: Card, origin: Origin) -> Message:
@@ -78,9 +86,10 @@ def addressed(origin: Origin, result: object, details: bool = False) -> tuple[Or
     is_private = isinstance(result, Notice | Download) or (
         isinstance(result, Evaluation) and result.lost
     )
-    if origin.public_under is None or is_private:
-        return origin.privately(), card
-    return origin, read_only(unquoted(card), origin.user)
+    if origin.public_under and not is_private:
+        return origin, read_only(card, origin.user)
+    extends_a_shared_card = details and origin.on_shared_card
+    return origin.privately(), unquoted(card) if extends_a_shared_card else card
 
 
 def _value(service: Service, button: Button, origin: Origin, longest: int) -> str:

@@ -37,9 +37,35 @@ class Origin:
     def privately(self) -> "Origin":
         return replace(self, public_under=None)
 
+    @property
+    def in_a_channel(self) -> bool:
+        """Rather than in a DM, with the bot or between two people."""
+        return not self.channel.startswith("D")
+
+    @property
+    def on_shared_card(self) -> bool:
+        return self.clicked and not self.on_private_card and self.in_a_channel
+
+    @property
+    def receipt_key(self) -> str:
+        return f"slack:{self.receipt}"
+
 
 def short_key(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
+
+
+def _thread_of(message: dict[str, Any]) -> str | None:
+    """The thread that it is a reply in. A message that has replies names its own."""
+    thread = message.get("thread_ts")
+    return None if thread in (message.get("ts"), message.get("message_ts")) else thread
+
+
+def _open_thread(message: dict[str, Any]) -> str | None:
+    """The thread that someone must have open to see a message. Only then would they see a private
+    answer there."""
+    is_in_the_channel_too = message.get("subtype") == "thread_broadcast"
+    return None if is_in_the_channel_too else _thread_of(message)
 
 
 def command_origin(body: dict[str, Any]) -> Origin:
@@ -73,7 +99,7 @@ def clicked(body: dict[str, Any]) -> tuple[str, Origin]:
         team=body["user"].get("team_id"),
         direct=on_home,
         on_home=on_home,
-        thread=container.get("thread_ts"),
+        thread=_open_thread({**container, **(body.get("message") or {})}),
         picked=picked,
     )
 
@@ -85,13 +111,13 @@ def shortcut_origin(body: dict[str, Any]) -> Origin:
         short_key(body["trigger_id"]),
         body["response_url"],
         team=body["user"].get("team_id"),
-        thread=body["message"].get("thread_ts"),
+        thread=_open_thread(body["message"]),
     )
 
 
 def message_origin(event: dict[str, Any]) -> Origin:
     """An edit has the receipt of its message, so one message takes effect once."""
-    direct, thread = event["type"] == "message", event.get("thread_ts")
+    direct, thread = event["type"] == "message", _thread_of(event)
     return Origin(
         event["user"],
         event["channel"],

@@ -163,7 +163,8 @@ class CommandRunner:
             command.request,
         )
         key, fingerprint = _once(command, origin)
-        origin, receipt = replace(origin, receipt=key), Receipt(f"slack:{key}", fingerprint)
+        origin = replace(origin, receipt=key)
+        receipt = Receipt(origin.receipt_key, fingerprint)
         try:
             answer = (
                 partial(answer_in_child, self._service.settings)

@@ -23,14 +23,25 @@ from bot.slack.client import (
 )
 from bot.slack.directory import Directory, Readers
 from bot.slack.home import home_view
+from bot.slack.invitation import INVITE, NOT_A_MEMBER
 from bot.slack.messages import Message
 from bot.slack.origin import Origin
+from bot.translation import say, speaking
 from bot.verbs.base.notice import Download
 
 log = logging.getLogger(__name__)
 
 _RATE_LIMITED = 429
 _PATIENT_ATTEMPTS = 3
+
+
+def _with_advice(message: Message, origin: Origin, code: str) -> Message:
+    if code not in NOT_A_MEMBER or not origin.in_a_channel:
+        return message
+    with speaking(origin.language):
+        return message.with_small_print(
+            say("I can't post in the channel where you asked. {invite}", invite=INVITE)
+        )
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,7 @@ class Sender:
                 if self._is_worth_waiting(error):
                     raise
                 log.info("A reply could not go to its channel: %s", error_code(error))
+                message = _with_advice(message, origin, error_code(error))
             else:
                 return
         direct = self.direct_channel(origin.user)
@@ -115,7 +127,7 @@ class Sender:
         if message.is_secret:
             return False
         if origin.public_under:
-            return self.directory.who_will_read(origin.channel) is not Readers.OUTSIDERS_TOO
+            return self.directory.who_will_read(origin.channel) is Readers.COLLEAGUES
         return origin.direct
 
     def _publish_home(self, origin: Origin, message: Message) -> None:

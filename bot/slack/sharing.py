@@ -5,34 +5,64 @@ from dataclasses import replace
 from bot.cards.card import Button, Card, button
 from bot.commands.requests import Share
 from bot.commands.write import write
+from bot.slack.client import FAILURES, error_code
 from bot.slack.directory import Readers
+from bot.slack.invitation import INVITE, NOT_A_MEMBER
 from bot.slack.messages import Message
 from bot.slack.origin import Origin
 from bot.slack.sender import Sender
-from bot.translation import say
+from bot.translation import phrase, retold, say
 from bot.verbs.base.views import card_for
 from bot.verbs.share import Shared
+
+_QUESTIONS = {
+    Readers.OUTSIDERS_TOO: phrase(
+        "This channel is shared with another organisation. Let its people read this?"
+    ),
+    Readers.UNKNOWN: phrase(
+        "Slack won't tell me who reads this conversation, so people of another organisation might. "
+        "Post this here?"
+    ),
+}
+_NOT_THERE = {
+    Readers.ONLY_THE_ASKER: phrase("Which channel should this go to?"),
+    Readers.OUTSIDERS_TOO: phrase(
+        "That channel is shared with another organisation. Pick another."
+    ),
+    Readers.UNKNOWN: phrase(
+        "Slack won't tell me who reads that channel. {invite} Then pick it again.", invite=INVITE
+    ),
+}
 
 
 def share(sender: Sender, origin: Origin, shared: Shared, message: Message) -> Card | None:
     """None if it was posted. Otherwise, what to ask or tell the asker."""
-    readers = sender.directory.who_will_read(origin.picked or origin.channel)
+    try:
+        readers = sender.directory.who_will_read(origin.picked or origin.channel)
+    except FAILURES:
+        readers = Readers.UNKNOWN
+    if origin.picked:
+        return _post_in(origin.picked, readers, sender, shared, message)
     if readers is Readers.ONLY_THE_ASKER:
         return where_to(shared, say("Which channel should this go to?"))
-    if origin.picked:
-        if readers is Readers.OUTSIDERS_TOO:
-            return where_to(
-                shared, say("That channel is shared with another organisation. Pick another.")
-            )
-        sender.post(origin.picked, message)
-        return None
-    if readers is Readers.OUTSIDERS_TOO and not shared.is_confirmed:
-        anyway = button(say("Share it anyway"), Share(shared.again, confirm=True))
-        question = say(
-            "This channel is shared with another organisation. Let its people read this?"
-        )
-        return _only_to_the_asker(shared, question, [anyway])
-    return None if sender.share(origin, message) else not_taken(shared)
+    if readers is Readers.COLLEAGUES or shared.is_confirmed:
+        return None if sender.share(origin, message) else not_taken(shared)
+    anyway = button(say("Share it anyway"), Share(shared.again, confirm=True))
+    return _only_to_the_asker(shared, retold(_QUESTIONS[readers]), [anyway])
+
+
+def _post_in(
+    picked: str, readers: Readers, sender: Sender, shared: Shared, message: Message
+) -> Card | None:
+    if readers is not Readers.COLLEAGUES:
+        return where_to(shared, retold(_NOT_THERE[readers]))
+    try:
+        sender.post(picked, message)
+    except FAILURES as error:
+        if error_code(error) not in NOT_A_MEMBER:
+            raise
+        return where_to(shared, say("I can't post in that channel. {invite}", invite=INVITE))
+    return None
 
 
 def not_taken(shared: Shared) -> Card:

@@ -33,7 +33,7 @@ from bot.slack.downloads import download, file_of
 from bot.slack.messages import addressed, compose
 from bot.slack.origin import Origin, short_key
 from bot.store.queue import Job, NewJob
-from bot.store.receipts import Receipt
+from bot.store.receipts import Receipt, give_back
 from bot.store.upload import UploadJob
 from bot.translation import phrase, retold, say, speaking
 from bot.values.evaluation import Evaluation
@@ -143,9 +143,9 @@ class Scorer:
             return self._refuse(job, refusal)
         if isinstance(result, Evaluation) and result.lost:
             raise Unavailable(result.trouble)
-        origin = Origin(**job.payload["origin"])
+        origin = replace(Origin(**job.payload["origin"]), receipt=f"upload{job.id}")
         with speaking(origin.language):
-            return self._send(job, *addressed(origin, result))
+            return self._send(*addressed(origin, result))
 
     def _score(self, job: Job) -> object:
         upload, settings = UploadJob.of(job.payload), self.service.settings
@@ -168,13 +168,20 @@ class Scorer:
         return self._refuse(job, Unavailable(said))
 
     def _refuse(self, job: Job, error: EvalbotError) -> list[NewJob]:
-        origin = Origin(**job.payload["origin"]).privately()
-        with speaking(origin.language):
-            return self._send(job, origin, problem_card(error))
+        """A command and the answers to its questions share one receipt, so one of them is stored.
 
-    def _send(self, job: Job, origin: Origin, card: Card) -> list[NewJob]:
+        This one was not, so the receipt goes back, and a question stays for another answer.
+        """
+        origin = Origin(**job.payload["origin"]).privately()
+        give_back(self.service.database, origin.receipt_key)
+        with speaking(origin.language):
+            card = problem_card(error)
+            staying = [replace(each, replaces=False) for each in card.buttons]
+            return self._send(origin, replace(card, buttons=staying))
+
+    def _send(self, origin: Origin, card: Card) -> list[NewJob]:
         # Home is drawn anew at each visit, so an answer that comes this late would be lost there.
-        origin = replace(origin, receipt=f"upload{job.id}", on_home=False)
+        origin = replace(origin, on_home=False)
         return [reply_job(origin, compose(self.service, card, origin))]
 
 

@@ -26,7 +26,7 @@ def confirm_watch(service: Service, sender: Sender, watching: Watching, origin: 
             return Card(f"{card.headline}. {doubt}")
         end_watch(service.database, watching.id)
         advice = "Add me with /invite @evalbot, then try again."
-        if origin.channel.startswith("D"):  # Slack lets no app join a DM between people.
+        if not origin.in_a_channel:  # Slack lets no app join a DM between people.
             advice = "Type watch in a channel, or in your DM with me."
         raise Refusal(f"I can't post here ({code}), so nothing is watched. {advice}") from None
     return Card(f"{card.headline}. I have said so here.", [*remarks_on(watching)])

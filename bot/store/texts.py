@@ -15,7 +15,7 @@ from bot.store.database import Database
 from bot.store.memo import memo
 from bot.translation import say
 from bot.values.cases import QueryChange
-from models import DocumentTextRow, EvaluationRow, QueryTextRow
+from models import DocumentTextRow, EvaluationRow, QueryTextRow, SuiteRow
 from models.engine import fill_in
 
 _AT_ONCE = 5_000
@@ -125,16 +125,22 @@ def titles_of(session: Session, suite_id: int, documents: Iterable[str]) -> dict
     }
 
 
+def may_quote(session: Session, suite_id: int) -> bool:
+    return session.get_one(SuiteRow, suite_id).quotes
+
+
 def in_words(
     session: Session, suite_id: int, changes: Sequence[QueryChange]
 ) -> tuple[QueryChange, ...]:
     named = [(*each.lost[:5], *each.gained[:5], *each.demoted[:5]) for each in changes]
     titles = titles_of(session, suite_id, (name for names in named for name in names))
+    quotes = may_quote(session, suite_id)
     return tuple(
         replace(
             each,
             text=text_of_query(session, suite_id, each.query),
             titles={name: titles[name] for name in names if name in titles},
+            may_be_quoted=quotes,
         )
         for each, names in zip(changes, named, strict=True)
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from bot.phrases import counted
+from bot.phrases import clipped, counted, listed
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class QueryChange:
     text: str | None = None
     titles: Mapping[str, str] = field(default_factory=dict)
     has_documents: bool = True
+    may_be_quoted: bool = False
+    """As for an item. It matters only for a table's case: a run's queries are always given."""
 
     @property
     def change(self) -> float:
@@ -34,10 +36,15 @@ class ItemChange:
     before: str
     after: str
     may_be_quoted: bool = False
-    """Its suite lets alerts and reports give its text."""
+    """Its suite lets channels and reports read its text."""
 
 
 CaseChange: TypeAlias = QueryChange | ItemChange
+
+
+def public_id(case: str) -> str:
+    """For those who may not read a case's text, which is what an ID of several words is."""
+    return "a case" if " " in case else clipped(case)
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,11 @@ class Cases:
     only_before: tuple[str, ...]
     only_after: tuple[str, ...]
     is_of_a_table: bool = False
+    may_be_quoted: bool = False
+    """They are a run's queries, or their suite has quote=yes."""
+
+    def listed_in_public(self, ids: tuple[str, ...]) -> str:
+        return listed(ids if self.may_be_quoted else [*map(public_id, ids)])
 
     def counted(self, number: int) -> str:
         if self.is_of_a_table:

@@ -48,6 +48,8 @@ class Causes:
     slices: tuple[SliceChange, ...] = ()
     """Worst first."""
     word: SliceChange | None = None
+    may_be_quoted: bool = False
+    """The word is from a run's queries, or from cases whose suite has quote=yes."""
 
     @property
     def worse(self) -> list[SliceChange]:

@@ -35,6 +35,8 @@ def share(request: Share, context: Context) -> Shared | Evaluation:
     again = request.request
     if isinstance(again, Record) and isinstance(result, Evaluation) and result.id:
         again = Show(result.id)
+    # A recording that is shared unsaved is written with one confirm=, which it reads as its own.
+    is_confirmed = request.confirm or (isinstance(again, Record) and again.confirm)
     posting = Receipt(f"{context.receipt.key}:posted") if context.receipt else None
     with replace(context, receipt=posting).changing():
-        return Shared(result, posting.key if posting else None, again, request.confirm)
+        return Shared(result, posting.key if posting else None, again, is_confirmed)

@@ -1,12 +1,16 @@
 """Slack when it is slow, down, or given the wrong token."""
 
+import datetime as dt
 import logging
 import threading
 
 import httpx
 import pytest
 
+from bot.alerts.digest import queue_digests
 from bot.errors import Refusal
+from bot.service import Service
+from bot.settings import load_settings
 from tests.support.alerts import posted
 from tests.support.slack_server import APP_TOKEN, BOT_TOKEN
 
@@ -135,3 +139,35 @@ def test_watch_in_a_dm_between_people_advises_no_invite(slack):
     slack.faults["chat.postMessage"].append("channel_not_found")
     text = slack.command("watch s", channel="DPAIR").text
     assert ("nothing is watched" in text, "/invite" in text) == (True, False)
+
+
+@pytest.mark.parametrize("code", ["msg_too_long", "never_heard_of"])
+def test_a_watchs_author_is_told_of_a_post_that_is_given_up(start_bot, evalbot, monkeypatch, code):
+    monkeypatch.setattr("bot.slack.deliveries._ATTEMPTS", 1)
+    slack = start_bot()
+    slack.command("watch s every=yes", user="UBOB").message()
+    slack.faults["chat.postMessage"].append(code)
+    evalbot("s 8 10 12")
+    assert posted(slack) == []
+    [told] = slack.seen_in("DUBOB")
+    assert all(words in told.text for words in ("about s", code, "CMAIN"))
+    evalbot("s 8 10 12")
+    assert ["s #2" in each.text for each in posted(slack)] == [True]
+
+
+def test_each_author_in_a_channel_is_told_of_a_lost_digest(slack, evalbot):
+    for person, suite in (("UANN", "shop"), ("UBOB", "mail")):
+        evalbot(f"{suite} 8 10 12")
+        slack.command(f"watch {suite}", user=person).message()
+    slack.faults["chat.postMessage"].append("msg_too_long")
+    with Service(load_settings()) as service:
+        queue_digests(service.database, dt.datetime.now(dt.UTC))
+    assert "digest about shop," in slack.after(1, "DUANN").text
+    assert "digest about mail," in slack.after(1, "DUBOB").text
+
+
+def test_a_watch_that_ends_with_its_channel_says_to_invite_the_bot(slack, evalbot):
+    slack.command("watch s every=yes").message()
+    slack.faults["chat.postMessage"].append("not_in_channel")
+    evalbot("s 8 10 12")
+    assert "/invite @evalbot" in slack.after(1).text

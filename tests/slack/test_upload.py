@@ -1,6 +1,7 @@
 import json
 import os
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -137,3 +138,44 @@ def test_a_download_follows_no_redirect_to_another_port(slack):
         slack.files[number] = f"{neighbour.url}/files/{number}"
         assert "not kept by Slack" in sent.message(2).text
         assert neighbour.calls == []
+
+
+def test_a_questions_other_buttons_work_until_an_answer_is_stored(database, slack, evalbot):
+    rows = "".join(f"{query},{name}\n" for query, names in run().items() for name in names)
+    question = upload(
+        slack, run=("mine.csv", f"frage,artikel\n{rows}".encode()), judgments=JUDGMENTS
+    ).message(2)
+    wrong = question.click("artikel is the query")
+    assert not wrong.message().post.body["replace_original"]
+    assert "s #1" not in wrong.message(2).text
+    assert "precision 75.0%" in question.click("frage is the query").message(2).text
+    assert "has had its answer" in question.click("artikel is the query").text
+    assert evalbot("history s")["total"] == 1
+
+
+def test_a_wrong_answer_about_dropped_files_leaves_the_others_too(slack, evalbot):
+    evalbot("other retrieved=x relevant=x")
+    for name, grades in (("other", {"z": {"x": 1}}), ("search", judgments())):
+        Path("j.json").write_text(json.dumps(grades))
+        evalbot(f"judgments {name} file=j.json")
+    slack.say("", files=[("new.run", b"q1 Q0 r0 1 2 t\nq1 Q0 r1 2 1 t\n")])
+    question = slack.after(2)
+    question.click("other").message()
+    assert "#2" not in slack.after(4).text
+    question.click("search").message()
+    assert "search #2" in slack.after(6).text
+
+
+def test_a_message_whose_file_was_refused_can_be_edited(slack):
+    said = slack.say("s positive=spim", files=[("p.csv", b"y_true,y_pred\nspam,spam\nham,spam\n")])
+    assert "spim" in slack.after(2).text
+    slack.edit(said, "s positive=spam")
+    slack.after(3)
+    assert "Precision 50.0%, recall 100.0%" in slack.after(4).text
+
+
+@pytest.mark.parametrize(("answer", "items"), [("No", 3), ("Yes", 4)])
+def test_a_question_about_unlabelled_items_is_answered_in_slack(slack, evalbot, answer, items):
+    labels = ("p.csv", b"y_true,y_pred\n1,1\n1,0\n0,0\nunsure,1\n")
+    upload(slack, predictions=labels, options="positive=1").message(2).click(answer).message(2)
+    assert sum(evalbot("show 1")["counts"].values()) == items

@@ -70,9 +70,11 @@ class Seen:
         button = next(each for name, each in self.buttons.items() if name.startswith(label))
         if self.post.via == "home":
             return self.slack.click_on_home(button, user, self.post.body)
-        thread = self.post.body.get("thread_ts")
+        post = self.post
+        has_replies = any(each.body.get("thread_ts") == post.ts for each in self.slack.posts)
+        thread = post.ts if has_replies else post.body.get("thread_ts")
         return self.slack.click(
-            button, user, channel or self.post.channel, self.post.private, thread
+            button, user, channel or post.channel, post.private, thread, post.ts
         )
 
     def pick(self, channel, user="UANN"):
@@ -164,11 +166,16 @@ class FakeSlack(SlackServer):
     def redeliver(self, exchange):
         return self.deliver(Exchange(self, exchange.kind, exchange.payload, exchange.response_url))
 
-    def click(self, button, user, channel, private, thread=None):
+    def click(self, button, user, channel, private, thread=None, ts=""):
         in_a_thread = {"thread_ts": thread} if thread else {}
         payload = self._interaction("block_actions", user) | {
             "channel": {"id": channel},
-            "container": {"type": "message", "is_ephemeral": private, **in_a_thread},
+            "container": {
+                "type": "message",
+                "is_ephemeral": private,
+                "message_ts": ts,
+                **in_a_thread,
+            },
             "actions": [_action(button)],
             "response_url": self.new_response_url(channel),
         }

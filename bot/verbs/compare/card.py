@@ -18,6 +18,7 @@ from bot.cards.card import (
     details_button,
     joined,
     next_step,
+    quotation,
     share_button,
 )
 from bot.cards.cases import Leads, case_lines, ids_behind
@@ -207,7 +208,8 @@ def _caveats(found: Comparison) -> Iterator[Line]:
     if cases := found.cases:
         for each, only in ((found.before, cases.only_before), (found.after, cases.only_after)):
             if only:
-                yield (f"Only #{each.id} has {cases.counted(len(only))}: {listed(only)}.",)
+                ids = quotation(listed(only), cases.may_be_quoted, cases.listed_in_public(only))
+                yield f"Only #{each.id} has {cases.counted(len(only))}: ", ids, "."
 
 
 def _table(found: Comparison) -> Table:

@@ -15,7 +15,7 @@ from bot.metrics.drift_status import State
 from bot.metrics.measures import measure
 from bot.metrics.observations import UNANSWERED
 from bot.metrics.significance import ROUNDING
-from bot.phrases import counted, listed
+from bot.phrases import counted
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
 from bot.store.pairing import pair
@@ -158,6 +158,6 @@ def _completeness(trial: Trial) -> Iterator[Check]:
     if found.after.scores.table:
         reason += ", relabelled, or short of a trial"
     if found.cases and found.cases.only_before:
-        reason += f": {listed(found.cases.only_before)}"
+        reason += f": {found.cases.listed_in_public(found.cases.only_before)}"
     accept = f"If the test set has changed, accept it with baseline {trial.row.id}."
     yield Check("cases", False, f"{reason}. {accept}")

@@ -4,11 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Button, Card, Line, Link, Part, Typed, button, share_button
+from bot.cards.card import (
+    Bold,
+    Button,
+    Card,
+    Line,
+    Link,
+    Part,
+    Typed,
+    button,
+    quotation,
+    share_button,
+)
 from bot.cards.readings import reading_lines
 from bot.commands.requests import ListJudgments, OpenForm
 from bot.commands.verbs import Request
 from bot.phrases import clipped, counted, listed, quoted
+from bot.values.cases import public_id
 from bot.verbs.base.views import card_of, undo_of
 from bot.verbs.judgments.result import Difference, GradeChange, SuiteQueries, Version, Versions
 
@@ -99,7 +111,9 @@ def _buttons(found: Versions, shown: Version) -> Iterator[Button]:
 def queries_card(found: SuiteQueries) -> Card:
     named = [each.text or query for query, each in found.queries.items()]
     headline = f"{found.suite.title}: {counted(len(named), 'query', 'queries')}"
-    return Card(headline, [(listed(named, 20),)] if named else [])
+    ids = listed([*map(public_id, found.queries)], 20)
+    line = (quotation(listed(named, 20), found.may_be_quoted, ids),)
+    return Card(headline, [line] if named else [])
 
 
 @undo_of.register

@@ -64,3 +64,5 @@ class Versions:
 class SuiteQueries:
     suite: Suite
     queries: Mapping[str, QueryText]
+    may_be_quoted: bool
+    """All are judged, so none is a table's case, or their suite has quote=yes."""

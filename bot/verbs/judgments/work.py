@@ -118,4 +118,5 @@ def _queries(session: Session, context: Context, suite: SuiteRow) -> SuiteQuerie
     edits, judged = Edits.of(session, suite), current_judgments(session, suite)
     wanted = set(judged) if edits.under(judged) else (judged.keys() | texts.keys()) - edits.retired
     queries = {query: texts.get(query, QueryText()) for query in sorted(wanted)}
-    return SuiteQueries(described(suite, context.asker), queries)
+    may_be_quoted = suite.quotes or wanted <= judged.keys()
+    return SuiteQueries(described(suite, context.asker), queries, may_be_quoted)

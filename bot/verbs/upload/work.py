@@ -16,7 +16,8 @@ from bot.commands.requests import (
     Upload,
 )
 from bot.commands.verbs import with_options
-from bot.errors import NotFound
+from bot.commands.write import option_values, write
+from bot.errors import Conflict, NotFound, Repeated
 from bot.store.context import Context
 from bot.store.queue import JobKind, enqueue
 from bot.store.upload import UploadJob
@@ -56,12 +57,21 @@ def submit(request: SubmitUpload, context: Context) -> Notice[NoticeJson]:
 def rerun(request: Rerun, context: Context) -> Notice[NoticeJson]:
     """Whatever the command does not answer stays as it was in the upload."""
     job = _own_upload(request.id, context)
-    answers = {name: getattr(request, name) for name in request.option_names() if name != "id"}
-    again = with_options(job.request, {name: value for name, value in answers.items() if value})
+    answered = option_values(request).keys() - {"id"}
+    again = with_options(job.request, {name: getattr(request, name) for name in answered})
     if isinstance(again, Record):
         again = checked_record(again)
     reply_to = {**(context.reply_to or {}), **_conversation(job)}
-    return submit(SubmitUpload(again), replace(context, reply_to=reply_to))
+    try:
+        return submit(SubmitUpload(again), replace(context, reply_to=reply_to))
+    except Repeated:
+        raise Conflict(
+            say(
+                "That question has had its answer. If it was the wrong one, undo that, and score "
+                "the files again."
+            ),
+            write(request),
+        ) from None
 
 
 def _own_upload(number: int, context: Context) -> UploadJob:
@@ -105,4 +115,5 @@ def score_attached(
 
 def _conversation(job: UploadJob) -> Mapping[str, Any]:
     """Files that came with a message are answered where that was, whatever button is pressed."""
-    return job.origin if isinstance(job.request, ScoreAttached) else {}
+    place = {name: value for name, value in job.origin.items() if name != "receipt"}
+    return place if isinstance(job.request, ScoreAttached) else {}

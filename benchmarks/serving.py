@@ -77,6 +77,10 @@ def measure(report, name, url, folder, slack, peer):
         report.figure(f"{name}:   its CPU", 1000 * (sum(cpu()[:2]) - before) / 200, "ms")
         report.figure(f"{name}:   its statements", statements(url), at_most=10)
 
+        for words in ("history search", "show 1"):
+            seconds = [slack.command(words).seconds for _ in range(50)]
+            report.figure(f"{name}: {words}, median", 1000 * median(seconds), "ms")
+
         posts, started, sent = len(slack.posts), time.monotonic(), []
         for number in range(2_000):
             time.sleep(max(0, started + number / 100 - time.monotonic()))

@@ -55,6 +55,7 @@ def test_the_example_of_a_new_verb_works_as_its_page_says(tmp_path):
 from fastapi.testclient import TestClient
 from bot.api.app import api
 from bot.commands.parse import parse
+from bot.jobs.child import Children
 from bot.jobs.scheduler import Scheduler
 from bot.service import Service
 from bot.settings import load_settings
@@ -62,7 +63,7 @@ from bot.values.people import TERMINAL
 service = Service(load_settings())
 service.answer(parse("s 8 10 12").request, TERMINAL)
 secret = service.answer(parse("token s").request, TERMINAL).secret
-web = api(service, Scheduler(), lambda _: False)
+web = api(service, Scheduler(Children(service.settings)), lambda _: False)
 client = TestClient(web, headers={"Authorization": f"Bearer {secret}"})
 print(client.get("/api/v1/size?text=yes").text)
 assert "SizeJson" in client.get("/openapi.json").text

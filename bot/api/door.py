@@ -22,7 +22,6 @@ from bot.api.calls import Asked, Call, Form, Reply, Unauthorised, reply_to
 from bot.api.rate_limit import RateLimit
 from bot.commands.options import SWITCH
 from bot.errors import EvalbotError, Refusal, handle_error
-from bot.jobs.child import in_child
 from bot.jobs.scheduler import Scheduler
 from bot.scratch import scratch_folder
 from bot.service import Service
@@ -73,7 +72,7 @@ class Door:
 
     async def in_turn(self, call: Call, suite: str) -> Reply:
         if call.is_slow:
-            work = partial(in_child, self.service.settings, call.perform)
+            work = partial(self._scheduler.children.run, call.perform)
         else:
             work = partial(call.perform, self.service)
         return await asyncio.wrap_future(self._scheduler.submit(work, suite, call.is_slow))

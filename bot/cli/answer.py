@@ -67,7 +67,7 @@ def _under_the_cap(work: Callable[[], int], settings: Settings) -> int:
 
     sweep()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The child gets it too.
-    return under_cap(as_this_process_would, settings.max_memory_bytes, "fork")
+    return under_cap(as_this_process_would, settings.max_memory_bytes)
 
 
 def _answer_here(command: Command, settings: Settings, style: Style, chart: Path | None) -> int:

@@ -17,6 +17,7 @@ from bot.api.app import api
 from bot.api.health import health_routes
 from bot.api.stalls import WithoutStalls
 from bot.errors import Refusal, Unavailable
+from bot.jobs.child import Children
 from bot.jobs.clock import ticking
 from bot.jobs.scheduler import Scheduler
 from bot.jobs.worker import Worker
@@ -83,18 +84,19 @@ def serving(settings: Settings) -> Iterator[int]:
         for module in families.every_module():
             importlib.import_module(module)
         build_models()
-        scheduler = Scheduler()
+        children = running.enter_context(Children(settings))
+        scheduler = Scheduler(children)
         slack = SlackApp(service, scheduler)
         running.enter_context(slack.running())
 
-        deliveries = Deliveries(service, slack.sender, slack.installation)
+        deliveries = Deliveries(service, children, slack.sender, slack.installation)
         for handlers in (
-            *[{JobKind.SCORE: Scorer(service).handler}] * _UPLOAD_WORKERS,
+            *[{JobKind.SCORE: Scorer(service, children).handler}] * _UPLOAD_WORKERS,
             deliveries.of_replies,
             deliveries.of_posts,
         ):
             running.enter_context(Worker(service.database, handlers, settings.lease_seconds))
-        running.enter_context(ticking(service))
+        running.enter_context(ticking(service, children))
         if settings.metrics_port is not None:
             metrics = FastAPI(openapi_url=None)
             metrics.add_route(

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from bot.alerts.digest import last_due, queue_digests
 from bot.errors import handle_error
+from bot.jobs.child import IDLE_SECONDS, Children
 from bot.scratch import sweep
 from bot.service import Service
 from bot.store.queue import backlog, forget_finished
@@ -17,9 +18,9 @@ _TICK_SECONDS = 5
 
 
 @contextmanager
-def ticking(service: Service) -> Iterator[None]:
+def ticking(service: Service, children: Children) -> Iterator[None]:
     stopping = threading.Event()
-    thread = threading.Thread(target=_tick_until, args=(service, stopping), name="clock")
+    thread = threading.Thread(target=_tick_until, args=(service, children, stopping), name="clock")
     thread.start()
     try:
         yield
@@ -28,12 +29,13 @@ def ticking(service: Service) -> Iterator[None]:
         thread.join()
 
 
-def _tick_until(service: Service, stopping: threading.Event) -> None:
+def _tick_until(service: Service, children: Children, stopping: threading.Event) -> None:
     queued: dt.datetime | None = None
     swept: dt.date | None = None
     while not stopping.is_set():
         now = service.settings.now()
         try:
+            children.end_idle(IDLE_SECONDS)
             sweep()
             service.languages.refresh()
             JOB_BACKLOG.set(backlog(service.database))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+from bot.jobs.child import Children
 from bot.jobs.pools import BoundedPool
 
 T = TypeVar("T")
@@ -12,7 +13,8 @@ T = TypeVar("T")
 class Scheduler:
     """A suite's requests wait for each other first, so that no suite takes every worker."""
 
-    def __init__(self) -> None:
+    def __init__(self, children: Children) -> None:
+        self.children = children
         self._quick = BoundedPool("work", threads=12, most_waiting=20_000, for_one_key=2)
         self._slow = BoundedPool("analysis", threads=4, most_waiting=100, for_one_key=1)
 

@@ -23,7 +23,7 @@ from bot.alerts.posts import (
 from bot.alerts.watches import abandon, is_running, set_paused
 from bot.cards.card import Card, Mark, unquoted
 from bot.errors import EvalbotError, Refusal, StoppedShort, TooLarge
-from bot.jobs.child import in_child
+from bot.jobs.child import Children
 from bot.jobs.worker import Handler, Later, NotYet
 from bot.service import Service
 from bot.slack.client import (
@@ -86,6 +86,7 @@ def _digest_of(channel: str, service: Service) -> Digest:
 @dataclass(frozen=True)
 class Deliveries:
     service: Service
+    children: Children
     sender: Sender
     installation: Installation
 
@@ -127,12 +128,12 @@ class Deliveries:
     def _within_the_cap(self, work: Callable[[Service], Post | None], job: Job) -> Post | None:
         """An alert whose cause takes too much memory to find still goes, without it."""
         try:
-            return in_child(self.service.settings, work)
+            return self.children.run(work)
         except (TooLarge, StoppedShort):
             return prepare(self.service.context(channel_asker("")), job.payload, briefly=True)
 
     def _update_alert(self, job: Job) -> list[NewJob]:
-        post = in_child(self.service.settings, partial(_as_it_stands, job.payload["alert"]))
+        post = self.children.run(partial(_as_it_stands, job.payload["alert"]))
         if post and post.thread and self._may_tell(post.channel, job.payload["watch"]):
             message = self._composed(job, announcement_card(post.announcement))
             with _retrying():
@@ -142,7 +143,7 @@ class Deliveries:
     def _digest(self, job: Job) -> list[NewJob]:
         channel = job.payload["channel"]
         self._pause_if_shared(channel)
-        digest = in_child(self.service.settings, partial(_digest_of, channel))
+        digest = self.children.run(partial(_digest_of, channel))
         if digest.suites:
             self._post(job, channel, digest_card(digest), None)
         return []

@@ -14,7 +14,6 @@ from bot.commands.requests import DEFAULT_SUITE, Command, Help, OpenForm, Record
 from bot.commands.verbs import Display, Request, shown_on
 from bot.commands.write import write
 from bot.errors import EvalbotError, Unavailable, handle_error
-from bot.jobs.child import answer_in_child
 from bot.jobs.pools import BoundedPool
 from bot.jobs.scheduler import Scheduler
 from bot.scoring.evaluate import without_database
@@ -166,11 +165,7 @@ class CommandRunner:
         origin = replace(origin, receipt=key)
         receipt = Receipt(origin.receipt_key, fingerprint)
         try:
-            answer = (
-                partial(answer_in_child, self._service.settings)
-                if request.is_slow
-                else self._service.answer
-            )
+            answer = self._scheduler.children.answer if request.is_slow else self._service.answer
             result = answer(request, asker or self._asker(request, origin), receipt, vars(origin))
             reply = self._replies.of(origin, result, command.details)
         except Exception as error:

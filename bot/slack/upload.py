@@ -19,7 +19,7 @@ from bot.commands.requests import (
 from bot.commands.verbs import each_part, with_each
 from bot.commands.write import choice
 from bot.errors import EvalbotError, Question, Refusal, Unavailable
-from bot.jobs.child import answer_in_child
+from bot.jobs.child import Children
 from bot.jobs.worker import Handler
 from bot.phrases import all_of
 from bot.scoring.evaluate import NoJudgments
@@ -126,6 +126,7 @@ def _request(
 @dataclass(frozen=True)
 class Scorer:
     service: Service
+    children: Children
 
     @property
     def handler(self) -> Handler:
@@ -157,7 +158,7 @@ class Scorer:
                 return File(str(path), file.name)
 
             request = with_each(upload.request, File, fetched)
-            return answer_in_child(settings, request, upload.asker, Receipt(f"upload:{job.id}"))
+            return self.children.answer(request, upload.asker, Receipt(f"upload:{job.id}"))
 
     def _give_up(self, job: Job, why: str) -> list[NewJob]:
         files = each_part(UploadJob.of(job.payload).request, File)

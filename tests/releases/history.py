@@ -70,7 +70,10 @@ def record(folder):
                 fake.command(words, channel="CSECRET").message()
     suites = [each["name"] for each in evalbot("suites")["suites"]]
     asked = ["tokens mine", "judgments runs", *(f"history suite={name}" for name in suites)]
-    answers = {words: evalbot(words) for words in asked}
+    keep(folder, {words: evalbot(words) for words in asked})
+
+
+def keep(folder, answers):
     evalbot(["backup", str(folder / "history.backup.gz")])
     with closing(sqlite3.connect("history.db")) as connection:
         connection.execute("VACUUM INTO 'whole.db'")

@@ -5,21 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self
 
-from bot.commands.inputs import File
-from bot.commands.requests import Configure, Gate, Language, Share
-from bot.commands.verbs import Request, each_part
-from bot.commands.write import write
-from bot.errors import Unavailable
+from bot.commands.verbs import Request
 from bot.files.reader import Reader
 from bot.settings import Settings
 from bot.store.context import Context
 from bot.store.database import Database, Vanished
 from bot.store.languages import Languages
-from bot.store.last_change import note_last_change
 from bot.store.receipts import Receipt
-from bot.values.people import Asker, Role
+from bot.values.people import Asker
 from bot.verbs.base.actions import answer
-from bot.verbs.base.views import undo_of
 
 
 class Service:
@@ -51,14 +45,9 @@ class Service:
     ) -> object:
         """Requests with the same `receipt` take effect once between them."""
         context = replace(self.context(asker), receipt=receipt, reply_to=reply_to)
-        result = _answered(request, context)
-        if isinstance(request, Language):
-            self.languages.refresh()
-        if asker.role is not Role.TOKEN and _is_a_change(request):
-            undo = undo_of(result)
-            with suppress(Unavailable):  # The change itself is committed, and must be told.
-                note_last_change(context, request.verb_name(), write(undo) if undo else None)
-        return result
+        if receipt and receipt.action:
+            context = replace(context, action=receipt.action)
+        return _answered(request, context)
 
 
 def _answered(request: Request, context: Context) -> object:
@@ -66,12 +55,3 @@ def _answered(request: Request, context: Context) -> object:
         with suppress(Vanished):  # A second look finds what is left, or says what is not.
             return answer(request, context)
     return answer(request, context)
-
-
-def _is_a_change(request: Request) -> bool:
-    """Other than a recording, which `undo` finds among the evaluations."""
-    if request.verb is None or isinstance(request, Gate | Share | Language):
-        return False
-    if isinstance(request, Configure):
-        return request != Configure(request.suite)
-    return request.acts or any(each_part(request, File))

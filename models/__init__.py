@@ -3,15 +3,13 @@
 from models.base import Base
 from models.delivery import AlertRow, DraftRow, JobRow, ReceiptRow, WatchRow, WorkspaceRow
 from models.evaluations import BlobRow, EvaluationRow, ScoreRow, SeriesRow
+from models.journal import JournalRow
 from models.suites import (
     WORKSPACE,
-    ChangeRow,
     DocumentTextRow,
-    GradeRow,
+    EditRow,
     JudgmentsRow,
     LanguageRow,
-    LastChangeRow,
-    QueryEditRow,
     QueryTextRow,
     SuiteRow,
     TokenRow,
@@ -22,16 +20,14 @@ __all__ = [
     "AlertRow",
     "Base",
     "BlobRow",
-    "ChangeRow",
     "DocumentTextRow",
     "DraftRow",
+    "EditRow",
     "EvaluationRow",
-    "GradeRow",
     "JobRow",
+    "JournalRow",
     "JudgmentsRow",
     "LanguageRow",
-    "LastChangeRow",
-    "QueryEditRow",
     "QueryTextRow",
     "ReceiptRow",
     "ScoreRow",

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Annotated, Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, MetaData, Text
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, Text, text
 from sqlalchemy.orm import DeclarativeBase, mapped_column
 
 from models.types import Moment
@@ -14,6 +14,11 @@ SuiteId = Annotated[int, mapped_column(ForeignKey("suites.id", ondelete="CASCADE
 
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 """For tables whose IDs stand in old messages, which must not come to mean another row."""
+
+
+def partial_index(name: str, where: str, *columns: str) -> Index:
+    """Migrations make it. To name Postgres here would load its dialect into every command."""
+    return Index(name, *columns, sqlite_where=text(where))
 
 
 class Base(DeclarativeBase):

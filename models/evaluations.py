@@ -3,15 +3,10 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, PrimaryKeyConstraint, UniqueConstraint, false, text
+from sqlalchemy import ForeignKey, Index, PrimaryKeyConstraint, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from models.base import NEVER_REUSE_IDS, Base, Count, Id, SuiteId
-
-
-def _partial(name: str, where: str, *columns: str) -> Index:
-    """Migrations make it. To name Postgres here would load its dialect into every command."""
-    return Index(name, *columns, sqlite_where=text(where))
+from models.base import NEVER_REUSE_IDS, Base, Count, Id, SuiteId, partial_index
 
 
 class SeriesRow(Base):
@@ -47,16 +42,18 @@ class BlobRow(Base):
 class EvaluationRow(Base):
     __tablename__ = "evaluations"
     __table_args__ = (
-        _partial("ix_evaluations_of_suite", "deleted_at IS NULL", "suite_id", "at", "id"),
-        _partial("ix_evaluations_of_series", "deleted_at IS NULL", "series_id", "at", "id"),
-        _partial("ix_evaluations_relabelled", "shift_from IS NOT NULL", "series_id", "at"),
-        _partial("ix_evaluations_baselines", "baseline_at IS NOT NULL", "suite_id", "baseline_at"),
-        _partial("ix_evaluations_input", "input IS NOT NULL", "input"),
-        _partial("ix_evaluations_sheet", "sheet IS NOT NULL", "sheet"),
+        partial_index("ix_evaluations_of_suite", "deleted_at IS NULL", "suite_id", "at", "id"),
+        partial_index("ix_evaluations_of_series", "deleted_at IS NULL", "series_id", "at", "id"),
+        partial_index("ix_evaluations_relabelled", "shift_from IS NOT NULL", "series_id", "at"),
+        partial_index(
+            "ix_evaluations_baselines", "baseline_at IS NOT NULL", "suite_id", "baseline_at"
+        ),
+        partial_index("ix_evaluations_input", "input IS NOT NULL", "input"),
+        partial_index("ix_evaluations_sheet", "sheet IS NOT NULL", "sheet"),
         # Erasing a suite, a series or judgments looks for all their rows, the deleted ones too.
         Index(None, "suite_id"),
         Index(None, "series_id", "id"),
-        _partial("ix_evaluations_judgments", "judgments_id IS NOT NULL", "judgments_id"),
+        partial_index("ix_evaluations_judgments", "judgments_id IS NOT NULL", "judgments_id"),
         NEVER_REUSE_IDS,
     )
 

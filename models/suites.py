@@ -45,32 +45,6 @@ class SuiteRow(Base):
     """Nobody can reach it until it is restored. Its name stays taken."""
 
 
-class LastChangeRow(Base):
-    """What someone last did in one place, other than recording."""
-
-    __tablename__ = "last_changes"
-
-    author: Mapped[str] = mapped_column(primary_key=True)
-    place: Mapped[str] = mapped_column(primary_key=True)
-    at: Mapped[dt.datetime]
-    verb: Mapped[str]
-    undo: Mapped[str | None]
-    """The command that takes it back, if one does."""
-
-
-class ChangeRow(Base):
-    __tablename__ = "changes"
-    __table_args__ = (Index(None, "suite_id", "id"),)
-
-    id: Mapped[Id]
-    suite_id: Mapped[SuiteId]
-    at: Mapped[dt.datetime]
-    author: Mapped[str]
-    what: Mapped[str]
-    template: Mapped[dict[str, Any] | None]
-    """From which it can be told in another language."""
-
-
 class LanguageRow(Base):
     """The language that someone in Slack chose."""
 
@@ -89,6 +63,9 @@ class JudgmentsRow(Base):
     version: Mapped[int | None]
     """From 1 up. None for judgments that serve only the evaluations which came with them."""
     blob: Mapped[str] = mapped_column(ForeignKey("blobs.digest"))
+    """The file, as it was sent."""
+    last_edit: Mapped[int] = mapped_column(server_default="0")
+    """The team's edits up to this one lie over the file."""
     queries: Mapped[int]
     grades: Mapped[int]
     at: Mapped[dt.datetime]
@@ -98,41 +75,25 @@ class JudgmentsRow(Base):
     link: Mapped[str | None]
 
 
-class GradeRow(Base):
-    """One person's grade. Rows are only added, so two people lose nothing."""
+class EditRow(Base):
+    """One person's change to a suite's judgments. Rows are only added, so two lose nothing."""
 
-    __tablename__ = "grades"
-    __table_args__ = (Index(None, "suite_id", "id"),)
-
-    id: Mapped[Id]
-    suite_id: Mapped[SuiteId]
-    query: Mapped[str]
-    document: Mapped[str]
-    grade: Mapped[float | None]
-    """None: they skipped it."""
-    at: Mapped[dt.datetime]
-    author: Mapped[str]
-    version: Mapped[int | None]
-    """The version of the judgments that it joined."""
-    filed: Mapped[float | None]
-    """The grade that the suite's file had. Once the file has another, this one ends."""
-    note: Mapped[str | None]
-    ended: Mapped[bool] = mapped_column(server_default=false())
-
-
-class QueryEditRow(Base):
-    """A query that someone added to a suite's judgments, or retired from them."""
-
-    __tablename__ = "query_edits"
+    __tablename__ = "edits"
     __table_args__ = (Index(None, "suite_id", "id"), NEVER_REUSE_IDS)
 
     id: Mapped[Id]
     suite_id: Mapped[SuiteId]
+    kind: Mapped[str]
     query: Mapped[str]
-    retires: Mapped[bool]
-    filed: Mapped[dict[str, Any] | None]
-    """The grades that the suite's file had for a query that was retired."""
-    ended: Mapped[bool]
+    document: Mapped[str | None]
+    grade: Mapped[float | None]
+    filed: Mapped[float | None]
+    """The grade that the suite's file had. Once the file has another, this one ends."""
+    ends: Mapped[int | None]
+    """The earlier edit that it ends."""
+    at: Mapped[dt.datetime]
+    author: Mapped[str]
+    note: Mapped[str | None]
 
 
 class QueryTextRow(Base):

@@ -1,6 +1,8 @@
 """Erasing for good. Without `really`, each function only counts what it would erase."""
 
 import datetime as dt
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
@@ -9,33 +11,44 @@ from sqlalchemy.orm import Session, aliased
 from bot.errors import NotFound
 from bot.phrases import quoted
 from bot.store import blobs, periods
-from bot.store.access import look_up, look_up_deleted
+from bot.store.access import (
+    deleted_suites,
+    described,
+    look_up_deleted_or_not,
+)
 from bot.store.context import Context
 from bot.store.items import pack_items, read_items
+from bot.store.journal import forget_changes
 from bot.store.series import LIVE
-from models import BlobRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, LastChangeRow, SuiteRow
-from models.engine import allow_slow_work
+from models import BlobRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
+from models.engine import allow_slow_work, database_time
 
 
 def purge_suite(context: Context, name: str, really: bool) -> int:
-    with context.database.writing() as session:
+    with _erasing(context, really) as session:
         suite = _suite(session, context, name)
         number = _count(session, EvaluationRow.suite_id == suite.id)
         if really:
             session.execute(delete(EvaluationRow).filter_by(suite_id=suite.id))
             session.execute(delete(SuiteRow).filter_by(id=suite.id))
-            _sweep(session)
         return number
 
 
-def purge_deleted(context: Context, name: str | None, really: bool) -> int:
-    with context.database.writing() as session:
-        doomed = _within(session, context, name) & ~LIVE
+def purge_deleted(context: Context, name: str | None, really: bool) -> tuple[int, list[str]]:
+    """How many evaluations, and which deleted suites, whose evaluations are among those."""
+    with _erasing(context, really) as session:
+        suites = deleted_suites(session, context.asker)
+        if name:
+            named = _suite(session, context, name)
+            suites = [each for each in suites if each is named]
+        ids = [each.id for each in suites]
+        doomed = _within(session, context, name) & (~LIVE | EvaluationRow.suite_id.in_(ids))
         number = _count(session, doomed)
+        names = [described(each, context.asker).address for each in suites]
         if really:
             session.execute(delete(EvaluationRow).where(doomed))
-            _sweep(session)
-        return number
+            session.execute(delete(SuiteRow).where(SuiteRow.id.in_(ids)))
+        return number, names
 
 
 def purge_rankings(context: Context, name: str | None, older_than: str, really: bool) -> int:
@@ -53,7 +66,7 @@ def purge_rankings(context: Context, name: str | None, older_than: str, really: 
         (later.at > EvaluationRow.at)
         | ((later.at == EvaluationRow.at) & (later.id > EvaluationRow.id)),
     )
-    with context.database.writing() as session:
+    with _erasing(context, really) as session:
         doomed = and_(
             _within(session, context, name),
             EvaluationRow.query_scores.is_not(None),
@@ -67,8 +80,6 @@ def purge_rankings(context: Context, name: str | None, older_than: str, really: 
             session.execute(update(EvaluationRow).where(doomed).values(input=None))
         old = _within(session, context, name) & (EvaluationRow.at < cutoff)
         number += _purge_texts(session, old, really)
-        if really:
-            _sweep(session)
         return number
 
 
@@ -91,8 +102,7 @@ def _purge_texts(session: Session, among: ColumnElement[bool], really: bool) -> 
 
 
 def _suite(session: Session, context: Context, name: str) -> SuiteRow:
-    asker = context.asker
-    if suite := look_up(session, asker, name, lock=True) or look_up_deleted(session, asker, name):
+    if suite := look_up_deleted_or_not(session, context.asker, name):
         return suite
     raise NotFound(f"There is no suite named {quoted(name)}.", "suites")
 
@@ -105,11 +115,21 @@ def _count(session: Session, where: ColumnElement[bool]) -> int:
     return session.scalars(select(func.count()).select_from(EvaluationRow).where(where)).one()
 
 
+@contextmanager
+def _erasing(context: Context, really: bool) -> Iterator[Session]:
+    with context.database.writing() as session:
+        yield session
+        if really:
+            _sweep(session)
+    if really:
+        context.database.empty_its_log()
+
+
 def _sweep(session: Session) -> None:
     """Removes content that nothing refers to, and whatever may still quote what was erased."""
     session.execute(delete(JobRow).where(JobRow.finished_at.is_not(None)))
     session.execute(delete(DraftRow))
-    session.execute(update(LastChangeRow).values(undo=None))
+    forget_changes(session, database_time(session))
     users = (EvaluationRow.input, EvaluationRow.query_scores, JudgmentsRow.blob)
     unused = select(BlobRow.digest).where(
         *(~exists().where(user == BlobRow.digest) for user in users)

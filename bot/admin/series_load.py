@@ -14,9 +14,11 @@ from bot.metrics.drift_status import DriftStatus
 from bot.store.access import look_up, make_suite
 from bot.store.context import Context
 from bot.store.drift import reassess_a_stretch
+from bot.store.journal import note_action, note_suite
 from bot.store.main_series import settle_main_after_a_load
 from bot.store.rows import to_json
 from bot.store.series import add_scores, onward, open_series
+from bot.translation import say
 from bot.values.suites import Series
 from models import EvaluationRow, SeriesRow, SuiteRow
 from models.engine import insert_many
@@ -44,8 +46,10 @@ class SeriesLoad:
 
     def add(self, rows: list[dict[str, Any]]) -> None:
         """Two equal rows in one file are two evaluations, so each that is there matches once."""
-        with self.context.database.writing() as session:
+        with self.context.writing() as session:
             series = self._locked(session)
+            note_suite(session, series.suite_id)
+            note_action(session, say("loaded a file"))
             self._catch_up(session, series)
             new = []
             for row in sorted(rows, key=lambda row: row["at"].timestamp()):

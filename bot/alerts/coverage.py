@@ -3,11 +3,8 @@
 from sqlalchemy.orm import Session
 
 from bot.alerts.news import LostQueries
-from bot.store.rescoring import same_judgments
-from bot.store.versions import judgments_in
+from bot.store.versions import LARGE_PART, judgments_in, same_judgments
 from models import EvaluationRow, JudgmentsRow
-
-LARGE_PART = 0.2
 
 
 def lost_queries(

@@ -160,12 +160,23 @@ def announce_again(session: Session, watch: WatchRow) -> None:
             _queue(session, News.ALERT, watch, newest, alert, below)
 
 
+def resume_alerts(session: Session, suite: SuiteRow) -> None:
+    """Those that were still to be posted when the suite was deleted."""
+    for watch in session.scalars(_WATCHES, {"suite": suite.id}).all():
+        announce_again(session, watch)
+
+
 def tell_watchers(session: Session, suite: SuiteRow, text: str) -> None:
     watches = session.scalars(_WATCHES, {"suite": suite.id})
     for channel, watch in {each.channel: each for each in watches}.items():
         if suite.scope in (WORKSPACE, channel):
-            payload = {"channel": channel, "watch": watch.id, "text": text}
-            enqueue(session, NewJob(JobKind.NOTICE, payload, queue=channel))
+            tell(session, channel, text, watch.id)
+
+
+def tell(session: Session, channel: str, text: str, watch: int | None = None) -> None:
+    """With a `watch`, only if that is still running by then."""
+    payload = {"channel": channel, "watch": watch, "text": text}
+    enqueue(session, NewJob(JobKind.NOTICE, payload, queue=channel))
 
 
 def announce_taken(session: Session, alert: AlertRow, person: str) -> None:

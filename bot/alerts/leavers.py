@@ -10,7 +10,7 @@ from models import SuiteRow, TokenRow
 
 def end_tokens_of(context: Context, maker: str) -> None:
     theirs = select(TokenRow, SuiteRow).join(SuiteRow).where(TokenRow.author == maker)
-    with context.database.writing() as session:
+    with context.writing() as session:
         for row, suite in session.execute(theirs.with_for_update(of=TokenRow)).all():
             if token_state(row, context.now) is TokenState.LIVE:
                 revoke_token(session, context, suite, row, Revocation.MAKER_LEFT)

@@ -1,9 +1,10 @@
 """What the Slack door needs of watches: pausing and ending them, and a thread's alert."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 
 from bot.alerts.news import PausedWatch
 from bot.store.access import described
@@ -39,8 +40,17 @@ def set_paused(
 
 def is_running(database: Database, number: int) -> bool:
     with database.reading() as session:
-        row = session.get(WatchRow, number)
-        return row is not None and not row.paused
+        running = select(WatchRow.id).filter_by(id=number, paused=False).join(SuiteRow)
+        return session.scalar(running.where(SuiteRow.deleted_at.is_(None))) is not None
+
+
+def end_watches(session: Session, watches: Sequence[WatchRow]) -> None:
+    """Row by row, so that the journal keeps them, and their alerts."""
+    alerts = select(AlertRow).where(AlertRow.watch_id.in_([each.id for each in watches]))
+    for rows in (session.scalars(alerts).all(), watches):
+        for row in rows:
+            session.delete(row)
+        session.flush()
 
 
 def abandon(database: Database, channel: str, tell: Callable[[str, list[str]], NewJob]) -> None:

@@ -16,11 +16,11 @@ from bot.metrics.ranking import Judgments
 from bot.metrics.significance import ROUNDING, Test
 from bot.scoring.items import ItemPairs, class_sizes
 from bot.store.pairing import Pairing, are_two_samples, pair, pair_stored_items
-from bot.store.rescoring import items_of, query_scores_under, same_judgments
+from bot.store.rescoring import items_of, query_scores_under
 from bot.store.rows import is_a_table, scores_of, stored_query_scores
 from bot.store.series import up_to
 from bot.store.texts import in_words, may_quote
-from bot.store.versions import judgments_in
+from bot.store.versions import judgments_in, same_judgments
 from bot.values.cases import CaseChange, Cases, QueryChange
 from bot.values.scores import Conventions
 from bot.values.slices import Slice

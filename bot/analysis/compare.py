@@ -14,8 +14,9 @@ from bot.metrics.measures import OF_SCORES, measure
 from bot.metrics.significance import ROUNDING, Test, Verdict
 from bot.store.context import Context
 from bot.store.conventions import deciding_between
-from bot.store.rescoring import items_of, query_scores_under, same_judgments, scores_under
+from bot.store.rescoring import items_of, query_scores_under, scores_under
 from bot.store.rows import evaluations_of, is_a_table, scores_of
+from bot.store.versions import same_judgments
 from bot.values.cases import Cases
 from bot.values.evaluation import Evaluation
 from bot.values.scores import Scores

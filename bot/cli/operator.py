@@ -168,14 +168,16 @@ def _added(found: "LoadedHistory") -> AddedJson:
 @click.option("--yes", is_flag=True, help="Erase. Without it, only say what would go.")
 @json_option
 def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: bool) -> None:
-    """Erase for good a suite, deleted evaluations, or the stored rankings of old runs."""
+    """Erase for good a suite, what was deleted, or the stored rankings of old runs."""
     from bot.admin.purge import purge_deleted, purge_rankings, purge_suite
 
     with reporting(Style(as_json)), _service() as service:
         context = service.context(TERMINAL)
         if what == "deleted":
-            number = purge_deleted(context, suite, yes)
+            number, suites = purge_deleted(context, suite, yes)
             things = counted(number, "deleted evaluation", "deleted evaluations")
+            if suites:
+                things += f", counting all of these deleted suites: {', '.join(suites)}"
         elif what == "rankings":
             age = str(read_value("--older-than", OPTIONS["window"], older_than))
             number = purge_rankings(context, suite, age, yes)

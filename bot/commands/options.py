@@ -372,6 +372,7 @@ OPTIONS = {
     "positive": Option(_text(limits.LONGEST_QUERY), "spam"),
     "commit": Option(_text(limits.LONGEST_NAME), "9fceb02"),
     "topic": Option(_text(limits.LONGEST_NAME), "precision"),
+    "action": Option(_text(limits.LONGEST_NAME), "5f3a9c01d2e4"),
     "nonce": Option(_text(limits.LONGEST_NAME), "build-812"),
     "link": Option(_link, "https://ci.example.com/812"),
     "tag": Option(_tag, "bm25", Extent.LIST),

@@ -320,6 +320,9 @@ class Restore(Request):
 class Undo(Request):
     """Take back your last change, if it was within a day."""
 
+    action: str | None = None
+    """An Undo button names its own."""
+
 
 @verb(
     "configure search measures=nDCG@10,recall k=10", "suite", acts=True, repeatable=True, slow=True

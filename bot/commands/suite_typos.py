@@ -45,6 +45,18 @@ def new_or_meant(request: MayMakeSuite, known: Sequence[str], default: str) -> Q
     return _question(request, choices)
 
 
+def is_it_new(request: MayMakeSuite) -> Question:
+    """For a verb that brings no data. The suite that was meant may be private to another place."""
+    return Question(
+        say(
+            "There is no suite named {suite} here. If it is private to a DM or another channel, "
+            "publish it there first.",
+            suite=quoted(request.suite),
+        ),
+        [choice(say("Make a new suite, {suite}", suite=request.suite), request, new=True)],
+    )
+
+
 def _similar(request: OfSuite, known: Sequence[str]) -> list[Choice]:
     # Another command may have made this very suite a moment ago.
     others = [name for name in known if name.casefold() != request.suite.casefold()]

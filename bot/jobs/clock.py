@@ -10,6 +10,7 @@ from bot.errors import handle_error
 from bot.jobs.child import IDLE_SECONDS, Children
 from bot.scratch import sweep
 from bot.service import Service
+from bot.store.journal import forget_old_changes
 from bot.store.queue import backlog, forget_finished
 from bot.store.receipts import forget_old_receipts
 from bot.telemetry import JOB_BACKLOG
@@ -45,6 +46,7 @@ def _tick_until(service: Service, children: Children, stopping: threading.Event)
             if now.date() != swept:
                 forget_finished(service.database)
                 forget_old_receipts(service.database)
+                forget_old_changes(service.database)
                 swept = now.date()
         except Exception as error:
             handle_error(error)

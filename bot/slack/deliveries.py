@@ -154,9 +154,9 @@ class Deliveries:
             self._post(job, channel, Card(job.payload["text"], mark=Mark.BROKEN), None)
         return []
 
-    def _may_tell(self, channel: str, watch: int) -> bool:
+    def _may_tell(self, channel: str, watch: int | None) -> bool:
         self._pause_if_shared(channel)
-        return is_running(self.service.database, watch)
+        return watch is None or is_running(self.service.database, watch)
 
     def _pause_if_shared(self, channel: str) -> None:
         try:

@@ -10,7 +10,17 @@ from functools import partial
 from bot import telemetry
 from bot.cards.card import Button, Card, Once
 from bot.commands.parse import parse
-from bot.commands.requests import DEFAULT_SUITE, Command, Help, OpenForm, Record, Suites, Upload
+from bot.commands.requests import (
+    DEFAULT_SUITE,
+    Command,
+    Help,
+    Language,
+    OpenForm,
+    Record,
+    Suites,
+    Undo,
+    Upload,
+)
 from bot.commands.verbs import Display, Request, shown_on
 from bot.commands.write import write
 from bot.errors import EvalbotError, Unavailable, handle_error
@@ -167,6 +177,8 @@ class CommandRunner:
         try:
             answer = self._scheduler.children.answer if request.is_slow else self._service.answer
             result = answer(request, asker or self._asker(request, origin), receipt, vars(origin))
+            if isinstance(request, Language | Undo):
+                self._service.languages.refresh()
             reply = self._replies.of(origin, result, command.details)
         except Exception as error:
             reply = self._replies.problem(origin, handle_error(error), typed)

@@ -33,8 +33,8 @@ from bot.slack.downloads import download, file_of
 from bot.slack.messages import addressed, compose
 from bot.slack.origin import Origin, short_key
 from bot.store.queue import Job, NewJob
-from bot.store.receipts import Receipt, give_back
-from bot.store.upload import UploadJob
+from bot.store.receipts import give_back
+from bot.store.upload import UploadJob, receipt_of
 from bot.translation import phrase, retold, say, speaking
 from bot.values.evaluation import Evaluation
 from bot.verbs.base.problems import problem_card
@@ -158,7 +158,7 @@ class Scorer:
                 return File(str(path), file.name)
 
             request = with_each(upload.request, File, fetched)
-            return self.children.answer(request, upload.asker, Receipt(f"upload:{job.id}"))
+            return self.children.answer(request, upload.asker, receipt_of(job.id))
 
     def _give_up(self, job: Job, why: str) -> list[NewJob]:
         files = each_part(UploadJob.of(job.payload).request, File)

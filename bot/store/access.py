@@ -7,16 +7,16 @@ from sqlalchemy import ColumnElement, Select, bindparam, select, true
 from sqlalchemy.orm import Session
 
 from bot.commands.record_grammar import is_reserved
-from bot.commands.requests import DEFAULT_SUITE
-from bot.commands.suite_typos import MayMakeSuite, OfSuite, new_or_meant, suite_meant
+from bot.commands.requests import DEFAULT_SUITE, Configure, Token, Watch
+from bot.commands.suite_typos import MayMakeSuite, OfSuite, is_it_new, new_or_meant, suite_meant
 from bot.errors import Conflict, Forbidden, NotFound, Refusal, Unavailable
 from bot.phrases import listed, quoted
 from bot.store.context import Context
-from bot.stored_phrases import stored
+from bot.store.journal import Change, How, note_rows, note_suite
 from bot.translation import say
 from bot.values.people import Asker, Role
 from bot.values.suites import Suite
-from models import WORKSPACE, AlertRow, ChangeRow, EvaluationRow, SuiteRow, WatchRow
+from models import WORKSPACE, AlertRow, EvaluationRow, SuiteRow, WatchRow
 from models.engine import insert_if_new
 
 _A_WATCH = select(WatchRow.id).filter_by(suite_id=bindparam("suite")).limit(1)
@@ -56,17 +56,32 @@ def _is_watched(suite: SuiteRow) -> bool:
 
 def look_up(session: Session, asker: Asker, name: str, lock: bool = False) -> SuiteRow | None:
     """With `lock`, other writers to the suite wait until this transaction ends."""
-    return _meant(_by_scope(session, asker, name, lock), asker, name)
+    return _unless_deleted(_meant(_by_scope(session, asker, name, lock), asker, name), name)
 
 
 def look_up_deleted(session: Session, asker: Asker, name: str) -> SuiteRow | None:
     """It is locked."""
-    found = session.scalars(_named(asker, name, lock=True, deleted=True))
-    return _meant({suite.scope: suite for suite in found}, asker, name)
+    found = _by_scope(session, asker, name, lock=True)
+    return _meant({scope: each for scope, each in found.items() if each.deleted_at}, asker, name)
+
+
+def look_up_deleted_or_not(session: Session, asker: Asker, name: str) -> SuiteRow | None:
+    """It is locked."""
+    return _meant(_by_scope(session, asker, name, lock=True), asker, name)
 
 
 def _by_scope(session: Session, asker: Asker, name: str, lock: bool) -> dict[str, SuiteRow]:
+    """With the deleted ones, whose names must not come to mean another suite."""
     return {suite.scope: suite for suite in session.scalars(_named(asker, name, lock))}
+
+
+def _unless_deleted(suite: SuiteRow | None, name: str) -> SuiteRow | None:
+    if suite and suite.deleted_at:
+        raise NotFound(
+            say("{name} was deleted. Restore it, or use another name.", name=name),
+            f"restore {name}",
+        )
+    return suite
 
 
 def _meant(found: Mapping[str, SuiteRow], asker: Asker, name: str) -> SuiteRow | None:
@@ -99,11 +114,10 @@ def _hides(private: SuiteRow, shared: SuiteRow, asker: Asker) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _named(asker: Asker, name: str, lock: bool, deleted: bool = False) -> Select[SuiteRow]:
+def _named(asker: Asker, name: str, lock: bool) -> Select[SuiteRow]:
     """Building a statement takes as long as running it, and nearly every command runs this one."""
     scope, _, bare = name.rpartition("/")
-    wanted = _within_reach(asker) & SuiteRow.deleted_at.is_not(None) if deleted else visible(asker)
-    query = select(SuiteRow).where(wanted)
+    query = select(SuiteRow).where(_within_reach(asker))
     if asker.role is not Role.TOKEN:
         query = query.where(SuiteRow.key == bare.casefold())
     if scope:
@@ -119,7 +133,6 @@ def find_suite(session: Session, asker: Asker, request: OfSuite, lock: bool = Fa
     name = request.suite
     if suite := look_up(session, asker, name, lock):
         return suite
-    _check_was_not_deleted(session, asker, name)
     others = _names(session, asker)
     if name in (asker.channel, DEFAULT_SUITE):
         hint = say(" Name a suite: {others}.", others=listed(others)) if others else ""
@@ -131,18 +144,9 @@ def find_suite(session: Session, asker: Asker, request: OfSuite, lock: bool = Fa
     )
 
 
-def _check_was_not_deleted(session: Session, asker: Asker, name: str) -> None:
-    if session.scalar(_named(asker, name, lock=False, deleted=True)):
-        raise NotFound(
-            say("{name} was deleted. Restore it, or use another name.", name=name),
-            f"restore {name}",
-        )
-
-
 def check_new_suite(session: Session, asker: Asker, request: MayMakeSuite) -> None:
     """Raises unless the suite that a request names, which does not exist, may be made."""
     name = request.suite
-    _check_was_not_deleted(session, asker, name)
     shared = _in_scope(session, WORKSPACE, name)
     if shared and asker.role is Role.UNVERIFIED:
         raise Unavailable(
@@ -159,10 +163,13 @@ def check_new_suite(session: Session, asker: Asker, request: MayMakeSuite) -> No
     if name in (asker.channel, DEFAULT_SUITE):
         return
     check_name(name)
-    if not request.new and (
-        question := new_or_meant(request, _names(session, asker), asker.channel or DEFAULT_SUITE)
-    ):
+    if request.new:
+        return
+    question = new_or_meant(request, _names(session, asker), asker.channel or DEFAULT_SUITE)
+    if question:
         raise question
+    if asker.channel and isinstance(request, Watch | Token | Configure):
+        raise is_it_new(request)
 
 
 def _look_alike_warning(asker: Asker, suite: SuiteRow, scopes: Collection[str]) -> str | None:
@@ -214,10 +221,13 @@ def open_with_warning(
 ) -> tuple[SuiteRow, str | None]:
     """`open_suite`, with a warning if the asker may have meant another of the same name."""
     found = _by_scope(session, asker, request.suite, lock=True)
-    if (suite := _meant(found, asker, request.suite)) is None:
+    suite = _unless_deleted(_meant(found, asker, request.suite), request.suite)
+    if suite is None:
         check_new_suite(session, asker, request)
         suite = make_suite(session, asker, request.suite)
-    return suite, _look_alike_warning(asker, suite, found)
+    note_suite(session, suite.id)
+    scopes = [scope for scope, each in found.items() if not each.deleted_at]
+    return suite, _look_alike_warning(asker, suite, scopes)
 
 
 def make_suite(session: Session, asker: Asker, name: str) -> SuiteRow:
@@ -226,11 +236,13 @@ def make_suite(session: Session, asker: Asker, name: str) -> SuiteRow:
     home = asker.channel if private else None
     scope = home or WORKSPACE
     naming = {"key": name.casefold(), "name": name, "named_by_guest": is_guest(asker)}
-    insert_if_new(session, SuiteRow, scope=scope, home=home, conventions={}, **naming)
+    is_new = insert_if_new(session, SuiteRow, scope=scope, home=home, conventions={}, **naming)
     made = select(SuiteRow).where(SuiteRow.scope == scope, SuiteRow.key == name.casefold())
     suite = session.scalars(_locked(made)).one()
     if suite.deleted_at:
         raise Conflict(say("The name {name} is taken. Use another.", name=name))
+    if is_new:
+        note_rows(session, suite.id, [Change(SuiteRow, (suite.id,), How.MADE, {})])
     return suite
 
 
@@ -251,10 +263,19 @@ def find_evaluation(
     return row, suite
 
 
-def note_change(session: Session, context: Context, suite: SuiteRow, what: str) -> None:
-    change = ChangeRow(suite_id=suite.id, at=context.now, author=context.asker.name, what=what)
-    change.template = stored(what)
-    session.add(change)
+def lock_within_reach(session: Session, asker: Asker, suite_id: int) -> SuiteRow:
+    """It may be deleted."""
+    suite = session.scalar(
+        _locked(select(SuiteRow).filter_by(id=suite_id).where(_within_reach(asker)))
+    )
+    if suite is None:
+        raise NotFound(say("That was in a suite which you can no longer reach."))
+    return suite
+
+
+def deleted_suites(session: Session, asker: Asker) -> Sequence[SuiteRow]:
+    deleted = select(SuiteRow).where(_within_reach(asker), SuiteRow.deleted_at.is_not(None))
+    return session.scalars(deleted.order_by(SuiteRow.key, SuiteRow.scope)).all()
 
 
 def _locked(query: Select[SuiteRow]) -> Select[SuiteRow]:

@@ -6,7 +6,7 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import Connection, exc
@@ -143,6 +143,20 @@ class Database:
         """Call it between the transactions of long work. SQLite keeps no queue for its lock."""
         if not self._is_postgres:
             time.sleep(_LONGER_THAN_A_RETRY)
+
+    def empty_its_log(self) -> None:
+        """While a server has it open, SQLite's write-ahead log keeps pages that were erased."""
+        if self._is_postgres:
+            return
+        with self._translating(), closing(self.engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            [(was_kept_waiting, _, _)] = cursor.fetchall()
+        if was_kept_waiting:
+            raise Unavailable(
+                "It is erased from the database, but something is still reading the copy in "
+                "SQLite's log. Run this again once that has ended."
+            )
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:

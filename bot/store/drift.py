@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -19,7 +20,9 @@ from bot.store.series import (
     OLDEST_FIRST,
     before,
     is_counted,
+    join,
     largest_first,
+    leave,
     members,
     newest_of,
     onward,
@@ -27,7 +30,7 @@ from bot.store.series import (
 from bot.store.slice_drift import assess_slices
 from bot.values.evaluation import Previous
 from bot.values.scores import Scores
-from models import EvaluationRow, SuiteRow
+from models import EvaluationRow, SeriesRow, SuiteRow
 from models.engine import allow_slow_work
 
 _BATCH = 200
@@ -84,6 +87,20 @@ def reassess(
             unchanged += 1
         if unchanged > WINDOW:
             return
+
+
+@contextmanager
+def judged_again_after(session: Session, context: Context, row: EvaluationRow) -> Iterator[None]:
+    """For a block that may hide an evaluation, bring it back or score it anew. Lock the suite."""
+    series, judgments = session.get_one(SeriesRow, row.series_id), row.judgments_id
+    if row.deleted_at is None:
+        leave(session, series, row)
+    yield
+    if row.judgments_id != judgments:
+        row.shift_from = row.shift = None
+    if row.deleted_at is None:
+        join(session, series, [row])
+    reassess(session, context, row)
 
 
 def reassess_a_stretch(

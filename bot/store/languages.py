@@ -1,16 +1,14 @@
 """The language that each person in Slack chose."""
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from bot.store.database import Database
 from models import LanguageRow
-from models.engine import insert_if_new
 
 
-def save_language(database: Database, person: str, language: str) -> None:
-    with database.writing() as session:
-        insert_if_new(session, LanguageRow, person=person, language=language)
-        session.get_one(LanguageRow, person).language = language
+def save_language(session: Session, person: str, language: str) -> None:
+    session.merge(LanguageRow(person=person, language=language)).language = language
 
 
 class Languages:

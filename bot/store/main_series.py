@@ -73,7 +73,8 @@ def settle_main(
     elif main is None or (not suite.pinned and _outgrows(session, grown, main)):
         main = grown
         suite.pinned = False
-    suite.main_series_id = main.id
+    if suite.main_series_id != main.id:  # The journal takes any assignment for a decision.
+        suite.main_series_id = main.id
     return main
 
 

@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 from bot.errors import Refusal
 from bot.metrics.intervals import mean_of
 from bot.metrics.observations import UNANSWERED
-from bot.store.rescoring import Rescored, items_of, query_scores_under, same_judgments, scores_under
+from bot.store.rescoring import Rescored, items_of, query_scores_under, scores_under
 from bot.store.rows import is_a_table
-from bot.store.versions import judgments_in
+from bot.store.versions import judgments_in, same_judgments, source_of
 from bot.values.scores import QueryScores
 from bot.values.slices import Slice
 from models import EvaluationRow, JudgmentsRow
@@ -95,8 +95,8 @@ def pair(
     within: Slice | None = None,
 ) -> Pairing:
     version = under or newer.judgments_id
-    digest = session.get_one(JudgmentsRow, version).blob
-    if rescored and (rescored.evaluation, rescored.judgments) == (older.id, digest):
+    source = source_of(session.get_one(JudgmentsRow, version))
+    if rescored and (rescored.evaluation, rescored.judgments) == (older.id, source):
         before = rescored.query_scores
     else:
         before = query_scores_under(session, older, version, names)

@@ -23,6 +23,8 @@ class Receipt:
     key: str
     fingerprint: str | None = None
     """For a key that a user chose: what was asked, so that no other request passes for a retry."""
+    action: str | None = None
+    """For a job: the action in the journal that it goes on with."""
 
     def claim(self, session: Session, now: dt.datetime) -> bool:
         """False if a command with this receipt has already taken effect."""

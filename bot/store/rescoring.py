@@ -22,7 +22,7 @@ from bot.store import blobs
 from bot.store.memo import memo
 from bot.store.rows import is_a_table, scores_of, stored_query_scores
 from bot.store.texts import slice_named, slices_for
-from bot.store.versions import judgments_in
+from bot.store.versions import Source, judgments_in, same_judgments, source_of
 from bot.translation import say
 from bot.values.scores import ClassDetails, QueryScores, Scores
 from bot.values.slices import Slice
@@ -38,8 +38,7 @@ class Rescored:
     """A run under other judgments, scored before a lock is taken and needed under it."""
 
     evaluation: int
-    judgments: str
-    """Their digest."""
+    judgments: Source
     query_scores: QueryScores
 
 
@@ -50,13 +49,6 @@ class Purged(Refusal):
                 "The rankings of #{number} were purged, so it can't be scored again.", number=number
             )
         )
-
-
-def same_judgments(session: Session, one: int | None, other: int | None) -> bool:
-    """A typed `relevant=` list belongs to its evaluation, and never counts as a change."""
-    if one is None or other is None or one == other:
-        return True
-    return session.get_one(JudgmentsRow, one).blob == session.get_one(JudgmentsRow, other).blob
 
 
 def find_slice(session: Session, row: EvaluationRow, name: str | None) -> Slice | None:
@@ -141,14 +133,14 @@ def _scored_again(
 
 
 def ahead_of_time(
-    session: Session, row: EvaluationRow, judgments: Judgments, digest: str, names: Sequence[str]
+    session: Session, row: EvaluationRow, judgments: Judgments, source: Source, names: Sequence[str]
 ) -> Rescored | None:
     """None unless `row` is a run whose judgments are not these."""
     if row.query_scores is None or row.input is None:
         return None
-    if session.get_one(JudgmentsRow, row.judgments_id).blob == digest:
+    if source_of(session.get_one(JudgmentsRow, row.judgments_id)) == source:
         return None
-    return Rescored(row.id, digest, _scored_again(session, row, judgments, names))
+    return Rescored(row.id, source, _scored_again(session, row, judgments, names))
 
 
 def scores_under(

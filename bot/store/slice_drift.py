@@ -15,10 +15,11 @@ from bot.metrics.intervals import mean_of
 from bot.metrics.recovery import followed, is_over
 from bot.store import blobs
 from bot.store.pairing import asked_of, pair, same_cases, shared_cases
-from bot.store.rescoring import Purged, find_slice, query_scores_under, same_judgments, value_of
+from bot.store.rescoring import Purged, find_slice, query_scores_under, value_of
 from bot.store.rows import from_json, scores_of, to_json
 from bot.store.series import before
 from bot.store.texts import slices_for
+from bot.store.versions import same_judgments
 from bot.values.scores import Scores
 from bot.values.slices import Slice
 from models import EvaluationRow

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -11,7 +12,8 @@ from bot.errors import NotFound
 from bot.metrics.text import DocumentText, QueryText, Texts
 from bot.phrases import listed, quoted
 from bot.scoring.slices import members_of
-from bot.store.database import Database
+from bot.store.context import Context
+from bot.store.journal import Change, How, note_rows
 from bot.store.memo import memo
 from bot.translation import say
 from bot.values.cases import QueryChange
@@ -35,7 +37,7 @@ def save_queries(session: Session, suite_id: int, texts: Texts, overwrite: bool 
         if len(query) <= _LONGEST_KEY
     ]
     if rows:
-        fill_in(session, QueryTextRow, rows, overwrite)
+        _fill_in(session, QueryTextRow, rows, overwrite)
         memo(session, "query texts").pop(suite_id, None)
 
 
@@ -54,17 +56,51 @@ def save_only_words(session: Session, suite_id: int, texts: Texts) -> dict[str, 
     return {name: sorted(queries) for name, queries in members_of(unsliced).items()}
 
 
-def save_documents(database: Database, suite_id: int, texts: Texts, overwrite: bool = True) -> None:
+def save_documents(context: Context, suite_id: int, texts: Texts, overwrite: bool = True) -> None:
     """In short transactions of its own, so that others can record meanwhile."""
     names = iter(sorted(name for name in texts.documents if len(name) <= _LONGEST_KEY))
     while part := list(islice(names, _AT_ONCE)):
         rows = [
             {"suite_id": suite_id, "document": name, **vars(texts.documents[name])} for name in part
         ]
-        with database.writing() as session:
-            fill_in(session, DocumentTextRow, rows, overwrite)
+        with context.writing() as session:
+            _fill_in(session, DocumentTextRow, rows, overwrite)
         if len(part) == _AT_ONCE:
-            database.let_others_write()
+            context.database.let_others_write()
+
+
+def _fill_in(
+    session: Session,
+    table: type[QueryTextRow | DocumentTextRow],
+    rows: Sequence[dict[str, Any]],
+    overwrite: bool,
+) -> None:
+    """Writes, and notes in the journal, only the rows that it changes. All are of one suite."""
+    suite, name = table.__table__.primary_key
+    of_the_suite = select(table.__table__).where(suite == rows[0]["suite_id"])
+    stored: dict[str, Any] = {}
+    for start in range(0, len(rows), _AT_ONCE):
+        wanted = name.in_([row[name.name] for row in rows[start : start + _AT_ONCE]])
+        found = session.execute(of_the_suite.where(wanted)).mappings()
+        stored |= {each[name.name]: each for each in found}
+    changes, changed = [], []
+    for row in rows:
+        key, old = (row["suite_id"], row[name.name]), stored.get(row[name.name])
+        if old is None:
+            change = Change(table, key, How.MADE, {})
+        else:
+            was = {
+                column: old[column]
+                for column, value in row.items()
+                if value not in (None, old[column]) and (overwrite or old[column] is None)
+            }
+            change = Change(table, key, How.SET, was)
+        if old is None or change.was:
+            changes.append(change)
+            changed.append(row)
+    if changed:
+        fill_in(session, table, changed, overwrite)
+        note_rows(session, rows[0]["suite_id"], changes)
 
 
 def query_texts(session: Session, suite_id: int) -> dict[str, QueryText]:

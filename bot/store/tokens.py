@@ -9,9 +9,9 @@ from enum import StrEnum
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from bot.store.access import note_change
 from bot.store.context import Context
 from bot.store.database import Database, ReadOnly
+from bot.store.journal import note_change
 from bot.translation import say
 from bot.values.people import Asker, Author, Role
 from models import SuiteRow, TokenRow
@@ -88,6 +88,6 @@ def token_state(row: TokenRow, now: dt.datetime) -> TokenState:
 def revoke_token(
     session: Session, context: Context, suite: SuiteRow, row: TokenRow, why: Revocation
 ) -> None:
-    row.revoked_at = context.now
+    row.revoked_at = row.revoked_at or context.now
     row.revoked_because = why
-    note_change(session, context, suite, say("revoked token {id}", id=row.id))
+    note_change(session, suite, say("revoked token {id}", id=row.id))

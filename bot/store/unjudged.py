@@ -8,12 +8,12 @@ from sqlalchemy.orm import Session
 from bot.scoring.runs import score_run
 from bot.store import blobs
 from bot.store.context import Context
-from bot.store.drift import reassess
+from bot.store.drift import judged_again_after
 from bot.store.rescoring import run_with_its_scores
 from bot.store.rows import score_columns, scores_of
-from bot.store.series import LIVE, OLDEST_FIRST, join, leave
+from bot.store.series import LIVE, OLDEST_FIRST
 from bot.store.versions import judgments_in
-from models import EvaluationRow, JudgmentsRow, SeriesRow
+from models import EvaluationRow, JudgmentsRow
 from models.engine import allow_slow_work
 
 _UNJUDGED = (
@@ -31,28 +31,22 @@ _UNJUDGED = (
 def score_the_unjudged(session: Session, context: Context, version: JudgmentsRow) -> None:
     """Under a new version of the suite's judgments. The suite must be locked."""
     of_the_suite = _UNJUDGED.where(JudgmentsRow.suite_id == version.suite_id)
-    rows = session.scalars(of_the_suite.order_by(*OLDEST_FIRST)).all()
-    scored = [row for row in rows if _score(session, row, version)]
-    for row in scored:
-        reassess(session, context, row)
+    for row in session.scalars(of_the_suite.order_by(*OLDEST_FIRST)).all():
+        _score(session, context, row, version)
 
 
-def _score(session: Session, row: EvaluationRow, version: JudgmentsRow) -> bool:
+def _score(session: Session, context: Context, row: EvaluationRow, version: JudgmentsRow) -> None:
     allow_slow_work(session)
     run = run_with_its_scores(session, row)
     judgments = judgments_in(session, version.id)
     if not any(judgments.get(query) for query in run.results):
-        return False
+        return
     waiting = tuple(sorted(judgments.keys() - run.results.keys()))
     old = scores_of(session, row)
     scores, query_scores = score_run(run, judgments, old.conventions, waiting)
-    series = session.get_one(SeriesRow, row.series_id)
-    leave(session, series, row)
     scores = replace(scores, readings=old.readings, directions=old.directions)
-    for name, value in score_columns(scores).items():
-        setattr(row, name, value)
-    row.judgments_id = version.id
-    row.query_scores = blobs.store(session, blobs.pack_json(vars(query_scores)))
-    row.shift_from = row.shift = None
-    join(session, series, [row])
-    return True
+    with judged_again_after(session, context, row):
+        for name, value in score_columns(scores).items():
+            setattr(row, name, value)
+        row.judgments_id = version.id
+        row.query_scores = blobs.store(session, blobs.pack_json(vars(query_scores)))

@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
 from bot.commands.requests import Describe, ListJudgments, Record, ScoreAttached
 from bot.store.queue import JobKind, NewJob
+from bot.store.receipts import Receipt
 from bot.store.rows import from_json, to_json
 from bot.values.people import Asker
+from models import JobRow
 
 
 @dataclass(frozen=True)
@@ -27,3 +32,17 @@ class UploadJob:
     @classmethod
     def of(cls, payload: dict[str, Any]) -> Self:
         return from_json(cls, payload)
+
+
+def action_of(job: int) -> str:
+    """The journal's name for an upload, from its form to its answer."""
+    return f"upload{job}"
+
+
+def receipt_of(job: int) -> Receipt:
+    return Receipt(f"upload:{job}", action=action_of(job))
+
+
+def is_being_scored(session: Session, action: str) -> bool:
+    waiting = select(JobRow.id).filter_by(kind=JobKind.SCORE, finished_at=None)
+    return action in map(action_of, session.scalars(waiting))

@@ -1,13 +1,34 @@
 """A suite's judgments: a change makes a new version, and the old ones stay."""
 
-from sqlalchemy import Select, func, select, update
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from bot.metrics.ranking import Judgments
+from bot.phrases import counted, listed
 from bot.store import blobs
 from bot.store.context import Context
-from bot.store.edits import Amended, Edits
-from models import GradeRow, JudgmentsRow, SuiteRow
+from bot.store.edits import Amended, EditKind, Editor, Edits
+from bot.store.memo import memo
+from bot.translation import say
+from models import EditRow, JudgmentsRow, SuiteRow
+
+LARGE_PART = 0.2
+"""To lose more of a suite's queries than this is more likely a slip than a decision."""
+
+
+class Source(NamedTuple):
+    """What judgments are made of. The same source gives the same judgments."""
+
+    file: str
+    """Its digest."""
+    last_edit: int
+
+
+def source_of(row: JudgmentsRow) -> Source:
+    return Source(row.blob, row.last_edit)
 
 
 def versions_of(suite: SuiteRow) -> Select[JudgmentsRow]:
@@ -28,9 +49,20 @@ def version_number(row: JudgmentsRow) -> int:
     return row.version
 
 
+def file_of(session: Session, row: JudgmentsRow | None) -> Judgments:
+    """Without the team's edits."""
+    return blobs.read_json(session, row.blob) if row else {}
+
+
 def judgments_in(session: Session, version_id: int) -> Judgments:
-    judgments: Judgments = blobs.read_json(session, session.get_one(JudgmentsRow, version_id).blob)
-    return judgments
+    row = session.get_one(JudgmentsRow, version_id)
+    if not row.last_edit:
+        return file_of(session, row)
+    amended: dict[Source, Judgments] = memo(session, "judgments")
+    if source_of(row) not in amended:
+        edits = Edits.of(session, row.suite_id, row.last_edit)
+        amended[source_of(row)] = edits.over(file_of(session, row)).judgments
+    return amended[source_of(row)]
 
 
 def current_judgments(session: Session, suite: SuiteRow) -> Judgments:
@@ -39,37 +71,55 @@ def current_judgments(session: Session, suite: SuiteRow) -> Judgments:
 
 
 def filed_judgments(session: Session, suite: SuiteRow) -> Judgments:
-    """The suite's, without the team's edits."""
-    return Edits.of(session, suite).under(current_judgments(session, suite))
+    return file_of(session, newest_version(session, suite))
 
 
-def save_with_edits(
-    session: Session, context: Context, suite: SuiteRow, filed: Judgments
-) -> tuple[JudgmentsRow, bool]:
-    content = Edits.of(session, suite).over(filed)
-    return save_version(session, context, suite, content, blobs.pack_json(content.judgments))
+def same_judgments(session: Session, one: int | None, other: int | None) -> bool:
+    """A typed `relevant=` list belongs to its evaluation, and never counts as a change."""
+    if one is None or other is None or one == other:
+        return True
+    first, second = session.get_one(JudgmentsRow, one), session.get_one(JudgmentsRow, other)
+    if source_of(first) == source_of(second):
+        return True
+    may_be_the_same = (first.last_edit or second.last_edit) and first.grades == second.grades
+    return bool(may_be_the_same) and judgments_in(session, one) == judgments_in(session, other)
+
+
+def holds(session: Session, row: JudgmentsRow, content: Amended, file: str) -> bool:
+    """Whether it has the same judgments as `content`, whose file has that digest."""
+    if source_of(row) == (file, content.last_edit):
+        return True
+    return judgments_in(session, row.id) == content.judgments
+
+
+def save_edits(session: Session, context: Context, suite: SuiteRow) -> tuple[JudgmentsRow, bool]:
+    """The version that has every edit so far, and whether it is new. The suite must be locked."""
+    newest = newest_version(session, suite)
+    file = newest.blob if newest else blobs.store(session, blobs.pack_json({}))
+    content = Edits.of(session, suite.id).over(file_of(session, newest))
+    return save_version(session, context, suite, content, file)
 
 
 def save_version(
-    session: Session, context: Context, suite: SuiteRow, content: Amended, packed: blobs.Packed
+    session: Session, context: Context, suite: SuiteRow, content: Amended, file: str
 ) -> tuple[JudgmentsRow, bool]:
     """The version that holds these judgments, and whether it is new. The suite must be locked."""
-    newest = version = newest_version(session, suite)
-    if version is None or version.blob != packed.digest:
+    newest = newest_version(session, suite)
+    if newest is None or not holds(session, newest, content, file):
         number = version_number(newest) + 1 if newest else 1
-        version = _add(session, context, suite, number, content, packed)
-
-    joined = update(GradeRow).filter_by(suite_id=suite.id, version=None)
-    session.execute(joined.where(GradeRow.id <= content.last_grade).values(version=version.version))
-    return version, version is not newest
+        return _add(session, context, suite, number, content, file), True
+    newest.blob, newest.last_edit = file, content.last_edit  # A file may have taken the edits in.
+    return newest, False
 
 
 def save_unversioned(
-    session: Session, context: Context, suite: SuiteRow, content: Amended, packed: blobs.Packed
+    session: Session, context: Context, suite: SuiteRow, content: Amended, file: str
 ) -> JudgmentsRow:
     """Keeps judgments for one evaluation, and leaves the suite's as they are."""
-    same = select(JudgmentsRow).filter_by(suite_id=suite.id, version=None, blob=packed.digest)
-    return session.scalar(same) or _add(session, context, suite, None, content, packed)
+    same = select(JudgmentsRow).filter_by(
+        suite_id=suite.id, version=None, blob=file, last_edit=content.last_edit
+    )
+    return session.scalar(same) or _add(session, context, suite, None, content, file)
 
 
 def _add(
@@ -78,20 +128,47 @@ def _add(
     suite: SuiteRow,
     number: int | None,
     content: Amended,
-    packed: blobs.Packed,
+    file: str,
 ) -> JudgmentsRow:
     version = JudgmentsRow(
         suite_id=suite.id,
         version=number,
-        blob=blobs.store(session, packed),
-        queries=len(content.judgments),
-        grades=sum(map(len, content.judgments.values())),
+        blob=file,
+        last_edit=content.last_edit,
         at=context.now,
         author=context.asker.name,
     )
+    count(version, content.judgments)
     session.add(version)
     session.flush()
     return version
+
+
+def count(version: JudgmentsRow, judgments: Judgments) -> None:
+    version.queries = len(judgments)
+    version.grades = sum(map(len, judgments.values()))
+
+
+def give_way_to(session: Session, context: Context, suite: SuiteRow, filed: Judgments) -> list[str]:
+    """The suite's file has come, and ends the edits that it overrules. Returns what to warn of."""
+    ended = Edits.of(session, suite.id).overruled_by(filed)
+    Editor(session, context, suite, filed).end(ended)
+    names = list(dict.fromkeys(_name_of(each, filed) for each in ended))
+    if not names:
+        return []
+    return [
+        say(
+            "These judgments end {edits} by the team, since they now decide: {names}.",
+            edits=counted(len(names), "edit", "edits"),
+            names=listed(names),
+        )
+    ]
+
+
+def _name_of(edit: EditRow, filed: Judgments) -> str:
+    if edit.document is None:
+        return edit.query
+    return f"{edit.query}/{edit.document} {edit.grade:g} → {filed[edit.query][edit.document]:g}"
 
 
 def only_adds(given: Judgments, old: Judgments) -> bool:
@@ -100,8 +177,14 @@ def only_adds(given: Judgments, old: Judgments) -> bool:
     )
 
 
-def pending_grades(session: Session, suite: SuiteRow) -> int:
-    waiting = select(func.count(GradeRow.grade)).filter_by(
-        suite_id=suite.id, version=None, ended=False
-    )
-    return session.scalars(waiting).one()
+def lacks_a_large_part(given: Judgments, old: Judgments) -> bool:
+    return len(old.keys() - given.keys()) > LARGE_PART * len(old)
+
+
+def pending_grades(session: Session, suite: SuiteRow) -> Sequence[EditRow]:
+    """Those that no version has yet."""
+    newest = newest_version(session, suite)
+    joined = newest.last_edit if newest else 0
+    return [
+        each for each in Edits.of(session, suite.id).of_kind(EditKind.GRADE) if each.id > joined
+    ]

@@ -6,9 +6,10 @@ from sqlalchemy.orm import Session
 
 from bot.alerts.decide import close_if_fine
 from bot.commands.requests import Baseline
-from bot.store.access import find_evaluation, note_change
+from bot.store.access import find_evaluation
 from bot.store.context import Context
 from bot.store.drift import reassess
+from bot.store.journal import note_change
 from bot.store.main_series import main_series, settle_main
 from bot.store.rows import drift_of
 from bot.store.series import is_counted, newest_counted, onward
@@ -46,13 +47,13 @@ def baseline(request: Baseline, context: Context) -> Notice[BaselineJson]:
             what = say("#{id} is no longer the baseline", id=row.id)
         else:
             what = say("#{id} is now the baseline", id=row.id)
-        note_change(session, context, suite, say("said that {what}", what=what))
+        note_change(session, suite, say("said that {what}", what=what))
     message = f"{what}. Its drop is accepted as the new level." if accepts else f"{what}."
     return Notice(
         BaselineJson(
             kind="baseline", message=message, id=row.id, suite=suite.name, accepted=accepts
         ),
-        undo=Baseline(row.id, undo=not request.undo),
+        context.undo,
     )
 
 

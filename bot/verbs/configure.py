@@ -23,10 +23,11 @@ from bot.errors import Refusal
 from bot.metrics.direction import Direction, Directions
 from bot.metrics.measures import measure
 from bot.phrases import clipped, counted, listed
-from bot.store.access import described, find_suite, note_change, open_suite
+from bot.store.access import described, find_suite, open_suite
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures, declare_directions, remember, remembered
 from bot.store.drift import reassess_those_judged_on
+from bot.store.journal import note_change
 from bot.store.main_series import choose, main_series
 from bot.store.rows import directions_of, scores_of
 from bot.store.series import largest_first, newest_counted, newest_of, open_series, series_of
@@ -89,7 +90,7 @@ def configure(request: Configure, context: Context) -> Configuration:
         elif request.series:
             suite.main_series_id = choose(session, suite, number=request.series).id
             suite.next_series_id, suite.pinned = None, True
-        note_change(session, context, suite, say("set {settings}", settings=" ".join(settings)))
+        note_change(session, suite, say("set {settings}", settings=" ".join(settings)))
         return _configuration(session, context, suite, changed=True, judged_before=judged)
 
 

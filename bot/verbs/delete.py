@@ -2,19 +2,19 @@
 
 from typing import Literal
 
-from bot.alerts.decide import announce_deletion, reconsider
+from bot.alerts.decide import announce_deletion, reconsider, resume_alerts
 from bot.commands.requests import Delete, History, Restore
 from bot.commands.write import choice
 from bot.errors import NotFound, Question, Refusal
 from bot.phrases import counted, quoted
-from bot.store.access import described, find_evaluation, find_suite, look_up_deleted, note_change
+from bot.store.access import described, find_evaluation, find_suite, look_up_deleted
 from bot.store.context import Context
-from bot.store.drift import reassess
-from bot.store.series import join, largest_first, leave
+from bot.store.drift import judged_again_after
+from bot.store.journal import note_change
+from bot.store.series import largest_first
 from bot.translation import say
 from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.base.notice import Notice, NoticeJson
-from models import SeriesRow
 
 
 class DeletionJson(NoticeJson):
@@ -30,14 +30,12 @@ def delete_evaluation(request: Delete, context: Context) -> Notice[DeletionJson]
         return _delete_suite(request, meant, context)
     with context.changing() as session:
         row, suite = find_evaluation(session, context.asker, meant, lock=True, deleted=True)
-        if row.deleted_at is None:
-            row.deleted_at = context.now
-            leave(session, session.get_one(SeriesRow, row.series_id), row)
-            reassess(session, context, row)
-            announce_deletion(session, context, row)
-            note_change(session, context, suite, say("deleted #{id}", id=row.id))
+        note_change(session, suite, say("deleted #{id}", id=row.id), listed=not row.deleted_at)
+        with judged_again_after(session, context, row):
+            row.deleted_at = row.deleted_at or context.now
+        announce_deletion(session, context, row)
     message = say("#{id} is deleted. It counts nowhere until it is restored.", id=row.id)
-    return Notice(DeletionJson(kind="deleted", message=message, id=row.id), undo=Restore(row.id))
+    return Notice(DeletionJson(kind="deleted", message=message, id=row.id), context.undo)
 
 
 @action(Restore, PEOPLE)
@@ -47,17 +45,14 @@ def restore(request: Restore, context: Context) -> Notice[DeletionJson]:
         return _restore_suite(meant, context)
     with context.changing() as session:
         row, suite = find_evaluation(session, context.asker, meant, lock=True, deleted=True)
-        if row.deleted_at is None:
-            message = say("#{id} is not deleted.", id=row.id)
-            return Notice(DeletionJson(kind="restored", message=message, id=row.id))
-        row.deleted_at = None
-        row.drift = {}
-        join(session, session.get_one(SeriesRow, row.series_id), [row])
-        reassess(session, context, row)
+        message = say("#{id} is not deleted.", id=row.id)
+        if row.deleted_at:
+            message = say("#{id} is restored.", id=row.id)
+        note_change(session, suite, say("restored #{id}", id=row.id), listed=bool(row.deleted_at))
+        with judged_again_after(session, context, row):
+            row.deleted_at = None
         reconsider(session, context, row)
-        note_change(session, context, suite, say("restored #{id}", id=row.id))
-    message = say("#{id} is restored.", id=row.id)
-    return Notice(DeletionJson(kind="restored", message=message, id=row.id), undo=Delete(row.id))
+    return Notice(DeletionJson(kind="restored", message=message, id=row.id), context.undo)
 
 
 def _meant(request: Delete | Restore) -> int | str:
@@ -97,14 +92,14 @@ def _delete_suite(request: Delete, name: str, context: Context) -> Notice[Deleti
                 ],
             )
         row.deleted_at = context.now
-        note_change(session, context, row, say("deleted it"))
+        note_change(session, row, say("deleted it"))
     said = DeletionJson(
         kind="deleted",
         message=say("{name} is deleted.", name=suite.name),
         id=None,
         suite=suite.name,
     )
-    return Notice(said, undo=Restore(suite=suite.address))
+    return Notice(said, context.undo)
 
 
 def _restore_suite(name: str, context: Context) -> Notice[DeletionJson]:
@@ -115,7 +110,8 @@ def _restore_suite(name: str, context: Context) -> Notice[DeletionJson]:
                 say("There is no deleted suite named {name} here.", name=quoted(name)), "suites"
             )
         row.deleted_at = None
-        note_change(session, context, row, say("restored it"))
+        resume_alerts(session, row)
+        note_change(session, row, say("restored it"))
         suite = described(row, context.asker)
     said = DeletionJson(
         kind="restored",
@@ -123,4 +119,4 @@ def _restore_suite(name: str, context: Context) -> Notice[DeletionJson]:
         id=None,
         suite=suite.name,
     )
-    return Notice(said, undo=Delete(suite=suite.address, confirm=True))
+    return Notice(said, context.undo)

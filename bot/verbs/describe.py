@@ -15,10 +15,11 @@ from bot.files.hints import Reading
 from bot.metrics.text import QueryText, Texts
 from bot.phrases import counted, listed
 from bot.scoring.loading import asking, check_all_applied
-from bot.store.access import note_change, open_suite
+from bot.store.access import open_suite
 from bot.store.answers import remember_answers
 from bot.store.context import Context
 from bot.store.hints import hints_for
+from bot.store.journal import note_change
 from bot.store.main_series import main_series, role_beside
 from bot.store.texts import query_texts, save_documents, save_queries, slices_of
 from bot.store.versions import judgments_in, newest_version
@@ -103,9 +104,9 @@ def keep_texts(
     @cache
     def opened() -> tuple[int, SeriesRole]:
         """Not until a file has been read, so that a bad one makes no suite."""
-        with context.database.writing() as session:
+        with context.writing() as session:
             suite = open_suite(session, context.asker, request)
-            note_change(session, context, suite, say("described its queries or documents"))
+            note_change(session, suite, say("described its queries or documents"))
             return suite.id, role_beside(main_series(session, suite), tag)
 
     def keep(texts: Texts) -> None:
@@ -114,9 +115,9 @@ def keep_texts(
         if on_trial:
             held.update(texts.queries)
         else:
-            with context.database.writing() as session:
+            with context.writing() as session:
                 save_queries(session, suite_id, texts, overwrite=replaces)
-        save_documents(context.database, suite_id, texts, overwrite=replaces)
+        save_documents(context, suite_id, texts, overwrite=replaces)
         kept.update(queries=len(texts.queries), documents=len(texts.documents))
 
     def check(readings: Sequence[Reading]) -> None:
@@ -126,7 +127,7 @@ def keep_texts(
         readings = context.reader.texts(files, hints, keep, check)
     suite_id, role = opened()
     if not on_trial:
-        with context.database.writing() as session:
+        with context.writing() as session:
             suite = open_suite(session, context.asker, request)
             remember_answers(suite, readings, None if role.teaches_the_suite else tag)
     return KeptTexts(suite_id, kept["queries"], kept["documents"], tuple(readings), Texts(held))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, text
 from sqlalchemy.orm import Session
 
 from bot.cards import dates, numbers
@@ -29,7 +29,7 @@ from bot.verbs.base.json import Json, Moment
 from bot.verbs.base.paging import Page, PageJson, page_buttons, page_number, page_of
 from bot.verbs.base.views import card_of, in_every_language, json_of
 from bot.verbs.record.json import EvaluationJson, evaluation_json
-from models import ChangeRow, EvaluationRow, SuiteRow
+from models import EvaluationRow, JournalRow, SuiteRow
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,8 @@ def _rows_on(session: Session, page: Page, wanted: ColumnElement[bool]) -> Seque
 
 
 def _latest_changes(session: Session, context: Context, suite: SuiteRow) -> tuple[Change, ...]:
-    latest = select(ChangeRow).filter_by(suite_id=suite.id).order_by(ChangeRow.id.desc())
+    latest = select(JournalRow).filter_by(suite_id=suite.id).where(text("listed"))
+    latest = latest.order_by(JournalRow.id.desc())
     return tuple(
         Change(context.local(row.at), Author(row.author), restored(row.template or row.what))
         for row in session.scalars(latest.limit(_CHANGES_SHOWN))

@@ -6,6 +6,7 @@ from typing import Literal
 from bot.cards.card import Card, button
 from bot.commands.requests import Language
 from bot.store.context import Context
+from bot.store.journal import note_action
 from bot.store.languages import save_language
 from bot.translation import ENGLISH, LANGUAGES, name_of_language, say, speaking, spoken_language
 from bot.verbs.base.actions import IN_SLACK, action
@@ -23,7 +24,9 @@ class Chosen:
 def choose_language(request: Language, context: Context) -> Chosen:
     """A terminal keeps its choice in a file, so that help needs no database."""
     if request.choice:
-        save_language(context.database, context.asker.name, request.choice)
+        with context.writing() as session:
+            save_language(session, context.asker.name, request.choice)
+            note_action(session, say("chose the language {language}", language=request.choice))
     return Chosen(request.choice)
 
 

@@ -1,8 +1,9 @@
 """`mute`: silencing an alert until it recovers."""
 
 from bot.commands.requests import Mute
-from bot.store.access import find_alert, note_change
+from bot.store.access import find_alert
 from bot.store.context import Context
+from bot.store.journal import note_change
 from bot.translation import say
 from bot.verbs.base.actions import IN_SLACK, action
 from bot.verbs.base.notice import Notice, NoticeJson
@@ -17,10 +18,8 @@ def mute(request: Mute, context: Context) -> Notice[NoticeJson]:
             say("muted an alert"),
             "That alert is muted. A new drop will still be told.",
         )
-    wanted = not request.undo
     with context.changing() as session:
         alert, suite = find_alert(session, context, request.id)
-        if alert.muted != wanted:
-            alert.muted = wanted
-            note_change(session, context, suite, change)
-    return Notice(NoticeJson(kind="muted", message=message), undo=Mute(alert.id, undo=wanted))
+        alert.muted = not request.undo
+        note_change(session, suite, change)
+    return Notice(NoticeJson(kind="muted", message=message), context.undo)

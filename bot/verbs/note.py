@@ -6,8 +6,9 @@ from bot.commands.limits import LONGEST_NOTE
 from bot.commands.requests import Note
 from bot.errors import TooLarge
 from bot.phrases import clipped
-from bot.store.access import find_evaluation, note_change
+from bot.store.access import find_evaluation
 from bot.store.context import Context
+from bot.store.journal import note_change
 from bot.translation import say
 from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.base.notice import Notice, NoticeJson
@@ -34,6 +35,6 @@ def add_note(request: Note, context: Context) -> Notice[NotedJson]:
                 )
             )
         row.note = note
-        note_change(session, context, suite, say("added a note to #{id}", id=row.id))
+        note_change(session, suite, say("added a note to #{id}", id=row.id))
     message = say("The note on #{id} is now “{note}”.", id=row.id, note=clipped(row.note, 300))
-    return Notice(NotedJson(kind="noted", message=message, id=row.id, note=row.note))
+    return Notice(NotedJson(kind="noted", message=message, id=row.id, note=row.note), context.undo)

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.alerts.decide import tell
+from bot.alerts.watches import end_watches
 from bot.commands.requests import Publish, Unpublish
 from bot.errors import Refusal
-from bot.phrases import listed
-from bot.store.access import check_name_is_free, described, find_suite, note_change
+from bot.phrases import counted, listed
+from bot.store.access import check_name_is_free, find_suite
 from bot.store.context import Context
+from bot.store.journal import note_change
 from bot.store.tokens import Revocation, revoke_token
 from bot.translation import say
 from bot.verbs.base.actions import MEMBERS, PEOPLE, action
@@ -27,16 +30,13 @@ class PublishedJson(NoticeJson):
 def publish(request: Publish, context: Context) -> Notice[PublishedJson]:
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)
-        if suite.scope == WORKSPACE:
-            message = f"{suite.name} is already the workspace's."
-            return Notice(PublishedJson(kind="published", message=message, suite=suite.name))
         check_name_is_free(session, suite, WORKSPACE, suite.name)
         suite.scope = WORKSPACE
-        note_change(session, context, suite, say("published it"))
+        note_change(session, suite, say("published it"))
     message = f"Every member of the workspace can now reach this suite, as {suite.name}."
     return Notice(
         PublishedJson(kind="published", message=message, suite=suite.name),
-        undo=Unpublish(suite.name),
+        context.undo,
     )
 
 
@@ -56,11 +56,12 @@ def unpublish(request: Unpublish, context: Context) -> Notice[UnpublishedJson]:
             raise Refusal(f"{suite.name} can be made private only in the channel it came from.")
         check_name_is_free(session, suite, suite.home, suite.name)
         suite.scope = suite.home
-        elsewhere = (WatchRow.suite_id == suite.id) & (WatchRow.channel != suite.home)
-        session.execute(delete(WatchRow).where(elsewhere))
+        channels = _end_watches_elsewhere(session, suite)
         revoked = _revoke_outsiders_tokens(session, context, suite)
-        note_change(session, context, suite, say("made it private"))
+        note_change(session, suite, say("made it private"))
     message = f"{suite.name} is private to its channel, and no other channel watches it."
+    if channels:
+        message += f" {counted(channels, 'channel has', 'channels have')} stopped watching it."
     if revoked:
         names = listed([f"token {number}" for number in revoked])
         message += (
@@ -69,8 +70,19 @@ def unpublish(request: Unpublish, context: Context) -> Notice[UnpublishedJson]:
         )
     return Notice(
         UnpublishedJson(kind="unpublished", message=message, suite=suite.name, revoked=revoked),
-        undo=Publish(described(suite, context.asker).address),
+        context.undo,
     )
+
+
+def _end_watches_elsewhere(session: Session, suite: SuiteRow) -> int:
+    """Returns how many channels had one."""
+    elsewhere = select(WatchRow).filter_by(suite_id=suite.id).where(WatchRow.channel != suite.home)
+    watches = session.scalars(elsewhere).all()
+    news = f"{suite.name} has become private to another channel, so this one no longer watches it."
+    for channel in {each.channel for each in watches if not each.paused}:
+        tell(session, channel, news)
+    end_watches(session, watches)
+    return len({each.channel for each in watches})
 
 
 def _revoke_outsiders_tokens(session: Session, context: Context, suite: SuiteRow) -> list[int]:

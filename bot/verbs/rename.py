@@ -9,9 +9,9 @@ from bot.store.access import (
     described,
     find_suite,
     is_guest,
-    note_change,
 )
 from bot.store.context import Context
+from bot.store.journal import note_change
 from bot.translation import say
 from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.base.notice import Notice, NoticeJson
@@ -31,7 +31,6 @@ def rename(request: Rename, context: Context) -> Notice[RenamedJson]:
         check_name_is_free(session, suite, suite.scope, request.name)
         suite.name, suite.key = request.name, request.name.casefold()
         suite.named_by_guest = is_guest(context.asker)
-        note_change(session, context, suite, say("renamed it from {name}", name=old.name))
-    undo = Rename(described(suite, context.asker).address, old.name)
+        note_change(session, suite, say("renamed it from {name}", name=old.name))
     message = f"{old.title} is now {suite.name}."
-    return Notice(RenamedJson(kind="renamed", message=message, suite=suite.name), undo)
+    return Notice(RenamedJson(kind="renamed", message=message, suite=suite.name), context.undo)

@@ -6,7 +6,9 @@ from bot.commands.requests import Record, Share, Show
 from bot.commands.verbs import Request
 from bot.errors import Question
 from bot.store.context import Context
+from bot.store.journal import note_action
 from bot.store.receipts import Receipt
+from bot.translation import say
 from bot.values.evaluation import Evaluation
 from bot.verbs.base.actions import IN_SLACK, action, answer
 
@@ -38,5 +40,6 @@ def share(request: Share, context: Context) -> Shared | Evaluation:
     # A recording that is shared unsaved is written with one confirm=, which it reads as its own.
     is_confirmed = request.confirm or (isinstance(again, Record) and again.confirm)
     posting = Receipt(f"{context.receipt.key}:posted") if context.receipt else None
-    with replace(context, receipt=posting).changing():
+    with replace(context, receipt=posting).changing() as session:
+        note_action(session, say("shared a card"))
         return Shared(result, posting.key if posting else None, again, is_confirmed)

@@ -7,9 +7,10 @@ from typing import Literal
 from sqlalchemy import select
 
 from bot.analysis.overview import SuiteSummary, summaries
-from bot.cards.card import Card, Typed
+from bot.cards.card import Card, Line, Typed
 from bot.commands.requests import Suites
-from bot.store.access import visible
+from bot.phrases import listed
+from bot.store.access import deleted_suites, described, visible
 from bot.store.context import Context
 from bot.translation import say
 from bot.verbs.base.actions import PEOPLE, action
@@ -27,6 +28,7 @@ class SuitesPage:
     suites: tuple[SuiteSummary, ...]
     needing_attention: int
     """On all the pages."""
+    deleted: tuple[str, ...]
 
 
 @action(Suites, PEOPLE)
@@ -36,10 +38,14 @@ def suites(request: Suites, context: Context) -> SuitesPage:
         by_name = session.scalars(reachable.order_by(SuiteRow.key, SuiteRow.scope)).all()
         page = page_of(request, len(by_name))
         found = summaries(session, context, by_name)
+        deleted = tuple(
+            described(each, context.asker).address
+            for each in deleted_suites(session, context.asker)
+        )
     if request.display.worst_first:
         found.sort(key=lambda each: each.urgency)
     on_page = found[page.offset : page.offset + page.size]
-    return SuitesPage(page, tuple(on_page), sum(each.needs_attention for each in found))
+    return SuitesPage(page, tuple(on_page), sum(each.needs_attention for each in found), deleted)
 
 
 in_every_language(SuitesPage)
@@ -47,13 +53,16 @@ in_every_language(SuitesPage)
 
 @card_of.register
 def suites_card(found: SuitesPage) -> Card:
+    deleted: list[Line] = []
+    if found.deleted:
+        deleted.append((say("Deleted, until restored: {names}", names=listed(found.deleted, 20)),))
     if not found.suites:
         what = say("A suite is a named history of evaluations. Start one: ")
-        return Card(say("No suites yet"), [(what, Typed("search tp=8 fp=10 fn=12"))])
+        return Card(say("No suites yet"), [(what, Typed("search tp=8 fp=10 fn=12"))], deleted)
     return Card(
         attention(found.needing_attention, found.page.total),
         [suite_row(each) for each in found.suites],
-        page_number(found.page),
+        [*page_number(found.page), *deleted],
         [*page_buttons(found.page, Suites)],
     )
 
@@ -70,6 +79,7 @@ class SuiteJson(Json):
 class SuitesJson(PageJson):
     kind: Literal["suites"]
     suites: Sequence[SuiteJson]
+    deleted: Sequence[str]
 
 
 @json_of.register
@@ -80,6 +90,7 @@ def suites_json(found: SuitesPage) -> SuitesJson:
         page=found.page.number,
         pages=found.page.last,
         suites=[_suite_json(each) for each in found.suites],
+        deleted=found.deleted,
     )
 
 

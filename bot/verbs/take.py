@@ -2,8 +2,9 @@
 
 from bot.alerts.decide import announce_taken
 from bot.commands.requests import Take
-from bot.store.access import find_alert, note_change
+from bot.store.access import find_alert
 from bot.store.context import Context
+from bot.store.journal import note_change
 from bot.translation import say
 from bot.verbs.base.actions import IN_SLACK, action
 from bot.verbs.base.notice import Notice, NoticeJson
@@ -15,7 +16,7 @@ def take(request: Take, context: Context) -> Notice[NoticeJson]:
         alert, suite = find_alert(session, context, request.id)
         if alert.taken_by != context.asker.name:
             alert.taken_by = context.asker.name
-            note_change(session, context, suite, say("took an alert"))
+            note_change(session, suite, say("took an alert"))
             announce_taken(session, alert, context.asker.name)
     return Notice(
         NoticeJson(kind="taken", message="The alert's thread will say that you are on it.")

@@ -17,8 +17,9 @@ from bot.errors import NotFound, Question
 from bot.phrases import counted
 from bot.redaction import TOKEN_PREFIX
 from bot.store import periods
-from bot.store.access import described, find_suite, note_change, open_suite, visible
+from bot.store.access import described, find_suite, open_suite, visible
 from bot.store.context import Context
+from bot.store.journal import note_change
 from bot.store.tokens import Revocation, TokenState, revoke_token, token_digest, token_state
 from bot.translation import say
 from bot.values.people import Author
@@ -73,7 +74,7 @@ def token(request: Token, context: Context) -> NewToken:
         )
         session.add(row)
         session.flush()
-        note_change(session, context, suite, say("made token {id}", id=row.id))
+        note_change(session, suite, say("made token {id}", id=row.id))
         return NewToken(
             described(suite, context.asker), _info(row, context), context.server, secret
         )
@@ -117,8 +118,7 @@ def revoke(request: Revoke, context: Context) -> Notice[RevokedJson]:
         if found is None:
             raise NotFound(f"There is no token {request.id} here.", "tokens search")
         row, suite = found
-        if row.revoked_at is None:
-            revoke_token(session, context, suite, row, Revocation.REQUESTED)
+        revoke_token(session, context, suite, row, Revocation.REQUESTED)
     message = f"Token {row.id} of {suite.name} is revoked."
     return Notice(RevokedJson(kind="revoked", message=message, id=row.id))
 

@@ -65,7 +65,7 @@ def test_lowering_the_floor_ends_its_alert_so_that_the_next_is_told(slack, evalb
 
 
 def test_a_drop_whose_past_was_deleted_is_not_over(slack, evalbot):
-    slack.command("watch s").message()
+    slack.command("watch s new=yes").message()
     for night in ["80 20 20"] * 8 + ["30 20 70"]:
         evalbot(f"s {night}")
     posted(slack)
@@ -76,7 +76,7 @@ def test_a_drop_whose_past_was_deleted_is_not_over(slack, evalbot):
 
 
 def test_a_drop_is_not_over_while_its_measure_has_no_value(slack, evalbot):
-    slack.command("watch s").message()
+    slack.command("watch s new=yes").message()
     for night in ["80 20 20 measures=F2"] * 8 + ["30 20 70", "tp=60 fp=20", "tp=60 fp=20"]:
         evalbot(f"s {night}")
     assert ["Could not be checked" in text for text in news(slack)] == [False, True, True]
@@ -102,7 +102,7 @@ def test_watchers_hear_when_the_main_series_loses_many_queries(slack, evalbot, k
 
 
 def test_a_crash_in_the_first_week_alerts(slack, evalbot):
-    slack.command("watch s").message()
+    slack.command("watch s new=yes").message()
     for tp in (90, 91, 90, 30):
         evalbot(f"s {tp} 10 {100 - tp}")
     [alert] = news(slack)
@@ -118,7 +118,7 @@ def test_a_channels_own_suite_is_a_scratch_pad_until_it_is_watched(slack):
 
 
 def test_a_ceiling_alerts_above_it_and_not_at_it(slack, evalbot):
-    slack.command("watch s max=recall:0.8").message()
+    slack.command("watch s new=yes max=recall:0.8").message()
     evalbot("s 80 20 20")
     assert news(slack) == []
     evalbot("s 81 20 19")
@@ -154,7 +154,7 @@ def days_ago(number):
 
 
 def test_a_series_whose_labels_come_late_alerts(slack, evalbot):
-    slack.command("watch s").message()
+    slack.command("watch s new=yes").message()
     for number in range(16, 7, -1):
         evalbot(f"s 800 100 200 {days_ago(number)}")
     evalbot(f"s 400 100 600 {days_ago(7)}")
@@ -179,7 +179,7 @@ def test_a_watch_on_a_tag_holds_its_floor_to_that_series(slack, evalbot):
 
 
 def test_a_watch_that_replaces_another_says_which_floor_it_removed(slack):
-    slack.command("watch s min=recall:0.7,precision:0.5").message()
+    slack.command("watch s new=yes min=recall:0.7,precision:0.5").message()
     said = slack.command("watch s min=precision:0.5").message().text
     assert "Removed" in said
     assert "recall" in said.partition("Removed")[2]

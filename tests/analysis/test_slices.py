@@ -28,7 +28,7 @@ def night(evalbot, hurt=False, more=""):
 
 
 def test_a_slice_that_falls_while_the_mean_holds_alerts_and_recovers(database, slack, evalbot):
-    slack.command("watch s")
+    slack.command("watch s new=yes")
     slack.command("watch s slice=other0", channel="COTHER")
     states = [night(evalbot, hurt)["drift"] for hurt in (0, 0, 1, 1, 0, 0)]
     assert [each["slice"] for each in states] == [None, None, "heat", "heat", "heat", None]

@@ -35,7 +35,7 @@ def api(slack, evalbot):
 @pytest.mark.parametrize("fake", ["socket", "http"], indirect=True)
 def test_a_token_is_shown_once_with_a_line_that_works(start_bot, evalbot):
     slack = start_bot(port=free_port())
-    card = slack.command("token s").message()
+    card = slack.command("token s new=yes").message()
     assert (card.post.private, card.buttons) == (True, {})
     _, url, _, authorization, _, content_type, _, body = shlex.split(
         re.search("curl .*", card.text)[0]

@@ -34,7 +34,7 @@ def test_a_suite_made_in_private_stays_there_until_published(slack, user, channe
 
     published = slack.command("publish plans", "UBOB", channel)
     assert "1 evaluation" in slack.command("history plans", channel="COTHER").text
-    published.click("Undo").message()
+    published.click("Undo", user="UBOB").message()
     assert "There is no" in slack.command("history plans", channel="COTHER").text
 
 
@@ -131,7 +131,7 @@ def test_unpublishing_revokes_and_names_the_tokens_made_meanwhile(database, slac
 
 
 def test_a_token_is_revoked_only_by_a_member_who_can_reach_its_suite(slack, evalbot):
-    slack.command("token s", channel="CSECRET").message()
+    slack.command("token s new=yes", channel="CSECRET").message()
     assert "no token 1" in slack.command("revoke 1").text
     assert "full member" in slack.command("revoke 1", "UGUEST", "CSECRET").text
     assert evalbot("tokens s")["tokens"][0]["state"] == "live"
@@ -204,7 +204,7 @@ def test_while_slack_is_silent_a_member_is_trusted_for_an_hour_and_no_longer(sla
 
 
 def test_a_suites_list_of_tokens_holds_no_other_suites(slack, evalbot):
-    slack.command("token plans", channel="CSECRET").message()
+    slack.command("token plans new=yes", channel="CSECRET").message()
     evalbot("token s")
     assert [each["id"] for each in evalbot("tokens s")["tokens"]] == [2]
 

@@ -18,7 +18,7 @@ def drop(evalbot, suite, options=""):
 
 
 def test_an_alert_carries_the_commit_the_link_and_a_chart(slack, evalbot):
-    slack.command("watch s")
+    slack.command("watch s new=yes")
     drop(evalbot, "s", "commit=4be81c0 link=https://ci.example.com/7")
     [alert] = posted(slack)
     assert "4be81c0" in alert.text
@@ -30,7 +30,7 @@ def test_an_alert_carries_the_commit_the_link_and_a_chart(slack, evalbot):
 
 def test_an_alert_pings_only_whom_watch_named_and_says_who_took_it(slack, evalbot):
     slack.may_ping.add("SONCALL")
-    slack.command("watch s <@UBOB|bob> <!subteam^SONCALL|@oncall>")
+    slack.command("watch s new=yes <@UBOB|bob> <!subteam^SONCALL|@oncall>")
     drop(evalbot, "s")
     [alert] = posted(slack)
     assert ("<@UBOB>" in alert.text, "SONCALL" in json.dumps(alert.post.body)) == (True, True)

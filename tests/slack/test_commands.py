@@ -62,7 +62,9 @@ def test_a_click_on_a_shared_card_answers_privately_and_leaves_it(slack):
 def test_delete_and_undo_are_buttons(slack):
     deleted = slack.command("s 8 10 12").click("Delete")
     assert "0 evaluations" in slack.command("history s").text
-    assert "restored" in deleted.click("Undo").text
+    assert "you deleted #1" in deleted.click("Undo").text
+    assert "1 evaluation" in slack.command("history s").text
+    slack.command("delete 1").message()
     assert "<@UANN> deleted #1" in slack.command("history s").text
 
 

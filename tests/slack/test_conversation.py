@@ -136,7 +136,7 @@ def test_dropped_predictions_are_scored(slack):
 
 
 def test_an_alerts_thread_means_nothing_in_another_channel(slack, evalbot):
-    slack.command("watch plans min=recall:0.7", channel="CSECRET").message()
+    slack.command("watch plans new=yes min=recall:0.7", channel="CSECRET").message()
     evalbot("plans 60 20 40")
     [alert] = posted(slack, "CSECRET")
     slack.say("history", channel="CMAIN", thread_ts=alert.post.ts)

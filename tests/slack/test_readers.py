@@ -113,7 +113,7 @@ def test_a_new_database_file_is_its_owners_alone(evalbot):
 
 def test_a_token_asked_for_in_a_dm_lasts_in_no_message_or_job(slack):
     slack.faults["chat.postEphemeral"].append(500)
-    slack.say("token s")
+    slack.say("token s new=yes")
     card = slack.after(1)
     secret = card.text.splitlines()[1]
     assert (card.post.private, len(secret) > 40, stored_anywhere(secret)) == (True, True, False)

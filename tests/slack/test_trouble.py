@@ -116,7 +116,7 @@ def test_a_post_outlasts_an_error_that_may_pass_and_the_log_says_why(
     slack, evalbot, caplog, monkeypatch, code
 ):
     monkeypatch.setattr(logging.getLogger("bot.slack.deliveries"), "handlers", [caplog.handler])
-    slack.command("watch s every=yes")
+    slack.command("watch s new=yes every=yes")
     slack.faults["chat.postMessage"].append(code)
     evalbot("s 8 10 12")
     assert ["s #1" in each.text for each in posted(slack)] == [True]
@@ -137,7 +137,7 @@ def test_a_renewed_socket_stays_open_for_a_command_in_flight(start_bot):
 
 def test_watch_in_a_dm_between_people_advises_no_invite(slack):
     slack.faults["chat.postMessage"].append("channel_not_found")
-    text = slack.command("watch s", channel="DPAIR").text
+    text = slack.command("watch s new=yes", channel="DPAIR").text
     assert ("nothing is watched" in text, "/invite" in text) == (True, False)
 
 

@@ -59,7 +59,7 @@ def test_an_experiment_trips_no_floor(slack, evalbot):
 
 
 def test_every_evaluation_and_a_floor(slack, evalbot):
-    slack.command("watch s every=yes min=recall:0.7").message()
+    slack.command("watch s new=yes every=yes min=recall:0.7").message()
     evalbot(GOOD)
     evalbot(BAD)
     each, alert = posted(slack)
@@ -88,7 +88,9 @@ def test_a_suite_made_private_again_is_not_posted_elsewhere(slack, evalbot):
     slack.command("watch s every=yes").message()
     for words in ("unpublish s", GOOD):
         slack.command(words, channel="CSECRET")
-    assert posted(slack) == []
+    [notice] = posted(slack)
+    assert "no longer watches" in notice.text
+    assert "%" not in notice.text
 
 
 def test_delivery_honours_retry_after_and_outlasts_an_outage(slack, evalbot):
@@ -177,14 +179,14 @@ def test_deleting_a_typo_ends_its_alert_so_that_a_real_drop_is_told(slack, evalb
 
 
 def test_a_value_that_is_undefined_is_no_recovery(slack, evalbot):
-    slack.command("watch s min=precision:0.7").message()
+    slack.command("watch s new=yes min=precision:0.7").message()
     evalbot("s 1 9 1")
     evalbot("s 0 0 20")
     assert posted(slack)[1].text.startswith("Could not be checked")
 
 
 def test_a_post_that_slack_will_never_take_holds_up_no_other(slack, evalbot):
-    slack.command("watch s every=yes").message()
+    slack.command("watch s new=yes every=yes").message()
     slack.faults["chat.postMessage"].append("msg_too_long")
     evalbot(GOOD)
     evalbot(GOOD)
@@ -199,7 +201,7 @@ def test_it_asks_first_in_a_channel_that_is_about_to_be_shared(slack, evalbot):
 
 
 def test_a_guest_cannot_silence_a_workspace_suite(slack, evalbot):
-    slack.command("watch s min=recall:0.7").message()
+    slack.command("watch s new=yes min=recall:0.7").message()
     evalbot(BAD)
     [alert] = posted(slack)
     assert "There is no alert" in alert.click("Mute", user="UGUEST").text
@@ -216,7 +218,7 @@ def test_publishing_again_brings_back_no_other_channels_watch(slack):
 
 
 def test_a_channel_that_is_gone_ends_no_other_channels_watch(slack, evalbot):
-    slack.command("watch s every=yes").message()
+    slack.command("watch s new=yes every=yes").message()
     slack.command("watch s", channel="COTHER").message()
     slack.channels["CMAIN"]["is_archived"] = True
     evalbot(GOOD)
@@ -225,7 +227,7 @@ def test_a_channel_that_is_gone_ends_no_other_channels_watch(slack, evalbot):
 
 
 def test_a_digest_holds_only_what_its_own_channel_watches(slack, evalbot):
-    slack.command("watch catalogue").message()
+    slack.command("watch catalogue new=yes").message()
     slack.command("watch billing", channel="COTHER").message()
     with Service(load_settings()) as service:
         queue_digests(service.database, service.settings.now())
@@ -243,7 +245,7 @@ def test_an_evaluation_deleted_while_its_post_waits_is_not_posted(slack, evalbot
 
 
 def test_an_alert_muted_while_its_follow_up_waits_says_no_more(slack, evalbot):
-    slack.command("watch s min=recall:0.7").message()
+    slack.command("watch s new=yes min=recall:0.7").message()
     evalbot(BAD)
     [alert] = posted(slack)
     slack.faults["chat.postMessage"].extend([429] * 4)

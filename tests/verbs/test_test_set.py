@@ -1,7 +1,9 @@
 """A test set that the team grows, while CI goes on sending its own file."""
 
 import datetime as dt
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -83,6 +85,53 @@ def test_a_correction_lasts_until_the_file_changes_that_same_grade(database, eva
     for filed, grade in ((graded(), 0), (graded(r1=2), 0), (graded(r0=3), 3), (graded(), 1)):
         night(evalbot, filed)
         assert f"q0 0 r0 {grade}" in exported(evalbot)
+
+
+def test_a_night_that_lacks_a_query_or_a_grade_ends_no_edit(evalbot):
+    night(evalbot)
+    for edit in ("grade s query=q0 document=r0 grade=0", "judgments s retire=q7"):
+        evalbot(edit)
+    without_r0 = graded() | {"q0": {"r1": 1}}
+    without_queries = {query: each for query, each in graded().items() if query not in ("q0", "q7")}
+    for filed, queries in ((without_r0, 9), (without_queries, 8), (graded(), 9)):
+        found = night(evalbot, filed)
+        assert found["queries"] == queries
+        assert "end" not in " ".join(found["warnings"]).split()
+    assert "q0 0 r0 0" in exported(evalbot)
+
+
+def test_a_file_that_ends_an_edit_says_so_and_its_undo_revives_it(evalbot):
+    night(evalbot)
+    evalbot("grade s query=q0 document=r0 grade=0")
+    for words in (
+        f"s run=run.json {files(judgments=graded(r0=3))}",
+        "judgments s file=judgments.json",
+    ):
+        assert "q0/r0 0 → 3" in str(evalbot(words)["warnings"])
+        evalbot("undo")
+    night(evalbot)
+    assert "q0 0 r0 0" in exported(evalbot)
+
+
+def test_judgments_that_lack_many_queries_serve_their_run_alone_until_adopted(evalbot):
+    night(evalbot)
+    found = night(evalbot, judgments(queries=QUERIES[:7]))
+    assert (found["queries"], found["own_judgments"]) == (7, True)
+    assert evalbot("s run=run.json")["queries"] == 10
+    evalbot("adopt 2")
+    assert evalbot("s run=run.json")["queries"] == 7
+
+
+def test_an_edit_stores_no_copy_of_the_judgments(evalbot):
+    def blobs():
+        with closing(sqlite3.connect("evalbot.db")) as database:
+            return database.execute("SELECT count(*) FROM blobs").fetchone()
+
+    night(evalbot)
+    before = blobs()
+    for edit in ("grade s query=q0 document=r0 grade=0", "judgments s query=new relevant=a"):
+        evalbot(edit)
+    assert (len(evalbot("judgments s")["versions"]), blobs()) == (3, before)
 
 
 def test_a_retired_query_stays_retired_until_that_is_undone(database, evalbot):

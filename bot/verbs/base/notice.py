@@ -7,11 +7,11 @@ from pydantic import SkipValidation
 
 from bot.cards.card import Card, button
 from bot.cards.readings import reading_lines
-from bot.commands.verbs import Request
+from bot.commands.requests import Undo
 from bot.files.hints import Reading
 from bot.translation import Phrase, retold, say
 from bot.verbs.base.json import Answer
-from bot.verbs.base.views import card_of, is_translated, json_of, undo_of
+from bot.verbs.base.views import card_of, is_translated, json_of
 
 
 class NoticeJson(Answer):
@@ -27,7 +27,7 @@ class Notice(Generic[Said]):
     """Something was done. Its card is the message of its JSON."""
 
     json: Said
-    undo: Request | None = None
+    undo: Undo | None = None
     readings: tuple[Reading, ...] = ()
 
 
@@ -42,11 +42,6 @@ def notice_card(notice: Notice[NoticeJson]) -> Card:
 @is_translated.register(Notice)
 def notice_is_translated(notice: Notice[NoticeJson]) -> bool:
     return isinstance(notice.json.message, Phrase)
-
-
-@undo_of.register(Notice)
-def notice_undo(notice: Notice[NoticeJson]) -> Request | None:
-    return notice.undo
 
 
 @json_of.register(Notice)

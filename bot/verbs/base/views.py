@@ -9,7 +9,6 @@ from bot.errors import EvalbotError
 from bot.translation import ENGLISH, say, speaking, spoken_language
 
 if TYPE_CHECKING:  # `help` has a card, and must not wait for pydantic.
-    from bot.commands.verbs import Request
     from bot.verbs.base.json import Answer
 
 
@@ -32,12 +31,6 @@ def picture_of(result: object) -> bytes | None:
 @singledispatch
 def exit_status_of(result: object) -> int:
     return result.exit_status if isinstance(result, EvalbotError) else 0
-
-
-@singledispatch
-def undo_of(result: object) -> "Request | None":
-    """What takes back the change that it tells of, if anything does."""
-    return None
 
 
 @singledispatch

@@ -18,7 +18,8 @@ from bot.store import blobs
 from bot.store.access import described, find_suite
 from bot.store.answers import grade_scale
 from bot.store.context import Context
-from bot.store.edits import Edits, add_grade, add_query
+from bot.store.edits import EditKind, Editor, Edits
+from bot.store.journal import note_action, note_suite
 from bot.store.pairing import asked_of
 from bot.store.references import reference_for
 from bot.store.rescoring import Purged, find_slice, query_scores_under
@@ -30,15 +31,16 @@ from bot.store.versions import (
     current_judgments,
     filed_judgments,
     pending_grades,
-    save_with_edits,
+    save_edits,
     version_number,
 )
+from bot.translation import say
 from bot.values.people import Author
 from bot.values.scores import RANKING_MEASURE
 from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.judge.offers import best_rank, offered, so_far, unjudged_ranks
 from bot.verbs.judge.result import Judging, Relabelled, Unjudged
-from models import EvaluationRow, GradeRow, SuiteRow
+from models import EditRow, EvaluationRow, SuiteRow
 
 DEPTH = 10
 
@@ -55,20 +57,14 @@ def grade(request: Grade, context: Context) -> Judging | Relabelled:
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)
         _runs(session, suite)
-        edits, current = Edits.of(session, suite), current_judgments(session, suite)
-        filed = edits.under(current)
+        edits, current = Edits.of(session, suite.id), current_judgments(session, suite)
         if request.query in edits.retired:
             raise Refusal(f"The query {quoted(request.query)} is retired.")
-        if request.undo:
-            _take_back(request, edits)
-        else:
-            if request.grade is not None:
-                add_query(session, suite, edits, filed, request.query)
-            graded = request.query, request.document, request.grade
-            add_grade(session, context, suite, filed, graded, request.note)
+        log = Editor(session, context, suite, filed_judgments(session, suite), request.note)
+        note_action(session, _logged(log, request, edits))
         had = current.get(request.query, {}).get(request.document)
         if had is not None and (request.undo or request.grade not in (None, had)):
-            version, is_new = save_with_edits(session, context, suite, filed)
+            version, is_new = save_edits(session, context, suite)
             if is_new:
                 what = f"regraded {request.document} for {request.query}"
                 version.note = f"{what}: {request.note}" if request.note else what
@@ -81,12 +77,24 @@ def grade(request: Grade, context: Context) -> Judging | Relabelled:
     return relabel(Relabel(request.suite), context.without_receipt())
 
 
-def _take_back(request: Grade, edits: Edits) -> None:
-    pair = request.query, request.document
-    of_it = [each for each in edits.grades if (each.query, each.document) == pair]
-    if not of_it:
-        raise NotFound("The team has given that document no grade, so there is none to take back.")
-    of_it[-1].ended = True
+def _logged(log: Editor, request: Grade, edits: Edits) -> str:
+    """Returns what it did."""
+    query, document = request.query, request.document
+    if request.undo:
+        grades = edits.of_kind(EditKind.GRADE)
+        of_it = [each for each in grades if (each.query, each.document) == (query, document)]
+        if not of_it:
+            raise NotFound(
+                "The team has given that document no grade, so there is none to take back."
+            )
+        log.end(of_it[-1:])
+        return say("took back a grade of {document} for {query}", document=document, query=query)
+    if request.grade is None:
+        log.skip(query, document)
+        return say("skipped {document} for {query}", document=document, query=query)
+    log.add_query(query)
+    log.grade(query, document, request.grade)
+    return say("graded {document} for {query}", document=document, query=query)
 
 
 @action(Relabel, PEOPLE)
@@ -94,15 +102,15 @@ def relabel(request: Relabel, context: Context) -> Relabelled:
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)
         runs = _runs(session, suite)
-        waiting = select(GradeRow).filter_by(suite_id=suite.id, version=None, ended=False)
-        joining = session.scalars(waiting.where(GradeRow.grade.is_not(None))).all()
+        joining = pending_grades(session, suite)
         opinions = defaultdict(set)
         for row in joining:
             opinions[f"{row.query}/{row.document}"].add(row.grade)
-        filed = filed_judgments(session, suite)
-        if not filed and not Edits.of(session, suite).grades:
+        if not joining and not current_judgments(session, suite):
             raise Refusal("Nothing has been graded yet.", f"judge {suite.name}")
-        version, is_new = save_with_edits(session, context, suite, filed)
+        version, is_new = save_edits(session, context, suite)
+        note_suite(session, suite.id)
+        note_action(session, say("made a version of the grades so far"))
         evaluations = evaluations_of(session, context, runs)
         if is_new:
             score_the_unjudged(session, context, version)
@@ -170,7 +178,7 @@ def _judging(
         level=conventions.level,
         offered=documents,
         remaining=len(ranks),
-        pending=pending_grades(session, suite),
+        pending=len(pending_grades(session, suite)),
         request=request,
         scale=grade_scale(suite, judgments, conventions.level),
         so_far=so_far(runs, wanted, conventions, by),
@@ -179,9 +187,8 @@ def _judging(
 
 def _to_judge(session: Session, suite: SuiteRow, run: Run) -> Judgments:
     """With the grades so far. Until a file of judgments has come, every query of the run."""
-    edits = Edits.of(session, suite)
-    filed = edits.under(current_judgments(session, suite))
-    return edits.over(filed or {query: {} for query in run.results}).judgments
+    filed = filed_judgments(session, suite) or {query: {} for query in run.results}
+    return Edits.of(session, suite.id).over(filed).judgments
 
 
 def _wanted(
@@ -199,6 +206,6 @@ def _wanted(
 
 
 def _skipped_by(session: Session, suite: SuiteRow, person: str) -> set[tuple[str, str]]:
-    pairs = select(GradeRow.query, GradeRow.document)
-    rows = session.execute(pairs.filter_by(suite_id=suite.id, grade=None, author=person))
-    return {(query, document) for query, document in rows}
+    pairs = select(EditRow.query, EditRow.document)
+    rows = session.execute(pairs.filter_by(suite_id=suite.id, kind=EditKind.SKIP, author=person))
+    return {(query, str(document)) for query, document in rows}

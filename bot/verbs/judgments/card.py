@@ -18,10 +18,9 @@ from bot.cards.card import (
 )
 from bot.cards.readings import reading_lines
 from bot.commands.requests import ListJudgments, OpenForm
-from bot.commands.verbs import Request
 from bot.phrases import clipped, counted, listed, quoted
 from bot.values.cases import public_id
-from bot.verbs.base.views import card_of, undo_of
+from bot.verbs.base.views import card_of
 from bot.verbs.judgments.result import Difference, GradeChange, SuiteQueries, Version, Versions
 
 _VERSIONS_SHOWN = 10
@@ -44,7 +43,8 @@ def versions_card(found: Versions) -> Card:
         shown = versions[0]
         headline = _headline(found)
         body = [_version_line(each) for each in versions[:_VERSIONS_SHOWN]]
-    body += [(Bold("Warning: "), text) for each in found.readings for text in each.warnings]
+    warnings = [*found.warnings, *(text for each in found.readings for text in each.warnings)]
+    body += [(Bold("Warning: "), text) for text in warnings]
     if found.waiting:
         lowers = "Until a run includes them, they lower no score."
         body.append((Bold("Waiting for a run: "), f"{listed(found.waiting)}. {lowers}"))
@@ -114,8 +114,3 @@ def queries_card(found: SuiteQueries) -> Card:
     ids = listed([*map(public_id, found.queries)], 20)
     line = (quotation(listed(named, 20), found.may_be_quoted, ids),)
     return Card(headline, [line] if named else [])
-
-
-@undo_of.register
-def edit_undo(found: Versions) -> Request | None:
-    return found.undo

@@ -1,4 +1,4 @@
-"""Adding a query to a suite's judgments, retiring one, and taking either back."""
+"""Adding a query to a suite's judgments, retiring one, and ending either edit."""
 
 from dataclasses import dataclass, replace
 
@@ -10,18 +10,18 @@ from bot.errors import NotFound, Refusal
 from bot.metrics.ranking import Judgments
 from bot.metrics.text import QueryText, Texts
 from bot.phrases import quoted
-from bot.store.access import find_suite, note_change, open_suite
+from bot.store.access import find_suite, open_suite
 from bot.store.context import Context
 from bot.store.conventions import remembered
-from bot.store.edits import Edits, add_grade, add_query
+from bot.store.edits import EditKind, Editor, Edits
+from bot.store.journal import note_change
 from bot.store.texts import query_texts, save_queries
 from bot.store.unjudged import score_the_unjudged
-from bot.store.versions import current_judgments, save_with_edits, version_number
+from bot.store.versions import current_judgments, filed_judgments, save_edits, version_number
 from bot.translation import say
 from bot.values.scores import Conventions, Kind
 from bot.verbs.judgments.result import Versions
 from bot.verbs.judgments.versions import difference_of, versions_in
-from models import QueryEditRow, SuiteRow
 
 
 def edit(session: Session, context: Context, request: EditJudgments) -> Versions:
@@ -32,47 +32,37 @@ def edit(session: Session, context: Context, request: EditJudgments) -> Versions
         suite = find_suite(session, context.asker, request, lock=True)
     else:
         suite = open_suite(session, context.asker, request)
-    edits, current = Edits.of(session, suite), current_judgments(session, suite)
-    editor = _Editor(session, context, suite, request, edits, current, edits.under(current))
-    query = editor.query_meant()
+    log = Editor(session, context, suite, filed_judgments(session, suite), request.note)
+    edited = _Editing(log, request, Edits.of(session, suite.id), current_judgments(session, suite))
+    query = edited.query_meant()
     if request.retire:
-        what = editor.bring_back(query) if request.undo else editor.retire(query)
-        undo = EditJudgments(request.suite, retire=query, undo=True)
+        what = edited.bring_back(query) if request.undo else edited.retire(query)
     else:
-        what = editor.take_back(query) if request.undo else editor.add(query)
-        undo = EditJudgments(request.suite, query, relevant=request.relevant, undo=True)
+        what = edited.end_addition(query) if request.undo else edited.add(query)
+    note_change(session, suite, what)
 
-    version, is_new = save_with_edits(session, context, suite, editor.filed)
+    version, is_new = save_edits(session, context, suite)
     if not is_new:
-        return replace(versions_in(session, context, suite), saved=False)
+        return replace(versions_in(session, context, suite), saved=False, undo=context.undo)
     version.note = f"{what}: {request.note}" if request.note else what
     version.link = request.link
-    note_change(
-        session,
-        context,
-        suite,
-        say("made version {version} of the judgments", version=version.version),
-    )
     score_the_unjudged(session, context, version)
     return replace(
         versions_in(session, context, suite),
         saved=True,
         difference=difference_of(session, context, suite, version_number(version)),
-        undo=None if request.undo else undo,
+        undo=context.undo,
     )
 
 
 @dataclass(frozen=True)
-class _Editor:
+class _Editing:
     """Each of its edits returns what it did."""
 
-    session: Session
-    context: Context
-    suite: SuiteRow
+    log: Editor
     request: EditJudgments
     edits: Edits
     current: Judgments
-    filed: Judgments
 
     def query_meant(self) -> str:
         """By its ID, or by its whole text. A new query with no ID is known by its text."""
@@ -81,7 +71,7 @@ class _Editor:
         known = self.current.keys() | self.edits.retired
         if named in known:
             return named
-        texts = query_texts(self.session, self.suite.id)
+        texts = query_texts(self.log.session, self.log.suite.id)
         alike = [
             query
             for query in known & texts.keys()
@@ -96,56 +86,50 @@ class _Editor:
                 f"{quoted(query)} is retired. Bring it back first.",
                 write(EditJudgments(request.suite, retire=query, undo=True)),
             )
-        is_new = add_query(self.session, self.suite, self.edits, self.filed, query)
-        level = remembered(self.suite).get(Kind.RUN, Conventions()).level
+        self.log.add_query(query)
+        level = remembered(self.log.suite).get(Kind.RUN, Conventions()).level
         has_grades = any(grade != 1 for _, grade in request.relevant)
         for document, grade in request.relevant:
             had = self.current.get(query, {}).get(document, 0)
-            wanted = grade if has_grades else max(level, had)
-            if document not in self.current.get(query, {}) or wanted != had:
-                graded = query, document, wanted
-                add_grade(self.session, self.context, self.suite, self.filed, graded, request.note)
+            self.log.grade(query, document, grade if has_grades else max(level, had))
         if request.text or request.slice:
-            known = query_texts(self.session, self.suite.id).get(query, QueryText())
+            known = query_texts(self.log.session, self.log.suite.id).get(query, QueryText())
             slices = dict.fromkeys((*(known.slices or ()), request.slice)) if request.slice else {}
             text = QueryText(request.text, tuple(slices) or None)
-            save_queries(self.session, self.suite.id, Texts({query: text}))
-        return f"added {query}" if is_new else f"added to {query}"
+            save_queries(self.log.session, self.log.suite.id, Texts({query: text}))
+        if query in self.current:
+            return say("added to {query}", query=query)
+        return say("added {query}", query=query)
 
-    def take_back(self, query: str) -> str:
-        """The newest grade of each document that is named. With none named, all that was added."""
+    def end_addition(self, query: str) -> str:
+        """The newest grade of each document that is named, and the query if none is left."""
         documents = {document for document, _ in self.request.relevant}
-        of_it = [each for each in self.edits.grades if each.query == query]
-        newest = {each.document: each for each in of_it if each.document in documents}
-        ending = list(newest.values()) if documents else of_it
-        additions = [
-            each for each in self.edits.queries if each.query == query and not each.retires
-        ]
-        if len(ending) < len(of_it):
-            additions = []
-        if not ending and not additions:
-            raise NotFound(f"Nothing that the team added to {quoted(query)} is left to take back.")
-        for grade in ending:
-            grade.ended = True
-        for addition in additions:
-            addition.ended = True
-        return f"took back {query}" if additions else f"took back grades of {query}"
+        of_it = [each for each in self.edits.of_kind(EditKind.GRADE) if each.query == query]
+        ending = list(
+            {each.document: each for each in of_it if each.document in documents}.values()
+        )
+        if len(ending) == len(of_it):
+            ending += [each for each in self.edits.of_kind(EditKind.ADD) if each.query == query]
+        if not ending:
+            raise NotFound(
+                f"Name the team's grades of {quoted(query)} that should end, with relevant=. To "
+                "drop the query with all its grades, retire it.",
+                write(EditJudgments(self.request.suite, retire=query)),
+            )
+        self.log.end(ending)
+        return say("took back what was added to {query}", query=query)
 
     def retire(self, query: str) -> str:
+        name = self.log.suite.name
         if query not in self.current and query not in self.edits.retired:
-            raise NotFound(f"The judgments of {self.suite.name} have no query {quoted(query)}.")
+            raise NotFound(f"The judgments of {name} have no query {quoted(query)}.")
         if list(self.current) == [query]:
-            raise Refusal(f"That is the only query of {self.suite.name}. Add another first.")
-        if query in self.current:
-            row = QueryEditRow(suite_id=self.suite.id, query=query, retires=True, ended=False)
-            row.filed = dict(self.filed[query]) if query in self.filed else None
-            self.session.add(row)
-        return f"retired {query}"
+            raise Refusal(f"That is the only query of {name}. Add another first.")
+        self.log.retire(query)
+        return say("retired {query}", query=query)
 
     def bring_back(self, query: str) -> str:
         if query not in self.edits.retired:
             raise NotFound(f"{quoted(query)} is not retired.")
-        for each in self.edits.queries:
-            if each.query == query and each.retires:
-                each.ended = True
-        return f"brought back {query}"
+        self.log.end([each for each in self.edits.of_kind(EditKind.RETIRE) if each.query == query])
+        return say("brought back {query}", query=query)

@@ -36,6 +36,7 @@ class JudgmentsJson(Answer):
     saved: bool | None
     reading: Sequence[ReadingJson]
     waiting: Sequence[str]
+    warnings: Sequence[str]
 
     # Of one version, after an edit or with diff=
     added: Sequence[str] | None = None
@@ -53,6 +54,7 @@ def versions_json(found: Versions) -> JudgmentsJson:
         saved=found.saved,
         reading=readings_json(found.readings),
         waiting=found.waiting,
+        warnings=found.warnings,
     )
     if found.difference:
         answer.added = found.difference.added

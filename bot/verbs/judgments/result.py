@@ -1,10 +1,10 @@
 """A suite's versions of its judgments, what one of them changed, and its queries."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.commands.verbs import Request
+from bot.commands.requests import Undo
 from bot.files.hints import Reading
 from bot.metrics.text import QueryText
 from bot.values.people import Author
@@ -57,7 +57,8 @@ class Versions:
     difference: Difference | None = None
     waiting: tuple[str, ...] = ()
     """Queries that the team added, and the main series has not been asked."""
-    undo: Request | None = None
+    warnings: Sequence[str] = ()
+    undo: Undo | None = None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from bot.errors import NotFound
 from bot.store.access import described
 from bot.store.context import Context
-from bot.store.edits import Edits
+from bot.store.edits import EditKind, Edits
 from bot.store.main_series import main_series
 from bot.store.pairing import asked_of
 from bot.store.series import newest_counted
@@ -14,7 +14,7 @@ from bot.store.texts import query_texts
 from bot.store.versions import judgments_in, pending_grades, version_number, versions_of
 from bot.values.people import Author
 from bot.verbs.judgments.result import Difference, GradeChange, Version, Versions
-from models import GradeRow, JudgmentsRow, SuiteRow
+from models import EditRow, JudgmentsRow, SuiteRow
 
 
 def versions_in(session: Session, context: Context, suite: SuiteRow) -> Versions:
@@ -22,7 +22,7 @@ def versions_in(session: Session, context: Context, suite: SuiteRow) -> Versions
     return Versions(
         described(suite, context.asker),
         versions,
-        pending_grades(session, suite),
+        len(pending_grades(session, suite)),
         waiting=_waiting(session, suite),
     )
 
@@ -37,9 +37,14 @@ def find_version(session: Session, suite: SuiteRow, number: int) -> JudgmentsRow
 def difference_of(session: Session, context: Context, suite: SuiteRow, number: int) -> Difference:
     version = find_version(session, suite, number)
     new = judgments_in(session, version.id)
-    old = judgments_in(session, find_version(session, suite, number - 1).id) if number > 1 else {}
-    joined = select(GradeRow).filter_by(suite_id=suite.id, version=number).order_by(GradeRow.id)
-    graded = {(row.query, row.document, row.grade): row for row in session.scalars(joined)}
+    earlier = find_version(session, suite, number - 1) if number > 1 else None
+    old = judgments_in(session, earlier.id) if earlier else {}
+    is_new = EditRow.id.between(earlier.last_edit + 1 if earlier else 0, version.last_edit)
+    joined = select(EditRow).filter_by(suite_id=suite.id, kind=EditKind.GRADE).where(is_new)
+    graded = {
+        (row.query, row.document, row.grade): row
+        for row in session.scalars(joined.order_by(EditRow.id))
+    }
     changed = []
     for query in sorted(query for query in old.keys() & new.keys() if old[query] != new[query]):
         for document in sorted(old[query].keys() | new[query].keys()):
@@ -71,7 +76,7 @@ def _version(row: JudgmentsRow, context: Context) -> Version:
 
 
 def _waiting(session: Session, suite: SuiteRow) -> tuple[str, ...]:
-    edits = Edits.of(session, suite)
+    edits = Edits.of(session, suite.id)
     waiting = edits.added - edits.retired
     main = main_series(session, suite) if waiting else None
     newest = newest_counted(session, main.id) if main else None

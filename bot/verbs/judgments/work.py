@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from bot.alerts.coverage import LARGE_PART
 from bot.commands.inputs import File
 from bot.commands.requests import Adopt, EditJudgments, ListJudgments
 from bot.commands.write import choice
@@ -12,15 +11,25 @@ from bot.errors import Question, Refusal
 from bot.metrics.ranking import Judgments
 from bot.metrics.text import QueryText, Texts
 from bot.scoring.loading import asking, check_all_applied
-from bot.store.access import described, find_evaluation, find_suite, note_change, open_suite
+from bot.store import blobs
+from bot.store.access import described, find_evaluation, find_suite, open_suite
 from bot.store.answers import remember_answers
 from bot.store.context import Context
 from bot.store.edits import Edits
 from bot.store.hints import hints_for
+from bot.store.journal import note_action, note_change
 from bot.store.rows import is_a_table
 from bot.store.texts import query_texts, save_documents
 from bot.store.unjudged import score_the_unjudged
-from bot.store.versions import current_judgments, filed_judgments, judgments_in, save_with_edits
+from bot.store.versions import (
+    current_judgments,
+    file_of,
+    filed_judgments,
+    give_way_to,
+    judgments_in,
+    lacks_a_large_part,
+    save_version,
+)
 from bot.translation import say
 from bot.verbs.base.actions import ANYONE, PEOPLE, action
 from bot.verbs.base.notice import Download
@@ -28,7 +37,7 @@ from bot.verbs.judgments.editing import edit
 from bot.verbs.judgments.export import exported
 from bot.verbs.judgments.result import SuiteQueries, Versions
 from bot.verbs.judgments.versions import difference_of, find_version, versions_in
-from models import SuiteRow
+from models import JudgmentsRow, SuiteRow
 
 
 @action(ListJudgments, ANYONE, route="/judgments")
@@ -61,25 +70,24 @@ def save_judgments(request: ListJudgments, file: File, context: Context) -> Vers
     with asking(request):
         given, reading = context.reader.judgments(file, hints)
     check_all_applied(hints, [reading])
-    with context.database.writing() as session:
+    with context.writing() as session:
         is_first_delivery = context.claim(session)
         suite = open_suite(session, context.asker, request)
-        is_new = False
+        found = replace(versions_in(session, context, suite), saved=False)
         if is_first_delivery:
             remember_answers(suite, [reading])
             filed = _with_those_it_keeps(request, given, filed_judgments(session, suite))
-            is_new = _save(session, context, suite, filed)
-            Edits.of(session, suite).give_way_to(filed)
-        found = versions_in(session, context, suite)
-    save_documents(context.database, suite.id, reading.texts, overwrite=False)
-    return replace(found, saved=is_new, readings=(replace(reading, texts=Texts(), passages={}),))
+            note_action(session, say("saved {file} as its judgments", file=file.name))
+            found = _saved(session, context, suite, filed)
+    save_documents(context, suite.id, reading.texts, overwrite=False)
+    return replace(found, readings=(replace(reading, texts=Texts(), passages={}),))
 
 
 def _with_those_it_keeps(request: ListJudgments, given: Judgments, old: Judgments) -> Judgments:
     if request.merge:
         return {**old, **{query: {**old.get(query, {}), **given[query]} for query in given}}
-    lost = len(old.keys() - given.keys())
-    if lost > LARGE_PART * len(old) and not request.replace:
+    if lacks_a_large_part(given, old) and not request.replace:
+        lost = len(old.keys() - given.keys())
         raise Question(
             f"That file lacks {lost:,} of the suite's {len(old):,} queries. Should it join them, "
             "or take their place?",
@@ -98,25 +106,30 @@ def adopt(request: Adopt, context: Context) -> Versions:
         used = judgments_in(session, row.judgments_id) if row.judgments_id else {}
         if is_a_table(row) or not any(used.values()):
             raise Refusal(f"#{row.id} was not scored with judgments.", f"show {row.id}")
-        is_new = _save(session, context, suite, Edits.of(session, suite).under(used))
-        if is_new:
-            note_change(session, context, suite, say("adopted the judgments of #{id}", id=row.id))
-        return replace(versions_in(session, context, suite), saved=is_new)
+        note_change(session, suite, say("adopted the judgments of #{id}", id=row.id))
+        filed = file_of(session, session.get_one(JudgmentsRow, row.judgments_id))
+        return _saved(session, context, suite, filed)
 
 
-def _save(session: Session, context: Context, suite: SuiteRow, filed: Judgments) -> bool:
-    """Whether they made a new version."""
-    version, is_new = save_with_edits(session, context, suite, filed)
+def _saved(session: Session, context: Context, suite: SuiteRow, filed: Judgments) -> Versions:
+    """Makes this the suite's file."""
+    warnings = give_way_to(session, context, suite, filed)
+    content = Edits.of(session, suite.id).over(filed)
+    file = blobs.store(session, blobs.pack_json(filed))
+    version, is_new = save_version(session, context, suite, content, file)
     if is_new:
         score_the_unjudged(session, context, version)
-    return is_new
+    found = versions_in(session, context, suite)
+    return replace(found, saved=is_new, warnings=warnings, undo=context.undo if is_new else None)
 
 
 def _queries(session: Session, context: Context, suite: SuiteRow) -> SuiteQueries:
     """The judged ones. Until a file of judgments has come, also those that were only described."""
     texts = query_texts(session, suite.id)
-    edits, judged = Edits.of(session, suite), current_judgments(session, suite)
-    wanted = set(judged) if edits.under(judged) else (judged.keys() | texts.keys()) - edits.retired
+    judged = current_judgments(session, suite)
+    wanted = set(judged)
+    if not filed_judgments(session, suite):
+        wanted = (wanted | texts.keys()) - Edits.of(session, suite.id).retired
     queries = {query: texts.get(query, QueryText()) for query in sorted(wanted)}
     may_be_quoted = suite.quotes or wanted <= judged.keys()
     return SuiteQueries(described(suite, context.asker), queries, may_be_quoted)

@@ -1,17 +1,17 @@
 """Which judgments an evaluation is stored with, and whether they become the suite's."""
 
 import datetime as dt
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bot.alerts.back_fill import BACK_DATED
 from bot.commands.requests import Record
-from bot.metrics.ranking import Judgments
-from bot.store import versions
+from bot.store import blobs, versions
 from bot.store.context import Context
-from bot.store.edits import Edits
+from bot.store.edits import Amended, Edits
 from bot.store.series import LIVE
 from bot.store.unjudged import score_the_unjudged
 from bot.translation import say
@@ -25,7 +25,7 @@ class UsedJudgments:
     row: JudgmentsRow | None
     bypassed: int | None = None
     """The suite's at the time, if these remove or change any of their grades."""
-    warning: str | None = None
+    warnings: Sequence[str] = ()
     gave_scores: bool = False
     """They are a new version, which may have given earlier runs their first scores."""
     are_only_cases: bool = False
@@ -51,59 +51,64 @@ def keep_judgments(
     on_trial: bool,
 ) -> UsedJudgments:
     """A variant or a back-dated run may add to the suite's judgments, and never takes away.
+    Nor does any run take away a large part of them.
     What is `on_trial` in a gate leaves them as they are, unless the suite has none."""
     given, packed = prepared.from_suite.given, prepared.judgments
     if given is None or packed is None:
         return UsedJudgments(prepared.from_suite.version)
+    file = blobs.store(session, packed)
     is_a_table = prepared.scored.scores.table is not None
+
+    def its_own() -> JudgmentsRow:
+        return versions.save_unversioned(session, context, suite, given, file)
+
     if serve_it_alone(request, is_a_table):
-        own = versions.save_unversioned(session, context, suite, given, packed)
-        return UsedJudgments(own, are_only_cases=is_a_table)
+        return UsedJudgments(its_own(), are_only_cases=is_a_table)
 
     current = versions.newest_version(session, suite)
+    is_the_same = current is not None and versions.holds(session, current, given, file)
+    old = versions.judgments_in(session, current.id) if current and not is_the_same else {}
     bypassed = None
-    if current and _take_away(session, given.judgments, packed.digest, current):
+    if current and not versions.only_adds(given.judgments, old):
         is_late = request.date is not None and _is_back_dated(session, current, prepared.scored.at)
         if on_trial or not is_late:  # History did not bypass what came after it.
             bypassed = current.id
-        if is_late or not role.teaches_the_suite:
-            own = versions.save_unversioned(session, context, suite, given, packed)
+        is_a_fragment = versions.lacks_a_large_part(given.judgments, old)
+        if is_late or is_a_fragment or not role.teaches_the_suite:
             warning = say(
                 "These judgments remove or change grades of {name}'s, so they serve this "
                 "evaluation alone.",
                 name=suite.name,
             )
-            return UsedJudgments(own, bypassed, warning)
-
-    if on_trial and current and current.blob == packed.digest:
-        return UsedJudgments(current)
+            return UsedJudgments(its_own(), bypassed, [warning])
     if on_trial and current:
-        own = versions.save_unversioned(session, context, suite, given, packed)
-        return UsedJudgments(own, bypassed)
+        return UsedJudgments(current if is_the_same else its_own(), bypassed)
 
-    row, is_new = versions.save_version(session, context, suite, given, packed)
+    used = _made_the_suites(session, context, suite, given, file, role)
+    may_surprise = bypassed or request.tag or request.date
+    if used.gave_scores and current and may_surprise:
+        said = say(
+            "These judgments are now version {version}, which later runs will use.",
+            version=used.version,
+        )
+        return replace(used, bypassed=bypassed, warnings=[said, *used.warnings])
+    return used
+
+
+def _made_the_suites(
+    session: Session, context: Context, suite: SuiteRow, given: Amended, file: str, role: SeriesRole
+) -> UsedJudgments:
+    row, is_new = versions.newest_version(session, suite), False
+    if row is None or versions.source_of(row) != (file, given.last_edit):
+        row, is_new = versions.save_version(session, context, suite, given, file)
+    warnings = []
+    if role.teaches_the_suite:
+        warnings = versions.give_way_to(session, context, suite, given.filed)
+    if Edits.of(session, suite.id).last != given.last_edit:  # Also if one came while it was scored.
+        versions.save_edits(session, context, suite)
     if is_new:
         score_the_unjudged(session, context, row)
-    edits = Edits.of(session, suite)
-    was_edited_meanwhile = edits.ids != given.edits
-    if role.teaches_the_suite:
-        edits.give_way_to(given.filed)
-    if was_edited_meanwhile:
-        versions.save_with_edits(session, context, suite, given.filed)
-    may_surprise = bypassed or request.tag or request.date
-    if is_new and current and may_surprise:
-        warning = say(
-            "These judgments are now version {version}, which later runs will use.",
-            version=row.version,
-        )
-        return UsedJudgments(row, bypassed, warning, gave_scores=True)
-    return UsedJudgments(row, gave_scores=is_new)
-
-
-def _take_away(session: Session, given: Judgments, digest: str, current: JudgmentsRow) -> bool:
-    if digest == current.blob:
-        return False
-    return not versions.only_adds(given, versions.judgments_in(session, current.id))
+    return UsedJudgments(row, warnings=warnings, gave_scores=is_new)
 
 
 def _is_back_dated(session: Session, current: JudgmentsRow, at: dt.datetime) -> bool:

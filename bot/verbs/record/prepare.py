@@ -92,7 +92,7 @@ def prepare(
     given = loaded.input
     from_suite = _from_suite(session, request, context, given, suite)
     scored = _scored(session, request, context, loaded, suite, from_suite, on_trial)
-    judgments = blobs.pack_json(from_suite.given.judgments) if from_suite.given else None
+    judgments = blobs.pack_json(from_suite.given.filed) if from_suite.given else None
     link = None
     if suite and isinstance(given, Predictions):
         last = _last_of(session, suite, scored)
@@ -173,12 +173,12 @@ def _last_run_rescored(
 ) -> Rescored | None:
     """Under the new run's judgments, if those are not its own."""
     assert from_suite.judgments is not None
-    if packed:
-        digest = packed.digest
+    if packed and from_suite.given:
+        source = versions.Source(packed.digest, from_suite.given.last_edit)
     else:
         assert from_suite.version is not None
-        digest = from_suite.version.blob
-    return ahead_of_time(session, last, from_suite.judgments, digest, list(new.values))
+        source = versions.source_of(from_suite.version)
+    return ahead_of_time(session, last, from_suite.judgments, source, list(new.values))
 
 
 def _last_of(session: Session, suite: SuiteRow, scored: Scored) -> EvaluationRow | None:
@@ -208,7 +208,7 @@ def _from_suite(
     usual = Remembered(remembered(suite), directions_of(suite), has_begun)
     if own and serve_it_alone(request, isinstance(loaded, Tabulated)):
         return FromSuite(usual, own, given=Amended(own, own))
-    edits = Edits.of(session, suite) if isinstance(loaded, JudgedRun) else Edits((), ())
+    edits = Edits.of(session, suite.id) if isinstance(loaded, JudgedRun) else Edits()
     if own:
         given = edits.over(own)
         return FromSuite(usual, given.judgments, given=given, added=frozenset(edits.added))

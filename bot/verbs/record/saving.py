@@ -27,6 +27,7 @@ from bot.store.answers import remember_answers
 from bot.store.context import Context
 from bot.store.conventions import declare_directions, remember
 from bot.store.drift import add_assessed, reassess, reassess_those_judged_on
+from bot.store.journal import note_action, note_suite
 from bot.store.main_series import is_a_builds_tag, main_series, role_of, settle_main
 from bot.store.recent import next_moment, recent_rows
 from bot.store.references import reference_of_variant
@@ -54,7 +55,7 @@ class Saved:
 def save(request: Record, context: Context, loaded: Loaded, on_trial: bool = False) -> Saved:
     """What is `on_trial` in a gate changes nothing for others until `conclude` says it passed."""
     prepared = _prepared_without_a_lock(request, context, loaded, on_trial)
-    with context.database.writing() as session:
+    with context.writing() as session:
         if not context.claim(session):
             return Saved(_stored_by_an_earlier_delivery(session, context), prepared)
         suite, look_alike = open_with_warning(session, context.asker, request)
@@ -69,6 +70,7 @@ def save(request: Record, context: Context, loaded: Loaded, on_trial: bool = Fal
         lost = recording.queries_lost(place.main, place.role, judgments)
         scores = recording.scores().warned(_warnings(judgments, lost))
         row, previous = recording.insert(place, judgments, scores, own_slices)
+        note_action(session, say("recorded #{id}", id=row.id))
         main = recording.settle_the_main_series(place.main, place.series)
         recording.tell_watchers(row, lost)
 
@@ -77,7 +79,7 @@ def save(request: Record, context: Context, loaded: Loaded, on_trial: bool = Fal
         evaluation = recording.result(place, judgments, shown, row, previous, main)
     try:
         replaces = place.role.teaches_the_suite and not on_trial
-        save_documents(context.database, suite.id, loaded.texts, overwrite=replaces)
+        save_documents(context, suite.id, loaded.texts, overwrite=replaces)
     except Unavailable:
         evaluation = replace(evaluation, scores=shown.warned([_TITLES_LOST]))
     return Saved(evaluation, prepared)
@@ -85,11 +87,12 @@ def save(request: Record, context: Context, loaded: Loaded, on_trial: bool = Fal
 
 def conclude(request: Record, context: Context, loaded: Loaded, saved: Saved, passed: bool) -> None:
     """Ends a gate's trial. What passed, unless it is a build, now counts as any recording does."""
-    with context.database.writing() as session:
+    with context.writing() as session:
         number = saved.evaluation.id or 0
         row, suite = find_evaluation(session, context.asker, number, lock=True)
         if row.gate != GateOutcome.PENDING:
             return
+        note_suite(session, suite.id)
         main = main_series(session, suite)
         row.gate = GateOutcome.PASSED if passed else GateOutcome.FAILED
         lost = None
@@ -122,7 +125,7 @@ def _stored_by_an_earlier_delivery(session: Session, context: Context) -> Evalua
 
 
 def _warnings(judgments: UsedJudgments, lost: LostQueries | None) -> list[str]:
-    warnings = [judgments.warning] if judgments.warning else []
+    warnings = list(judgments.warnings)
     if lost:
         warnings.append(
             say(
@@ -200,7 +203,7 @@ class _Recording:
     def queries_lost(
         self, main: SeriesRow | None, role: SeriesRole, judgments: UsedJudgments
     ) -> LostQueries | None:
-        if main is None or not role.teaches_the_suite or judgments.version is None:
+        if main is None or not role.teaches_the_suite or judgments.bypassed is None:
             return None
         return lost_queries(
             self.session,
@@ -292,7 +295,7 @@ class _Recording:
         if self.prepared.judgments:
             judgments = self.keep_its_judgments(role)
             row.judgments_id = judgments.row.id if judgments.row else None
-            if row.series_id == (main.id if main else None) and judgments.version:
+            if row.series_id == (main.id if main else None) and judgments.bypassed:
                 last = self.session.scalar(before(series.id, row.at, row.id).limit(1))
                 lost = lost_queries(self.session, last, judgments.row)
         reassess(self.session, self.context, row, self.prepared.link)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from bot.commands.inputs import File
 from bot.commands.recording import checked_record
 from bot.commands.requests import (
     Describe,
@@ -15,12 +16,14 @@ from bot.commands.requests import (
     SubmitUpload,
     Upload,
 )
-from bot.commands.verbs import with_options
+from bot.commands.verbs import each_part, with_options
 from bot.commands.write import option_values, write
 from bot.errors import Conflict, NotFound, Repeated
+from bot.phrases import all_of
 from bot.store.context import Context
+from bot.store.journal import begin_action, note_action
 from bot.store.queue import JobKind, enqueue
-from bot.store.upload import UploadJob
+from bot.store.upload import UploadJob, action_of
 from bot.translation import phrase, say
 from bot.values.evaluation import Evaluation
 from bot.verbs.base.actions import IN_SLACK, action
@@ -49,7 +52,9 @@ def open_form(request: OpenForm, context: Context) -> OpenForm:
 def submit(request: SubmitUpload, context: Context) -> Notice[NoticeJson]:
     job = UploadJob(request.request, context.asker, context.reply_to or {})
     with context.changing() as session:
-        enqueue(session, job.queued())
+        begin_action(session, action_of(enqueue(session, job.queued())))
+        names = all_of(file.name for file in each_part(request.request, File))
+        note_action(session, say("sent {names}", names=names))
     return Notice(NoticeJson(kind="queued", message=_QUEUED))
 
 

@@ -7,9 +7,8 @@ from bot.cards import numbers
 from bot.cards.card import Bold, Card, Line, Mark, Part, button, next_step
 from bot.cards.drift import mark_of, trouble_with
 from bot.commands.requests import Unwatch, Watch, Why
-from bot.commands.verbs import Request
 from bot.phrases import counted
-from bot.verbs.base.views import card_of, undo_of
+from bot.verbs.base.views import card_of
 from bot.verbs.watch.result import Watching
 
 
@@ -76,8 +75,3 @@ def paused_card(paused: PausedWatch) -> Card:
         buttons=[button("Go on posting there", Watch(paused.suite, resume=paused.id))],
         mark=Mark.BROKEN,
     )
-
-
-@undo_of.register
-def watching_undo(watching: Watching) -> Request:
-    return watching.replaced or Unwatch(watching.suite.address, watching.request.tag)

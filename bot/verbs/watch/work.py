@@ -4,14 +4,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.alerts.decide import announce_again, close_if_fine
+from bot.alerts.watches import end_watches
 from bot.analysis.overview import summaries
 from bot.commands.requests import UNTAGGED, Unwatch, Watch
 from bot.commands.typos import close_to
-from bot.commands.write import choice, write
+from bot.commands.write import choice
 from bot.errors import NotFound, Question
 from bot.phrases import quoted
-from bot.store.access import described, find_suite, note_change, open_suite, visible
+from bot.store.access import described, find_suite, open_suite, visible
 from bot.store.context import Context
+from bot.store.journal import note_change
 from bot.store.main_series import choose, shown_series
 from bot.store.rescoring import find_slice
 from bot.store.series import largest_first, newest_of
@@ -52,7 +54,7 @@ def watch(request: Watch, context: Context) -> Watching | Notice[NoticeJson]:
         row.allows_outsiders = context.asker.external_place
         row.paused = False
         session.add(row)
-        note_change(session, context, suite, say("had a channel watch it"))
+        note_change(session, suite, say("had a channel watch it"))
         session.flush()
         close_if_fine(session, context, suite)
         [summary] = summaries(session, context, [suite])
@@ -69,7 +71,7 @@ def _resume(number: int, context: Context) -> Notice[NoticeJson]:
         if row.paused:
             row.allows_outsiders = True
             row.paused = False
-            note_change(session, context, suite, say("let another organisation read its alerts"))
+            note_change(session, suite, say("let another organisation read its alerts"))
             announce_again(session, row)
     message = f"That channel watches {suite.name} again."
     return Notice(NoticeJson(kind="resumed", message=message))
@@ -110,16 +112,10 @@ def unwatch(request: Unwatch, context: Context) -> Notice[NoticeJson]:
             return Notice(
                 NoticeJson(kind="unwatched", message=f"This channel does not watch {what}.")
             )
-        for row in rows:
-            session.delete(row)
-        note_change(session, context, suite, say("stopped a channel watching it"))
-    address = described(suite, context.asker).address
-    requests = [_as_a_request(row, address) for row in rows]
+        end_watches(session, rows)
+        note_change(session, suite, say("stopped a channel watching it"))
     message = f"This channel no longer watches {what}."
-    if len(requests) == 1:
-        return Notice(NoticeJson(kind="unwatched", message=message), undo=requests[0])
-    message += f" Its watches were: {'; '.join(map(write, requests))}"
-    return Notice(NoticeJson(kind="unwatched", message=message))
+    return Notice(NoticeJson(kind="unwatched", message=message), context.undo)
 
 
 def _watched_suite(session: Session, request: Unwatch, context: Context) -> SuiteRow:

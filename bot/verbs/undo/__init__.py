@@ -1,0 +1,1 @@
+"""`undo`: taking back one action, by what the journal says that it changed."""

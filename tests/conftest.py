@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import shutil
@@ -10,17 +11,25 @@ import pytest
 from bot.cli.serve import serving
 from bot.network import tls
 from bot.settings import load_settings
-from tests.support.databases import migrated, share_compiled_statements
+from tests.support.databases import migrated, share_compiled_statements, skip_syncing
 from tests.support.fake_slack import FakeSlack
+from tests.support.polling import poll_often
 from tests.support.postgres import Postgres, find_binaries
 from tests.support.terminal import Terminal
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 share_compiled_statements()
+skip_syncing()
 
 SHARED = Path(__file__).parents[2] / "shared"
 REQUIRE_POSTGRES = bool(os.environ.get("REQUIRE_POSTGRES"))
+
+
+def pytest_collection_finish():
+    """What has been imported stays for good, so no garbage collection needs to walk it again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -101,6 +110,7 @@ def fake(monkeypatch, request):
     for name, value in (slack.environment | patient).items():
         monkeypatch.setenv(name, value)
     tls.cache_clear()
+    poll_often(monkeypatch)
     yield slack
     slack.close()
     assert slack.violations == []

@@ -1,7 +1,7 @@
 """The HTTP API's routes. A verb that only reads declares its own, and the rest are here."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -47,6 +47,7 @@ def api(service: Service, scheduler: Scheduler, has_left: Callable[[str], bool])
     return app
 
 
+@cache
 def _router() -> APIRouter:
     router = APIRouter(
         prefix=PREFIX, route_class=AnsweringRoute, generate_unique_id_function=openapi.operation_id

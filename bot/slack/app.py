@@ -60,6 +60,7 @@ class SlackApp:
         for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):
             os.environ.pop(name, None)
         self._bolt = App(
+            name="evalbot",  # Or Bolt would read the source of the whole stack to choose one.
             client=self.client,
             # Bolt's own would call Slack, and refuse every payload while that is down.
             authorize=lambda: AuthorizeResult(

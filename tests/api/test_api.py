@@ -201,7 +201,7 @@ def test_ci_records_and_gates_through_the_server_with_no_database(slack, evalbot
     assert "A token can't use delete" in evalbot.refusal("delete 1")
     assert not Path("unused.db").exists()
 
-    monkeypatch.setattr("evalbot_client._wire.PAUSES", ())
+    monkeypatch.setattr("_evalbot_client._wire.PAUSES", ())  # The terminal's own copy.
     monkeypatch.setenv("EVALBOT_URL", f"http://127.0.0.1:{free_port()}")
     assert evalbot("s 8 10 12", status=3)["measures"]["recall"] == 0.4
     assert evalbot("gate s 8 10 12 min=recall:0", status=3)["kind"] == "error"

@@ -1,5 +1,6 @@
-"""What every test's database would otherwise do again: migrating, and compiling its SQL."""
+"""What every test's database would otherwise do again: migrating, compiling and syncing."""
 
+import sqlite3
 from contextlib import closing
 
 import sqlalchemy as sa
@@ -39,3 +40,12 @@ def share_compiled_statements():
 
     for mapper in Base.registry.mappers:
         mapper._compiled_cache = statements  # A flush uses this one instead.
+
+
+def skip_syncing():
+    """Only a power cut could tell. The tests' Postgres does not sync either."""
+
+    @sa.event.listens_for(sa.Engine, "connect")
+    def turn_off(connection, _):
+        if isinstance(connection, sqlite3.Connection):
+            connection.execute("PRAGMA synchronous = OFF")

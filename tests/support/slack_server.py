@@ -156,7 +156,7 @@ class SlackServer:
         with self.changed:
             while not (found := condition()):
                 assert time.monotonic() < deadline, "it did not happen in time"
-                self.changed.wait(0.05)
+                self.changed.wait(0.02)
         return found
 
     def new_response_url(self, channel):

@@ -6,9 +6,10 @@ from typing import Any
 
 _LINKED_NAME = r"<[^<>\n]+>"
 _PLAIN_NAME = r"(?:@\w|[A-Z])[\w.-]*(?: [A-Za-z][\w.-]*){0,3}"
-_SENT_USING = re.compile(
-    rf"(?<![^\s`])[*_]*Sent\susing[*_:]*\s+[*_]*(?:{_LINKED_NAME}|{_PLAIN_NAME})[*_.]*\s*\Z"
-)
+_WITH_A_NAME = rf"(?<![^\s`])[*_]*Sent\susing[*_:]*\s+[*_]*(?:{_LINKED_NAME}|{_PLAIN_NAME})[*_.]*"
+_SET_APART = r"(?:\*Sent\susing:?\*|_Sent\susing:?_|(?<![^\n])Sent\susing\b)[^\n\"”=]{0,80}"
+"""Bold, italics or a line of their own mark the words, so any name may follow them, or none."""
+_SENT_USING = re.compile(rf"(?:{_WITH_A_NAME}|{_SET_APART})\s*\Z")
 _KEYS_WITH_WORDS = ("text", "url", "value", "fallback", "timestamp")
 _SIGNS = {"user_id": "@", "usergroup_id": "@", "range": "@", "channel_id": "#"}
 _IN_ONE_LINE = ("rich_text_section", "rich_text_preformatted", "rich_text_quote")

@@ -40,11 +40,23 @@ def test_an_assistants_signature_is_no_part_of_the_last_id(slack):
         " *Sent using* @Cursor",
         "\n*Sent using Claude*",
         "\nSent using <https://example.com/app|An App>.",
+        " *Sent using*",
+        "\nSent using",
+        " *Sent using* claude",
+        "*Sent using* <@U0AI>",
+        " *Sent using* &lt;@U0AI&gt;",
     ]
     for number, signature in enumerate(signatures, 1):
         footer = {"type": "context", "elements": [markup(signature.strip())]}
         slack.say(f"s retrieved=a,b relevant=c,a{signature}", bot_id="B3", blocks=[footer])
-        assert "Precision 50.0%, recall 50.0%" in slack.after(number).text, signature
+        assert "precision 50.0%, recall 50.0%" in slack.after(number).text.lower(), signature
+
+
+def test_a_signature_is_no_part_of_a_slash_command_or_a_mention(slack):
+    words = "s retrieved=a,b relevant=c,a *Sent using* <@U0AI>"
+    slack.say(words, channel="CMAIN")
+    assert "recall 50.0%" in slack.after(1, "CMAIN").text
+    assert "recall 50.0%" in slack.command(words).text
 
 
 def test_a_signature_is_no_note_of_a_file_and_a_note_is_no_signature(slack, evalbot):

@@ -101,6 +101,19 @@ def test_watchers_hear_when_the_main_series_loses_many_queries(slack, evalbot, k
     assert ["7 of" in text for text in news(slack)] == ([True] if told else [])
 
 
+@pytest.mark.parametrize(("kept", "label", "then"), [(3, "Adopt, and drop 7", 3), (8, "Bring", 10)])
+def test_an_alert_of_lost_queries_offers_the_judgments_that_the_suite_does_not_have(
+    slack, evalbot, kept, label, then
+):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    slack.command("watch s").message()
+    evalbot(f"s run=run.json {files(judgments=judgments(queries=QUERIES[:kept]))}")
+    [alert] = posted(slack)
+    assert evalbot("judgments s")["versions"][0]["queries"] != then
+    alert.click(label).message()
+    assert evalbot("judgments s")["versions"][0]["queries"] == then
+
+
 def test_a_crash_in_the_first_week_alerts(slack, evalbot):
     slack.command("watch s new=yes").message()
     for tp in (90, 91, 90, 30):

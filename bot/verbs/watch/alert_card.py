@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bot.alerts.news import Announcement, Ending, News
+from bot.alerts.news import Announcement, Ending, LostQueries, News
 from bot.cards.card import Card, Mark, Mention, button, read_only
 from bot.cards.drift import mark_of, news
 from bot.cards.naming import levels
-from bot.commands.requests import Adopt, Mute, Take, Trend
+from bot.commands.requests import Adopt, Mute, Show, Take, Trend
 from bot.verbs.record.card import evaluation_card
 from bot.verbs.why.card import explanation_card
 
@@ -18,16 +18,8 @@ def announcement_card(announcement: Announcement) -> Card:
     evaluation = announcement.evaluation
     if announcement.ending:
         return _ended(announcement)
-    if lost := announcement.lost:
-        headline = (
-            f"{evaluation.suite.title} is no longer scored on {lost.number:,} of its "
-            f"{lost.of:,} queries"
-        )
-        risk = f"The judgments of #{evaluation.id} leave them out, so a fall there would go unseen."
-        adopt = button(
-            f"Bring back the judgments of #{lost.since}", Adopt(lost.since), primary=True
-        )
-        return Card(headline, [(risk,)], buttons=[adopt], mark=Mark.BROKEN)
+    if announcement.lost:
+        return _lost_queries(announcement, announcement.lost)
     if announcement.news is News.EVALUATION:
         return read_only(evaluation_card(evaluation))
     if announcement.news is News.TAKEN:
@@ -41,6 +33,30 @@ def announcement_card(announcement: Announcement) -> Card:
         said = f"{evaluation.suite.title}: {news(evaluation, announcement.below)}"
         return _alert(Card(said, mark=Mark.BAD), announcement.alert, announcement)
     return _follow_up(announcement)
+
+
+def _lost_queries(announcement: Announcement, lost: LostQueries) -> Card:
+    evaluation = announcement.evaluation
+    title, number = evaluation.suite.title, evaluation.id
+    assert number is not None
+    part = f"{lost.number:,} of its {lost.of:,} queries"
+    risk = f"The judgments of #{number} leave them out, so a fall there would go unseen."
+    if not evaluation.own_judgments:
+        restore = button(
+            f"Bring back the judgments of #{lost.since}", Adopt(lost.since), primary=True
+        )
+        headline = f"{title} is no longer scored on {part}"
+        return Card(headline, [(risk,)], buttons=[restore], mark=Mark.BROKEN)
+    advice = (
+        "They serve that run alone, and the suite keeps its own. If the file was cut short, "
+        "fix it before the next run. If those queries are meant to go, adopt it."
+    )
+    buttons = [
+        button(f"Open #{number}", Show(number), primary=True),
+        button(f"Adopt, and drop {lost.number:,}", Adopt(number)),
+    ]
+    headline = f"{title} was not scored on {part}"
+    return Card(headline, [(risk,), (advice,)], buttons=buttons, mark=Mark.BROKEN)
 
 
 def _alert(card: Card, alert: int, announcement: Announcement) -> Card:

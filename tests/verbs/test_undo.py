@@ -1,6 +1,7 @@
 """Slips are easy to mend. tests/laws/test_undo.py holds the law behind these cases."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -173,10 +174,85 @@ def test_unpublish_tells_other_channels_and_its_undo_restores_them(database, sla
     assert told("50")
 
 
+def published(slack):
+    for words in ("s tp=80 fp=20 fn=20", "publish s"):
+        slack.command(words, channel="CSECRET").message()
+
+
+def test_undo_of_unpublish_opens_nothing_that_was_recorded_in_private(slack):
+    published(slack)
+    card = slack.command("unpublish s", channel="CSECRET").message()
+    slack.command("s tp=1 fp=1 fn=1 note=secret", user="UBOB", channel="CSECRET").message()
+    refusal = card.click("Undo").text
+    assert "someone recorded #2" in refusal
+    assert "/eval publish" in refusal
+    assert "no suite named" in slack.command("history s").text
+    slack.command("undo", user="UBOB", channel="CSECRET").message()
+    assert "workspace can reach it again" in card.click("Undo").text
+
+
+def test_undo_revives_no_outsiders_token_of_a_suite_that_has_become_private(slack, evalbot):
+    published(slack)
+    slack.command("token s", user="UBOB").message()
+    evalbot("revoke 1")
+    slack.command("unpublish s", channel="CSECRET").message()
+    assert "someone made it private" in evalbot.refusal("undo")
+    assert "live" not in [each["state"] for each in evalbot("tokens s")["tokens"]]
+
+
+def test_undo_revives_no_outside_watch_of_a_suite_that_has_become_private(slack):
+    published(slack)
+    slack.command("watch s").message()
+    card = slack.command("unwatch s").message()
+    slack.command("unpublish s", channel="CSECRET").message()
+    assert "Since then, you made it private" in card.click("Undo", channel="CSECRET").text
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "reason"),
+    [
+        ("query=new relevant=a", "retire=new", "retired new"),
+        ("retire=q1", "retire=q1 undo=yes", "brought back q1"),
+        ("retire=q0 undo=yes", "query=q0 relevant=a", "added to q0"),
+    ],
+)
+def test_an_edit_that_another_needed_is_left_alone(slack, evalbot, mine, theirs, reason):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    evalbot("judgments s retire=q0")
+    evalbot(f"judgments s {mine}")
+    slack.command(f"judgments s {theirs}", user="UBOB").message()
+    before = exported(evalbot)
+    refusal = evalbot.refusal("undo")
+    assert f"someone {reason}" in refusal
+    assert "end the edit" not in refusal or "query=new" in mine
+    assert exported(evalbot) == before
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "judgments s retire=q1",
+        "judgments s query=new relevant=a,b",
+        "grade s query=q1 document=r0 grade=0",
+    ],
+)
+def test_a_refusal_gives_the_command_that_ends_the_edit(evalbot, edit):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    before = exported(evalbot)
+    evalbot(edit)
+    with Service(load_settings()) as service:
+        night = parse("s run=run.json", files=True).request
+        service.answer(night, Asker(Role.MEMBER, "UBOB", "CMAIN"))
+    [command] = re.findall(r"evalbot (.+)", evalbot.run("undo"))
+    assert exported(evalbot) != before
+    evalbot(command)
+    assert exported(evalbot) == before
+
+
 def test_undo_is_of_the_askers_own_change(slack, evalbot):
     slack.command("s tp=8 fp=10 fn=12").message()
     assert "nothing of yours" in slack.command("undo", user="UBOB").message().text
-    assert "#1 is deleted" in slack.command("undo").message().text
+    assert "you recorded #1" in slack.command("undo").message().text
 
 
 def test_a_deleted_suite_is_hidden_whole_until_it_is_restored(evalbot):

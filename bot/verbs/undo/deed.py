@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from bot.phrases import all_of
 from bot.store.journal import Change, How, changes_in
 from bot.stored_phrases import restored
-from bot.translation import together
 from models import Base, JournalRow, SuiteRow
 
 
@@ -19,7 +19,7 @@ class Deed:
     @property
     def what(self) -> str:
         said = {step.what: restored(step.template or step.what) for step in self.steps if step.what}
-        return together(said.values())
+        return all_of(said.values())
 
     @cached_property
     def changes(self) -> list[Change]:

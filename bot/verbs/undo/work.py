@@ -7,11 +7,13 @@ from typing import Literal
 from sqlalchemy import delete, exc, func, select
 from sqlalchemy.orm import Session
 
-from bot.commands.requests import Delete, Undo
+from bot.commands.requests import Delete, EditJudgments, Publish, Undo, Unpublish
+from bot.commands.verbs import Request
 from bot.commands.write import write
 from bot.errors import Conflict, NotFound, Refusal
 from bot.store.access import described, lock_within_reach
 from bot.store.context import Context
+from bot.store.edits import EditKind, Edits
 from bot.store.journal import How, as_json
 from bot.store.upload import is_being_scored
 from bot.translation import say, together
@@ -20,7 +22,7 @@ from bot.verbs.base.notice import Notice, NoticeJson
 from bot.verbs.undo.deed import Deed
 from bot.verbs.undo.obstacles import Since
 from bot.verbs.undo.restoring import put_back, put_back_in_suite
-from models import EditRow, EvaluationRow, JournalRow, SuiteRow
+from models import EvaluationRow, JournalRow, SuiteRow
 from models.engine import allow_slow_work
 
 _LATELY = dt.timedelta(days=1)
@@ -56,8 +58,8 @@ def undo(request: Undo, context: Context) -> Notice[UndoneJson]:
             )
         since = Since(session, suite, deed, Deed(_steps_since(session, suite, deed)))
         for obstacle in since.obstacles():
-            raise _refusal(deed, name, obstacle)
-        taken = _refusal(deed, name, say("Its name or its place has been taken since."))
+            raise _refusal(context, since, obstacle)
+        taken = _refusal(context, since, say("Its name or its place has been taken since."))
         try:
             return Notice(_take_back(context, since))
         except exc.IntegrityError:
@@ -103,21 +105,41 @@ def _steps_since(session: Session, suite: SuiteRow | None, deed: Deed) -> Sequen
     return session.scalars(later.order_by(JournalRow.id)).all()
 
 
-def _refusal(deed: Deed, name: str, obstacle: str) -> Conflict:
+def _refusal(context: Context, since: Since, obstacle: str) -> Conflict:
     said = say(
         "You {what}, and I can't undo that exactly, so nothing was changed. {obstacle}",
-        what=deed.what,
+        what=since.deed.what,
         obstacle=obstacle,
     )
-    recorded = deed.made(EvaluationRow)
-    if recorded:
-        hint = say("You can still hide the evaluation.")
-        return Conflict(together([said, hint], " "), write(Delete(recorded[0])))
-    if deed.made(EditRow):
-        hint = say("To end the edit from now on, repeat it with undo=yes.")
-        return Conflict(together([said, hint], " "))
-    hint = say("Once that is undone or deleted, try again.")
-    return Conflict(together([said, hint], " "), write(Undo(name)))
+    hint, command = _way_out(context, since)
+    return Conflict(together([said, hint], " "), write(command))
+
+
+def _way_out(context: Context, since: Since) -> tuple[str, Request]:
+    """What can be done instead, and the command that does it."""
+    if recorded := since.deed.made(EvaluationRow):
+        return say("You can still hide the evaluation."), Delete(recorded[0])
+    if since.suite:
+        address = described(since.suite, context.asker).address
+        if since.made_it_private:
+            return say("You can still publish it, with all that it holds now."), Publish(address)
+        if since.published_it:
+            return say("You can still make it private."), Unpublish(address)
+        if ending := _ending_of_its_edits(since, since.suite, address):
+            return say("You can still end the edit from now on."), ending
+    return say("Once that is undone or deleted, try again."), Undo(since.deed.steps[0].action)
+
+
+def _ending_of_its_edits(since: Since, suite: SuiteRow, address: str) -> EditJudgments | None:
+    """None unless some are still in force. One action edits one query."""
+    in_force = {each.id for each in Edits.of(since.session, suite.id).in_force}
+    edits = [each for each in since.edits if each.id in in_force]
+    if not edits:
+        return None
+    if edits[0].kind == EditKind.RETIRE:
+        return EditJudgments(address, retire=edits[0].query, undo=True)
+    documents = tuple((each.document, 1.0) for each in edits if each.document)
+    return EditJudgments(address, edits[0].query, relevant=documents, undo=True)
 
 
 def _take_back(context: Context, since: Since) -> UndoneJson:
@@ -136,7 +158,9 @@ def _take_back(context: Context, since: Since) -> UndoneJson:
         said[0] = say(
             "Undone in {name}: you {what}.", name=described(suite, context.asker).title, what=what
         )
-    said += [say("#{id} is deleted.", id=number) for number in recorded]
+        said += [say("To bring it back, use restore {id}.", id=number) for number in recorded]
+        if since.made_it_private:
+            said.append(say("Every member of the workspace can reach it again."))
     session.execute(delete(JournalRow).where(JournalRow.id.in_([step.id for step in deed.steps])))
     return UndoneJson(
         kind="undone",

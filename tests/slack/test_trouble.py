@@ -145,7 +145,7 @@ def test_watch_in_a_dm_between_people_advises_no_invite(slack):
 def test_a_watchs_author_is_told_of_a_post_that_is_given_up(start_bot, evalbot, monkeypatch, code):
     monkeypatch.setattr("bot.slack.deliveries._ATTEMPTS", 1)
     slack = start_bot()
-    slack.command("watch s every=yes", user="UBOB").message()
+    slack.command("watch s every=yes new=yes", user="UBOB").message()
     slack.faults["chat.postMessage"].append(code)
     evalbot("s 8 10 12")
     assert posted(slack) == []
@@ -167,7 +167,7 @@ def test_each_author_in_a_channel_is_told_of_a_lost_digest(slack, evalbot):
 
 
 def test_a_watch_that_ends_with_its_channel_says_to_invite_the_bot(slack, evalbot):
-    slack.command("watch s every=yes").message()
+    slack.command("watch s every=yes new=yes").message()
     slack.faults["chat.postMessage"].append("not_in_channel")
     evalbot("s 8 10 12")
     assert "/invite @evalbot" in slack.after(1).text

@@ -13,8 +13,6 @@ import numpy as np
 
 from benchmarks.detectors import MONDAY
 from benchmarks.report import Report
-from bot.metrics.attribution import EVALUATIONS_BEFORE, EVALUATIONS_SINCE, query_levels
-from bot.metrics.cases import sampling_variance
 from bot.metrics.departure import OWN_HISTORY
 from bot.metrics.drift import assess
 from bot.metrics.drift_status import State
@@ -43,7 +41,9 @@ def runs(chance, flips, nights, breaks):
             "recall": {query: found / len(usual[query]) for query, found in enumerate(hits)},
         }
         scores = {name: np.array([*each.values()]) for name, each in by_query.items()}
-        variances = {name: sampling_variance(scores[name] - each) for name, each in last.items()}
+        variances = {
+            name: (scores[name] - each).var(ddof=1) / (2 * len(each)) for name, each in last.items()
+        }
         means, last = {name: each.mean() for name, each in scores.items()}, scores
         yield Observation(night, _day(night), means, variances=variances), by_query, broken
 
@@ -105,9 +105,9 @@ def break_figures(report, name, make, noise, chance):
         onsets.append(abs(episode.onset - BREAK) <= 1)
         if broken := history[0][2]:
             by_night = [by_query[episode.measure] for _, by_query, _ in history[:night]]
-            before, since = by_night[: episode.onset - 1], by_night[episode.onset - 1 :]
-            worst = query_levels(before[-EVALUATIONS_BEFORE:], since[-EVALUATIONS_SINCE:])[:6]
-            named.append(len(broken & {query for query, _, _ in worst}))
+            before, now = by_night[max(0, episode.onset - 2)], by_night[-1]
+            worst = sorted(now, key=lambda query: now[query] - before[query])[:6]
+            named.append(len(broken & {*worst}))
     on_first, within_three = TARGETS[name]
     report.figure(
         f"{name}: caught on the first night", 100 * first / HISTORIES, "%", at_least=on_first

@@ -1,25 +1,26 @@
 """Whether the intervals and tests of pooled cases hold, and how reading them grows."""
 
 import time
+from itertools import pairwise
 
 import numpy as np
 
 from benchmarks.report import Report
-from bot.metrics import significance
+from bot.cases.sides import Unpaired
 from bot.metrics.counts import Proportion
 from bot.metrics.intervals import wilson
 from bot.metrics.predictions import Predictions
-from bot.scoring.tables import score_table
-from bot.scoring.tabulating import tabulated
-from bot.values.scores import Conventions
+from bot.scoring.adapting import of_predictions
+from bot.scoring.cases import score_cases
+from bot.values.scores import Conventions, Kind
 
 SAMPLES = 1_000
 
 
 def scored(actual, predicted, **columns):
     given = Predictions([*map(str, actual)], [*map(str, predicted)], **columns)
-    table, _ = tabulated(given, None, is_exact=False)
-    return score_table(table, Conventions())
+    cases = of_predictions(given, Kind.PREDICTIONS).cases
+    return score_cases(cases, Kind.PREDICTIONS, Conventions()), cases
 
 
 def covers(interval, truth):
@@ -38,8 +39,8 @@ def review(chance):
 def weights(report, chance):
     reviews = [review(chance) for _ in range(SAMPLES)]
     covered = np.mean([covers(scores.intervals["recall"], 0.6) for scores, _ in reviews])
-    values = [each.values["recall"] for _, each in reviews]
-    moved = [significance.welch(*values[at : at + 2]).p <= 0.05 for at in range(SAMPLES - 1)]
+    pairs = pairwise(cases for _, cases in reviews)
+    moved = [Unpaired(*pair).test("recall").p <= 0.05 for pair in pairs]
     report.figure("weights: intervals that hold the truth", 100 * covered, "%", at_least=93)
     report.figure("weights: an unchanged model moves", 100 * np.mean(moved), "%", at_most=6)
 

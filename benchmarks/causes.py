@@ -10,7 +10,7 @@ from benchmarks import detectors
 from benchmarks.histories import DAYS, ONSET, QUERIES, SLICES, history
 from benchmarks.report import Report
 from bot.metrics.counts import Proportion
-from bot.metrics.slice_drift import EARLIER, class_falls, query_falls
+from bot.metrics.slice_drift import EARLIER, falls_in_fixed_cases, falls_in_samples
 from bot.metrics.words import shared_word
 
 SEEDS = range(320_000, 320_200)
@@ -18,11 +18,11 @@ SEEDS = range(320_000, 320_200)
 
 def slice_alarms(found, slices):
     """Whether some slice is seen to fall, on each day."""
-    masks = {str(each): np.arange(QUERIES) % slices == each for each in range(slices)}
+    rows = {str(each): np.arange(each, QUERIES, slices) for each in range(slices)}
     for day in range(DAYS):
         window = slice(max(0, day - EARLIER - 2), day + 1)
         yield any(
-            any(query_falls(scores[window], masks, len(found.scores)))
+            any(falls_in_fixed_cases(scores[window], rows, len(found.scores)))
             for scores in found.scores.values()
         )
 
@@ -52,7 +52,9 @@ def class_alarms(fall, seed):
         nights.append(
             {str(n): Proportion(int(chance.binomial(200, r)), 200) for n, r in enumerate(recalls)}
         )
-    alarms = [any(class_falls(nights[max(0, day - EARLIER - 2) : day + 1])) for day in range(DAYS)]
+    alarms = [
+        any(falls_in_samples(nights[max(0, day - EARLIER - 2) : day + 1])) for day in range(DAYS)
+    ]
     return 100 * any(alarms[ONSET : ONSET + 3]) if fall else 100 * begun(alarms) / DAYS
 
 

@@ -61,6 +61,8 @@ def percent(value: float) -> str:
 
 
 def counted_cases(number: int, unit: str) -> str:
+    if unit == "query":
+        return counted(number, "query", "queries")
     if unit == "item":
         return counted(number, "item", "items")
     if unit == "sentence":

@@ -1,9 +1,7 @@
 """A phrase as JSON, so that what was stored in English can be retold later."""
 
 import math
-from typing import Annotated, Any
-
-from pydantic import PlainSerializer, PlainValidator
+from typing import Any
 
 from bot.translation import ENGLISH, Phrase, Template, filled, speaking
 
@@ -34,7 +32,3 @@ def restored(kept: Any) -> Any:
     values = {name: restored(value) for name, value in kept["values"].items()}
     with speaking(ENGLISH):
         return filled(Template(kept["text"], values, kept["plural"]))
-
-
-Words = Annotated[str, PlainValidator(restored), PlainSerializer(stored)]
-"""For a field that is stored, and later shown on a card."""

@@ -77,6 +77,8 @@ class EvaluationRow(Base):
     """A run's share of judged queries with no results."""
     coverage: Mapped[dict[str, Any] | None]
     """For each measure that can lose cases: how many items, or what share of queries, it is of."""
+    worths: Mapped[dict[str, Any] | None]
+    """How many right-or-wrong cases each measure is as sure as. Null where the counts say."""
     details: Mapped[dict[str, Any]]
     """Intervals, warnings, and what is particular to its kind of input."""
     input: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
@@ -84,6 +86,8 @@ class EvaluationRow(Base):
     judgments_id: Mapped[int | None] = mapped_column(ForeignKey("judgments.id"))
     bypassed_id: Mapped[int | None]
     """The suite's judgments at the time, if its own removed or changed any of their grades."""
+    replaces: Mapped[int | None]
+    """The earlier copy of its day of traffic, which was deleted as it came."""
     gate: Mapped[str | None]
     """If a gate recorded it: pending, passed or failed."""
     build: Mapped[bool] = mapped_column(server_default=false())
@@ -100,12 +104,20 @@ class EvaluationRow(Base):
     repeated: Mapped[bool] = mapped_column(server_default=false())
     """It has the day, the scores and the status of the one before, so drift passes over it."""
     shift_from: Mapped[int | None]
-    """The evaluation before it, if that had other judgments."""
+    """The evaluation before it, if that had other cases, labels or weights."""
     shift: Mapped[dict[str, Any] | None]
-    """What that change of judgments did to each measure. Null if it can't be known."""
+    """What that change of the test did to each measure. Null if it can't be known."""
+    arrivals: Mapped[dict[str, Any] | None]
+    """How many `cases` it has that the one before did not. If it has old ones too, also the new
+    ones' `measures`, `worths` and `slices`."""
     accepted: Mapped[bool]
     baseline_at: Mapped[dt.datetime | None]
     deleted_at: Mapped[dt.datetime | None]
+
+    @property
+    def is_a_fresh_sample(self) -> bool:
+        """It shares no case with the one before."""
+        return self.arrivals is not None and "measures" not in self.arrivals
 
 
 class ScoreRow(Base):

@@ -37,6 +37,8 @@ class SuiteRow(Base):
     """Which way each of the team's own scores was declared to be better."""
     quotes: Mapped[bool] = mapped_column(server_default=false())
     """Its alerts and reports may give items' text."""
+    traffic: Mapped[bool | None]
+    """Its cases are a sample of what came, and no test set. Null if nobody has said."""
     pinned: Mapped[bool] = mapped_column(server_default=false())
     """Someone chose the main series, so no other displaces it."""
     named_by_guest: Mapped[bool | None]

@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
 from sqlalchemy.orm import Session, aliased
@@ -16,8 +15,8 @@ from bot.store.access import (
     described,
     look_up_deleted_or_not,
 )
+from bot.store.columns import pack_columns, unpacked
 from bot.store.context import Context
-from bot.store.items import pack_items, read_items
 from bot.store.journal import forget_changes
 from bot.store.series import LIVE
 from models import BlobRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
@@ -54,7 +53,7 @@ def purge_deleted(context: Context, name: str | None, really: bool) -> tuple[int
 def purge_rankings(context: Context, name: str | None, older_than: str, really: bool) -> int:
     """Spares baselines and each series' newest run, which the next comparison needs.
 
-    Items' texts go too. No comparison needs those, so none is spared.
+    Cases' own texts go too. No comparison needs those, so none is spared.
     """
     cutoff = context.now
     if older_than != "all":
@@ -85,16 +84,15 @@ def purge_rankings(context: Context, name: str | None, older_than: str, really: 
 
 def _purge_texts(session: Session, among: ColumnElement[bool], really: bool) -> int:
     allow_slow_work(session)
-    of_items = among & EvaluationRow.details["classes"]["items"].as_integer().is_not(None)
+    with_cases = among & EvaluationRow.details["cases"]["size"].as_integer().is_not(None)
     number = 0
-    for digest in session.scalars(select(EvaluationRow.input).where(of_items).distinct()).all():
-        items = read_items(session, digest) if digest else None
-        blobs.forget(session, digest)
-        if items and items.texts:
-            have_them = of_items & (EvaluationRow.input == digest)
+    for digest in session.scalars(select(EvaluationRow.input).where(with_cases).distinct()).all():
+        columns = unpacked(blobs.read(session, digest)) if digest else {}
+        if columns.get("texts"):
+            have_them = with_cases & (EvaluationRow.input == digest)
             number += _count(session, have_them)
             if really:
-                kept = blobs.store(session, pack_items(replace(items, texts=None)))
+                kept = blobs.store(session, pack_columns(columns | {"texts": None}))
                 session.connection().execute(
                     update(EvaluationRow).where(have_them).values(input=kept)
                 )

@@ -10,7 +10,7 @@ from bot.store.context import Context
 from bot.store.main_series import main_series
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rows import drift_of
-from bot.store.series import COUNTED, newest_first
+from bot.store.series import COUNTED, before, is_counted, newest_first
 from bot.values.limits import Below
 from models import WORKSPACE, AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
@@ -38,6 +38,8 @@ def announce(
         return reconsider(session, context, row)
     alarmed = set()
     for watch in watches:
+        if _is_the_first_to_ask(session, row):
+            _queue(session, News.IS_IT_TRAFFIC, watch, row, None, {})
         if lost:
             _queue(session, News.LOST_QUERIES, watch, row, None, {}, lost=vars(lost))
         news, below = (None, {}) if row.build else _follow(session, context, watch, row)
@@ -46,6 +48,13 @@ def announce(
         if watch.every and news is not News.ALERT:
             _queue(session, News.EVALUATION, watch, row, None, below)
     return alarmed
+
+
+def _is_the_first_to_ask(session: Session, row: EvaluationRow) -> bool:
+    if not (drift_of(row).asks_traffic and is_counted(row)):
+        return False
+    last = session.scalar(before(row.series_id, row.at, row.id).limit(1))
+    return last is None or not drift_of(last).asks_traffic
 
 
 def alert_at_once(session: Session, row: EvaluationRow) -> set[str]:

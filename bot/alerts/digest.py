@@ -14,8 +14,8 @@ from bot.settings import Settings, Weekday
 from bot.store.access import visible
 from bot.store.context import Context
 from bot.store.database import Database
+from bot.store.evaluations import evaluations_of
 from bot.store.queue import JobKind, NewJob, enqueue
-from bot.store.rows import evaluations_of
 from bot.store.series import before
 from models import EvaluationRow, ReceiptRow, SeriesRow, SuiteRow, WatchRow
 from models.engine import insert_if_new

@@ -20,6 +20,7 @@ class News(StrEnum):
     EVALUATION = "evaluation"
     LOST_QUERIES = "lost_queries"
     TAKEN = "taken"
+    IS_IT_TRAFFIC = "is_it_traffic"
 
 
 class Ending(StrEnum):

@@ -13,7 +13,8 @@ from bot.alerts.news import Announcement, Ending, LostQueries, News
 from bot.analysis.why import explain
 from bot.store.context import Context
 from bot.store.database import Database
-from bot.store.rows import evaluation_of, evaluations_of
+from bot.store.evaluations import evaluation_of, evaluations_of
+from bot.store.rows import drift_of
 from bot.store.series import newest_of
 from bot.values.people import Asker, Role
 from models import WORKSPACE, AlertRow, EvaluationRow, SuiteRow, WatchRow
@@ -49,6 +50,8 @@ def prepare(context: Context, payload: dict[str, Any], briefly: bool = False) ->
         if session.get_one(SuiteRow, watch.suite_id).scope not in (WORKSPACE, watch.channel):
             return None
         news = News(payload["news"])
+        if news is News.IS_IT_TRAFFIC and not drift_of(row).asks_traffic:
+            return None
         alert = session.get(AlertRow, payload["alert"]) if payload["alert"] else None
         is_muted = alert is not None and alert.muted and news is not News.TAKEN
         if is_muted or (alert and news is News.ALERT and alert.thread):

@@ -10,7 +10,7 @@ from bot.commands.requests import UNTAGGED
 from bot.errors import Refusal
 from bot.metrics.significance import ROUNDING
 from bot.store.main_series import main_series
-from bot.store.rescoring import find_slice, value_of
+from bot.store.measuring import find_slice, value_of
 from models import EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
 

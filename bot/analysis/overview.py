@@ -12,8 +12,8 @@ from bot.analysis.floors import holds_for, past_limits, watches_of
 from bot.metrics.direction import unit_of
 from bot.store.access import described
 from bot.store.context import Context
+from bot.store.evaluations import evaluations_of
 from bot.store.main_series import shown_series
-from bot.store.rows import evaluations_of
 from bot.store.series import COUNTED, LIVE, NEWEST_FIRST, members
 from bot.values.evaluation import Evaluation
 from bot.values.limits import Below

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from bot.metrics.case_table import Tabulated
+from bot.cases.cases import Cases
+from bot.cases.from_run import Ranked
+from bot.cases.measuring import by_case, intervals_of, values_of
 from bot.metrics.counts import Counts
-from bot.scoring.tables import score_table
+from bot.scoring.cases import score_cases
 from bot.store import blobs
-from bot.store.rescoring import query_scores_under, scores_under
-from bot.store.versions import judgments_in
+from bot.store.cases import load_cases
 from bot.values.evaluation import Evaluation
-from bot.values.scores import Conventions, QueryScores, RunDetails
+from bot.values.scores import RunDetails, Scores
 from bot.values.slices import Slice
 from models import EvaluationRow
 
@@ -20,50 +21,50 @@ from models import EvaluationRow
 def narrowed(
     session: Session, row: EvaluationRow, evaluation: Evaluation, within: Slice | None
 ) -> Evaluation:
-    if within is None:
+    whole, names = evaluation.scores, [*evaluation.scores.measures]
+    cases = load_cases(session, row, names, within=within) if within else None
+    if within is None or cases is None:
         return evaluation
-    whole = evaluation.scores
-    scores = scores_under(session, row, row.judgments_id, [*whole.measures], within)
-    scores, query_scores = replace(scores, conventions=whole.conventions, warnings=()), None
-    if whole.run and row.judgments_id:
-        query_scores = query_scores_under(session, row, row.judgments_id, [*whole.measures], within)
-        run = RunDetails(len(query_scores.queries), query_scores.answered.count(False))
-        if whole.table and query_scores.table:
-            inside = Tabulated(query_scores.table, whole.table.unit, trials=[whole.table.trials])
-            scores = replace(score_table(inside, whole.conventions)[0], directions=whole.directions)
-        else:
-            counts = _counts(session, row, query_scores, whole.conventions)
-            scores = replace(scores, run=run, counts=counts)
+    if isinstance(cases.source, Ranked):
+        scores = _of_a_run(session, row, whole, cases, cases.source)
+    else:
+        scores = replace(
+            score_cases(cases, whole.kind, whole.conventions), directions=whole.directions
+        )
     drift = evaluation.drift
     if not (drift and drift.episode and drift.episode.slice == within.name):
         drift = None
     return replace(
         evaluation,
-        scores=scores,
+        scores=replace(scores, warnings=()),
         within=within.name,
         drift=drift,
         previous=None,
         reference=None,
-        query_scores=query_scores if evaluation.query_scores else None,
+        by_case=by_case(cases, names) if evaluation.by_case else None,
     )
 
 
-def _counts(
-    session: Session, row: EvaluationRow, scores: QueryScores, conventions: Conventions
-) -> Counts:
-    judgments, depth = judgments_in(session, row.judgments_id or 0), conventions.k or math.inf
+def _of_a_run(
+    session: Session, row: EvaluationRow, whole: Scores, cases: Cases, ranked: Ranked
+) -> Scores:
+    judgments, queries = ranked.judgments(), cases.ids
+    depth, level = whole.conventions.k or math.inf, whole.conventions.level
     tp = sum(
-        rank <= depth and judgments[query][name] >= conventions.level
-        for query, found in zip(scores.queries, scores.found, strict=True)
-        for name, rank in found.items()
+        rank <= depth and judgments[query][name] >= level
+        for query, place in zip(queries, cases.rows, strict=True)
+        for name, rank in ranked.scores.found[place].items()
     )
-    relevant = sum(
-        grade >= conventions.level
-        for query in scores.queries
-        for grade in judgments[query].values()
+    relevant = sum(grade >= level for query in queries for grade in judgments[query].values())
+    wrong = None
+    if row.input:
+        run = blobs.read_run(session, row.input)
+        wrong = int(sum(min(run.retrieved(query), depth) for query in queries)) - tp
+    unanswered = sum(not ranked.scores.answered[place] for place in cases.rows)
+    return replace(
+        whole,
+        counts=Counts(tp, wrong, relevant - tp),
+        measures=values_of(cases, whole.measures),
+        intervals=intervals_of(cases, whole.measures),
+        run=RunDetails(cases.size, unanswered),
     )
-    run = blobs.read_run(session, row.input) if row.input else None
-    retrieved = (
-        int(sum(min(run.retrieved(query), depth) for query in scores.queries)) if run else None
-    )
-    return Counts(tp, None if retrieved is None else retrieved - tp, relevant - tp)

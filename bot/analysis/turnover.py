@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from bot.metrics.run import Run
 from bot.metrics.turnover import Loss, kept_shares
 from bot.store import blobs
-from bot.store.pairing import asked_of
+from bot.store.asked import asked_of
 from bot.store.rows import scores_of
 from bot.store.series import before
 from bot.store.texts import slices_for, titles_of
@@ -37,7 +37,7 @@ def _overlap(
 ) -> Overlap | None:
     asked = new.results.keys() | asked_of(session, newer)
     if within:
-        asked &= within.queries
+        asked &= within.ids
     depth = scores_of(session, newer).conventions.k or _DEPTH
     shares = kept_shares(old, new, sorted(asked), depth)
     if not shares:

@@ -8,11 +8,10 @@ from statistics import fmean
 
 from sqlalchemy.orm import Session
 
-from bot.analysis.cases import QueryPairs, losers_and_gainers, pair_cases
-from bot.analysis.causes import causes_in_items, causes_in_queries
+from bot.analysis.causes import causes_of, changed_cases
 from bot.analysis.floors import past_limits, watches_with_limits_on
 from bot.analysis.overview import Standing
-from bot.analysis.query_history import worst_queries
+from bot.analysis.query_history import worst_cases
 from bot.analysis.slices import narrowed
 from bot.analysis.turnover import turnover
 from bot.commands.requests import Why
@@ -24,15 +23,18 @@ from bot.metrics.drift_status import DriftStatus, Episode, State
 from bot.metrics.intervals import deviation
 from bot.metrics.measures import measure
 from bot.metrics.significance import NEGLIGIBLE
+from bot.store.cases import load_sides
 from bot.store.context import Context
-from bot.store.references import own_reference
-from bot.store.rescoring import Purged, find_slice, value_of
-from bot.store.rows import drift_of, evaluations_of, scores_of
+from bot.store.evaluations import evaluations_of
+from bot.store.measuring import find_slice, value_of
+from bot.store.references import baseline_for, own_reference
+from bot.store.rescoring import Purged
+from bot.store.rows import drift_of, scores_of
 from bot.store.series import PLACE, before, up_to
-from bot.values.cases import Cases, QueryChange
-from bot.values.evaluation import Evaluation
+from bot.values.cases import CaseChanges, QueryChange
+from bot.values.evaluation import Evaluation, Previous
 from bot.values.limits import Below
-from bot.values.scores import Scores
+from bot.values.scores import Kind, Scores
 from bot.values.slices import Causes, Slice, Turnover
 from bot.values.suites import Series
 from models import EvaluationRow
@@ -65,7 +67,7 @@ class Explanation:
     total_loss: float
     """The sum of the losses of all the queries that lost."""
     mistakes: Mapping[str, MistakeChange]
-    items: Cases | None
+    items: CaseChanges | None
     """A classifier's, against the last sound evaluation."""
     recent: tuple[tuple[int, dt.datetime, float], ...]
     """The ID, time and value of the last few evaluations, oldest first."""
@@ -84,9 +86,12 @@ class Explanation:
     """A series that has carried on while this one, the main series, has gone quiet."""
     recall_fell: tuple[float, float] | None = None
     """From what to what, if it plainly fell, in the slice that is in question."""
+    baseline: Previous | None = None
 
 
 _POINTS_KEPT = 10
+_COUNTED_KINDS = (Kind.TYPED, Kind.PREDICTIONS)
+"""Their scores are rates of their counts, so the counts say which mistake grew."""
 
 
 def explain(
@@ -116,22 +121,21 @@ def explain(
         noise = None if episode.slice else episode.noise
 
     reference = own_reference(session, examined)
-    pairs = None
+    sides = None
     with suppress(Purged):
         if reference:
-            of_class = asked if newest.scores.classes else None
-            pairs = pair_cases(session, reference, examined, [name], within=of_class)
+            of_class = asked if asked and asked.is_class else None
+            sides = load_sides(session, reference, examined, [name], within=of_class)
     queries: tuple[QueryChange, ...] = ()
-    total_loss = 0.0
-    items = None
-    causes = Causes()
-    if isinstance(pairs, QueryPairs):
-        recent = usual_rows[-EVALUATIONS_BEFORE:]
-        queries, total_loss = worst_queries(session, pairs, recent, since, name, within)
-        causes = causes_in_queries(session, row, pairs, [name])
-    elif reference:
-        items = losers_and_gainers(session, row.suite_id, pairs, name) if pairs else None
-        causes = causes_in_items(scores_of(session, reference), scores_of(session, examined), pairs)
+    total_loss, items, causes = 0.0, None, Causes()
+    if sides:
+        directions = newest.scores.directions
+        causes = causes_of(session, row, sides, [name], directions)
+        if newest.scores.classes:
+            items = changed_cases(session, row, sides.within(asked), name, directions)
+        elif sides.paired:
+            paired = sides.within(within).paired or sides.paired
+            queries, total_loss = worst_cases(session, row.suite_id, paired, name, directions)
 
     return Explanation(
         request=Why(
@@ -148,7 +152,7 @@ def explain(
         relabelled_at=tuple(each.id for each in relabellings),
         queries=queries,
         total_loss=total_loss,
-        mistakes=_mistakes(usual_rows, since) if row.query_scores is None else {},
+        mistakes=_mistakes(usual_rows, since) if newest.scores.kind in _COUNTED_KINDS else {},
         items=items,
         recent=_recent(session, context, row, name, within),
         below=below,
@@ -156,8 +160,14 @@ def explain(
         turnover=turnover(session, reference, examined, asked) if reference else Turnover(),
         sound=reference.id if reference else None,
         examined=examined.id,
+        baseline=_baseline(session, context, row),
         recall_fell=_fall_of_recall(session, usual_rows, relabellings, row, within),
     )
+
+
+def _baseline(session: Session, context: Context, row: EvaluationRow) -> Previous | None:
+    found = row if row.baseline_at else baseline_for(session, row)
+    return Previous(found.id, context.local(found.at), found.measures, False) if found else None
 
 
 def _fall_of_recall(

@@ -6,7 +6,7 @@ from bot.cards import numbers
 from bot.cards.card import Bold, Line, Part, Row, button, joined, quotation
 from bot.commands.verbs import Request
 from bot.phrases import clipped, listed
-from bot.values.cases import CaseChange, Cases, ItemChange, QueryChange, public_id
+from bot.values.cases import CaseChange, CaseChanges, ItemChange, QueryChange, public_id
 
 Leads = Callable[[str], Request]
 """From a query to the request that inspects it."""
@@ -65,8 +65,8 @@ def _id_behind(each: QueryChange) -> Line:
     return (f"{each.query} (lost {listed(each.lost, 3)})" if each.lost else each.query,)
 
 
-def worst_cases(cases: Cases, leads: Leads, most: int = 5) -> Iterator[Part]:
+def worst_cases(cases: CaseChanges, leads: Leads, most: int = 5) -> Iterator[Part]:
     if cases.losers:
-        by = f", by {cases.by}" if cases.are_queries else ""
+        by = f", by {cases.by}" if cases.are_ranked_by_a_measure else ""
         yield (Bold(f"{cases.counted(cases.worse)} got worse{by}"),)
         yield from case_lines(cases.losers[:most], cases.by, leads)

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from bot.cards import dates, numbers
-from bot.cards.card import Bold, Line, Mark, Part, Typed
+from bot.cards.card import Bold, Line, Mark, Part, Row, Typed, button
 from bot.cards.directions import direction_questions
 from bot.cards.naming import variant_name
+from bot.commands.requests import Configure
 from bot.metrics.departure import OWN_HISTORY
 from bot.metrics.drift_status import Episode, State
 from bot.phrases import clipped, counted, listed
 from bot.translation import phrase, retold, say
 from bot.values.evaluation import Evaluation
 from bot.values.limits import Below
+from bot.values.scores import Scores
 
 _MARKS = {
     State.DROPPED: Mark.BAD,
@@ -63,21 +65,23 @@ def news(evaluation: Evaluation, below: Below | None = None) -> str | None:
     if drift and drift.episode and (drift.alarming or not is_past_a_limit):
         episode = drift.episode
         if episode.slice and evaluation.within is None:
-            return _of_a_slice(episode, evaluation.scores.several_classes, when)
+            return _of_a_slice(episode, evaluation.scores, when)
         return _episode(episode, evaluation.scores.measures.get(episode.measure), when)
     if evaluation.failed_its_gate and not below:
         return say("its newest evaluation failed its gate {when}", when=dates.on_day(evaluation.at))
     return "; ".join(under_floors(below or {})) or None
 
 
-def _of_a_slice(episode: Episode, is_class: bool, when: str) -> str:
+def _of_a_slice(episode: Episode, scores: Scores, when: str) -> str:
     name = episode.measure
     if episode.nights_back:
         change = say("{name} looks back to normal; more like this will end the drop", name=name)
     else:
         change = f"{numbers.movement(name, episode.usual, episode.usual + episode.change)} {when}"
-    if is_class:
+    if scores.cases and episode.slice in scores.cases.labels:
         return say("{slice}'s {change}", slice=episode.slice, change=change)
+    if scores.cases:
+        return say("in {slice}, {change}", slice=episode.slice, change=change)
     return say("in {slice} queries, {change}", slice=episode.slice, change=change)
 
 
@@ -143,19 +147,38 @@ def doubts(evaluation: Evaluation) -> Iterator[Part]:
                 "many of the cases behind {lacking} are missing. If that is meant: ",
                 lacking=listed(lacking),
             ),
-            Typed(f"baseline {evaluation.id}"),
+            Typed(f"accept {evaluation.id}"),
         )
+    if drift and drift.asks_traffic:
+        yield from traffic_question(evaluation)
     if drift and drift.unconfirmed:
         fall = drift.unconfirmed
         yield (
             Bold(say("Not known yet: ")),
             say(
-                "{measure} is usually {shown}. It has dipped like this before and come back, so "
-                "the next evaluation will tell.",
+                "{measure} is usually {shown}. This may be one bad night, so the next evaluation "
+                "will tell.",
                 measure=fall.measure,
                 shown=numbers.shown(fall.measure, fall.usual),
             ),
         )
+
+
+def traffic_question(evaluation: Evaluation) -> Iterator[Part]:
+    yield (
+        Bold(say("Not known yet: ")),
+        say(
+            "its new cases score lower than usual, and the old ones held. Is this a test set that "
+            "got harder, or a sample of traffic, which has dropped?"
+        ),
+    )
+    answers = (
+        (say("The same cases come every time."), say("It is a test set"), False),
+        (say("Each day brings its own cases."), say("It is traffic"), True),
+    )
+    for meaning, label, traffic in answers:
+        answer = Configure(evaluation.suite.address, traffic=traffic)
+        yield Row(meaning, button(label, answer, in_terminal=True))
 
 
 def method(evaluation: Evaluation) -> Iterator[Line]:
@@ -197,6 +220,8 @@ def trouble_with(evaluation: Evaluation, below: Below) -> str:
     """Why a series needs attention."""
     drift = evaluation.shown_drift
     if drift and drift.unconfirmed and not below:
-        return say("{measure} may have dropped again", measure=drift.unconfirmed.measure)
+        return say("{measure} may have dropped", measure=drift.unconfirmed.measure)
+    if drift and drift.asks_traffic and not below:
+        return say("it has dropped if its cases are traffic, and nobody has said")
     unchecked = listed(drift.unchecked) if drift else ""
     return news(evaluation, below) or say("{unchecked} can't be checked", unchecked=unchecked)

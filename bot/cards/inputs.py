@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Chart, Figure, Part, Table
-from bot.metrics.case_table import Pooling
 from bot.metrics.classes import Threshold
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
+from bot.metrics.units import Pooling
 from bot.phrases import clipped, counted, counted_cases, listed, percent
-from bot.translation import figure, phrase, say, say_counting
-from bot.values.scores import ClassDetails, ListDetails, Scores, TableDetails
+from bot.translation import figure, phrase, say, say_counting, together
+from bot.values.scores import CaseSummary, ClassDetails, ListDetails, Scores
 
 _IDS_SHOWN = 10
 _WORST_CLASSES = 6
@@ -29,8 +29,8 @@ def lacks_a_count(scores: Scores, name: str) -> bool:
 def input_parts(scores: Scores) -> Iterator[Part]:
     if scores.run and scores.run.is_unjudged:
         yield (say("It has no scores, and passes no gate, until some of its results are graded."),)
-    elif scores.run and scores.table:
-        yield from _cases(scores.table, scores.run.queries)
+    elif scores.cases and not scores.classes:
+        yield from _cases(scores.cases)
     elif scores.run:
         yield (
             say(
@@ -47,9 +47,11 @@ def input_parts(scores: Scores) -> Iterator[Part]:
             )
         if scores.run.working:
             yield _working([*scores.run.working.items(), (say("Mean"), scores.measures)])
-    elif scores.classes and scores.several_classes:
-        yield from _worst_classes(scores.classes.classes)
+    elif scores.cases and scores.several_classes:
+        yield from _how_counted(scores.cases)
+        yield from _worst_classes(scores.cases.labels)
     else:
+        yield from _how_counted(scores.cases) if scores.cases else ()
         positive = _class_name(scores.classes.positive) if scores.classes else None
         yield Bold(say("How useful?  ")), _useful(scores.counts, positive)
         yield Bold(say("How complete?  ")), _complete(scores.counts, positive)
@@ -63,8 +65,8 @@ def input_parts(scores: Scores) -> Iterator[Part]:
             yield from _lists(scores, scores.lists)
 
 
-def _cases(table: TableDetails, size: int) -> Iterator[Part]:
-    cases = counted_cases(size, table.unit)
+def _cases(table: CaseSummary) -> Iterator[Part]:
+    cases = counted_cases(table.size, table.unit)
     said = {
         Pooling.MEAN: say("The average of {cases}.", cases=cases),
         Pooling.MICRO: say("Counted over {cases}.", cases=cases),
@@ -76,19 +78,29 @@ def _cases(table: TableDetails, size: int) -> Iterator[Part]:
     }[table.pooling]
     if table.unit == "sentence":
         said += say(" An entity is right if its type and both its ends are.")
-    if table.trials > 1:
-        said += say(
-            " Each is the mean of its trials, of which it has up to {trials:,}.",
-            trials=table.trials,
-        )
-    if table.is_weighted:
-        said += say(" Each counts by its weight.")
-    yield (said,)
+    yield (together([said, *_trials_and_weights(table)], ""),)
     if len(table.labels) > 1:
         yield from _worst_classes(table.labels)
 
 
-def _both_means(table: TableDetails) -> Iterator[Part]:
+def _how_counted(items: CaseSummary) -> Iterator[Part]:
+    more = list(_trials_and_weights(items))
+    if more:
+        said = say("Counted over {cases}.", cases=counted_cases(items.size, items.unit))
+        yield (together([said, *more], ""),)
+
+
+def _trials_and_weights(cases: CaseSummary) -> Iterator[str]:
+    if cases.trials > 1:
+        yield say(
+            " Each is the mean of its trials, of which it has up to {trials:,}.",
+            trials=cases.trials,
+        )
+    if cases.is_weighted:
+        yield say(" Each counts by its weight.")
+
+
+def _both_means(table: CaseSummary) -> Iterator[Part]:
     if table.micro and len(table.labels) != 1:
         each = say("label") if table.labels else _UNITS[table.unit]
         yield (
@@ -119,16 +131,17 @@ def _working(by_query: Sequence[tuple[str, Mapping[str, float | None]]]) -> Tabl
 
 
 def input_details(scores: Scores) -> Iterator[Part]:
-    if scores.table:
-        yield from _both_means(scores.table)
+    if scores.cases and not scores.classes:
+        yield from _both_means(scores.cases)
     elif scores.run:
         yield (
             say(
                 "Each measure is a mean over queries. An unjudged document counts as not relevant."
             ),
         )
-    elif scores.classes and scores.several_classes:
-        yield from _every_class(scores.classes)
+    elif scores.cases and scores.several_classes:
+        yield from _every_class(scores.cases)
+        yield from confusion_table(scores)
     elif scores.classes and scores.classes.best:
         yield from _thresholds(scores.classes, scores.classes.best)
 
@@ -287,7 +300,7 @@ def _worst_classes(classes: Mapping[str, Counts]) -> Iterator[Part]:
         )
 
 
-def _every_class(details: ClassDetails) -> Iterator[Part]:
+def _every_class(details: CaseSummary) -> Iterator[Part]:
     yield (
         say(
             "A macro mean gives each class the same weight. Over all items together (micro): "
@@ -295,20 +308,17 @@ def _every_class(details: ClassDetails) -> Iterator[Part]:
             named=numbers.named(details.micro, [*details.micro]),
         ),
     )
-    if rest := _by_class(details.classes)[_WORST_CLASSES:]:
+    if rest := _by_class(details.labels)[_WORST_CLASSES:]:
         yield Table(_class_columns(), rest)
-    yield from confusion_table(details)
 
 
-def confusion_table(details: ClassDetails | None) -> Iterator[Table]:
+def confusion_table(scores: Scores) -> Iterator[Table]:
     """The matrix of a few classes, or the commonest mistakes of many."""
-    if details is None:
+    if not (scores.cases and scores.classes and scores.classes.mistakes):
         return
-    if not details.mistakes:
-        return
-    wrong = {(actual, predicted): times for actual, predicted, times in details.mistakes}
-    if len(details.classes) <= _WORST_CLASSES:
-        yield _confusion_matrix(details, wrong)
+    wrong = {(actual, predicted): times for actual, predicted, times in scores.classes.mistakes}
+    if len(scores.cases.labels) <= _WORST_CLASSES:
+        yield _confusion_matrix(scores.cases.labels, wrong)
     else:
         rows = [(*pair, figure(times)) for pair, times in wrong.items()]
         yield Table(
@@ -316,13 +326,13 @@ def confusion_table(details: ClassDetails | None) -> Iterator[Table]:
         )
 
 
-def _confusion_matrix(details: ClassDetails, wrong: Mapping[tuple[str, str], int]) -> Table:
+def _confusion_matrix(classes: Mapping[str, Counts], wrong: Mapping[tuple[str, str], int]) -> Table:
     rows = []
-    for actual, counts in details.classes.items():
+    for actual, counts in classes.items():
         row = [clipped(actual, 12)]
-        for predicted in details.classes:
+        for predicted in classes:
             times = counts.tp if predicted == actual else wrong.get((actual, predicted), 0)
             row.append(figure(times))
         rows.append(tuple(row))
-    names = [clipped(name, 12) for name in details.classes]
+    names = [clipped(name, 12) for name in classes]
     return Table((say("True ↓ Predicted →"), *names), rows, small=True)

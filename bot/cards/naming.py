@@ -3,7 +3,7 @@
 from bot.cards import numbers
 from bot.cards.card import Line
 from bot.cards.inputs import lacks_a_count
-from bot.metrics.case_table import Pooling
+from bot.metrics.units import Pooling
 from bot.phrases import counted, quoted
 from bot.translation import say
 from bot.values.evaluation import Evaluation
@@ -17,7 +17,7 @@ def levels(scores: Scores, without: str | None = None) -> str:
         return say("not judged yet")
     names = dict.fromkeys((*scores.lead, *scores.leading))
     values = ", ".join(_level(scores, name) for name in names if name != without)
-    if not scores.run or scores.is_empty_run or scores.table:
+    if not scores.run or scores.is_empty_run:
         return values
     if k := scores.conventions.k:
         return say("{values} in the top {k:,}", values=values, k=k)
@@ -29,9 +29,9 @@ def levels(scores: Scores, without: str | None = None) -> str:
 
 
 def _level(scores: Scores, name: str) -> str:
-    is_over_labels = scores.table is not None and scores.table.pooling is Pooling.MACRO
+    is_over_labels = scores.cases is not None and scores.cases.pooling is Pooling.MACRO
     value = shown_value(scores, name)
-    if (scores.several_classes or is_over_labels) and name != "accuracy":
+    if is_over_labels and name != "accuracy":
         return say("macro {name} {value}", name=name, value=value)
     return f"{name} {value}"
 

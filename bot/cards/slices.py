@@ -4,30 +4,38 @@ from collections.abc import Iterator
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Line, Table, quotation
+from bot.metrics.units import Unit
 from bot.phrases import counted
-from bot.translation import figure, say
+from bot.translation import figure, phrase, retold
 from bot.values.evaluation import Evaluation
 from bot.values.slices import Causes, SliceChange
 
+_PLURALS = {
+    Unit.QUERY: "queries",
+    Unit.ITEM: "items",
+    Unit.SENTENCE: "sentences",
+    Unit.CASE: "cases",
+}
+_HEADINGS = {Unit.QUERY: phrase("Slice (queries)"), Unit.ITEM: phrase("Slice (items)")}
 _MOST_NAMED = 3
 _MOST_ROWS = 25
 _ALMOST_ALL = 0.85
 
 
-def where_lines(causes: Causes, is_class: bool, said: str | None = None) -> Iterator[Line]:
+def where_lines(causes: Causes, said: str | None = None) -> Iterator[Line]:
     """The slices that fell, or failing those, the word. `said` is one that the headline has."""
     worse = causes.worse
     for each in worse[:_MOST_NAMED]:
-        if is_class:
+        if each.is_class:
             yield from _class_lines(each, said)
         else:
-            yield _queries_line(each, said, is_alone=len(worse) == 1)
+            yield _cases_line(each, _PLURALS[causes.unit], said, is_alone=len(worse) == 1)
     if len(worse) > _MOST_NAMED:
         yield (f"{counted(len(worse) - _MOST_NAMED, 'more slice', 'more slices')} fell too.",)
     word = causes.word
     if word and not worse:
         yield (
-            "Queries that mention ",
+            f"{_PLURALS[causes.unit].capitalize()} that mention ",
             quotation(f"‘{word.name}’", causes.may_be_quoted, "a certain word"),
             f" ({word.size:,} of {word.of:,}): "
             f"{numbers.movement(word.measure, word.before, word.after)}.{_the_others(word)}",
@@ -43,20 +51,20 @@ def _class_lines(each: SliceChange, said: str | None) -> Iterator[Line]:
         yield (f"It lost its items mostly to {each.mostly_to}.",)
 
 
-def _queries_line(each: SliceChange, said: str | None, is_alone: bool) -> Line:
+def _cases_line(each: SliceChange, things: str, said: str | None, is_alone: bool) -> Line:
     if each.name == said:
-        return (f"That is {each.size:,} of the {each.of:,} queries.{_the_others(each)}",)
-    queries = f"queries ({each.size:,} of {each.of:,})"
+        return (f"That is {each.size:,} of the {each.of:,} {things}.{_the_others(each)}",)
+    cases = f"{things} ({each.size:,} of {each.of:,})"
     if is_alone and _share_of_the_loss(each) >= _ALMOST_ALL and each.others_held:
         change = numbers.from_to(each.measure, each.before, each.after)
         return (
             "Almost all of it is in ",
             Bold(each.name),
-            f" {queries}: {each.measure} {change}. The others held.",
+            f" {cases}: {each.measure} {change}. The others held.",
         )
     moved = numbers.movement(each.measure, each.before, each.after)
     others = _the_others(each) if is_alone else ""
-    return "In ", Bold(each.name), f" {queries}, {moved}.", others
+    return "In ", Bold(each.name), f" {cases}, {moved}.", others
 
 
 def _share_of_the_loss(each: SliceChange) -> float:
@@ -93,16 +101,11 @@ def changes_table(causes: Causes) -> Iterator[Table]:
 
 def scores_table(evaluation: Evaluation) -> Iterator[Table]:
     """Worst first. A classifier's classes have a table of their own."""
-    names, slices, heading = (
-        evaluation.scores.leading[:2],
-        evaluation.slices,
-        say("Slice (queries)"),
-    )
-    if evaluation.scores.table:
-        heading = say("Slice (cases)")
-    elif classes := evaluation.scores.classes:
-        slices = {name: each for name, each in slices.items() if name in classes.segments}
-        names, heading = classes.segment_measures, say("Slice (items)")
+    scores = evaluation.scores
+    classes = scores.cases.labels if scores.cases and scores.several_classes else {}
+    slices = {name: each for name, each in evaluation.slices.items() if name not in classes}
+    names = ("accuracy",) if classes else scores.leading[:2]
+    heading = retold(_HEADINGS.get(scores.unit, phrase("Slice (cases)")))
     if slices and not evaluation.within:
         ordered = sorted(
             slices.items(),

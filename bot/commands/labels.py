@@ -103,15 +103,6 @@ ONLY_IN_HELP: Synonyms = {
 
 DATA = COUNTS | LISTS | CLASSES | TOTAL
 
-OPTION_SYNONYMS: Synonyms = {
-    "measures": ("measure", "metrics", "metric"),
-    "k": ("top k", "cutoff"),
-    "judgments": ("qrels", "judgements"),
-    "note": ("notes", "comment", "catatan"),
-    "document": ("doc",),
-    "unlabelled": ("unlabeled",),
-    "mention": ("notify", "ping"),
-}
 
 SKLEARN = ("sklearn", "scikit-learn")
 

@@ -7,14 +7,27 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import get_args
 
-from bot.commands import labels, language, limits
+from bot.commands import language, limits
 from bot.commands.dates import read_date
-from bot.commands.inputs import ROLES, File, FileKind, Graded, Pairs
+from bot.commands.inputs import (
+    ROLES,
+    CasesFile,
+    Classes,
+    File,
+    FileKind,
+    Graded,
+    Lists,
+    Pairs,
+    PredictionsFile,
+    Queries,
+    RunFiles,
+)
 from bot.commands.numbers import read_count
 from bot.commands.requests import AUTOMATIC, WHOLE_LIST, DropLimit, Floors, Period
 from bot.commands.text import fold, unquote
 from bot.commands.typos import close_to
 from bot.errors import Refusal
+from bot.metrics.counts import Counts
 from bot.metrics.direction import Direction
 from bot.metrics.measures import examples, find_measure, measure
 from bot.phrases import one_of, quoted
@@ -54,6 +67,9 @@ class Option:
     read: Callable[[str], object]
     example: str
     extent: Extent = Extent.WORD
+    synonyms: tuple[str, ...] = ()
+    goes_with: tuple[type, ...] = ()
+    """The inputs of a recording for which it means something, unless it does for all."""
 
 
 def _text(most: int) -> Callable[[str], str]:
@@ -250,7 +266,8 @@ def _drop_limits(value: str) -> tuple[DropLimit, ...]:
 def _drop_limit(item: str) -> DropLimit:
     spelling, colon, amount = item.rpartition(":")
     name = _measure(spelling) if colon else None
-    if name is None or not measure(name).is_own:
+    is_for_rates = amount.endswith("%") if name is None else not measure(name).is_own
+    if is_for_rates:
         return DropLimit(name, _fraction(amount))
     is_relative = amount.endswith("%")
     size = _real(amount.removesuffix("%"))
@@ -363,13 +380,17 @@ OPTIONS = {
     "language": Option(_language, "id"),
     "choice": Option(_language, "id"),
     "name": Option(_name, "web-search"),
-    "note": Option(_note, '"new ranker"', Extent.NEXT_LABEL),
-    "query": Option(_text(limits.LONGEST_QUERY), '"red shoes"', Extent.NEXT_LABEL),
+    "note": Option(
+        _note, '"new ranker"', Extent.NEXT_LABEL, synonyms=("notes", "comment", "catatan")
+    ),
+    "query": Option(
+        _text(limits.LONGEST_QUERY), '"red shoes"', Extent.NEXT_LABEL, goes_with=(Counts, Lists)
+    ),
     "text": Option(_text(limits.LONGEST_QUERY), '"red shoes"', Extent.NEXT_LABEL),
     "retire": Option(_text(limits.LONGEST_QUERY), "q7", Extent.NEXT_LABEL),
     "add_to": Option(_name, "search"),
-    "document": Option(_text(limits.LONGEST_LINK), "d3"),
-    "positive": Option(_text(limits.LONGEST_QUERY), "spam"),
+    "document": Option(_text(limits.LONGEST_LINK), "d3", synonyms=("doc",)),
+    "positive": Option(_text(limits.LONGEST_QUERY), "spam", goes_with=(Classes, PredictionsFile)),
     "commit": Option(_text(limits.LONGEST_NAME), "9fceb02"),
     "topic": Option(_text(limits.LONGEST_NAME), "precision"),
     "action": Option(_text(limits.LONGEST_NAME), "5f3a9c01d2e4"),
@@ -377,29 +398,56 @@ OPTIONS = {
     "link": Option(_link, "https://ci.example.com/812"),
     "tag": Option(_tag, "bm25", Extent.LIST),
     "tags": Option(_tags, "bm25,splade", Extent.LIST),
-    "measures": Option(_measures, "P@10,F2", Extent.LIST),
-    "working": Option(_subtracted, "fp,fn", Extent.LIST),
-    "lead": Option(_measures, "P@10,F2", Extent.LIST),
+    "measures": Option(
+        _measures, "P@10,F2", Extent.LIST, synonyms=("measure", "metrics", "metric")
+    ),
+    "working": Option(_subtracted, "fp,fn", Extent.LIST, goes_with=(Counts,)),
+    "lead": Option(_measures, "P@10,F2", Extent.LIST, goes_with=(Lists, Queries)),
     "min": Option(_floors, "recall:0.8", Extent.PAIRS),
-    "columns": Option(_columns, "document:docno,score:sim", Extent.PAIRS),
-    "grades": Option(_grades, "Exact:2,Partial:1,Irrelevant:0", Extent.PAIRS),
-    "only": Option(_only, "method:bm25", Extent.PAIRS),
-    "unlabelled": Option(_unlabelled, "pending,?", Extent.LIST),
-    "match": Option(_one_of("exact", "loose"), "loose"),
+    "columns": Option(
+        _columns,
+        "document:docno,score:sim",
+        Extent.PAIRS,
+        goes_with=(RunFiles, PredictionsFile, CasesFile),
+    ),
+    "grades": Option(
+        _grades,
+        "Exact:2,Partial:1,Irrelevant:0",
+        Extent.PAIRS,
+        goes_with=(RunFiles, Classes, PredictionsFile),
+    ),
+    "only": Option(
+        _only, "method:bm25", Extent.PAIRS, goes_with=(RunFiles, PredictionsFile, CasesFile)
+    ),
+    "unlabelled": Option(
+        _unlabelled,
+        "pending,?",
+        Extent.LIST,
+        synonyms=("unlabeled",),
+        goes_with=(Classes, PredictionsFile),
+    ),
+    "match": Option(
+        _one_of("exact", "loose"), "loose", goes_with=(Queries, RunFiles, Classes, PredictionsFile)
+    ),
     "sort": Option(_one_of("score", "change"), "change"),
     "format": Option(_one_of("csv", "markdown"), "csv"),
     "slice": Option(_text(limits.LONGEST_NAME), "heat"),
-    "chunks": Option(_text(20), "#"),
-    "scores": Option(_scores, "faithfulness,wait_ms:lower", Extent.PAIRS),
+    "chunks": Option(_text(20), "#", goes_with=(Lists, Queries, RunFiles)),
+    "scores": Option(
+        _scores,
+        "faithfulness,wait_ms:lower",
+        Extent.PAIRS,
+        goes_with=(Queries, RunFiles, CasesFile),
+    ),
     "max": Option(_floors, "latency_ms:800", Extent.PAIRS),
-    "threshold": Option(_real, "0.7"),
+    "threshold": Option(_real, "0.7", goes_with=(Classes, PredictionsFile)),
     "times": Option(_times, "70,10,12,8", Extent.LIST),
-    "mention": Option(_mentions, "@U012AB3CD", Extent.LIST),
+    "mention": Option(_mentions, "@U012AB3CD", Extent.LIST, synonyms=("notify", "ping")),
     "kinds": Option(_kinds, "run,judgments", Extent.LIST),
     "max_drop": Option(_drop_limits, "0.02", Extent.PAIRS),
     "against": Option(_tag, "release-1.0"),
-    "k": Option(_k, "10"),
-    "level": Option(_level, "2"),
+    "k": Option(_k, "10", synonyms=("top k", "cutoff"), goes_with=(Lists, Queries, RunFiles)),
+    "level": Option(_level, "2", goes_with=(Lists, Queries, RunFiles)),
     "grade": Option(_real, "1"),
     "by": Option(_period, "week"),
     **dict.fromkeys(("window", "expires"), Option(_span, "90d")),
@@ -407,9 +455,13 @@ OPTIONS = {
     **dict.fromkeys(
         ("id", "before", "after", "page", "export", "resume", "diff"), Option(_number, "2")
     ),
+    "judgments": Option(_file, "FILE", synonyms=("qrels", "judgements")),
+    "traffic": Option(
+        _yes_or_no, "yes", goes_with=(Queries, RunFiles, Classes, PredictionsFile, CasesFile)
+    ),
     "series": Option(_series, "2"),
     **dict.fromkeys(
-        ("run", "judgments", "predictions", "cases", "file", "queries", "documents"),
+        ("run", "predictions", "cases", "file", "queries", "documents"),
         Option(_file, "FILE"),
     ),
     **dict.fromkeys(("quote", "merge", "replace", "unjudged", "test_set"), SWITCH),
@@ -418,7 +470,7 @@ OPTIONS = {
         ("new", "rescore", "every", "confirm", "undo", "details", "same_query", "plain"), SWITCH
     ),
 }
-SPELLINGS = {name: labels.OPTION_SYNONYMS.get(name, ()) for name in OPTIONS}
+SPELLINGS = {name: option.synonyms for name, option in OPTIONS.items()}
 
 
 def read_option(name: str, value: str) -> object:

@@ -25,6 +25,7 @@ from bot.commands.literals import EXAMPLE
 from bot.commands.marks import read_marks
 from bot.commands.matrix import Matrix, find_matrix
 from bot.commands.numbers import read_count
+from bot.commands.options import OPTIONS
 from bot.commands.readings import Readings
 from bot.commands.requests import UNTAGGED, Record
 from bot.commands.spoken_lists import without_language
@@ -47,22 +48,6 @@ _INPUT_NAMES = {
     RunFiles: phrase("a run"),
     PredictionsFile: phrase("predictions"),
     CasesFile: phrase("cases"),
-}
-_GOES_WITH = {
-    "k": (Lists, Queries, RunFiles),
-    "level": (Lists, Queries, RunFiles),
-    "query": (Counts, Lists),
-    "working": (Counts,),
-    "lead": (Lists, Queries),
-    "positive": (Classes, PredictionsFile),
-    "threshold": (Classes, PredictionsFile),
-    "unlabelled": (Classes, PredictionsFile),
-    "columns": (RunFiles, PredictionsFile, CasesFile),
-    "only": (RunFiles, PredictionsFile, CasesFile),
-    "grades": (RunFiles, Classes, PredictionsFile),
-    "match": (Queries, RunFiles, Classes, PredictionsFile),
-    "chunks": (Lists, Queries, RunFiles),
-    "scores": (Queries, RunFiles, CasesFile),
 }
 
 
@@ -258,8 +243,9 @@ def checked_record(record: Record) -> Record:
         return record
     if isinstance(given, PastedTable):
         given = given.as_input(File("", ""))
-    for option, inputs in _GOES_WITH.items():
-        if getattr(record, option) not in (None, ()) and not isinstance(given, inputs):
+    for option in Record.option_names():
+        inputs = OPTIONS[option].goes_with
+        if inputs and getattr(record, option) not in (None, ()) and not isinstance(given, inputs):
             suits = one_of(dict.fromkeys(_INPUT_NAMES[kind] for kind in inputs))
             raise Refusal(
                 say(

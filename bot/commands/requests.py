@@ -57,8 +57,22 @@ class Command:
     """The card should hold its details too."""
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Answering(Request):
+    """The options that answer a question about an input, whether at once or once it is asked."""
+
+    positive: str | None = None
+    threshold: float | None = None
+    columns: Pairs = ()
+    grades: Graded = ()
+    only: Pairs = ()
+    unlabelled: tuple[str, ...] | None = None
+    new: bool = False
+    unjudged: bool = False
+
+
 @dataclass(frozen=True)
-class Record(Request):
+class Record(Answering):
     """Score an input and store the evaluation. None leaves a convention to the suite."""
 
     family = "record"
@@ -73,24 +87,17 @@ class Record(Request):
     working: tuple[str, ...] | None = None
     """The counts that were found by subtraction, which the card should show."""
     query: str | None = None
-    positive: str | None = None
-    threshold: float | None = None
-    columns: Pairs = ()
-    grades: Graded = ()
-    only: Pairs = ()
-    unlabelled: tuple[str, ...] | None = None
     match: str | None = None
     chunks: str | None = None
     scores: tuple[str, ...] | None = None
+    traffic: bool | None = None
     note: str | None = None
     date: dt.datetime | dt.date | None = None
     tag: str | None = None
     commit: str | None = None
     link: str | None = None
     save: bool = True
-    new: bool = False
     confirm: bool = False
-    unjudged: bool = False
     """It is typed as judgments=none."""
     try_suite: str | None = None
     """A word of the sentence, which names the suite only if there is one of that name."""
@@ -234,10 +241,19 @@ class Status(Request):
         return self.suite is not None
 
 
-@verb("baseline 57", "id", acts=True, repeatable=True, slow=True)
-class Baseline(Request):
-    """Make an evaluation the one to compare with. If it is part of a drop, accept the drop.
+@verb("accept 57", "id", acts=True, repeatable=True, slow=True)
+class Accept(Request):
+    """Say that an evaluation's change is wanted. That ends its drop, or lets its build's tag pass.
     undo=yes takes that back."""
+
+    id: int
+    undo: bool = False
+
+
+@verb("baseline 57", "id", family="accept", acts=True, repeatable=True, slow=True)
+class Baseline(Request):
+    """Pin an evaluation that compare starts from, and that no build may be worse than. That also
+    accepts it. undo=yes takes that back."""
 
     id: int
     undo: bool = False
@@ -255,6 +271,11 @@ class Gate(Request):
     max: Floors = ()
     slice: str | None = None
     against: str | None = None
+
+    @property
+    def has_only_bounds(self) -> bool:
+        """Floors or ceilings, and no limit on a fall."""
+        return bool(self.min or self.max) and not self.max_drop
 
 
 GATE_LIMITS = ["min", "max", "max_drop", "slice", "against"]
@@ -328,8 +349,8 @@ class Undo(Request):
     "configure search measures=nDCG@10,recall k=10", "suite", acts=True, repeatable=True, slow=True
 )
 class Configure(Request):
-    """Set a suite's measures, its scores' directions, its k, level or threshold, or its main
-    series, and record nothing. With no option, show them."""
+    """Set a suite's measures, its scores' directions, its k, level or threshold, whether it holds
+    traffic, or its main series, and record nothing. With no option, show them."""
 
     suite: str
     measures: tuple[str, ...] | None = None
@@ -341,6 +362,7 @@ class Configure(Request):
     scores: tuple[str, ...] | None = None
     threshold: float | None = None
     quote: bool | None = None
+    traffic: bool | None = None
 
 
 @verb("rename search web-search", "suite", "name", acts=True)
@@ -438,22 +460,14 @@ class SubmitUpload(Request):
 
 
 @verb("rerun 12 positive=spam", "id", family="upload", acts=True)
-class Rerun(Request):
+class Rerun(Answering):
     """Score the files of one of your uploads again, with a question about them answered."""
 
     id: int
     suite: str | None = None
     kinds: tuple[str, ...] = ()
-    positive: str | None = None
-    threshold: float | None = None
-    columns: Pairs = ()
-    grades: Graded = ()
-    only: Pairs = ()
-    unlabelled: tuple[str, ...] | None = None
-    new: bool = False
     merge: bool = False
     replace: bool = False
-    unjudged: bool = False
 
 
 @verb("judgments search query=q77 relevant=d1,d2", "suite", acts=True, repeatable=True, slow=True)
@@ -605,5 +619,9 @@ class Language(Request):
     choice: str | None = None
 
 
-REQUESTS = tuple(Request.__subclasses__())
+REQUESTS = tuple(
+    kind
+    for kind in (*Answering.__subclasses__(), *Request.__subclasses__())
+    if kind is not Answering
+)
 VERBS = {kind.verb.name: kind.verb for kind in REQUESTS if kind.verb}

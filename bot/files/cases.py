@@ -2,22 +2,24 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
 from bot.commands.limits import LARGEST_COUNT, MOST_MEASURES
 from bot.errors import TooLarge
-from bot.files.cells import as_ids, as_numbers, as_words, first
+from bot.files.cells import as_ids, as_numbers, as_words, first, text_column
 from bot.files.columns import is_id, key, leaf
 from bot.files.header import is_numeric
 from bot.files.layout import Layout
 from bot.files.systems import check_one_system
-from bot.files.texts import texts_of_cases
+from bot.files.texts import case_columns, slices_of_cases, texts_of_cases
 from bot.files.unused import check_is_one_set, names_a_setting, weight_place, weights_in, which_part
-from bot.metrics.case_table import MOST_CASES, CaseTable, Tabulated, Tallies
+from bot.metrics.arrays import Floats
 from bot.metrics.counts import Counts
 from bot.metrics.measures import find_measure
+from bot.metrics.score_table import MOST_CASES, ScoreTable
+from bot.metrics.text_column import END
 from bot.phrases import listed, quoted
 from bot.translation import say
 
@@ -90,7 +92,7 @@ def _holds_shares(layout: Layout, place: int) -> bool:
     )
 
 
-def cases_in(layout: Layout) -> Tabulated:
+def cases_in(layout: Layout) -> ScoreTable:
     counts = _count_places(layout) if holds_counts(layout) else {}
     named = {
         name: place
@@ -108,7 +110,7 @@ def cases_in(layout: Layout) -> Tabulated:
     rows = _rows(layout, ids, counts)
     if ids is not None:
         check_one_system(layout, [ids], trial is None and rows["case"].is_duplicated().any())
-    layout.texts = texts_of_cases(layout, rows)
+    described = case_columns(layout)
 
     scores = named if counts or named else _score_places(layout)
     layout.take("scores", *scores.values())
@@ -126,11 +128,9 @@ def cases_in(layout: Layout) -> Tabulated:
         numbers["weight"] = weights_in(layout, rows, weight)
     if ids is None and trial is not None:
         rows = _numbered_within_trials(layout, rows, trial)
-    by_case = pl.DataFrame({"case": rows["case"], **numbers}).group_by("case", maintain_order=True)
-    means = by_case.agg(
-        pl.all().mean().fill_null(math.nan), trials=pl.min_horizontal(pl.all().count())
-    )
-    if means.height > MOST_CASES:
+    numbered = pl.DataFrame({"case": rows["case"], **numbers}).with_row_index("first")
+    cases = _by_case(numbered, [f"score {name}" for name in scores])
+    if cases.height > MOST_CASES:
         raise TooLarge(
             say(
                 "There are more than {most_cases:,} cases. Send a sample of them.",
@@ -138,18 +138,38 @@ def cases_in(layout: Layout) -> Tabulated:
             )
         )
 
-    tallies = None
-    if counts:
-        columns = {cell: means[cell].to_list() for cell in counts}
-        tallies = Tallies(list(range(means.height)), [""] * means.height, columns)
-    table = CaseTable(
-        means["case"].to_list(),
-        tallies,
-        {name: means[f"score {name}"].to_list() for name in scores},
-        None if weight is None else means["weight"].to_list(),
+    def column(name: str) -> Floats:
+        return cases[name].fill_null(math.nan).to_numpy()
+
+    firsts = rows[cases["first"]] if cases.height < rows.height else rows
+    tried_again = scores if cases.height < rows.height else {}
+    return ScoreTable(
+        ids=text_column(cases["case"].str.replace_all(END, " ", literal=True)),
+        counts={cell: column(cell) for cell in counts},
+        scores={name: column(f"score {name}") for name in scores},
+        trials=cases["trials"].to_numpy(),
+        trial_variances={name: column(f"variance score {name}") for name in tried_again},
+        slices=slices_of_cases(firsts, described["slice"]),
+        texts=texts_of_cases(firsts, described["text"]),
+        weights=None if weight is None else column("weight"),
+        warnings=warnings,
     )
-    meaning = None if weight is None else "(weighted)"
-    return Tabulated(table, meaning=meaning, trials=means["trials"].to_list(), warnings=warnings)
+
+
+def _by_case(rows: pl.DataFrame, scores: Sequence[str]) -> pl.DataFrame:
+    """Each case's first row, its means, how many whole trials it has, and how much those vary."""
+    numbers = pl.exclude("case", "first")
+    if rows["case"].n_unique() == rows.height:
+        return rows.with_columns(trials=pl.all_horizontal(numbers.is_not_null()).cast(pl.UInt32))
+    variances = [
+        (pl.col(name).var() / pl.col(name).count()).alias(f"variance {name}") for name in scores
+    ]
+    return rows.group_by("case", maintain_order=True).agg(
+        pl.col("first").first(),
+        numbers.mean(),
+        *variances,
+        trials=pl.min_horizontal(numbers.count()),
+    )
 
 
 def _count_places(layout: Layout) -> dict[str, int]:

@@ -7,6 +7,7 @@ import polars as pl
 from bot.errors import TooLarge
 from bot.files.source import Source
 from bot.identifiers import CONTROL, DAMAGED, LONGEST_ID, unusable
+from bot.metrics.text_column import END, TextColumn
 from bot.phrases import quoted
 from bot.translation import say
 
@@ -148,3 +149,11 @@ def _without_commas(
         ),
         comma[1],
     )
+
+
+def text_column(cells: pl.Series) -> TextColumn:
+    def pack() -> bytes:
+        parts = (part.cast(pl.String) for part in cells.get_chunks() if len(part))
+        return b"".join((part.str.join(END).item() + END).encode() for part in parts)
+
+    return TextColumn(len(cells), pack)

@@ -6,10 +6,9 @@ from typing import Any
 
 from bot.commands.inputs import Graded, Pairs
 from bot.errors import Choice, Question
-from bot.metrics.case_table import Tabulated
 from bot.metrics.ranking import Judgments
+from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
-from bot.stored_phrases import Words
 
 
 @dataclass(frozen=True)
@@ -41,13 +40,13 @@ class Hints:
 
 @dataclass(frozen=True)
 class Reading:
-    file: Words
-    text: Words
+    file: str
+    text: str
     columns: Pairs
     """Each role, and the column that had it."""
     ignored: tuple[str, ...] = ()
     skipped: int = 0
-    warnings: tuple[Words, ...] = ()
+    warnings: tuple[str, ...] = ()
     header_key: str = ""
     answers: Answers = Answers()
     """Those that applied to this file, which a suite remembers for its header."""
@@ -61,7 +60,7 @@ class Reading:
 class HoldsCases(Exception):
     """What was given as a run or as predictions is a table of cases, and was read as that."""
 
-    def __init__(self, table: Tabulated, reading: Reading) -> None:
+    def __init__(self, table: ScoreTable, reading: Reading) -> None:
         self.table, self.reading = table, reading
 
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from bot.commands.limits import LONGEST_NAME
 from bot.files.ahead import one_ahead
-from bot.files.cells import as_numbers, as_text, as_words, first, is_blank
+from bot.files.cells import as_numbers, as_text, as_words, first, is_blank, text_column
 from bot.files.columns import key
 from bot.files.layout import Layout
 from bot.files.prediction_roles import (
@@ -28,7 +28,7 @@ from bot.metrics.class_column import ClassColumn
 from bot.metrics.labels import lists_in
 from bot.metrics.predictions import Predictions
 from bot.metrics.text import LONGEST_TEXT
-from bot.metrics.text_column import END, TextColumn
+from bot.metrics.text_column import END
 from bot.translation import say
 
 
@@ -54,7 +54,7 @@ def predictions_in(layout: Layout) -> Predictions:
         for block in one_ahead(layout.filled_rows(*needed, also=[0, *beside]))
     )
     rows = _without_a_total(layout, rows, actual)
-    ids = None if item is None else _words(rows[str(item)])
+    ids = None if item is None else text_column(rows[str(item)])
     repeats = item is not None and _has_repeats(rows[str(item)])
     check_one_system(layout, [actual if item is None else item], repeats and trial is None)
     if count is None:
@@ -74,13 +74,13 @@ def predictions_in(layout: Layout) -> Predictions:
     return Predictions(
         truths,
         guesses,
-        None if score is None else _scores(layout, rows, score),
+        None if score is None else _floats(_numbers(layout, rows, score, "score")),
         ids,
-        None if text is None else _words(rows[str(text)]),
+        None if text is None else text_column(rows[str(text)]),
         None if count is None else _counts(layout, rows, count),
         ids_are_distinct=not repeats,
         segments=None if segment is None else _segments(layout, rows, segment),
-        weights=None if weight is None else weights_in(layout, rows, weight).to_list(),
+        weights=None if weight is None else _floats(weights_in(layout, rows, weight)),
         trials=None if trial is None else _labels(layout, rows, trial, "trial"),
         sentences=_sentences(rows, sentences) if sentences else None,
     )
@@ -157,14 +157,6 @@ def _labels(layout: Layout, rows: pl.DataFrame, place: int, what: str) -> ClassC
     )
 
 
-def _words(cells: pl.Series) -> TextColumn:
-    def pack() -> bytes:
-        parts = (part.cast(pl.String) for part in cells.get_chunks() if len(part))
-        return b"".join((part.str.join(END).item() + END).encode() for part in parts)
-
-    return TextColumn(len(cells), pack)
-
-
 def _as_kept(cells: pl.Series) -> pl.Series:
     """Nearly every column is short and plain, and to see that is quicker than to make it so."""
     words = as_words(cells)
@@ -188,11 +180,11 @@ def _numbers(layout: Layout, rows: pl.DataFrame, place: int, what: str) -> pl.Se
     return numbers
 
 
-def _scores(layout: Layout, rows: pl.DataFrame, place: int) -> Sequence[float]:
-    scores = array("d")
-    for part in _numbers(layout, rows, place, "score").get_chunks():
-        scores.frombytes(part.to_numpy().tobytes())
-    return scores
+def _floats(numbers: pl.Series) -> Sequence[float]:
+    floats = array("d")
+    for part in numbers.get_chunks():
+        floats.frombytes(part.to_numpy().tobytes())
+    return floats
 
 
 def _counts(layout: Layout, rows: pl.DataFrame, place: int) -> list[int]:

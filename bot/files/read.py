@@ -24,10 +24,10 @@ from bot.files.runs import run_in
 from bot.files.source import Source, unpacked
 from bot.files.texts import described
 from bot.files.wide import gathered
-from bot.metrics.case_table import Tabulated
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
+from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
 from bot.translation import say
 
@@ -77,7 +77,7 @@ def read_run(source: Source, hints: Hints) -> tuple[Run, Judgments | None, Readi
         return *run_in(layout), layout.reading()
 
 
-def read_cases(source: Source, hints: Hints) -> tuple[Tabulated, Reading]:
+def read_cases(source: Source, hints: Hints) -> tuple[ScoreTable, Reading]:
     with unpacked(source) as source:
         layout = Layout(source, table_in(source, FileKind.CASES), FileKind.CASES, hints)
         return cases_in(layout), layout.reading()

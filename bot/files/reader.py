@@ -9,10 +9,10 @@ from pathlib import Path
 from bot.commands.inputs import File, FileKind
 from bot.files.hints import Hints, Reading
 from bot.files.source import Source
-from bot.metrics.case_table import Tabulated
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
+from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
 from bot.scratch import scratch_folder, when_full
 from bot.translation import say
@@ -38,7 +38,7 @@ class Reader:
 
         return read_predictions(self._source(file), hints)
 
-    def cases(self, file: File, hints: Hints) -> tuple[Tabulated, Reading]:
+    def cases(self, file: File, hints: Hints) -> tuple[ScoreTable, Reading]:
         from bot.files.read import read_cases
 
         return read_cases(self._source(file), hints)

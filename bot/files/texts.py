@@ -1,6 +1,7 @@
 """Text, titles, links and slices: from files of their own, or from beside a run's IDs."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -8,12 +9,14 @@ import polars as pl
 
 from bot.commands.inputs import FileKind
 from bot.commands.limits import LONGEST_LINK, LONGEST_NAME, LONGEST_QUERY
-from bot.files.cells import as_ids, as_words
+from bot.files.cells import as_ids, as_words, text_column
 from bot.files.columns import is_id, key
 from bot.files.content import KEY, VALUE, unnamed
 from bot.files.layout import Layout
 from bot.files.listing import Listing
+from bot.metrics.arrays import Rows
 from bot.metrics.text import LONGEST_PASSAGE, LONGEST_TEXT, DocumentText, QueryText, Texts
+from bot.metrics.text_column import TextColumn
 from bot.phrases import shortened
 from bot.translation import say
 
@@ -217,10 +220,26 @@ def _is_the_querys(listing: Listing, place: int) -> bool:
     return not layout.holds_lists(place) and pairs.n_unique() == pairs["query"].n_unique()
 
 
-def texts_of_cases(layout: Layout, rows: pl.DataFrame) -> Texts:
-    """`rows` has each one's `case`."""
-    columns = {"text": _query_text(layout, layout.free()), "slice": _slices(layout, layout.free())}
-    if not any(columns.values()):
-        return Texts()
-    block = rows.unique("case", keep="first")
-    return Texts(_queries(block["case"].to_list(), block, columns))
+def case_columns(layout: Layout) -> dict[str, list[int]]:
+    return {"text": _query_text(layout, layout.free()), "slice": _slices(layout, layout.free())}
+
+
+def texts_of_cases(rows: pl.DataFrame, places: list[int]) -> TextColumn | None:
+    if not places:
+        return None
+    cells = as_words(rows[str(places[0])]).str.slice(0, LONGEST_QUERY)
+    return text_column(cells.str.replace_all(r"[\s\x00]+", " "))
+
+
+def slices_of_cases(rows: pl.DataFrame, places: list[int]) -> dict[str, Rows]:
+    """Each distinct cell is read once."""
+    parts = defaultdict(list)
+    for place in places:
+        cells = pl.DataFrame({"cell": rows[str(place)]}).with_row_index("row")
+        groups = cells.group_by("cell").agg("row")
+        for cell, members in zip(groups["cell"].to_list(), groups["row"], strict=True):
+            for name in _names(cell):
+                parts[name].append(members)
+    return {
+        name: pl.concat(each).unique().sort().to_numpy() for name, each in sorted(parts.items())
+    }

@@ -1,6 +1,5 @@
 """A class for each item, kept as numbers, so that millions of items are counted at once."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -8,6 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from bot.metrics.arrays import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class ClassColumn(Sequence[str]):
         new = [names[name] for name in self.names]
         return self if new == self.names else self.chosen(new, self.codes)
 
-    def at(self, rows: NDArray[np.intp]) -> "ClassColumn":
+    def at(self, rows: Rows) -> "ClassColumn":
         return self.chosen(self.names, self.codes[rows])
 
     def agrees_with(self, other: "ClassColumn") -> NDArray[np.bool_]:
@@ -50,22 +51,30 @@ class ClassColumn(Sequence[str]):
     def is_of(self, name: str) -> NDArray[np.bool_]:
         return np.asarray(self.codes == (self.names.index(name) if name in self.names else -1))
 
-    def pairs_with(
-        self, other: "ClassColumn", times: Sequence[int] | None
-    ) -> dict[tuple[str, str], int]:
-        """How often each pair of classes comes. `times` says how many items each row stands for."""
-        width = len(other.names)
-        pairs = self.codes.astype(np.min_scalar_type(len(self.names) * width), copy=False)
+    def paired_with(self, other: "ClassColumn") -> tuple[list[tuple[str, str]], Rows]:
+        """The distinct pairs of classes that items have in the two, and each item's among those."""
+        width, possible = len(other.names), len(self.names) * len(other.names)
+        pairs = self.codes.astype(np.min_scalar_type(possible), copy=False)
         pairs = pairs * width + other.codes.astype(pairs.dtype, copy=False)
-        distinct, counts = np.unique(pairs, return_counts=True)
-        found = dict(zip(distinct.tolist(), counts.tolist(), strict=True))
-        for pair, each in zip(pairs.tolist(), times, strict=True) if times else ():
-            found[pair] += each - 1
-        return {
-            (self.names[pair // width], other.names[pair % width]): count
-            for pair, count in found.items()
-            if count
-        }
+        if possible <= len(pairs):  # Then marking each is quicker than sorting them.
+            is_seen = np.zeros(possible, bool)
+            is_seen[pairs] = True
+            distinct = np.flatnonzero(is_seen)
+            places = (is_seen.cumsum() - 1).astype(pairs.dtype)[pairs]
+        else:
+            distinct, places = np.unique(pairs, return_inverse=True)
+        names = [
+            (self.names[pair // width], other.names[pair % width]) for pair in distinct.tolist()
+        ]
+        return names, places
+
+    def sizes(self) -> dict[str, int]:
+        return dict(zip(self.names, np.bincount(self.codes).tolist(), strict=True))
+
+    def groups(self) -> dict[str, Rows]:
+        """Each class's rows, in the order of their names."""
+        rows = np.split(np.argsort(self.codes, kind="stable"), np.bincount(self.codes).cumsum())
+        return dict(sorted(zip(self.names, rows, strict=False)))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -75,15 +84,3 @@ class ClassColumn(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         return map(self.names.__getitem__, self.codes.tolist())
-
-
-def combinations(*columns: ClassColumn) -> Counter[tuple[str, ...]]:
-    """How many items have each combination of classes."""
-    shape = [len(column.names) for column in columns]
-    together = np.ravel_multi_index([column.codes for column in columns], shape)
-    distinct, counts = np.unique(together, return_counts=True)
-    codes = np.unravel_index(distinct, shape)
-    names = [
-        [column.names[code] for code in each] for column, each in zip(columns, codes, strict=True)
-    ]
-    return Counter(dict(zip(zip(*names, strict=True), counts.tolist(), strict=True)))

@@ -5,15 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bot.metrics.counts import Counts, ratio
 from bot.metrics.measures import Measure
 from bot.metrics.spacing import evenly_spaced
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
+
+    from bot.metrics.arrays import Flags, Floats
+
+MOST_CURVE_POINTS = 1_000
 
 
 @dataclass(frozen=True)
@@ -46,17 +49,16 @@ def per_class(confusions: Mapping[tuple[str, str], int]) -> dict[str, Counts]:
 
 
 def of_classes(of: Measure, classes: Sequence[Counts]) -> float | None:
-    """A measure of several classes: MCC of the whole matrix, and any other as a macro mean."""
+    """A measure of several classes: MCC of the whole matrix, and any other as a macro mean over
+    the classes that have items. A prediction that is no class is only a wrong answer."""
     if of.name == "mcc":
         return _gorodkin(classes)
-    values = []
-    for counts in classes:
-        value = of.of(counts)
-        if value is None and of.name == "precision" and counts.fn:
-            value = 0.0  # Leaving it out would reward never predicting it.
-        if value is not None:
-            values.append(value)
-    return fmean(values) if values else None
+    return macro_mean(of, [counts for counts in classes if counts.tp or counts.fn])
+
+
+def macro_mean(of: Measure, labels: Sequence[Counts]) -> float | None:
+    """What is undefined counts as 0. Leaving it out would reward never predicting a label."""
+    return fmean(of.of(counts) or 0.0 for counts in labels) if labels else None
 
 
 def _gorodkin(classes: Sequence[Counts]) -> float | None:
@@ -67,47 +69,56 @@ def _gorodkin(classes: Sequence[Counts]) -> float | None:
     agreement = right * items - sum(a * p for a, p in zip(actual, predicted, strict=True))
     actual_spread = items**2 - sum(size**2 for size in actual)
     predicted_spread = items**2 - sum(size**2 for size in predicted)
-    return ratio(agreement, sqrt(actual_spread * predicted_spread))
+    return ratio(agreement, sqrt(max(0, actual_spread * predicted_spread)))
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """Each distinct score from the highest down, with how many items and positives reach it."""
+    """Each distinct score from the highest down, with how many items and positives reach it.
+    Items that have weights count by those."""
 
-    scores: "NDArray[np.float64]"
-    flagged: "NDArray[np.int64]"
-    found: "NDArray[np.int64]"
+    scores: "Floats"
+    flagged: "NDArray[Any]"
+    found: "NDArray[Any]"
 
     @classmethod
     def of(
-        cls, scores: Sequence[float], is_positive: "Sequence[bool] | NDArray[np.bool_]"
+        cls, scores: "Floats", is_positive: "Flags", weights: "Floats | None" = None
     ) -> "Sweep | None":
         """None if no item is positive."""
         import numpy as np
 
-        values, positives = np.asarray(scores, float), np.asarray(is_positive, bool)
-        if not positives.any():
+        if weights is not None:
+            counts = weights > 0
+            scores, is_positive, weights = scores[counts], is_positive[counts], weights[counts]
+        if not is_positive.any():
             return None
-        ordered = np.sort(values)
+        if weights is not None:
+            distinct, level = np.unique(scores, return_inverse=True)
+            flagged, found = (np.bincount(level, each) for each in (weights, weights * is_positive))
+            return cls(distinct[::-1], flagged[::-1].cumsum(), found[::-1].cumsum())
+        # Sorting the scores alone is several times quicker than sorting their items.
+        ordered = np.sort(scores)
         first = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
         distinct = ordered[first]
-        of_positives = np.sort(values[positives])
-        found = len(of_positives) - np.searchsorted(of_positives, distinct)
-        return cls(distinct[::-1], (len(values) - first)[::-1], found[::-1])
+        of_positives = np.sort(scores[is_positive])
+        reached = len(of_positives) - np.searchsorted(of_positives, distinct)
+        return cls(distinct[::-1], (len(scores) - first)[::-1], reached[::-1])
 
     @property
-    def precisions(self) -> "NDArray[np.float64]":
-        return self.found / self.flagged
+    def precisions(self) -> "Floats":
+        precisions: Floats = self.found / self.flagged
+        return precisions
 
     @property
-    def recalls(self) -> "NDArray[np.float64]":
-        return self.found / int(self.found[-1])
+    def recalls(self) -> "Floats":
+        recalls: Floats = self.found / float(self.found[-1])
+        return recalls
 
     def at(self, place: int) -> Threshold:
-        found = int(self.found[place])
-        return Threshold(
-            float(self.scores[place]), found / int(self.flagged[place]), found / int(self.found[-1])
-        )
+        found = float(self.found[place])
+        precision, recall = found / float(self.flagged[place]), found / float(self.found[-1])
+        return Threshold(float(self.scores[place]), precision, recall)
 
     def points(self, most: int) -> tuple[Threshold, ...]:
         return tuple(map(self.at, evenly_spaced(len(self.scores), most)))

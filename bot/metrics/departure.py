@@ -43,7 +43,7 @@ class Value:
     value: float
     era: int
     """It goes up wherever the usual level was reset."""
-    size: int | None
+    size: float | None
     """For a proportion, out of how many."""
     variance: float | None
     """What the changes of its cases since the evaluation before say of its sampling variance."""
@@ -97,11 +97,13 @@ def _strays_among(era: Sequence[Value]) -> list[bool]:
     if len(era) < _FEWEST_TO_TELL_A_STRAY or max(levels) - min(levels) < _STRAY:
         return [False] * len(era)
     middle = median(levels)
-    paired = median([each.variance for each in era if each.variance is not None] or [0])
+    paired = [each.variance for each in era if each.variance is not None]
     spread = 1.4826 * median(abs(level - middle) for level in levels)
 
     def is_stray(each: Value) -> bool:
-        sampling = abs(middle * (1 - middle)) / each.size if each.size else paired
+        sampling = median(paired or [0])
+        if each.size and not paired:
+            sampling = abs(middle * (1 - middle)) / each.size
         return abs(each.value - middle) > max(_STRAY, 5 * sqrt(sampling), 8 * spread)
 
     strays = [is_stray(each) for each in era]
@@ -136,10 +138,19 @@ class Trail:
             return self._described(split)
         if slide := self.slide_length(margin=_CLEARLY * split.scale):
             return replace(self._described(self._moved(split, slide)), gradual=True)
-        if len(split.recent) > _SUDDEN:
-            lengths = range(_SUDDEN - 1, len(split.recent) + 1)
-            split = self._moved(split, max(lengths, key=lambda length: self._fit(_step, length)))
-        return self._described(split)
+        lengths = range(1, len(split.recent) + 1)
+        best = max(lengths, key=lambda length: self._fit(_step, length))
+        return self._described(self._moved(split, best) if best < len(split.recent) else split)
+
+    def first_fall(self, alpha: float) -> Departure | None:
+        """Two values of the same cases are all that is known, so this is `compare`'s own test."""
+        split = self._against_all(1) if len(self._values) == 2 and not self._fresh else None
+        if split is None or self._direction(split.before, split.recent) >= 0:
+            return None
+        from scipy.special import stdtr
+
+        t = (self._y[1] - self._y[0]) / max(sqrt(2 * split.scale), NOISE_FLOOR)
+        return self._described(split) if stdtr(split.freedom, t) < alpha else None
 
     def level(self, length: int) -> tuple[float, float] | None:
         """The usual value and its noise, before the last so many values."""

@@ -36,6 +36,8 @@ _HIGHER = (
     *("faithfulness", "groundedness", "correctness", "exact_match", "answer_relevancy"),
     *("answer_correctness", "context_precision", "context_recall", "bleu", "rouge1", "rougel"),
 )
+SHARES = ("wer", "cer", "error_rate", "toxicity", "hallucination_rate")
+"""Those of the scores that are better lower, and are shares of something."""
 KNOWN = dict.fromkeys(_LOWER, Direction.LOWER) | dict.fromkeys(_HIGHER, Direction.HIGHER)
 """Whole names, in any case, that mean one thing. A word inside a name says nothing."""
 

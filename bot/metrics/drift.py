@@ -4,16 +4,19 @@ Each evaluation's status follows from those before it and their statuses, so a d
 forward for as long as it lasts, and judging one never needs more than a window of history.
 """
 
+import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import NormalDist, median
 
+from bot.metrics import significance
 from bot.metrics.departure import (
     ALPHA,
     MOST_EARLIER,
     NOISE_FLOOR,
     OWN_HISTORY,
     SMALLEST_CHANGE,
+    Departure,
     Trail,
 )
 from bot.metrics.direction import Directions
@@ -23,7 +26,6 @@ from bot.metrics.observations import (
     UNANSWERED,
     WINDOW,
     Observation,
-    as_a_stream_if_it_is_one,
     factors_for,
     scaled,
     sound_among,
@@ -39,6 +41,13 @@ _BEYOND_DOUBT = 6
 _CLEAR_RISE = 2.5
 """In deviations. A smaller rise may be luck, and as the usual level would make a lasting drop."""
 _STEADY_COVERAGE = 3
+_PLAIN_FIRST_FALL = 0.15
+"""A second evaluation that lost less than this share waits for a third: the first may be luck."""
+_A_HABIT = 2
+"""After so many dips of one night, another like them waits for a second night."""
+_HABITS_LAST = dt.timedelta(days=100)
+_LATELY, _MODEST = 20, 15
+"""One dip among so many evaluations is enough, for a fall of under so many deviations."""
 _SLID = 2
 """A month's mean this many deviations from its anchor has moved, though the level wanders."""
 
@@ -54,15 +63,44 @@ def assess(
     new: Observation,
     measures: Sequence[str],
     directions: Directions = Directions(),
+    traffic: bool | None = False,
 ) -> DriftStatus:
-    """How `new` stands after the `earlier` evaluations of its series, which come oldest first."""
-    history = as_a_stream_if_it_is_one([*earlier[-WINDOW:], new])
+    """How `new` stands after the `earlier` evaluations of its series, which come oldest first.
+
+    If nobody has said whether its cases are `traffic`, it is not fine where that would be a drop.
+    """
+    history = [*earlier[-WINDOW:], new]
+    if traffic:
+        return _status([each.as_traffic() for each in history], measures, directions)
+    status = _status(history, measures, directions)
+    if traffic is None and not status.alarming and _may_be_a_drop(history, measures, directions):
+        return replace(status, state=State.LEARNING, unchecked=tuple(measures), asks_traffic=True)
+    return status
+
+
+def _may_be_a_drop(
+    history: list[Observation], measures: Sequence[str], directions: Directions
+) -> bool:
+    """Whether it would be one in traffic. Once that has been asked, it stays asked."""
+    *earlier, new = history
+    if new.accepted or not earlier:
+        return False
+    if earlier[-1].status.asks_traffic:
+        return True
+    if new.arrivals is None:
+        return False
+    return _status([each.as_traffic() for each in history], measures, directions).alarming
+
+
+def _status(
+    history: list[Observation], measures: Sequence[str], directions: Directions
+) -> DriftStatus:
     undirected = directions.lacking(measures)
     judged = [name for name in measures if name not in undirected]
     factors = factors_for(history, judged, directions)
     if factors or undirected:
         history = [scaled(each, factors, undirected) for each in history]
-    status = _assess(under_newest_judgments(history), judged)
+    status = _with_its_dips(_assess(under_newest_judgments(history), judged), history)
     if factors:
         status = scaled_status(status, {name: 1 / factor for name, factor in factors.items()})
     if status.episode:
@@ -218,11 +256,14 @@ def _test(
     measures: int,
 ) -> DriftStatus:
     alpha = ALPHA * 2 / max(2, measures)
-    found = [
-        Episode(name, each.onset, each.usual, each.change, each.noise, each.length, 0, each.gradual)
-        for name, trail in trails.items()
-        if (each := trail.departure(alpha))
-    ]
+    found = _episodes({name: trail.departure(alpha) for name, trail in trails.items()})
+    if not found:
+        as_compare_would = significance.ALPHA / 2 / max(1, measures)
+        found = _episodes(
+            {name: trail.first_fall(as_compare_would) for name, trail in trails.items()}
+        )
+        if found and all(-each.change < _PLAIN_FIRST_FALL * abs(each.usual) for each in found):
+            return DriftStatus(unconfirmed=min(found, key=lambda each: each.change))
     known = any(
         sum(each.values.get(name) is not None for each, _ in sound) > OWN_HISTORY for name in trails
     )
@@ -244,11 +285,36 @@ def _test(
     return DriftStatus(State.DROPPED, worst, levels=levels)
 
 
+def _episodes(departures: Mapping[str, Departure | None]) -> list[Episode]:
+    return [
+        Episode(name, each.onset, each.usual, each.change, each.noise, each.length, 0, each.gradual)
+        for name, each in departures.items()
+        if each
+    ]
+
+
 def _may_be_a_fluke(fall: Episode, history: list[Observation]) -> bool:
     *earlier, _ = history
     if fall.nights > 1 or earlier[-1].status.unconfirmed:
         return False
-    return any(-fall.change < 2 * each.status.fluke for each in earlier if each.status.fluke)
+    dips = _recent_dips(history)
+    has_just_dipped = any(each.status.fluke for each in earlier[-_LATELY:])
+    is_modest = -fall.change < _MODEST * fall.noise
+    is_a_habit = len(dips) >= _A_HABIT or (has_just_dipped and is_modest)
+    return is_a_habit and any(-fall.change < 2 * size for _, size in dips)
+
+
+def _recent_dips(history: list[Observation]) -> tuple[tuple[dt.date, float], ...]:
+    """Of those before the newest."""
+    dips = history[-2].status.dips if len(history) > 1 else ()
+    return tuple((day, size) for day, size in dips if history[-1].day - day <= _HABITS_LAST)
+
+
+def _with_its_dips(status: DriftStatus, history: list[Observation]) -> DriftStatus:
+    dips, new = _recent_dips(history), history[-1]
+    if status.fluke and not new.repeats(history[-2]):
+        dips = (*dips, (new.day, status.fluke))[-_A_HABIT:]
+    return replace(status, dips=dips) if dips or status.dips else status
 
 
 def _matches_nothing(run: Observation) -> bool:

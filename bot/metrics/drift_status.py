@@ -1,5 +1,6 @@
 """Where an evaluation stands in its series, as `drift.py` works it out and each one keeps it."""
 
+import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -65,8 +66,10 @@ class DriftStatus:
     """The drop that has just ended was small enough to be part of the series' usual variation."""
     fluke: float | None = None
     """The size of a drop that has just ended after one evaluation."""
+    dips: tuple[tuple[dt.date, float], ...] = ()
+    """The day and the size of the series' last few flukes."""
     unconfirmed: Episode | None = None
-    """A fall like an earlier fluke. The next evaluation will tell, and until then it is unknown."""
+    """A fall that may be a fluke. The next evaluation will tell, and until then it is unknown."""
     slice: str | None = None
     """A slice that has dropped, whether or not the mean has."""
     anchors: Mapping[str, Level] | None = None
@@ -76,6 +79,8 @@ class DriftStatus:
     """Deciding measures that have no direction, or are `lacking`."""
     lacking: tuple[str, ...] = ()
     """Those that have lost their value, or many of the cases that it used to rest on."""
+    asks_traffic: bool = False
+    """It has dropped if its cases are traffic, and not if they are a test set. Nobody has said."""
 
     @property
     def alarming(self) -> bool:

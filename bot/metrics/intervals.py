@@ -1,6 +1,7 @@
 """95% intervals for a proportion, a difference of proportions and a mean."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from math import fsum, hypot, isnan, sqrt
 from statistics import NormalDist, fmean
 from typing import TypeAlias
@@ -76,23 +77,32 @@ def t_quantile(freedom: int) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
-def t_interval(values: Sequence[float], lowest: float = 0.0) -> Interval | None:
-    """The interval of a mean over queries, clipped to what the measure can be."""
-    if len(values := known(values)) < FEWEST_QUERIES:
-        return None
-    mean, n = fmean(values), len(values)
-    margin = t_quantile(n - 1) * deviation(values) / sqrt(n)
-    if min(values) < lowest or max(values) > 1:  # A team's own score may be on any scale.
-        return mean - margin, mean + margin
-    return max(lowest, mean - margin), min(1.0, mean + margin)
+@dataclass(frozen=True)
+class Sample:
+    """What a t-test needs to know of some values."""
+
+    size: int
+    mean: float
+    deviation: float
+    least: float
+    most: float
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Sample":
+        spread = deviation(values) if len(values) > 1 else 0.0
+        return cls(len(values), fmean(values), spread, min(values), max(values))
+
+    def interval(self, lowest: float = 0.0) -> Interval | None:
+        """Of its mean, clipped to what the measure can be."""
+        if self.size < FEWEST_QUERIES:
+            return None
+        margin = t_quantile(self.size - 1) * self.deviation / sqrt(self.size)
+        if self.least < lowest or self.most > 1:  # A team's own score may be on any scale.
+            return self.mean - margin, self.mean + margin
+        return max(lowest, self.mean - margin), min(1.0, self.mean + margin)
 
 
-def percentile_of(values: Iterable[float], percent: float) -> float | None:
-    """Between the two nearest values, as NumPy's default."""
-    ordered = sorted(known(values))
-    if not ordered:
-        return None
-    place, part = divmod((len(ordered) - 1) * percent / 100, 1)
-    low = ordered[int(place)]
-    high = ordered[min(int(place) + 1, len(ordered) - 1)]
-    return low + part * (high - low)
+def t_interval(values: Iterable[float]) -> Interval | None:
+    """Of a mean over queries."""
+    found = known(values)
+    return Sample.of(found).interval() if found else None

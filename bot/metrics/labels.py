@@ -1,8 +1,11 @@
 """Cells that hold several labels, and the entities that a sentence's tags mark."""
 
+import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+
+from bot.metrics.predictions import Predictions
 
 _TAG = re.compile(r"O|[BIESLU](?:[-_].+)?")
 _BRACKETED = re.compile(r"[\[{(].*[\]})]", re.DOTALL)
@@ -19,19 +22,18 @@ def are_tags(names: Collection[str]) -> bool:
     return (has_a_type or tags == {*"BIO"}) and all(map(_TAG.fullmatch, tags))
 
 
-def entities_in(tags: Sequence[str]) -> Iterator[tuple[str, int, int]]:
-    """Each one's type, start and end. As in CoNLL, an I that follows no B begins an entity."""
-    start, kind = None, ""
-    for place, tag in enumerate((*tags, "O")):
-        role, its_kind = (tag[0], tag[2:]) if _TAG.fullmatch(tag) else ("O", "")
-        if start is not None and (role in "OBSU" or its_kind != kind):
-            yield kind, start, place
-            start = None
-        if start is None and role != "O":
-            start, kind = place, its_kind
-        if start is not None and role in "ELSU":
-            yield kind, start, place + 1
-            start = None
+def role_and_type(tag: str) -> tuple[str, str]:
+    """B and PER, of B-PER. What is no tag is outside every entity."""
+    return (tag[0], tag[2:]) if _TAG.fullmatch(tag) else ("O", "")
+
+
+def digest_of(truth: Sequence[object]) -> str:
+    """Of a case's true labels or entities, in order. It is stored, so its form must stay."""
+    return hashlib.sha256(repr(truth).encode()).hexdigest()[:8]
+
+
+def label_lists(given: Predictions) -> dict[str, list[str]] | None:
+    return lists_in(given.class_names()) if given.predicted else None
 
 
 def lists_in(cells: Collection[str]) -> dict[str, list[str]] | None:

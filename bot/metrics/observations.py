@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from math import sqrt
-from statistics import fmean
 
 from bot.metrics.departure import (
     MOST_EARLIER,
@@ -27,13 +25,21 @@ UNANSWERED = "unanswered"
 
 
 @dataclass(frozen=True)
+class Arrivals:
+    """The scores of those of an evaluation's cases that the one before did not have."""
+
+    values: Mapping[str, float | None]
+    sizes: Mapping[str, float]
+
+
+@dataclass(frozen=True)
 class Observation:
     """One evaluation of a series, as the detector sees it."""
 
     id: int
     day: dt.date
     values: Mapping[str, float | None]
-    sizes: Mapping[str, int] = field(default_factory=dict)
+    sizes: Mapping[str, float] = field(default_factory=dict)
     """The sample size behind each value that is a proportion."""
     variances: Mapping[str, float] = field(default_factory=dict)
     """Each value's sampling variance, going by how its cases changed since the last one."""
@@ -43,6 +49,14 @@ class Observation:
     status: DriftStatus = DriftStatus()
     coverage: Mapping[str, float] = field(default_factory=dict)
     """How much a value rests on: a classifier's items, or the share of queries with a score."""
+    arrivals: Arrivals | None = None
+    """None unless it has both old cases and new ones."""
+
+    def as_traffic(self) -> "Observation":
+        """Each case counts once, on the day that it first came."""
+        sample = self.arrivals or Arrivals(self.values, self.sizes)
+        values = {**self.values, **sample.values}
+        return replace(self, values=values, sizes=sample.sizes, variances={}, shift={}, coverage={})
 
     def repeats(self, last: "Observation") -> bool:
         """The same result on the same day is the same evidence."""
@@ -52,19 +66,6 @@ class Observation:
             and self.shift == {}
             and not self.accepted
         )
-
-
-def usual_noise(history: Sequence[Observation], name: str) -> tuple[float, int] | None:
-    """How much a measure's sound values vary, with its degrees of freedom, if they are enough."""
-    sound = sound_among(under_newest_judgments(list(history[-WINDOW:])))
-    eras: dict[int, list[float]] = defaultdict(list)
-    for each in _values([(each, era) for each, era in sound if not each.status.alarming], name):
-        eras[each.era].append(each.value)
-    residuals = [value - fmean(values) for values in eras.values() for value in values]
-    if len(residuals) < OWN_HISTORY or len(residuals) == len(eras):
-        return None
-    freedom = len(residuals) - len(eras)
-    return sqrt(sum(each**2 for each in residuals) / freedom), freedom
 
 
 def factors_for(
@@ -96,16 +97,11 @@ def scaled(
             shift[name] *= factor
     for name in left_out:
         values.pop(name, None)
+    sizes = {name: size for name, size in observation.sizes.items() if factors.get(name, 1) == 1}
     status = scaled_status(observation.status, factors)
-    return replace(observation, values=values, variances=variances, shift=shift, status=status)
-
-
-def as_a_stream_if_it_is_one(history: list[Observation]) -> list[Observation]:
-    """A file that has grown every day for a week is a log, and its new items are the news."""
-    sizes = [each.coverage.get("recall", 0) for each in history[-OWN_HISTORY - 1 :]]
-    if len(sizes) > OWN_HISTORY and all(before < after for before, after in pairwise(sizes)):
-        return [replace(each, shift={}) for each in history]
-    return history
+    return replace(
+        observation, values=values, sizes=sizes, variances=variances, shift=shift, status=status
+    )
 
 
 def sound_among(history: list[Observation]) -> list[tuple[Observation, int]]:
@@ -165,3 +161,13 @@ def under_newest_judgments(history: list[Observation]) -> list[Observation]:
         for name, shift in each.shift.items():
             offsets[name] = offsets.get(name, 0) + shift
     return moved[::-1]
+
+
+def eras_of(history: list[Observation], name: str) -> list[list[float]]:
+    """A measure's sound values, oldest first, apart wherever the usual level was reset."""
+    eras: dict[int, list[float]] = defaultdict(list)
+    for each, era in sound_among(history):
+        value = each.values.get(name)
+        if value is not None and not each.status.lacking:
+            eras[era].append(value)
+    return [*eras.values()]

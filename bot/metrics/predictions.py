@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bot.metrics.arrays import Rows
     from bot.metrics.class_column import ClassColumn
 
 PLAIN_PAIRS = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",)}
@@ -38,15 +39,16 @@ class Predictions:
     def size(self) -> int:
         return sum(self.times) if self.times else len(self.actual)
 
-    def rows(self, places: Sequence[int]) -> "Predictions":
+    def rows(self, places: "Rows") -> "Predictions":
+        from bot.metrics.class_column import ClassColumn
+
         kept: dict[str, Any] = {}
         for name, cells in self.cells().items():
-            every = list(cells or ())
-            kept[name] = [every[place] for place in places] if every else cells
+            if isinstance(cells, ClassColumn) and cells:
+                kept[name] = cells.at(places)
+            elif cells:
+                kept[name] = [cells[place] for place in places.tolist()]
         return replace(self, **kept)
-
-    def in_segment(self, name: str) -> "Predictions":
-        return self.rows([row for row, each in enumerate(self.segments or ()) if each == name])
 
     def cells(self) -> dict[str, Sequence[Any] | None]:
         return {name: cells for name, cells in vars(self).items() if name != "ids_are_distinct"}
@@ -61,8 +63,12 @@ class Predictions:
         return sorted({name for column in self.columns() for name in column.names})
 
     def confusions(self) -> Counter[tuple[str, str]]:
+        import numpy as np
+
         actual, predicted = self.columns()
-        return Counter(actual.pairs_with(predicted, self.times))
+        pairs, places = actual.paired_with(predicted)
+        counts = np.bincount(places, self.times).astype(int).tolist()
+        return +Counter(dict(zip(pairs, counts, strict=True)))
 
 
 def class_named(label: str) -> str:

@@ -1,10 +1,10 @@
 """Whether a difference between two evaluations would hold on other queries or items."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from math import ceil, erfc, hypot, sqrt
-from statistics import NormalDist, fmean
+from statistics import NormalDist
 from typing import TypeVar
 
 from bot.metrics.counts import Proportion
@@ -12,11 +12,9 @@ from bot.metrics.direction import Directions
 from bot.metrics.intervals import (
     FEWEST_QUERIES,
     Interval,
+    Sample,
     Z,
-    deviation,
-    known,
     newcombe,
-    t_interval,
     t_quantile,
 )
 
@@ -70,14 +68,14 @@ class Test:
         return ceil(max(enough, 1 / error, 1.2 * self.sample))
 
 
-def paired(changes: Sequence[float], unit: float = 1.0) -> Test | None:
-    """The paired t-test of each query's change. Too few queries get no test."""
-    changes = known(changes)
-    if (interval := t_interval(changes, lowest=-1.0)) is None:
+def paired(changes: Sample, unit: float = 1.0) -> Test | None:
+    """The paired t-test of each case's change. Too few cases get no test."""
+    interval = changes.interval(lowest=-1.0)
+    if interval is None:
         return None
     from scipy.special import stdtr
 
-    mean, spread, n = fmean(changes), deviation(changes), len(changes)
+    mean, spread, n = changes.mean, changes.deviation, changes.size
     if spread < ROUNDING:
         return Test(mean, interval, float(abs(mean) < ROUNDING), 0.0, n, unit)
     return Test(
@@ -85,39 +83,59 @@ def paired(changes: Sequence[float], unit: float = 1.0) -> Test | None:
     )
 
 
-def welch(before: Sequence[float], after: Sequence[float], unit: float = 1.0) -> Test | None:
+def welch(before: Sample, after: Sample, unit: float = 1.0) -> Test | None:
     """The t-test of two samples that share no cases."""
-    samples = known(before), known(after)
-    fewest = min(map(len, samples))
+    fewest = min(before.size, after.size)
     if fewest < FEWEST_QUERIES:
         return None
     from scipy.special import stdtr
 
-    difference = fmean(samples[1]) - fmean(samples[0])
-    variances = [deviation(each) ** 2 / len(each) for each in samples]
-    error = sqrt(sum(variances))
+    difference = after.mean - before.mean
+    old, new = (each.deviation**2 / each.size for each in (before, after))
+    error = sqrt(old + new)
     if error < ROUNDING:
         p = float(abs(difference) < ROUNDING)
         return Test(difference, (difference, difference), p, 0.0, fewest, unit)
-    freedom = error**4 / sum(
-        variance**2 / (len(each) - 1) for variance, each in zip(variances, samples, strict=True)
-    )
+    freedom = error**4 / (old**2 / (before.size - 1) + new**2 / (after.size - 1))
     margin = t_quantile(int(freedom)) * error
     p = float(2 * stdtr(freedom, -abs(difference) / error))
     interval = difference - margin, difference + margin
     return Test(difference, interval, p, error * sqrt(fewest), fewest, unit)
 
 
-def mcnemar(gained: int, lost: int, cases: int) -> Test:
-    """The exact test of paired right-or-wrong cases, with Agresti and Min's interval."""
-    from scipy.special import bdtr
+def sign_flip(rises: float, falls: float, squares: float) -> float:
+    """The p of parts whose signs were each a coin's toss, from the sums of their sizes and squares.
 
-    p = min(1.0, 2 * float(bdtr(min(gained, lost), gained + lost, 0.5))) if gained + lost else 1.0
-    centre = (gained - lost) / (cases + 2)
-    spread = sqrt((gained + lost + 1) / (cases + 2) - centre**2)
+    They are taken as so many equal parts as have the same sum and sum of squares. Where they are
+    equal, that is McNemar's exact test.
+    """
+    if not squares:
+        return 1.0
+    from scipy.special import betainc
+
+    parts = (rises + falls) ** 2 / squares
+    rarer = parts * min(rises, falls) / (rises + falls)
+    return min(1.0, 2 * float(betainc(parts - rarer, rarer + 1, 0.5)))
+
+
+def of_paired_rates(difference: float, variance: float, cases: int, p: float) -> Test:
+    """With Agresti and Min's interval, which adds half a case that was won and half one lost."""
+    changed = cases**2 * variance + cases * difference**2
+    centre = difference * cases / (cases + 2)
+    spread = sqrt((changed + 1) / (cases + 2) - centre**2)
     margin = Z * spread / sqrt(cases + 2)
     interval = max(-1.0, centre - margin), min(1.0, centre + margin)
-    return Test((gained - lost) / cases, interval, p, spread, cases)
+    return Test(difference, interval, p, spread, cases)
+
+
+def normal(difference: float, variance: float, sample: int) -> Test:
+    error = sqrt(variance)
+    if error < ROUNDING:
+        p = float(abs(difference) < ROUNDING)
+    else:
+        p = erfc(abs(difference) / error / sqrt(2))
+    interval = max(-1.0, difference - Z * error), min(1.0, difference + Z * error)
+    return Test(difference, interval, p, error * sqrt(sample), sample)
 
 
 def independent(before: Proportion, after: Proportion) -> Test:

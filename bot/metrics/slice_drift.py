@@ -6,9 +6,9 @@ from math import comb, sqrt
 from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtr
 
+from bot.metrics.arrays import Floats, Rows
 from bot.metrics.counts import Proportion
 from bot.metrics.departure import SMALLEST_CHANGE
 from bot.metrics.intervals import FEWEST_QUERIES, deviation
@@ -18,6 +18,7 @@ ALPHA = 0.0002
 EARLIER, MOST_RECENT = 14, 3
 _FEWEST_LOSERS = 3
 _OWN_HISTORY = 5
+_OWN_DEVIATIONS = 3
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,12 @@ class Fall:
     """How much the slice's score usually varies."""
 
 
-def query_falls(
-    history: NDArray[np.float64], slices: Mapping[str, NDArray[np.bool_]], measures: int
+def falls_in_fixed_cases(
+    history: Floats, slices: Mapping[str, Rows], measures: int
 ) -> Iterator[Fall]:
-    """`history` has a row for each evaluation, oldest first, and a column for each query.
+    """`history` has a row for each evaluation, oldest first, and a column for each case.
 
-    Each query's recent mean less its earlier mean is t-tested against the other queries'.
+    Each case's recent mean less its earlier mean is t-tested against the other cases'.
     """
     for length in range(1, min(MOST_RECENT, len(history) - 1) + 1):
         past = history[:-length][-EARLIER:]
@@ -45,17 +46,20 @@ def query_falls(
         changes, newest = _means(history[-length:]) - usual, history[-1] - usual
         is_known = ~np.isnan(changes + newest)
         first = np.nan_to_num(history[-length] - usual)
-        for name, is_in in slices.items():
-            own = is_in & is_known
-            others = ~is_in & is_known
-            if not own.any():
+        for name, places in slices.items():
+            own = places[is_known[places]]
+            if not len(own):
                 continue
             change, now = float(changes[own].mean()), float(newest[own].mean())
             is_down_throughout = max(first[own].mean(), now) <= change / 2
             if change > -SMALLEST_CHANGE or not is_down_throughout:
                 continue
+            if -change < _OWN_DEVIATIONS * _error_of_a_change(past[:, own], length):
+                continue
             level = float(usual[own].mean())
-            if own.sum() < FEWEST_QUERIES:
+            others = is_known.copy()
+            others[own] = False
+            if len(own) < FEWEST_QUERIES:
                 moves = np.vstack([past - usual, changes])
                 moves[-1, own] = np.nan
                 p = _by_precedent(changes[own], moves, lost_half=-change >= abs(level) / 2)
@@ -64,13 +68,16 @@ def query_falls(
             else:
                 continue
             if p < ALPHA / len(slices) / measures:
-                noise = _noise_of_a_mean(past[:, is_known], int(own.sum()))
+                noise = _noise_of_a_mean(past[:, is_known], len(own))
                 yield Fall(name, length, level, level + now, p, noise)
 
 
-def _by_precedent(
-    changes: NDArray[np.float64], moves: NDArray[np.float64], lost_half: bool
-) -> float:
+def _error_of_a_change(past: Floats, length: int) -> float:
+    """Going by how these very cases have varied, which may be far more than the others do."""
+    return _noise_of_a_mean(past, past.shape[1]) * sqrt(1 / length + 1 / len(past))
+
+
+def _by_precedent(changes: Floats, moves: Floats, lost_half: bool) -> float:
     """For a slice too small for a t-test: how often queries have fallen as far as its own did.
 
     `moves` has a row for each earlier evaluation and, last, one of the other queries now.
@@ -87,20 +94,20 @@ def _by_precedent(
     return least * len(changes)
 
 
-def _noise_of_a_mean(past: NDArray[np.float64], queries: int) -> float:
+def _noise_of_a_mean(past: Floats, queries: int) -> float:
     """Of so many queries that vary as these have."""
     squares = np.nansum((past - _means(past)) ** 2)
     freedom = (~np.isnan(past)).sum() - past.shape[1]
     return sqrt(squares / freedom / queries) if freedom else 0.0
 
 
-def _means(rows: NDArray[np.float64]) -> NDArray[np.float64]:
+def _means(rows: Floats) -> Floats:
     """NaN for a query that none of them had."""
     counts = (~np.isnan(rows)).sum(axis=0)
     return np.asarray(np.nansum(rows, axis=0) / np.where(counts, counts, np.nan))
 
 
-def _against_the_rest(inside: NDArray[np.float64], outside: NDArray[np.float64]) -> float:
+def _against_the_rest(inside: Floats, outside: Floats) -> float:
     """A few large jumps make a t-test too sure, so none counts for more than the third worst."""
     inside = np.maximum(inside, np.sort(inside)[_FEWEST_LOSERS - 1])
     freedom = len(inside) + len(outside) - 2
@@ -109,8 +116,8 @@ def _against_the_rest(inside: NDArray[np.float64], outside: NDArray[np.float64])
     return float(stdtr(freedom, (inside.mean() - outside.mean()) / max(error, 1e-9)))
 
 
-def class_falls(history: Sequence[Mapping[str, Proportion]]) -> Iterator[Fall]:
-    """`history` has each class's recall, oldest first. A fall must stand out from the class's own
+def falls_in_samples(history: Sequence[Mapping[str, Proportion]]) -> Iterator[Fall]:
+    """`history` has each slice's share, oldest first. A fall must stand out from the slice's own
     past where it has one, and otherwise from what a fresh sample would do."""
     for name in history[-1]:
         recalls = [each[name] for each in history if name in each and each[name].whole]

@@ -1,5 +1,6 @@
 """What people read in place of IDs."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -33,3 +34,12 @@ class Texts:
 
     def __or__(self, other: "Texts") -> "Texts":
         return Texts({**self.queries, **other.queries}, {**self.documents, **other.documents})
+
+
+def members_of(queries: Mapping[str, QueryText]) -> dict[str, set[str]]:
+    """Each slice's queries."""
+    members = defaultdict(set)
+    for query, each in queries.items():
+        for name in each.slices or ():
+            members[name].add(query)
+    return dict(sorted(members.items()))

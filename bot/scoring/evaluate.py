@@ -1,42 +1,41 @@
 """A recording command to an evaluation that has not been stored."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from bot.commands.inputs import Lists, Queries, grades_of
 from bot.commands.requests import NO_CHUNKS, Record, declared_in, score_names
 from bot.commands.verbs import Request
 from bot.errors import EvalbotError, Refusal
 from bot.files.reader import Reader
-from bot.metrics.case_table import Tabulated
 from bot.metrics.counts import Counts
 from bot.metrics.direction import Directions
 from bot.metrics.measures import OF_SCORES, measure
-from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
+from bot.metrics.text import members_of
 from bot.phrases import listed, quoted
+from bot.scoring.by_case import with_its_cases
 from bot.scoring.counts import score_counts, working
 from bot.scoring.lists import repeats, score_lists
+from bot.scoring.loaded import JudgedRun, Loaded, LoadedCases, LoadedInput
 from bot.scoring.loading import (
-    JudgedRun,
-    Loaded,
-    LoadedInput,
-    asking_which_class,
     kind_of,
     load,
     may_need_judgments,
     needs_judgments,
 )
-from bot.scoring.predictions import score_predictions, series_class
 from bot.scoring.runs import score_run
-from bot.scoring.slices import members_of, slice_scores
-from bot.scoring.tables import score_table
 from bot.translation import say
 from bot.values.evaluation import Evaluation, Previous, Saving
 from bot.values.people import Asker, Author
 from bot.values.scores import Conventions, Kind, QueryScores, Scores
 from bot.values.suites import Series, Suite
+
+if TYPE_CHECKING:
+    from bot.cases.cases import Cases
 
 CLOCK_SLACK = dt.timedelta(days=1)
 """How far ahead a fast clock or another time zone may put a date. Further ahead is a mistake."""
@@ -55,6 +54,9 @@ class Scored:
     scores: Scores
     at: dt.datetime
     query_scores: QueryScores | None
+    """A run's."""
+    cases: "Callable[[], Cases | None]"
+    """A run's are made only if something needs them, since they bring NumPy."""
 
 
 @dataclass(frozen=True)
@@ -112,14 +114,29 @@ def evaluate(
         unlabelled=loaded.unlabelled,
         directions=Directions({**declared_in(request.scores), **remembered.directions.declared}),
     )
-    series = Series(
-        kind, conventions.k, conventions.level, request.query, request.tag, series_class(scores)
-    )
-    return Scored(series, scores, min(at, now), query_scores)
+    given = loaded.input
+    meaning = given.meaning if isinstance(given, LoadedCases) else None
+    series = Series(kind, conventions.k, conventions.level, request.query, request.tag, meaning)
+    cases = cache(partial(_cases, given, query_scores, judgments, conventions))
+    return Scored(series, scores, min(at, now), query_scores, cases)
+
+
+def _cases(
+    loaded: LoadedInput,
+    query_scores: QueryScores | None,
+    judgments: Judgments | None,
+    conventions: Conventions,
+) -> "Cases | None":
+    if query_scores is None:
+        return loaded.cases if isinstance(loaded, LoadedCases) else None
+    from bot.cases.from_run import from_run
+
+    assert isinstance(loaded, JudgedRun)
+    return from_run(query_scores, lambda: judgments or loaded.judgments or {}, conventions)
 
 
 def _kind(request: Record, loaded: LoadedInput) -> Kind:
-    return Kind.CASES if isinstance(loaded, Tabulated) else kind_of(request.input)
+    return loaded.kind if isinstance(loaded, LoadedCases) else kind_of(request.input)
 
 
 def _working(query_scores: QueryScores) -> dict[str, dict[str, float]]:
@@ -141,7 +158,7 @@ def unsaved(
     judgments: int | None = None,
     previous: Previous | None = None,
 ) -> Evaluation:
-    return Evaluation(
+    evaluation = Evaluation(
         saving=saving,
         suite=suite,
         series=scored.series,
@@ -153,11 +170,11 @@ def unsaved(
         link=request.link,
         judgments=judgments,
         previous=previous,
-        query_scores=scored.query_scores if request.display.per_query else None,
         request=request,
         trouble=trouble,
-        slices=slice_scores(scored.scores, scored.query_scores, members_of(loaded.texts.queries)),
     )
+    described = members_of(loaded.texts.queries)
+    return with_its_cases(evaluation, scored.cases, described, request.display.per_query)
 
 
 def unstored(
@@ -221,20 +238,17 @@ def _conventions(request: Record, loaded: LoadedInput, usual: Conventions) -> Co
     measures = tuple(name for name in named if _can_be_of(loaded, name))
     k = (usual.k if request.k is None else request.k) or None
     level = request.level or usual.level
-    if isinstance(loaded, Predictions | Tabulated):
-        own = usual.own_scores if request.scores is None else score_names(request.scores)
-        if isinstance(loaded, Tabulated):
-            own = tuple(dict.fromkeys((*own, *loaded.table.scores)))
+    own = usual.own_scores if request.scores is None else score_names(request.scores)
+    if isinstance(loaded, LoadedCases):
         return Conventions(
             measures=measures,
-            own_scores=own,
+            own_scores=tuple(dict.fromkeys((*own, *loaded.cases.values))),
             threshold=usual.threshold if request.threshold is None else request.threshold,
             unlabelled=usual.unlabelled if request.unlabelled is None else request.unlabelled,
-        )
+        ).with_classes_of(loaded.learnt)
     if not isinstance(loaded, JudgedRun):
         return Conventions(k, level, measures)
     chunks = request.chunks or usual.chunks
-    own = usual.own_scores if request.scores is None else score_names(request.scores)
     return Conventions(
         k,
         level,
@@ -245,18 +259,18 @@ def _conventions(request: Record, loaded: LoadedInput, usual: Conventions) -> Co
 
 
 def _can_be_of(loaded: LoadedInput, name: str) -> bool:
-    """A classifier keeps AP though its scores are left out, so that their lack is noticed."""
-    if isinstance(loaded, JudgedRun):
-        return True
-    if isinstance(loaded, Tabulated):
-        return (
-            measure(name).is_own or name in loaded.table.scores or not measure(name).family.ranked
-        )
-    if measure(name).is_own:
-        return False
-    if isinstance(loaded, Predictions) and name in OF_SCORES:
-        return True
-    return isinstance(loaded, Lists) or not measure(name).family.ranked
+    """Cases keep a score that they lack tonight, so that its lack is noticed."""
+    of = measure(name)
+    match loaded:
+        case JudgedRun():
+            return True
+        case LoadedCases(cases):
+            may_be_lacking = name in OF_SCORES if cases.truth else of.is_own
+            return may_be_lacking or name in cases.values or not of.family.ranked
+        case Lists():
+            return not of.is_own
+        case Counts():
+            return not of.family.ranked
 
 
 def _score(
@@ -268,11 +282,13 @@ def _score(
 ) -> tuple[Scores, QueryScores | None]:
     if isinstance(loaded, Counts):
         return score_counts(loaded, conventions), None
-    if isinstance(loaded, Predictions):
-        with asking_which_class(request):
-            return score_predictions(loaded, request.positive, conventions), None
-    if isinstance(loaded, Tabulated):
-        return score_table(loaded, conventions)
+    if isinstance(loaded, LoadedCases):
+        from bot.scoring.cases import score_cases
+
+        scores = score_cases(loaded.cases, loaded.kind, conventions)
+        if loaded.lacks_labels:
+            scores = _with_precision_alone(scores)
+        return replace(scores, warnings=(*loaded.warnings, *scores.warnings)), None
     if needs_judgments(loaded) and judgments is None:
         raise NoJudgments(
             say(
@@ -285,6 +301,15 @@ def _score(
     if isinstance(loaded, Lists):
         return _score_lists(request, loaded, conventions, judgments or {}), None
     return score_run(loaded.run, judgments or loaded.judgments or {}, conventions, waiting)
+
+
+def _with_precision_alone(scores: Scores) -> Scores:
+    measures = {
+        name: value if name == "precision" else None for name, value in scores.measures.items()
+    }
+    intervals = {name: each for name, each in scores.intervals.items() if name == "precision"}
+    counts = replace(scores.counts, fn=None, tn=None)
+    return replace(scores, measures=measures, intervals=intervals, counts=counts)
 
 
 def _score_lists(

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 from bot.commands.inputs import (
@@ -11,7 +11,6 @@ from bot.commands.inputs import (
     CasesFile,
     Classes,
     FileKind,
-    Graded,
     Input,
     Lists,
     PastedTable,
@@ -20,49 +19,26 @@ from bot.commands.inputs import (
     RunFiles,
     grades_of,
 )
-from bot.commands.readings import outcome
 from bot.commands.requests import NO_CHUNKS, Describe, ListJudgments, Record, score_names
 from bot.commands.write import choice
 from bot.errors import Question, Refusal
 from bot.files.hints import Answers, Hints, HoldsCases, Reading
 from bot.files.reader import Reader
-from bot.metrics.case_table import Tabulated
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
 from bot.metrics.predictions import Predictions
-from bot.metrics.ranking import Judgments
-from bot.metrics.run import Run, run_of
+from bot.metrics.run import run_of
+from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
-from bot.phrases import clipped, labelled, listed, quoted
+from bot.phrases import listed, quoted
 from bot.scoring.lists import with_unlisted
+from bot.scoring.loaded import JudgedRun, Loaded, LoadedInput
 from bot.scoring.matching import as_documents, document_of, matched
 from bot.scoring.passages import by_passage
-from bot.scoring.predictions import WhichClass
-from bot.scoring.tabulating import label_lists, tabulated
-from bot.scoring.thresholds import with_classes
-from bot.scoring.true_labels import only_labelled, recoded, respelt
 from bot.translation import say
 from bot.values.scores import Conventions, Kind
 
-
-@dataclass(frozen=True)
-class JudgedRun:
-    run: Run
-    judgments: Judgments | None
-    """None: the suite's newest."""
-
-
-LoadedInput: TypeAlias = Counts | Lists | JudgedRun | Predictions | Tabulated
-
-
-@dataclass(frozen=True)
-class Loaded:
-    input: LoadedInput
-    readings: tuple[Reading, ...] = ()
-    remarks: tuple[str, ...] = ()
-    """What was done to the input after it was read."""
-    texts: Texts = Texts()
-    unlabelled: int = 0
+_Read: TypeAlias = Counts | Lists | JudgedRun | Predictions | ScoreTable
 
 
 def hints_of(request: Record | ListJudgments | Describe) -> Hints:
@@ -82,34 +58,30 @@ def load(
     wanted = usual.own_scores if request.scores is None else score_names(request.scores)
     hints = replace(hints or hints_of(request), own_scores=wanted)
     with asking(request):
-        given, readings = _read_any(request.input, reader, hints)
+        read, readings = _read_any(request.input, reader, hints)
     texts = Texts(dict(request.input.texts)) if isinstance(request.input, Queries) else Texts()
     for each in reversed(readings):
         texts |= each.texts
     remarks: list[str] = []
     unlabelled = 0
-    if isinstance(given, Predictions):
-        grades = readings[0].answers.grades if readings else request.grades
-        given, unlabelled, remarks = _as_classes(given, request, usual, grades)
-        with asking_which_class(request):
-            table = tabulated(given, request.positive, request.match == "exact")
-        if table:
-            given, texts = table
-    elif isinstance(given, Tabulated):
-        remarks = _missing_scores(request, wanted, given.table.scores)
-    elif isinstance(given, JudgedRun | Lists):
-        given, remarks = _by_document(given, request, usual)
-    if isinstance(given, JudgedRun):
-        remarks += _missing_scores(request, wanted, given.run.own)
-        if request.unjudged:
-            given = replace(given, judgments={query: {} for query in given.run.results})
-        elif judgments := given.judgments or hints.judgments():
-            run, more = matched(given.run, judgments, request.match == "loose")
-            if request.match != "exact":
-                passages = {name: text for each in readings for name, text in each.passages.items()}
-                run, said = by_passage(run, judgments, passages, hints.passages)
-                more += said
-            given, remarks = replace(given, run=run), remarks + more
+    given: LoadedInput
+    match read:
+        case Predictions():
+            from bot.scoring.classifying import classified  # with NumPy, as are all cases
+
+            given, unlabelled, remarks = classified(
+                read, request, kind_of(request.input), usual, readings
+            )
+        case ScoreTable():
+            from bot.scoring.adapting import of_a_table
+
+            given, remarks = of_a_table(read), _missing_scores(request, wanted, read.scores)
+        case JudgedRun():
+            given, remarks = _matched_run(read, request, usual, hints, readings)
+        case Lists():
+            given, remarks = _lists_by_document(read, request, usual)
+        case Counts():
+            given = read
     if not (
         isinstance(request.input, RunFiles) and (request.input.queries or request.input.documents)
     ):
@@ -118,53 +90,45 @@ def load(
     return Loaded(given, to_keep, tuple(remarks), texts, unlabelled)
 
 
-def _as_classes(
-    given: Predictions, request: Record, usual: Conventions, grades: Graded
-) -> tuple[Predictions, int, list[str]]:
-    """Also how many items have no true label, and what was done."""
-    actual, predicted = given.columns()
-    given = replace(given, actual=actual, predicted=predicted)
-    is_exact = request.match == "exact"
-    are_lists = not is_exact and label_lists(given) is not None
-    named = usual.unlabelled if request.unlabelled is None else request.unlabelled
-    given, remarks = recoded(given, request, grades)
-    given, unlabelled, left_out = only_labelled(given, request, named, are_lists)
-    remarks += left_out
-    if not (is_exact or are_lists):
-        given, spellings = respelt(given)
-        remarks += spellings
-    given, of_scores = with_classes(given, request, usual.threshold)
-    return given, unlabelled, remarks + of_scores
+def _matched_run(
+    given: JudgedRun, request: Record, usual: Conventions, hints: Hints, readings: Sequence[Reading]
+) -> tuple[JudgedRun, list[str]]:
+    """With its IDs brought into line with the judgments'. Also says what was done."""
+    run = given.run
+    separator, k, remarks = _chunking(request, usual)
+    if separator:
+        run = as_documents(run, separator, k)
+    remarks += _missing_scores(request, hints.own_scores, run.own)
+    if request.unjudged:
+        return JudgedRun(run, {query: {} for query in run.results}), remarks
+    judgments = given.judgments or hints.judgments()
+    if judgments:
+        run, said = matched(run, judgments, request.match == "loose")
+        remarks += said
+    if judgments and request.match != "exact":
+        passages = {name: text for each in readings for name, text in each.passages.items()}
+        run, said = by_passage(run, judgments, passages, hints.passages)
+        remarks += said
+    return replace(given, run=run), remarks
 
 
-@contextmanager
-def asking_which_class(request: Record) -> Iterator[None]:
-    try:
-        yield
-    except WhichClass as doubt:
-        choices = [
-            choice(labelled(clipped(name, 30), outcome(counts, None, None)), request, positive=name)
-            for name, counts in doubt.classes.items()
-        ]
-        raise Question(
-            say("Which class is the positive one? Name it with positive=."), choices
-        ) from None
+def _lists_by_document(
+    given: Lists, request: Record, usual: Conventions
+) -> tuple[Lists, list[str]]:
+    separator, k, remarks = _chunking(request, usual if given.relevant is None else Conventions())
+    if separator is None:
+        return given, []
+    documents = (document_of(chunk, separator) for chunk in given.retrieved[: k or None])
+    return replace(given, retrieved=tuple(dict.fromkeys(documents))), remarks
 
 
-def _by_document(
-    given: JudgedRun | Lists, request: Record, usual: Conventions
-) -> tuple[JudgedRun | Lists, list[str]]:
-    if isinstance(given, Lists) and given.relevant is not None:
-        usual = Conventions()
+def _chunking(request: Record, usual: Conventions) -> tuple[str | None, int | None, list[str]]:
+    """What ends a document's ID within its chunk's, how many chunks count, and what to say."""
     separator, k = request.chunks or usual.chunks, usual.k if request.k is None else request.k
     if separator is None or separator == NO_CHUNKS:
-        return given, []
+        return None, k, []
     chunks = say("The top {k} chunks", k=k) if k else say("Chunks")
-    remark = say("{chunks} were scored as their documents, each once.", chunks=chunks)
-    if isinstance(given, JudgedRun):
-        return replace(given, run=as_documents(given.run, separator, k)), [remark]
-    documents = (document_of(chunk, separator) for chunk in given.retrieved[: k or None])
-    return replace(given, retrieved=tuple(dict.fromkeys(documents))), [remark]
+    return separator, k, [say("{chunks} were scored as their documents, each once.", chunks=chunks)]
 
 
 def _missing_scores(request: Record, wanted: Sequence[str], own: Collection[str]) -> list[str]:
@@ -217,7 +181,7 @@ def check_all_applied(hints: Hints, readings: Sequence[Reading]) -> None:
             )
 
 
-def _read_any(given: Input, reader: Reader, hints: Hints) -> tuple[LoadedInput, list[Reading]]:
+def _read_any(given: Input, reader: Reader, hints: Hints) -> tuple[_Read, list[Reading]]:
     """A table of cases has one reading, whatever it was given as."""
     try:
         return _read(given, reader, hints)
@@ -225,7 +189,7 @@ def _read_any(given: Input, reader: Reader, hints: Hints) -> tuple[LoadedInput, 
         return found.table, [found.reading]
 
 
-def _read(given: Input, reader: Reader, hints: Hints) -> tuple[LoadedInput, list[Reading]]:
+def _read(given: Input, reader: Reader, hints: Hints) -> tuple[_Read, list[Reading]]:
     match given:
         case Classes():
             return Predictions(

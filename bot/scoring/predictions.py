@@ -1,29 +1,23 @@
-"""Scores of a classifier: one class against the rest, or every class with their means."""
+"""A classifier's classes: which is the positive one, and whatever in them may be a mistake."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from itertools import compress
 
 from bot.commands.typos import typos_of_name
 from bot.errors import Refusal
-from bot.metrics.classes import Sweep, of_classes, per_class
-from bot.metrics.counts import Counts, Proportion
-from bot.metrics.intervals import wilson
-from bot.metrics.measures import measure
+from bot.metrics.classes import per_class
+from bot.metrics.counts import Counts
 from bot.metrics.predictions import PLAIN_PAIRS, Predictions, class_named, plain_positive
 from bot.phrases import listed, quoted
-from bot.scoring.counts import score_counts
 from bot.scoring.true_labels import plain_label
 from bot.translation import say
-from bot.values.scores import ClassDetails, Conventions, Kind, Scores
+from bot.values.scores import Conventions
 from bot.values.suites import SEVERAL_CLASSES
 
 MOST_CLASSES = 1_000
-_MOST_MISTAKES = 200
-MOST_CURVE_POINTS = 1_000
 _MISSING = ("nan", "null", "<na>", "#n/a")
 
 
@@ -34,34 +28,32 @@ class WhichClass(Exception):
         self.classes = classes
 
 
-def score_predictions(given: Predictions, positive: str | None, conventions: Conventions) -> Scores:
-    given = spelt_alike(given)
-    confusions = given.confusions()
-    classes, positive = _classes_and_positive(confusions, positive)
-    if positive is None:
-        scores = _several(classes, confusions, conventions)
-    else:
-        scores = _binary(given, positive, _pooled(confusions, positive), conventions)
-    if given.segments and scores.classes:
-        segments = _segments(given, positive)
-        scores = replace(scores, classes=replace(scores.classes, segments=segments))
-    return scores.warned([*_warnings(given, scores, classes)])
+def remembered_for(given: Predictions, named: str | None, usual: Conventions) -> Conventions:
+    """What the suite knows of its classes, if these items are of those. Otherwise nothing."""
+    true = {*spelt_alike(given).columns()[0].names}
+    if named and class_named(named) != usual.positive:
+        return Conventions()
+    may_gain_a_class = usual.positive == SEVERAL_CLASSES or (
+        usual.positive in true and usual.positive not in PLAIN_PAIRS
+    )
+    is_of_those = true <= {*usual.classes} or (
+        may_gain_a_class and not true.isdisjoint(usual.classes)
+    )
+    return usual if is_of_those else Conventions()
 
 
-def positive_of(given: Predictions, named: str | None) -> str | None:
-    """None if there are several classes."""
-    return _classes_and_positive(given.confusions(), named)[1]
-
-
-def _classes_and_positive(
-    confusions: Counter[tuple[str, str]], named: str | None
+def classes_and_positive(
+    confusions: Counter[tuple[str, str]], named: str | None, known: Collection[str] = ()
 ) -> tuple[dict[str, Counts], str | None]:
+    """The positive one is None if there are several. Those that are `known` may have no items."""
     classes = per_class(confusions)
-    _check_classes(confusions, classes)
+    _check_classes(confusions, classes, known)
+    if named == SEVERAL_CLASSES:
+        return classes, None
     positive = class_named(named) if named else _positive_among(classes)
     if positive is None and len(classes) <= 2:
         raise WhichClass(classes)
-    if positive is not None and positive not in classes and positive != plain_positive(classes):
+    if positive is not None and positive not in (*classes, *known, plain_positive(classes)):
         raise Refusal(
             say(
                 "No item has the class {positive}. There are {classes}.",
@@ -72,43 +64,6 @@ def _classes_and_positive(
     return classes, positive
 
 
-def _pooled(confusions: Counter[tuple[str, str]], positive: str | None) -> Counts:
-    """With several classes, each mistake is both a false positive and a false negative."""
-    items = confusions.total()
-    if positive is not None:
-        return per_class(confusions).get(positive, Counts(0, 0, 0, items))
-    right = sum(times for (actual, predicted), times in confusions.items() if actual == predicted)
-    return Counts(right, items - right, items - right)
-
-
-def _segments(given: Predictions, positive: str | None) -> dict[str, Counts]:
-    from bot.metrics.class_column import ClassColumn
-
-    (actual, predicted), segments = given.columns(), ClassColumn.of(given.segments or ())
-    found = {}
-    for name in sorted(filter(None, segments.names)):
-        inside = segments.is_of(name)
-        true, guessed = (
-            ClassColumn(each.names, each.codes[inside]) for each in (actual, predicted)
-        )
-        times = list(compress(given.times, inside)) if given.times else None
-        found[name] = _pooled(Counter(true.pairs_with(guessed, times)), positive)
-    return found
-
-
-def score_segment(
-    given: Predictions, name: str, positive: str | None, conventions: Conventions
-) -> Scores:
-    """By the whole evaluation's classes, though the segment may lack some."""
-    given = spelt_alike(given).in_segment(name)
-    confusions = given.confusions()
-    if not confusions:
-        return Scores(Kind.PREDICTIONS, conventions, Counts(0), {}, {})
-    if positive is None:
-        return _several(per_class(confusions), confusions, conventions)
-    return _binary(given, positive, _pooled(confusions, positive), conventions)
-
-
 def _positive_among(classes: Mapping[str, Counts]) -> str | None:
     """A model that starts to answer ERROR is still a model of the same two classes."""
     true = [name for name, counts in classes.items() if counts.tp or counts.fn]
@@ -116,15 +71,6 @@ def _positive_among(classes: Mapping[str, Counts]) -> str | None:
     if len(true) == 2 and not has_a_number_besides:
         return plain_positive(true)
     return plain_positive(classes)
-
-
-def series_class(scores: Scores) -> str | None:
-    """What keeps these scores from being compared with those of another class."""
-    if scores.table:
-        return scores.table.meaning
-    if scores.classes is None or scores.classes.positive in PLAIN_PAIRS:
-        return None
-    return scores.classes.positive or SEVERAL_CLASSES
 
 
 def spelt_alike(given: Predictions) -> Predictions:
@@ -137,7 +83,9 @@ def spelt_alike(given: Predictions) -> Predictions:
     return replace(given, actual=actual.renamed(names), predicted=predicted.renamed(names))
 
 
-def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, Counts]) -> None:
+def _check_classes(
+    confusions: Counter[tuple[str, str]], classes: Mapping[str, Counts], known: Collection[str]
+) -> None:
     actual, predicted = ({pair[side] for pair in confusions} for side in (0, 1))
     if not confusions:
         raise Refusal(say("Every count is 0, so there is nothing to evaluate."))
@@ -162,7 +110,7 @@ def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, C
                 most_classes=MOST_CLASSES,
             )
         )
-    if actual.isdisjoint(predicted) and len(classes) > 2:
+    if actual.isdisjoint(predicted) and len(classes) > 2 and not known:
         raise Refusal(
             say(
                 "The actual classes ({actual}) and the predicted ones ({predicted}) have none in "
@@ -171,22 +119,6 @@ def _check_classes(confusions: Counter[tuple[str, str]], classes: Mapping[str, C
                 predicted=listed(sorted(predicted), 3),
             )
         )
-
-
-def _binary(given: Predictions, positive: str, counts: Counts, conventions: Conventions) -> Scores:
-    scores = replace(score_counts(counts, conventions), kind=Kind.PREDICTIONS)
-    details = ClassDetails(given.size, positive)
-    if given.scores is None or given.times:
-        return replace(scores, classes=details)
-    if (sweep := swept(given, positive)) is None:
-        return replace(
-            scores, measures={**scores.measures, "AP": None, "roc_auc": None}, classes=details
-        )
-    return replace(
-        scores,
-        measures={**scores.measures, "AP": sweep.average_precision(), "roc_auc": sweep.roc_auc()},
-        classes=replace(details, curve=sweep.points(MOST_CURVE_POINTS), best=sweep.best_f1()),
-    )
 
 
 def has_a_threshold(given: Predictions, positive: str) -> bool:
@@ -198,54 +130,25 @@ def has_a_threshold(given: Predictions, positive: str) -> bool:
     return not (~flagged & (scores > lowest_flagged)).any()
 
 
-def swept(given: Predictions, positive: str) -> Sweep | None:
-    return Sweep.of(given.scores or (), given.columns()[0].is_of(positive))
-
-
-def _several(
-    classes: Mapping[str, Counts], confusions: Counter[tuple[str, str]], conventions: Conventions
-) -> Scores:
-    items = confusions.total()
-    mistakes = [(*pair, times) for pair, times in confusions.most_common() if pair[0] != pair[1]]
-    pooled = _pooled(confusions, None)
-    right = pooled.tp
-    names = dict.fromkeys(("precision", "recall", "f1", *conventions.measures))
-    macro = {
-        name: of_classes(measure(name), list(classes.values()))
-        for name in names
-        if name != "accuracy" and not measure(name).family.ranked
-    }
-    return Scores(
-        Kind.PREDICTIONS,
-        conventions,
-        pooled,
-        measures={**macro, "accuracy": right / items},
-        intervals={"accuracy": wilson(Proportion(right, items))},
-        classes=ClassDetails(
-            items,
-            None,
-            classes,
-            macro,
-            {name: measure(name).of(pooled) for name in macro},
-            mistakes=tuple(mistakes[:_MOST_MISTAKES]),
-        ),
-    )
-
-
-def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts]) -> Iterator[str]:
+def repeated_ids(given: Predictions) -> Iterator[str]:
     if given.ids and not given.ids_are_distinct and len(set(given.ids)) < len(given.ids):
         repeated = [name for name, times in Counter(given.ids).items() if times > 1]
         yield say(
             "These item IDs repeat, and each row counts as an item: {repeated}.",
             repeated=listed(repeated),
         )
+
+
+def class_warnings(
+    given: Predictions, classes: Mapping[str, Counts], positive: str | None
+) -> Iterator[str]:
     yield from _name_warnings(classes)
     if given.times and given.scores:
         yield say("The score column was not used, since a row stands for many items.")
-    elif scores.classes and (positive := scores.classes.positive):
+    elif positive:
         yield from _score_warnings(given, positive)
     never_true = [name for name, counts in classes.items() if not (counts.tp or counts.fn)]
-    if not scores.several_classes:
+    if positive:
         if never_true and len(classes) > 2:
             yield say(
                 "Never the truth, so taken as not positive: {never_true}.",
@@ -264,7 +167,7 @@ def _warnings(given: Predictions, scores: Scores, classes: Mapping[str, Counts])
         )
     if never_true:
         yield say(
-            "Never the truth, so left out of macro recall: {never_true}.",
+            "Never the truth, so a wrong answer and no class: {never_true}.",
             never_true=listed(never_true),
         )
 

@@ -1,17 +1,24 @@
 """What a classifier's scores mean: which class they speak for, and where they are cut."""
 
 from array import array
+from collections.abc import Collection
 from dataclasses import replace
 from math import sqrt
+
+import numpy as np
 
 from bot.commands.requests import Record
 from bot.commands.write import choice
 from bot.errors import Question, Refusal
+from bot.metrics.arrays import Floats
+from bot.metrics.class_column import ClassColumn
 from bot.metrics.classes import Sweep
 from bot.metrics.predictions import PLAIN_PAIRS, Predictions, class_named, plain_positive
 from bot.phrases import listed, quoted
 from bot.scoring.predictions import has_a_threshold, spelt_alike
 from bot.translation import say
+from bot.values.scores import ScoresFor
+from bot.values.suites import SEVERAL_CLASSES
 
 USUAL_THRESHOLD = 0.5
 _BACKWARDS = 0.4
@@ -19,47 +26,33 @@ _BACKWARDS = 0.4
 
 
 def with_classes(
-    given: Predictions, request: Record, remembered: float | None
-) -> tuple[Predictions, list[str]]:
-    """Predictions that have classes, and scores for the positive one. Also says what was done."""
+    given: Predictions,
+    request: Record,
+    remembered: float | None,
+    known: Collection[str] = (),
+    whose: ScoresFor | None = None,
+) -> tuple[Predictions, ScoresFor | None, list[str]]:
+    """Predictions that have classes, and scores for the positive one. Also whose the scores were,
+    unless the suite has said, and what was done."""
     if given.scores is None:
         if request.threshold is not None:
             raise Refusal(say("threshold= needs a score for each item, and one positive class."))
-        return given, []
-    import numpy as np
-
-    from bot.metrics.class_column import ClassColumn
-
-    given, scores = spelt_alike(given), np.asarray(given.scores, float)
-    classes, lowest, highest = given.class_names(), scores.min(), scores.max()
+        return given, None, []
+    given = spelt_alike(given)
+    classes = sorted({*given.class_names(), *known})
     positive = class_named(request.positive) if request.positive else plain_positive(classes)
-    remarks = []
-    may_be_confidences = len(classes) == 2 and given.predicted and 0.5 <= lowest <= highest <= 1
-    if positive and may_be_confidences and not has_a_threshold(given, positive):
-        scores = np.where(given.columns()[1].is_of(positive), scores, 1 - scores)
-        given = replace(given, scores=array("d", scores.tobytes()))
-        lowest, highest = scores.min(), scores.max()
-        remarks.append(
-            say(
-                "Each score is the confidence in the class that was predicted, so it was turned "
-                "into that in {positive}.",
-                positive=quoted(positive),
-            )
-        )
-    elif positive and given.predicted and _speak_for_the_other_class(given, positive):
-        scores = 1 - scores if 0 <= lowest <= highest <= 1 else -scores
-        given = replace(given, scores=array("d", scores.tobytes()))
-        lowest, highest = scores.min(), scores.max()
-        remarks.append(
-            say(
-                "The lowest scores were predicted as {positive}, so the scores are the other "
-                "class's, and were turned round.",
-                positive=quoted(positive),
-            )
-        )
+    if positive == SEVERAL_CLASSES:
+        positive = None
+    remarks: list[str] = []
+    if positive:
+        whose = whose or _whose_they_seem(given, positive)
+        given, remarks = _turned(given, positive, whose)
+    scores = np.asarray(given.scores, float)
+    lowest, highest = scores.min(), scores.max()
+
     chosen = remembered if request.threshold is None else request.threshold
     if given.predicted and request.threshold is None and (chosen is None or positive is None):
-        return given, remarks
+        return given, whose, remarks
     if positive is None or (not request.positive and _run_backwards(given, positive)):
         raise Question(
             say("Which class do the scores speak for? Name it with positive=."),
@@ -95,9 +88,44 @@ def with_classes(
             positive=quoted(positive),
         )
     )
-    return replace(
-        given, predicted=ClassColumn.chosen([negative, positive], scores >= threshold)
-    ), remarks
+    predicted = ClassColumn.chosen([negative, positive], scores >= threshold)
+    return replace(given, predicted=predicted), whose, remarks
+
+
+def _whose_they_seem(given: Predictions, positive: str) -> ScoresFor:
+    """Those that some threshold turns into the predictions."""
+    if not given.predicted or has_a_threshold(given, positive):
+        return ScoresFor.POSITIVE
+    scores = np.asarray(given.scores, float)
+    if len(given.class_names()) == 2 and 0.5 <= scores.min() <= scores.max() <= 1:
+        return ScoresFor.PREDICTED
+    is_upside_down = has_a_threshold(_with_scores(given, -scores), positive)
+    return ScoresFor.NEGATIVE if is_upside_down else ScoresFor.POSITIVE
+
+
+def _turned(given: Predictions, positive: str, whose: ScoresFor) -> tuple[Predictions, list[str]]:
+    scores = np.asarray(given.scores, float)
+    if whose is ScoresFor.PREDICTED and given.predicted:
+        said = say(
+            "Each score is the confidence in the class that was predicted, so it was turned "
+            "into that in {positive}.",
+            positive=quoted(positive),
+        )
+        is_flagged = given.columns()[1].is_of(positive)
+        return _with_scores(given, np.where(is_flagged, scores, 1 - scores)), [said]
+    if whose is ScoresFor.NEGATIVE:
+        said = say(
+            "The lowest scores were predicted as {positive}, so the scores are the other "
+            "class's, and were turned round.",
+            positive=quoted(positive),
+        )
+        are_probabilities = 0 <= scores.min() <= scores.max() <= 1
+        return _with_scores(given, 1 - scores if are_probabilities else -scores), [said]
+    return given, []
+
+
+def _with_scores(given: Predictions, scores: Floats) -> Predictions:
+    return replace(given, scores=array("d", scores.tobytes()))
 
 
 def _run_backwards(given: Predictions, positive: str) -> bool:
@@ -105,17 +133,10 @@ def _run_backwards(given: Predictions, positive: str) -> bool:
     if given.predicted:
         return False
     is_positive = given.columns()[0].is_of(positive)
-    sweep = Sweep.of(given.scores or (), is_positive)
+    sweep = Sweep.of(np.asarray(given.scores, float), is_positive)
     area = sweep.roc_auc() if sweep else None
     if area is None:
         return False
     items, positives = len(is_positive), int(is_positive.sum())
     by_chance = sqrt((items + 1) / (12 * positives * (items - positives)))
     return area < min(_BACKWARDS, 0.5 - 3 * by_chance)
-
-
-def _speak_for_the_other_class(given: Predictions, positive: str) -> bool:
-    if has_a_threshold(given, positive):
-        return False
-    turned = replace(given, scores=array("d", (-score for score in given.scores or ())))
-    return has_a_threshold(turned, positive)

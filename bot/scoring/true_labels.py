@@ -4,14 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
+
+import numpy as np
 
 from bot.commands.inputs import Graded
 from bot.commands.requests import Record
 from bot.commands.write import choice
 from bot.errors import Question, Refusal
+from bot.metrics.arrays import Flags
 from bot.metrics.predictions import Predictions, class_named, plain_positive
 from bot.phrases import all_of, counted, listed, quoted
 from bot.translation import say
+from bot.values.scores import Conventions
 
 _NOT_YET = (
     *("", "?", "-100", "nan", "null", "<na>", "#n/a", "n/a"),
@@ -63,39 +68,35 @@ def recoded(given: Predictions, request: Record, grades: Graded) -> tuple[Predic
     )
 
 
-def only_labelled(
-    given: Predictions, request: Record, named: Sequence[str] | None, are_lists: bool
-) -> tuple[Predictions, int, list[str]]:
-    """Also how many items were left out. In lists, a blank is an item with no labels."""
-    import numpy as np
-
+def which_are_labelled(
+    given: Predictions, request: Record, usual: Conventions, are_lists: bool
+) -> Flags:
+    """In lists, a blank is an item with no labels."""
+    named = usual.unlabelled if request.unlabelled is None else request.unlabelled
     actual, predicted = given.columns()
-    guessed = {class_named(name).casefold() for name in predicted.names} - {""}
+    guessed = {class_named(name).casefold() for name in (*predicted.names, *usual.classes)} - {""}
     words = {*_NOT_YET} - guessed - ({""} if are_lists else set())
     words |= {name.casefold() for name in named or ()}
-    marks = [name for name in actual.names if class_named(name).casefold() in words]
-    if named is None and not are_lists and len(actual.names) - len(marks) > 2:
-        true = [class_named(name) for name in actual.names if name not in marks]
+    is_a_mark = np.array([class_named(name).casefold() in words for name in actual.names], bool)
+    if named is None and not are_lists and (~is_a_mark).sum() > 2:
+        true = [class_named(name) for name in compress(actual.names, ~is_a_mark)]
         _ask_about_doubtful_labels(request, true, guessed)
-    if not marks:
-        return given, 0, []
-    rows = np.flatnonzero(~np.any([actual.is_of(name) for name in marks], axis=0))
-    if not len(rows):
+    if len(is_a_mark) and is_a_mark.all():
         raise Refusal(say("No item has a true label yet, so there is nothing to evaluate."))
-    kept = given.rows(rows.tolist())
-    left_out = given.size - kept.size
-    said = listed([quoted(name) if name else say("a blank") for name in sorted(marks)])
-    return (
-        kept,
-        left_out,
-        [
-            say(
-                "Left out: {items} with no true label ({said}).",
-                items=counted(left_out, "item", "items"),
-                said=said,
-            )
-        ],
+    return np.asarray(~is_a_mark[actual.codes])
+
+
+def only_labelled(given: Predictions, is_labelled: Flags) -> tuple[Predictions, list[str]]:
+    if is_labelled.all():
+        return given, []
+    kept = given.rows(np.flatnonzero(is_labelled))
+    marks = given.columns()[0].at(np.flatnonzero(~is_labelled)).names
+    said = say(
+        "Left out: {items} with no true label ({said}).",
+        items=counted(given.size - kept.size, "item", "items"),
+        said=listed([quoted(name) if name else say("a blank") for name in sorted(marks)]),
     )
+    return kept, [said]
 
 
 def _ask_about_doubtful_labels(request: Record, true: Sequence[str], guessed: set[str]) -> None:

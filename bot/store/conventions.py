@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from bot.metrics.direction import Direction
 from bot.store.rows import directions_of, from_json, scores_of, to_json
 from bot.values.scores import Conventions, Kind
+from bot.values.slices import Slice
 from models import EvaluationRow, SuiteRow
 
 
@@ -44,13 +45,18 @@ def deciding_measures(session: Session, row: EvaluationRow) -> tuple[str, ...]:
 
 
 def deciding_between(
-    session: Session, older: EvaluationRow, newer: EvaluationRow
+    session: Session, older: EvaluationRow, newer: EvaluationRow, within: Slice | None = None
 ) -> tuple[str, ...]:
     """The newer one's, and any of the older one's that it has no value for, and so may hide."""
-    own = deciding_measures(session, newer)
     hidden = [
         name
         for name in deciding_measures(session, older)
         if older.measures.get(name) is not None and newer.measures.get(name) is None
     ]
-    return tuple(dict.fromkeys((*own, *hidden)))
+    deciding = tuple(dict.fromkeys((*deciding_measures(session, newer), *hidden)))
+    left_out = set()
+    if older.measures.get("roc_auc") is None and not newer.chosen:
+        left_out.add("roc_auc")  # Scores that are sent for the first time have no past.
+    if within and within.is_class:
+        left_out.add("accuracy")  # One class has none of its own.
+    return tuple(name for name in deciding if name not in left_out) or deciding

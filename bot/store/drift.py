@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -13,10 +13,12 @@ from bot.metrics.drift import adds_nothing, assess
 from bot.metrics.drift_status import DriftStatus
 from bot.metrics.observations import WINDOW, Observation
 from bot.store.context import Context
+from bot.store.evaluations import previous_of
 from bot.store.links import Link, relink
 from bot.store.recent import observation, observations, window_before
-from bot.store.rows import previous_of, scores_of, to_json
+from bot.store.rows import scores_of, to_json, traffic_of
 from bot.store.series import (
+    COUNTED,
     OLDEST_FIRST,
     before,
     is_counted,
@@ -24,6 +26,7 @@ from bot.store.series import (
     largest_first,
     leave,
     members,
+    newest_first,
     newest_of,
     onward,
 )
@@ -34,6 +37,7 @@ from models import EvaluationRow, SeriesRow, SuiteRow
 from models.engine import allow_slow_work
 
 _BATCH = 200
+_JUDGED_AGAIN = 2 * WINDOW
 _NOT_YET_KNOWN = -1
 
 
@@ -50,8 +54,8 @@ def add_assessed(
     Nearly always it is the newest and begins nothing, and then it is written once.
     """
     last = recent[0] if recent else None
-    new = replace(observation(context, row, scores), id=_NOT_YET_KNOWN)
-    status = _judge(observations(context, recent, scores), new, row, scores)
+    new = replace(observation(context, row), id=_NOT_YET_KNOWN)
+    status = _judge(session, observations(context, recent), new, row, scores)
     session.add(row)
     session.flush()
     names_itself = status.onset == _NOT_YET_KNOWN or status.unconfirmed is not None
@@ -69,7 +73,7 @@ def _simply_follows(last: Any, row: EvaluationRow, link: Link | None) -> bool:
         return False
     if link is None:
         return True
-    return link.previous == last.id and not link.has_other_queries and link.labels_part is None
+    return link.previous == last.id and not link.has_another_test
 
 
 def reassess(
@@ -126,13 +130,41 @@ def reassess_those_judged_on(
             reassess_a_stretch(session, context, oldest)
 
 
+def say_if_traffic(
+    session: Session, context: Context, suite: SuiteRow, traffic: bool
+) -> list[EvaluationRow]:
+    """Judges the end of each series again by that, and returns the newest of each that changed."""
+    if suite.traffic == traffic:
+        return []
+    suite.traffic = traffic
+    return reassess_the_newest(session, context, suite)
+
+
+def reassess_the_newest(session: Session, context: Context, suite: SuiteRow) -> list[EvaluationRow]:
+    """Of each series that has cases. Earlier versions did not keep which cases were new."""
+    allow_slow_work(session)
+    newest = []
+    for series in largest_first(session, suite):
+        rows = session.scalars(newest_first(series.id).where(COUNTED).limit(_JUDGED_AGAIN)).all()[
+            ::-1
+        ]
+        if not rows or not scores_of(session, rows[-1]).has_cases:
+            continue
+        for last, row in pairwise(rows):
+            if row.arrivals is None:
+                relink(session, last, row, scores_of(session, row), None)
+        reassess_a_stretch(session, context, rows[0])
+        newest.append(rows[-1])
+    return newest
+
+
 def _judged_again(
     session: Session, context: Context, start: EvaluationRow, link: Link | None
 ) -> Iterator[tuple[EvaluationRow, bool]]:
     """Each evaluation from one place on, and whether its status came out otherwise."""
     earlier = before(start.series_id, start.at, start.id)
     last = session.scalar(earlier.limit(1))
-    window = window_before(session, context, earlier, scores_of(session, start))
+    window = window_before(session, context, earlier)
     is_linked = False
     for row in _onward(session, start):
         stored = row.drift, row.slice_drop
@@ -141,8 +173,8 @@ def _judged_again(
             relink(session, last, row, scores, link if row is start else None)
             # Only up to the next that counts can an evaluation have another before it now.
             is_linked = row is not start and is_counted(row)
-        new = observation(context, row, scores)
-        status = _judge(window, new, row, scores)
+        new = observation(context, row)
+        status = _judge(session, window, new, row, scores)
         assess_slices(session, row, scores)
         if is_counted(row):
             last = row
@@ -159,9 +191,14 @@ def _has_a_stale_shift(last: EvaluationRow | None, row: EvaluationRow) -> bool:
 
 
 def _judge(
-    window: Sequence[Observation], new: Observation, row: EvaluationRow, scores: Scores
+    session: Session,
+    window: Sequence[Observation],
+    new: Observation,
+    row: EvaluationRow,
+    scores: Scores,
 ) -> DriftStatus:
-    status = assess(window, new, judged_on(window, scores), scores.directions)
+    traffic = traffic_of(session, row) if scores.has_cases else False
+    status = assess(window, new, judged_on(window, scores), scores.directions, traffic)
     row.drift = to_json(status)
     row.repeated = bool(window) and adds_nothing(window[-1], replace(new, status=status))
     return status

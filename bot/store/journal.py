@@ -36,7 +36,18 @@ KEPT_FOR = dt.timedelta(days=30)
 
 _ANY_COLUMN = (SuiteRow, JudgmentsRow, EditRow, WatchRow, LanguageRow)
 STANDING = frozenset({"deleted_at", "baseline_at", "accepted"})
-_SCORES = {"tp", "fp", "fn", "tn", "measures", "chosen", "unanswered", "coverage", "details"}
+_SCORES = {
+    "tp",
+    "fp",
+    "fn",
+    "tn",
+    "measures",
+    "chosen",
+    "unanswered",
+    "coverage",
+    "worths",
+    "details",
+}
 _DECISIONS: dict[type[Base], set[str]] = {
     **{table: {*table.__table__.columns.keys()} for table in _ANY_COLUMN},
     EvaluationRow: {"note", "judgments_id", "query_scores", *STANDING, *_SCORES},

@@ -1,68 +1,86 @@
 """How an evaluation's cases stand to those of the one before it, which drift needs to know."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy.orm import Session
 
-from bot.metrics.cases import sampling_variances, variance_of_tally
-from bot.metrics.intervals import FEWEST_QUERIES
-from bot.metrics.measures import OF_SCORES
-from bot.store import blobs
-from bot.store.pairing import (
-    Pairing,
-    are_two_samples,
-    judgments_part,
-    labels_part,
-    pair_stored_items,
-    same_cases,
-)
-from bot.store.rescoring import Rescored, query_scores_under
-from bot.store.rows import is_a_table, stored_query_scores
-from bot.values.scores import QueryScores, Scores
+from bot.errors import Refusal
+from bot.metrics.observations import UNANSWERED
+from bot.store.details import stored_slices, unasked_in
+from bot.store.measuring import scores_under
+from bot.store.rescoring import Purged
+from bot.store.versions import Basis, basis_of, same_judgments
+from bot.values.scores import Scores
 from models import EvaluationRow
 from models.engine import allow_slow_work
 
 if TYPE_CHECKING:
-    from bot.scoring.items import ItemPairs
+    from bot.cases.cases import Cases
+    from bot.cases.pairing import Paired
 
 
 @dataclass(frozen=True)
 class Link:
-    """How a new evaluation's cases stand to the last one's, worked out before any lock."""
+    """It is slow to work out, so a recording does that before it takes any lock."""
 
     previous: int
     variances: dict[str, float] | None = None
-    rescored: Rescored | None = None
-    has_other_queries: bool = False
-    labels_part: dict[str, float] | None = None
-    """For a classifier whose items or true labels were changed."""
+    has_another_test: bool = False
+    """Cases were added, retired, relabelled or reweighted."""
+    shift: dict[str, float] | None = None
+    """What that did to each measure, if it can be known."""
+    arrivals: dict[str, Any] | None = None
+    """As `EvaluationRow.arrivals`."""
 
 
-def link_of_items(last: EvaluationRow, pairs: "ItemPairs | None", scores: Scores) -> Link:
-    if pairs is None:
-        return Link(last.id)
-    tallies = {name: pairs.tally(name) for name in scores.measures}
-    variances = {
-        name: variance_of_tally(tally)
-        for name, tally in tallies.items()
-        if tally.total() >= FEWEST_QUERIES
+def link_to(
+    session: Session, last: EvaluationRow, scores: Scores, cases: "Cases", basis: Basis | None
+) -> Link:
+    """`basis` has a run's judgments."""
+    from bot.cases.noise import sampling_variances
+    from bot.cases.pairing import labels_part, pair
+    from bot.store.cases import load_asked
+
+    names = [name for name in scores.measures if name in last.measures]
+    try:
+        before = load_asked(session, last, names, basis)
+    except Purged:
+        return Link(last.id, has_another_test=True)
+    paired = pair(before, cases) if before else None
+    if paired is None:
+        return Link(last.id, arrivals={"cases": cases.size})
+    variances = sampling_variances(paired, names) or None
+    if _is_the_same_test(session, last, scores, paired, basis):
+        return Link(last.id, variances)
+    old = {**last.measures, UNANSWERED: last.unanswered}
+    new = {**scores.measures, UNANSWERED: scores.unanswered_share}
+    shift = labels_part(paired, old, new) if paired.size else None
+    return Link(last.id, variances, True, shift, _arrivals(scores, cases, paired))
+
+
+def _is_the_same_test(
+    session: Session, last: EvaluationRow, scores: Scores, paired: "Paired", basis: Basis | None
+) -> bool:
+    if basis is None or scores.run is None:
+        return paired.is_of_one_test
+    has_its_queries = scores.run.unasked == unasked_in(last.details)
+    return has_its_queries and basis.is_that_of(session, last.judgments_id)
+
+
+def _arrivals(scores: Scores, cases: "Cases", paired: "Paired") -> dict[str, Any] | None:
+    from bot.cases.measuring import values_of, worths_of
+    from bot.cases.slices import slice_scores
+
+    if not len(paired.added):
+        return None
+    new, names = cases.only(paired.added), [*scores.measures]
+    return {
+        "cases": new.size,
+        "measures": values_of(new, names),
+        "worths": worths_of(new, names),
+        "slices": stored_slices(slice_scores(new, names, scores.deciding)),
     }
-    for name in OF_SCORES:
-        test = pairs.area_test(name) if name in scores.deciding else None
-        if test:  # Of the variance of a difference, half is each side's.
-            variances[name] = test.deviation**2 / test.sample / 2
-    return Link(
-        last.id, variances or None, labels_part=labels_part(pairs, last.measures, scores.measures)
-    )
-
-
-def query_variances(old: QueryScores, new: QueryScores) -> dict[str, float] | None:
-    places = {query: place for place, query in enumerate(old.queries) if old.answered[place]}
-    shared = [(places[query], place) for place, query in enumerate(new.queries) if query in places]
-    pairing = Pairing(old, new, shared)
-    names = [name for name in new.values if name in old.values]
-    return sampling_variances({name: pairing.changes(name) for name in names})
 
 
 def relink(
@@ -74,33 +92,38 @@ def relink(
 ) -> None:
     """Now that `last` comes before `row`. What is `known` is used if it is of that one."""
     if last is None:
-        row.variances = row.shift_from = row.shift = None
+        row.variances = row.shift_from = row.shift = row.arrivals = None
         return
     link = known if known and known.previous == last.id else _link(session, last, row, scores)
-    row.variances = link.variances
-    if scores.classes:
-        row.shift = link.labels_part
-        row.shift_from = None if link.labels_part is None else last.id
-    elif same_cases(session, last, row) or are_two_samples(session, last, row):
-        row.shift_from = row.shift = None
-    elif row.shift_from != last.id:
-        row.shift = judgments_part(session, last, row, link.rescored)
-        row.shift_from = last.id
+    if link.has_another_test and link.shift is None and row.shift_from == last.id:
+        return  # It was worked out before the rankings were purged.
+    row.variances, row.arrivals = link.variances, link.arrivals
+    row.shift, row.shift_from = link.shift, last.id if link.has_another_test else None
 
 
 def _link(session: Session, last: EvaluationRow, row: EvaluationRow, scores: Scores) -> Link:
-    has_cases = is_a_table(row) or (row.input is not None and last.input is not None)
-    if not has_cases:  # It never had any, or they were purged.
-        part = row.shift if row.shift_from == last.id else None
-        return Link(last.id, row.variances, labels_part=part)
+    if not scores.has_cases:
+        return _link_of_lists(session, last, row)
+    from bot.store.cases import load_cases
+
     allow_slow_work(session)
-    if scores.classes:
-        link = link_of_items(last, pair_stored_items(session, last, row), scores)
-        blobs.forget(session, last.input)
-        return link
-    new = stored_query_scores(session, row)
-    if new is None or last.query_scores is None:
+    cases = load_cases(session, row, [*scores.measures])
+    assert cases is not None
+    return link_to(session, last, scores, cases, basis_of(session, row.judgments_id))
+
+
+def _link_of_lists(session: Session, last: EvaluationRow, row: EvaluationRow) -> Link:
+    """Lists that were scored with the suite's judgments are moved by a change of those."""
+    if same_judgments(session, last.judgments_id, row.judgments_id):
         return Link(last.id)
-    names = [name for name in new.values if name in last.measures]
-    old = query_scores_under(session, last, row.judgments_id, names)
-    return Link(last.id, query_variances(old, new))
+    names = [
+        name for name, value in row.measures.items() if None not in (value, last.measures.get(name))
+    ]
+    try:
+        again = scores_under(session, last, row.judgments_id, names).measures
+    except Refusal:
+        return Link(last.id, has_another_test=True)
+    shift = {
+        name: value - last.measures[name] for name in names if (value := again[name]) is not None
+    }
+    return Link(last.id, has_another_test=True, shift=shift)

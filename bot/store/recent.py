@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
@@ -13,17 +13,17 @@ from sqlalchemy.orm import Session
 
 from bot.metrics.counts import Counts
 from bot.metrics.drift_status import DriftStatus
-from bot.metrics.observations import UNANSWERED, WINDOW, Observation
+from bot.metrics.measures import measure
+from bot.metrics.observations import UNANSWERED, WINDOW, Arrivals, Observation
 from bot.scoring.evaluate import CLOCK_SLACK
 from bot.store.context import Context
 from bot.store.rows import from_json
 from bot.store.series import COUNTED, LIVE, NEWEST_FIRST
-from bot.values.scores import Scores, proportion_of
 from models import EvaluationRow
 
 _PLAIN = ("id", "at", "tp", "fp", "fn", "tn", "unanswered", "judgments_id", "shift_from")
 _FLAGS = ("accepted", "repeated")
-_JSON = ("measures", "variances", "shift", "coverage", "drift")
+_JSON = ("measures", "variances", "shift", "coverage", "worths", "arrivals", "drift")
 OBSERVED = (
     *(getattr(EvaluationRow, name) for name in (*_PLAIN, *_FLAGS)),
     *(cast(getattr(EvaluationRow, name), Text).label(name) for name in _JSON),
@@ -57,58 +57,49 @@ def next_moment(recent: Sequence[Any]) -> dt.datetime:
     return max(now, latest)
 
 
-@dataclass(frozen=True)
-class _View:
-    """What an observation depends on, besides its row."""
-
-    zone: dt.tzinfo | None
-    proportions: tuple[str, ...]
-    """The deciding measures that are so many of so many items."""
-    several_classes: bool
-
-    @classmethod
-    def of(cls, context: Context, like: Scores) -> "_View":
-        return cls(context.now.tzinfo, () if like.run else like.deciding, like.several_classes)
-
-
 def window_before(
-    session: Session, context: Context, earlier: Select[EvaluationRow], like: Scores
+    session: Session, context: Context, earlier: Select[EvaluationRow]
 ) -> list[Observation]:
     """From a query of evaluations, nearest first."""
     observed = earlier.with_only_columns(*OBSERVED).where(~EvaluationRow.repeated).limit(WINDOW)
-    return observations(context, session.execute(observed).all(), like)
+    return observations(context, session.execute(observed).all())
 
 
-def observations(context: Context, rows: Sequence[Any], like: Scores) -> list[Observation]:
-    """Oldest first, from rows of `OBSERVED`. `like` is any evaluation's of the same series."""
-    view = _View.of(context, like)
-    return [_stored(row, view) for row in reversed(rows) if not row.repeated]
+def observations(context: Context, rows: Sequence[Any]) -> list[Observation]:
+    """Oldest first, from rows of `OBSERVED`."""
+    return [_stored(row, context.now.tzinfo) for row in reversed(rows) if not row.repeated]
 
 
-def observation(context: Context, row: EvaluationRow, like: Scores) -> Observation:
+def observation(context: Context, row: EvaluationRow) -> Observation:
     """One that is still to be judged."""
-    return _observation(row, _View.of(context, like))
+    return _observation(row, context.now.tzinfo)
 
 
 @lru_cache(maxsize=100 * WINDOW)
-def _stored(row: Any, view: _View) -> Observation:
+def _stored(row: Any, zone: dt.tzinfo | None) -> Observation:
     decoded = {name: json.loads(getattr(row, name) or "null") for name in _JSON}
-    found = _observation(SimpleNamespace(**row._asdict() | decoded), view)
+    found = _observation(SimpleNamespace(**row._asdict() | decoded), zone)
     return replace(found, status=from_json(DriftStatus, decoded["drift"]))
 
 
-def _observation(row: Any, view: _View) -> Observation:
-    counts = Counts(row.tp, row.fp, row.fn, row.tn)
-    proportions = {
-        name: proportion_of(name, counts, view.several_classes) for name in view.proportions
-    }
+def _observation(row: Any, zone: dt.tzinfo | None) -> Observation:
+    arrivals = row.arrivals or {}
     return Observation(
         row.id,
-        row.at.astimezone(view.zone).date(),
+        row.at.astimezone(zone).date(),
         {**row.measures, UNANSWERED: row.unanswered},
-        {name: each.whole for name, each in proportions.items() if each},
+        _sizes_of_counts(row) if row.worths is None else row.worths,
         row.variances or {},
         row.shift if row.shift_from else {},
         row.accepted,
         coverage=row.coverage or {},
+        arrivals=Arrivals(arrivals["measures"], arrivals["worths"])
+        if "measures" in arrivals
+        else None,
     )
+
+
+def _sizes_of_counts(row: Any) -> dict[str, float]:
+    counts = Counts(row.tp, row.fp, row.fn, row.tn)
+    proportions = {name: measure(name).proportion(counts) for name in row.measures}
+    return {name: each.whole for name, each in proportions.items() if each}

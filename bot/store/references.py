@@ -1,7 +1,8 @@
 """What an evaluation is held against. Every verb and every alert asks here.
 
-The reference is what `against=` names; else the baseline; else the main series' newest sound
-evaluation: one that is not in a drop, not broken and did not fail its gate.
+A sound evaluation is not in a drop, is not broken and did not fail its gate. A gate's reference is
+the main series' newest sound one, and a baseline must be met as well. Other verbs compare with the
+baseline if there is one. `against=` replaces both.
 """
 
 import re
@@ -11,9 +12,9 @@ from sqlalchemy.orm import Session
 
 from bot.errors import NotFound, Refusal
 from bot.metrics.significance import ROUNDING
+from bot.store.asked import same_queries
 from bot.store.main_series import main_series, role_of
-from bot.store.pairing import same_cases
-from bot.store.rescoring import value_of
+from bot.store.measuring import value_of
 from bot.store.rows import drift_of
 from bot.store.series import (
     COUNTED,
@@ -22,6 +23,7 @@ from bot.store.series import (
     PLACE,
     before,
     largest_first,
+    members,
     newest_counted,
     newest_first,
     series_of,
@@ -46,6 +48,40 @@ def reference_for(
     if against:
         return _named(session, row, against)
     return baseline_for(session, row) or _soundest(session, row, standard_for(session, row))
+
+
+def gate_reference(
+    session: Session, row: EvaluationRow, against: str | None
+) -> EvaluationRow | None:
+    if against:
+        return _named(session, row, against)
+    return _soundest(session, row, standard_for(session, row)) or baseline_for(session, row)
+
+
+def accepted_build(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """The newest under its tag that someone accepted, unless that is the main series' tag."""
+    standard = standard_for(session, row)
+    if standard and standard.id == row.series_id:
+        return None
+    accepted = newest_first(row.series_id).where(EvaluationRow.accepted, EvaluationRow.id != row.id)
+    return session.scalar(accepted.limit(1))
+
+
+def before_an_open_drop(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """Another k or level begins another series, which would take a dropped level for its usual.
+    This is the last sound run of a series that was left in a drop, until someone accepts that."""
+    standard = standard_for(session, row) if row.query_scores else None
+    if standard is None:
+        return None
+    left = select(SeriesRow).filter_by(suite_id=row.suite_id, kind=standard.kind, tag=standard.tag)
+    for series in session.scalars(left.where(SeriesRow.id < standard.id)).all():
+        last = newest_counted(session, series.id)
+        if last and drift_of(last).alarming:
+            accepted = members(standard.id).where(
+                EvaluationRow.accepted, EvaluationRow.at >= last.at
+            )
+            return None if session.scalar(accepted.limit(1)) else _sound_up_to(session, last)
+    return None
 
 
 def own_reference(session: Session, row: EvaluationRow) -> EvaluationRow | None:
@@ -89,7 +125,7 @@ def reference_of_variant(
     found = reference_for(session, row)
     if found is None:
         return None
-    return Previous(found.id, found.at, found.measures, not same_cases(session, found, row))
+    return Previous(found.id, found.at, found.measures, not same_queries(session, found, row))
 
 
 def newest_in(

@@ -21,11 +21,12 @@ ALWAYS_SCORED = "precision"
 """Every evaluation has a score row for this, even if undefined, so that they can be counted."""
 
 LIVE = EvaluationRow.deleted_at.is_(None)
+_HAS_PASSED = EvaluationRow.gate.is_(None) | (EvaluationRow.gate == literal_column("'passed'"))
 COUNTED = EvaluationRow.baseline_at.is_not(None) | (
-    ~EvaluationRow.build
-    & (EvaluationRow.gate.is_(None) | (EvaluationRow.gate == literal_column("'passed'")))
+    ~EvaluationRow.build & (_HAS_PASSED | EvaluationRow.accepted)
 )
-"""A build, or what failed its gate, counts for no other evaluation until it is the baseline."""
+"""A build counts for no other evaluation unless it is the baseline. Nor does what failed its gate,
+unless it is accepted."""
 PLACE = tuple_(EvaluationRow.at, EvaluationRow.id)
 OLDEST_FIRST = (EvaluationRow.at, EvaluationRow.id)
 NEWEST_FIRST = (EvaluationRow.at.desc(), EvaluationRow.id.desc())
@@ -37,8 +38,8 @@ _RESIZE = update(SeriesRow).where(SeriesRow.id == bindparam("series"))
 
 def is_counted(row: EvaluationRow) -> bool:
     """`COUNTED`, of a row in hand."""
-    is_set_aside = row.build or row.gate not in (None, GateOutcome.PASSED)
-    return row.baseline_at is not None or not is_set_aside
+    may_count = row.gate in (None, GateOutcome.PASSED) or row.accepted
+    return row.baseline_at is not None or (may_count and not row.build)
 
 
 def series_of(row: SeriesRow) -> Series:
@@ -156,7 +157,7 @@ def add_scores(
     scores = [
         {"series_id": of, "measure": name, "at": at, "evaluation_id": number, "value": value}
         for number, at, measures in evaluations
-        for name, value in measures.items()
+        for name, value in {ALWAYS_SCORED: None, **measures}.items()
         if value is not None or name == ALWAYS_SCORED
     ]
     insert_many(session, ScoreRow, scores)
@@ -165,7 +166,7 @@ def add_scores(
 def leave(session: Session, series: SeriesRow, row: EvaluationRow) -> None:
     _resize(session, series, -1)
     scores = delete(ScoreRow).filter_by(series_id=series.id, at=row.at, evaluation_id=row.id)
-    session.execute(scores.where(ScoreRow.measure.in_(row.measures)))
+    session.execute(scores.where(ScoreRow.measure.in_([ALWAYS_SCORED, *row.measures])))
 
 
 def _resize(session: Session, series: SeriesRow, by: int) -> None:

@@ -1,31 +1,32 @@
 """Keeping, for each evaluation, the drop of one slice that it is part of."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
+from bot.metrics.departure import SMALLEST_CHANGE
 from bot.metrics.direction import Directions, unit_of
 from bot.metrics.drift_status import Episode, State
-from bot.metrics.intervals import mean_of
 from bot.metrics.recovery import followed, is_over
 from bot.store import blobs
-from bot.store.pairing import asked_of, pair, same_cases, shared_cases
-from bot.store.rescoring import Purged, find_slice, query_scores_under, value_of
-from bot.store.rows import from_json, scores_of, to_json
+from bot.store.details import slices_in
+from bot.store.measuring import find_slice, value_of
+from bot.store.rescoring import Purged
+from bot.store.rows import from_json, to_json, traffic_of
 from bot.store.series import before
 from bot.store.texts import slices_for
-from bot.store.versions import same_judgments
+from bot.store.versions import basis_of, same_judgments
 from bot.values.scores import Scores
-from bot.values.slices import Slice
+from bot.values.slices import Slice, SliceScores
 from models import EvaluationRow
+from models.engine import allow_slow_work
 
 if TYPE_CHECKING:
-    from bot.metrics.slice_drift import Fall
+    from bot.cases.slice_falls import SliceFall
 
 _ROWS_SEARCHED = 60
 _WINDOW = 16
@@ -35,33 +36,25 @@ _MOST_RESCORED = 3
 def assess_slices(session: Session, row: EvaluationRow, scores: Scores) -> None:
     """The row must have its ID and its drift status."""
     episode = None
-    if (scores.run or _has_groups(scores)) and not row.accepted:
-        episode = slice_drop(session, row, scores, before(row.series_id, row.at, row.id))
+    if scores.has_cases and not row.accepted:
+        episode = _drop(session, row, scores)
     if episode or row.slice_drop:  # Assigning nothing new would still cost a flush.
         row.slice_drop = to_json(episode) if episode else None
 
 
-def _has_groups(scores: Scores) -> bool:
-    return scores.several_classes or bool(scores.classes and scores.classes.segments)
-
-
-def slice_drop(
-    session: Session, row: EvaluationRow, scores: Scores, after: Select[EvaluationRow]
-) -> Episode | None:
-    """The drop that an evaluation is part of if it comes `after` these, nearest first."""
-    slices = slices_for(session, row) if scores.run else {}
-    if not slices and not _has_groups(scores):
-        return None
+def _drop(session: Session, row: EvaluationRow, scores: Scores) -> Episode | None:
+    after = before(row.series_id, row.at, row.id)
     telling = after.where(~EvaluationRow.repeated | EvaluationRow.slice_drop.is_not(None))
-    earlier = session.scalars(telling.limit(_ROWS_SEARCHED)).all()
-    if not earlier:
+    last = session.scalar(telling.limit(1))
+    if last is None:
         return None
-    last = earlier[0]
     if last.slice_drop and not is_over(from_json(Episode, last.slice_drop)):
         return _followed(session, row, last, scores.directions)
-    if row.drift["state"] == State.BROKEN:
+    has_slices = _own_slices(row) or _own_slices(last) or slices_for(session, row)
+    if row.drift["state"] == State.BROKEN or not has_slices:
         return None
-    return _begun(session, [*_usual(earlier, row), row], scores, slices)
+    earlier = _usual(session.scalars(telling.limit(_ROWS_SEARCHED)).all(), row)
+    return _begun(session, earlier, row, scores) if earlier else None
 
 
 def _usual(earlier: Sequence[EvaluationRow], newest: EvaluationRow) -> list[EvaluationRow]:
@@ -84,62 +77,57 @@ def _followed(
     name = episode.measure
     try:
         within = find_slice(session, row, episode.slice)
+        assert within is not None
     except NotFound:  # Its queries were sliced anew. Unknown is no recovery; accepting ends it.
         return episode
-    value = value_of(session, row, name, within=within)
+    arrivals = _arrivals_in(row) if traffic_of(session, row) else None
+    if arrivals is None:
+        value = value_of(session, row, name, within=within)
+    else:
+        value = arrivals[within.name].measures.get(name) if within.name in arrivals else None
     if value is None or row.drift["state"] == State.BROKEN:
         return episode
-    if row.query_scores and not same_cases(session, last, row):
+    if row.shift_from and not traffic_of(session, row):
         episode = replace(episode, usual=episode.usual + _shift(session, last, row, name, within))
     factor = directions.gain(name, 1 / unit_of(name, episode.usual))
     return followed(episode.scaled(factor), value * factor).scaled(1 / factor)
 
 
 def _shift(
-    session: Session, last: EvaluationRow, row: EvaluationRow, name: str, within: Slice | None
+    session: Session, last: EvaluationRow, row: EvaluationRow, name: str, within: Slice
 ) -> float:
-    """What the change of judgments between two runs did to a slice's score."""
+    """What changing the test between two evaluations did to a slice's score."""
+    from bot.cases.comparing import measure_changes
+    from bot.store.cases import load_sides
+
     try:
-        system = mean_of(pair(session, last, row, [name], within=within).changes(name))
+        sides = load_sides(session, last, row, [name], within=within)
     except Purged:
         return 0.0
-    then = value_of(session, last, name, within=within)
-    now = value_of(session, row, name, within=within)
-    if system is None or then is None or now is None:
-        return 0.0
-    return now - then - system
-
-
-@dataclass(frozen=True)
-class _Found:
-    measure: str
-    onset: EvaluationRow
-    fall: "Fall"
-    factor: float = 1.0
-    """What the measure was multiplied by, so that more is better and 0.01 is a point."""
+    return (measure_changes(sides, [name])[name].from_judgments or 0.0) if sides else 0.0
 
 
 def _begun(
-    session: Session, rows: list[EvaluationRow], scores: Scores, slices: Mapping[str, set[str]]
+    session: Session, earlier: list[EvaluationRow], row: EvaluationRow, scores: Scores
 ) -> Episode | None:
-    if scores.run:
-        found = list(_query_falls(session, rows, scores, slices))
+    if traffic_of(session, row) or row.is_a_fresh_sample:
+        rows, found = [*earlier, row], _falls_in_samples([*earlier, row], scores)
     else:
-        found = list(_class_falls(session, rows))
+        rows, found = _falls_in_a_test_set(session, earlier, row, scores)
     if not found:
         return None
     # The surest fall says which slice and since when. Its largest says by which measure.
-    surest = min(found, key=lambda each: each.fall.p)
+    surest = min(found, key=lambda each: each.fall.p).fall
     alike = [
         each
         for each in found
-        if each.fall.slice == surest.fall.slice and each.onset is surest.onset
+        if (each.fall.slice, each.fall.length) == (surest.slice, surest.length)
     ]
     largest = min(alike, key=lambda each: each.fall.now - each.fall.usual)
     fall = largest.fall
     episode = Episode(
         measure=largest.measure,
-        onset=largest.onset.id,
+        onset=rows[-fall.length].id,
         usual=fall.usual,
         change=fall.now - fall.usual,
         noise=fall.noise,
@@ -149,73 +137,70 @@ def _begun(
     return episode.scaled(1 / largest.factor)
 
 
-def _class_falls(session: Session, rows: list[EvaluationRow]) -> Iterator[_Found]:
-    from bot.metrics.slice_drift import class_falls
-
-    relabelled = [place for place, row in enumerate(rows) if row.shift_from is not None]
-    under_these_labels = rows[max(relabelled, default=0) :]
-    details = [each for row in under_these_labels if (each := scores_of(session, row).classes)]
-    histories = [("recall", [each.recalls for each in details])]
-    for name in details[-1].segment_measures if details[-1].segments else ():
-        histories.append((name, [each.in_segments(name) for each in details]))
-    for name, history in histories:
-        for fall in class_falls(history) if history[-1] else ():
-            yield _Found(name, rows[-fall.length], fall)
+def _own_slices(row: EvaluationRow) -> dict[str, Any]:
+    stored: dict[str, Any] = (row.details.get("cases") or {}).get("slices", {})
+    return stored
 
 
-def _query_falls(
-    session: Session, rows: list[EvaluationRow], scores: Scores, slices: Mapping[str, set[str]]
-) -> Iterator[_Found]:
+def _arrivals_in(row: EvaluationRow) -> dict[str, SliceScores] | None:
+    """The slices of its new cases, if it has old ones too."""
+    return slices_in(row.arrivals["slices"]) if row.arrivals and "slices" in row.arrivals else None
+
+
+def _falls_in_samples(rows: Sequence[EvaluationRow], scores: Scores) -> "list[SliceFall]":
+    from bot.cases.slice_falls import in_samples
+
+    history = [_arrivals_in(row) or slices_in(_own_slices(row)) for row in rows]
+    return list(in_samples(history, scores.directions))
+
+
+def _falls_in_a_test_set(
+    session: Session, earlier: Sequence[EvaluationRow], row: EvaluationRow, scores: Scores
+) -> "tuple[list[EvaluationRow], list[SliceFall]]":
+    """Also the evaluations that could be paired with it, and then itself."""
+    from bot.cases.pairing import pair
+    from bot.cases.slice_falls import in_a_test_set
+    from bot.store.cases import load_asked, load_cases
+
     undirected = scores.directions.lacking(scores.deciding)
-    names = [name for name in scores.deciding if name not in undirected]
-    if not names:
-        return
-    newest = query_scores_under(session, rows[-1], rows[-1].judgments_id, names)
-    if not newest.is_pooled:
-        yield from _falls_among(session, rows, scores, names, slices, None, len(names))
-        return
-    for name, members in slices.items():  # A pooled value is of its slice, so each is by itself.
-        if not members.isdisjoint(newest.queries):
-            within, tries = Slice(name, frozenset(members)), len(names) * len(slices)
-            yield from _falls_among(session, rows, scores, names, {name: members}, within, tries)
+    names = tuple(name for name in scores.deciding if name not in undirected)
+    if not names or _has_no_slice_moved(session, [*earlier, row], names):
+        return [], []
+    allow_slow_work(session)
+    newest, basis = load_cases(session, row, names), basis_of(session, row.judgments_id)
+    assert newest is not None
+    nights = {}
+    for place, night in enumerate(earlier):
+        is_recent = len(earlier) - place <= _MOST_RESCORED
+        if is_recent or same_judgments(session, night.judgments_id, row.judgments_id):
+            with suppress(Purged):
+                cases = load_asked(session, night, names, basis)
+                paired = pair(cases, newest) if cases else None
+                if paired:
+                    nights[night] = paired
+            blobs.forget(session, night.query_scores)
+    found = in_a_test_set(newest, [*nights.values()], names, scores.directions)
+    return [*nights, row], list(found)
 
 
-def _falls_among(
-    session: Session,
-    rows: list[EvaluationRow],
-    scores: Scores,
-    names: Sequence[str],
-    slices: Mapping[str, set[str]],
-    within: Slice | None,
-    tries: int,
-) -> Iterator[_Found]:
-    import numpy as np
+def _has_no_slice_moved(
+    session: Session, rows: Sequence[EvaluationRow], names: Sequence[str]
+) -> bool:
+    """Whether their stored scores show that, which saves loading the cases of each."""
+    *earlier, now = (_own_slices(row) for row in rows)
+    if slices_for(session, rows[-1]) or any(row.shift_from for row in rows[1:]):
+        return False
+    if any(then.keys() != now.keys() for then in earlier):
+        return False
+    return all(
+        _are_close(name, then[label]["measures"].get(name), each["measures"].get(name))
+        for then in earlier
+        for label, each in now.items()
+        for name in (*names, *each["worths"])
+    )
 
-    from bot.metrics.slice_drift import query_falls
 
-    version = rows[-1].judgments_id
-    queries = query_scores_under(session, rows[-1], version, names, within).queries
-    used: list[EvaluationRow] = []
-    history = []
-    for place, row in enumerate(reversed(rows)):
-        if place > _MOST_RESCORED and not same_judgments(session, row.judgments_id, version):
-            continue
-        with suppress(Purged):
-            found = query_scores_under(session, row, version, names, within)
-            asked = (
-                shared_cases(session, row, rows[-1])
-                if found.table
-                else asked_of(session, row, found)
-            )
-            places = {query: at for at, query in enumerate(found.queries) if query in asked}
-            order = [places.get(query, -1) for query in queries]
-            history.append([np.append(found.values[name], np.nan)[order] for name in names])
-            used.append(row)
-        blobs.forget(session, row.query_scores)
-    masks = {
-        name: np.array([query in members for query in queries]) for name, members in slices.items()
-    }
-    for name, values in zip(names, np.array(history[::-1]).transpose(1, 0, 2), strict=True):
-        factor = scores.directions.gain(name, 1 / unit_of(name, used[-1].measures.get(name) or 0))
-        for fall in query_falls(values * factor, masks, tries):
-            yield _Found(name, used[fall.length - 1], fall, factor)
+def _are_close(name: str, one: float | None, other: float | None) -> bool:
+    if one is None or other is None:
+        return one == other
+    return abs(one - other) < SMALLEST_CHANGE / 2 * unit_of(name, one)

@@ -1,25 +1,24 @@
 """A suite's text and slices. They stand outside the versions of its judgments."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
-from bot.metrics.text import DocumentText, QueryText, Texts
+from bot.metrics.text import DocumentText, QueryText, Texts, members_of
 from bot.phrases import listed, quoted
-from bot.scoring.slices import members_of
 from bot.store.context import Context
 from bot.store.journal import Change, How, note_rows
 from bot.store.memo import memo
 from bot.translation import say
-from bot.values.cases import QueryChange
+from bot.values.cases import CaseChange, QueryChange
 from models import DocumentTextRow, EvaluationRow, QueryTextRow, SuiteRow
 from models.engine import fill_in
 
+Described = TypeVar("Described", QueryChange, CaseChange)
 _AT_ONCE = 5_000
 _LONGEST_KEY = 600
 """An index of Postgres's holds about 2,700 bytes."""
@@ -38,7 +37,8 @@ def save_queries(session: Session, suite_id: int, texts: Texts, overwrite: bool 
     ]
     if rows:
         _fill_in(session, QueryTextRow, rows, overwrite)
-        memo(session, "query texts").pop(suite_id, None)
+        for decoded in ("query texts", "slices"):
+            memo(session, decoded).pop(suite_id, None)
 
 
 def save_only_words(session: Session, suite_id: int, texts: Texts) -> dict[str, list[str]]:
@@ -124,7 +124,10 @@ def text_of_query(session: Session, suite_id: int, query: str) -> str | None:
 
 
 def slices_of(session: Session, suite_id: int) -> dict[str, set[str]]:
-    return members_of(query_texts(session, suite_id))
+    kept: dict[int, dict[str, set[str]]] = memo(session, "slices")
+    if suite_id not in kept:
+        kept[suite_id] = members_of(query_texts(session, suite_id))
+    return dict(kept[suite_id])
 
 
 def slices_for(session: Session, row: EvaluationRow) -> dict[str, set[str]]:
@@ -166,20 +169,12 @@ def may_quote(session: Session, suite_id: int) -> bool:
 
 
 def in_words(
-    session: Session, suite_id: int, changes: Sequence[QueryChange]
-) -> tuple[QueryChange, ...]:
-    named = [(*each.lost[:5], *each.gained[:5], *each.demoted[:5]) for each in changes]
-    titles = titles_of(session, suite_id, (name for names in named for name in names))
-    quotes = may_quote(session, suite_id)
-    return tuple(
-        replace(
-            each,
-            text=text_of_query(session, suite_id, each.query),
-            titles={name: titles[name] for name in names if name in titles},
-            may_be_quoted=quotes,
-        )
-        for each, names in zip(changes, named, strict=True)
-    )
+    session: Session, suite_id: int, changes: Sequence[Described]
+) -> tuple[Described, ...]:
+    """With the text and titles that the suite has, and its word on quoting."""
+    titles = titles_of(session, suite_id, (name for each in changes for name in each.documents))
+    texts, quotes = query_texts(session, suite_id), may_quote(session, suite_id)
+    return tuple(each.in_words(texts, titles, quotes) for each in changes)
 
 
 def slice_named(name: str, among: Collection[str]) -> str:

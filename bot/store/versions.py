@@ -1,6 +1,8 @@
 """A suite's judgments: a change makes a new version, and the old ones stay."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Select, select
@@ -13,6 +15,7 @@ from bot.store.context import Context
 from bot.store.edits import Amended, EditKind, Editor, Edits
 from bot.store.memo import memo
 from bot.translation import say
+from bot.values.scores import Conventions
 from models import EditRow, JudgmentsRow, SuiteRow
 
 LARGE_PART = 0.2
@@ -29,6 +32,33 @@ class Source(NamedTuple):
 
 def source_of(row: JudgmentsRow) -> Source:
     return Source(row.blob, row.last_edit)
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Judgments to score a run under, which need not have been stored yet."""
+
+    source: Source
+    judgments: Callable[[], Judgments]
+    """They are large, and often not needed."""
+    conventions: Conventions | None = None
+    """Its k and level, if they need not be the run's own."""
+
+    def is_that_of(self, session: Session, version_id: int | None) -> bool:
+        if version_id is None:
+            return False
+        row = session.get_one(JudgmentsRow, version_id)
+        if source_of(row) == self.source:
+            return True
+        is_edited = row.last_edit or self.source.last_edit
+        return bool(is_edited) and judgments_in(session, version_id) == self.judgments()
+
+
+def basis_of(session: Session, version_id: int | None) -> Basis | None:
+    if version_id is None:
+        return None
+    source = source_of(session.get_one(JudgmentsRow, version_id))
+    return Basis(source, partial(judgments_in, session, version_id))
 
 
 def versions_of(suite: SuiteRow) -> Select[JudgmentsRow]:
@@ -76,13 +106,8 @@ def filed_judgments(session: Session, suite: SuiteRow) -> Judgments:
 
 def same_judgments(session: Session, one: int | None, other: int | None) -> bool:
     """A typed `relevant=` list belongs to its evaluation, and never counts as a change."""
-    if one is None or other is None or one == other:
-        return True
-    first, second = session.get_one(JudgmentsRow, one), session.get_one(JudgmentsRow, other)
-    if source_of(first) == source_of(second):
-        return True
-    may_be_the_same = (first.last_edit or second.last_edit) and first.grades == second.grades
-    return bool(may_be_the_same) and judgments_in(session, one) == judgments_in(session, other)
+    basis = None if one in (None, other) else basis_of(session, other)
+    return basis is None or basis.is_that_of(session, one)
 
 
 def holds(session: Session, row: JudgmentsRow, content: Amended, file: str) -> bool:

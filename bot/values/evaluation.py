@@ -8,7 +8,7 @@ from enum import Enum, StrEnum, auto
 from bot.commands.requests import Record
 from bot.metrics.drift_status import DriftStatus
 from bot.values.people import Author
-from bot.values.scores import QueryScores, Scores
+from bot.values.scores import Scores
 from bot.values.slices import SliceScores
 from bot.values.suites import Series, Suite
 
@@ -56,8 +56,8 @@ class Evaluation:
     """The version of the suite's judgments that it was scored with."""
     drift: DriftStatus | None = None
     previous: Previous | None = None
-    query_scores: QueryScores | None = None
-    """Only when the asker wants each query's scores."""
+    by_case: Mapping[str, Mapping[str, float | None]] | None = None
+    """Only when the asker wants each case's scores."""
     request: Record | None = None
     """Only while it is unsaved: what would ask for it again."""
     trouble: str | None = None
@@ -68,6 +68,8 @@ class Evaluation:
     """Only as it is recorded: the suite's main series, if that is not its own."""
     own_judgments: bool = False
     """Its judgments serve it alone, and are no version of the suite's."""
+    replaces: int | None = None
+    """The earlier copy of its day of traffic."""
     since: dt.datetime | None = None
     """When the drop, break or rise that it is part of began."""
     slices: Mapping[str, SliceScores] = field(default_factory=dict)
@@ -76,7 +78,7 @@ class Evaluation:
     reference: Previous | None = None
     """For a variant: the baseline, or else the main series' newest sound evaluation."""
     failed_its_gate: bool = False
-    """And nobody has made it the baseline since."""
+    """And nobody has accepted it since."""
 
     @property
     def lost(self) -> bool:

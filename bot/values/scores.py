@@ -1,19 +1,17 @@
 """What scoring an input gives."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
-from typing import Any
 
 from bot.files.hints import Reading
-from bot.metrics.case_table import CaseTable, Pooling
 from bot.metrics.classes import Threshold
-from bot.metrics.counts import Counts, Proportion
+from bot.metrics.counts import Counts
 from bot.metrics.direction import Directions
 from bot.metrics.intervals import Interval
 from bot.metrics.measures import measure
-from bot.stored_phrases import Words
+from bot.metrics.units import Pooling, Unit
+from bot.values.slices import SliceScores
 
 HEADLINE_MEASURES = ("precision", "recall")
 RANKING_MEASURE = "nDCG@10"
@@ -25,6 +23,14 @@ class Kind(StrEnum):
     RUN = "run"
     PREDICTIONS = "predictions"
     CASES = "cases"
+
+
+class ScoresFor(StrEnum):
+    """The class that a classifier's score is the confidence in."""
+
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+    PREDICTED = "predicted"
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,17 @@ class Conventions:
     """The score from which a classifier's item is positive, if one was chosen."""
     unlabelled: tuple[str, ...] | None = None
     """The true labels that mean "not known yet", if they were named."""
+    classes: tuple[str, ...] = ()
+    """Every true class that a classifier's items have had."""
+    positive: str | None = None
+    """One of them, or SEVERAL_CLASSES."""
+    scores_for: tuple[str, ScoresFor] | None = None
+    """The name of its column of scores, and whose those are."""
+
+    def with_classes_of(self, other: "Conventions") -> "Conventions":
+        return replace(
+            self, classes=other.classes, positive=other.positive, scores_for=other.scores_for
+        )
 
 
 @dataclass(frozen=True)
@@ -71,50 +88,38 @@ class RunDetails:
 
 
 @dataclass(frozen=True)
-class TableDetails:
-    """Of cases that have no documents. Their evaluation has `RunDetails` too."""
+class CaseSummary:
+    """Of cases that came with their own answers or scores, as a run's queries do not."""
 
-    unit: str
-    meaning: str | None
-    pooling: Pooling
-    is_weighted: bool
-    trials: int
+    unit: Unit
+    size: int
     usual: tuple[str, ...]
+    """What they are judged on if their suite chose nothing."""
+    pooling: Pooling = Pooling.MEAN
+    trials: int = 1
+    """The most that any case has."""
+    is_weighted: bool = False
+    blank: Mapping[str, int] = field(default_factory=dict)
+    """For each of a team's own scores: how many cases lack it."""
     micro: Mapping[str, float | None] = field(default_factory=dict)
     macro: Mapping[str, float | None] = field(default_factory=dict)
     labels: Mapping[str, Counts] = field(default_factory=dict)
+    slices: Mapping[str, SliceScores] = field(default_factory=dict)
+    """Their classes, and the slices that their own rows name."""
+    worths: Mapping[str, float] = field(default_factory=dict)
+    """For each measure from 0 to 1: how many right-or-wrong cases would vary as much as it does."""
 
 
 @dataclass(frozen=True)
 class ClassDetails:
-    items: int
+    """Of a classifier that gives each item one class. It has a `CaseSummary` too."""
+
     positive: str | None
     """None when there are several classes."""
-    classes: Mapping[str, Counts] = field(default_factory=dict)
-    macro: Mapping[str, float | None] = field(default_factory=dict)
-    micro: Mapping[str, float | None] = field(default_factory=dict)
     curve: tuple[Threshold, ...] = ()
     best: Threshold | None = None
     mistakes: tuple[tuple[str, str, int], ...] = ()
     """With several classes: the commonest pairs of a true class and a wrong one, and how often."""
-    segments: Mapping[str, Counts] = field(default_factory=dict)
-    """Each one's counts, pooled as the whole evaluation's are."""
-
-    @property
-    def recalls(self) -> dict[str, Proportion]:
-        return {name: Proportion(c.tp, c.tp + (c.fn or 0)) for name, c in self.classes.items()}
-
-    @property
-    def segment_measures(self) -> tuple[str, ...]:
-        """What a segment is judged on."""
-        return ("accuracy",) if self.positive is None else HEADLINE_MEASURES
-
-    def in_segments(self, name: str) -> dict[str, Proportion]:
-        shares = {
-            segment: proportion_of(name, counts, self.positive is None)
-            for segment, counts in self.segments.items()
-        }
-        return {segment: share for segment, share in shares.items() if share}
 
 
 @dataclass(frozen=True)
@@ -124,19 +129,30 @@ class Scores:
     counts: Counts
     measures: Mapping[str, float | None]
     intervals: Mapping[str, Interval]
-    warnings: tuple[Words, ...] = ()
+    warnings: tuple[str, ...] = ()
     lists: ListDetails | None = None
     run: RunDetails | None = None
     classes: ClassDetails | None = None
     readings: tuple[Reading, ...] = ()
-    remarks: tuple[Words, ...] = ()
+    remarks: tuple[str, ...] = ()
     """What was done to the input after it was read."""
     directions: Directions = Directions()
-    table: TableDetails | None = None
+    cases: CaseSummary | None = None
     unlabelled: int = 0
     """How many items were left out, since their true label has not come yet."""
     lead: tuple[str, ...] = ()
     """The measures that its sender asked about."""
+
+    @property
+    def has_cases(self) -> bool:
+        """Counts and typed lists have none."""
+        return self.run is not None or self.cases is not None
+
+    @property
+    def unit(self) -> Unit:
+        if self.cases:
+            return self.cases.unit
+        return Unit.QUERY if self.run else Unit.ITEM
 
     @property
     def several_classes(self) -> bool:
@@ -147,24 +163,16 @@ class Scores:
 
     def can_have(self, name: str) -> bool:
         """A ranking measure needs a ranking."""
-        if self.table:
-            return name in self.measures or not measure(name).family.ranked
-        ranked = self.run is not None or self.lists is not None
-        if measure(name).is_own:
-            return self.run is not None
-        return ranked or name in self.measures or not measure(name).family.ranked
+        if name in self.measures or not measure(name).family.ranked:
+            return True
+        return self.run is not None or (self.lists is not None and not measure(name).is_own)
 
     @property
     def usual_measures(self) -> tuple[str, ...]:
         """What it is judged on if its suite chose nothing."""
-        if self.table:
-            return self.table.usual
-        if self.run:
-            return (*HEADLINE_MEASURES, RANKING_MEASURE)
-        if self.several_classes:
-            return (*HEADLINE_MEASURES, "accuracy")
-        has_scores = self.measures.get("roc_auc") is not None
-        return (*HEADLINE_MEASURES, "roc_auc") if has_scores else HEADLINE_MEASURES
+        if self.cases:
+            return self.cases.usual
+        return (*HEADLINE_MEASURES, RANKING_MEASURE) if self.run else HEADLINE_MEASURES
 
     @property
     def deciding(self) -> tuple[str, ...]:
@@ -175,8 +183,8 @@ class Scores:
     def leading(self) -> tuple[str, ...]:
         """The few measures that a headline gives, those that decide first."""
         chosen = [name for name in self.conventions.measures if name in self.measures]
-        if self.table:
-            return tuple(dict.fromkeys((*chosen, *self.table.usual)))[:3]
+        if self.kind is Kind.CASES:
+            return tuple(dict.fromkeys((*chosen, *self.usual_measures)))[:3]
         if self.run:
             return tuple(dict.fromkeys((*(chosen or [RANKING_MEASURE]), *HEADLINE_MEASURES)))[:3]
         extra = [name for name in chosen if name not in HEADLINE_MEASURES]
@@ -184,29 +192,19 @@ class Scores:
 
     @property
     def coverage(self) -> dict[str, float]:
-        if self.classes:
-            return dict.fromkeys(self.deciding, self.classes.items)
-        if self.run and self.table:
-            return {name: self.run.queries - self.run.blank.get(name, 0) for name in self.deciding}
+        if self.cases:
+            return {name: self.cases.size - self.cases.blank.get(name, 0) for name in self.deciding}
         if self.run:
             return {name: 1 - blank / self.run.queries for name, blank in self.run.blank.items()}
         return {}
 
     @property
+    def unanswered_share(self) -> float | None:
+        return self.run.unanswered / self.run.queries if self.run else None
+
+    @property
     def is_empty_run(self) -> bool:
         return self.run is not None and self.run.unanswered == self.run.queries
-
-    def proportion(self, name: str, counts: Counts | None = None) -> Proportion | None:
-        """A measure as so many of so many items. A mean over queries or classes is not one."""
-        return (
-            None if self.run else proportion_of(name, counts or self.counts, self.several_classes)
-        )
-
-
-def proportion_of(name: str, counts: Counts, several_classes: bool) -> Proportion | None:
-    if several_classes:
-        return Proportion(counts.tp, counts.tp + (counts.fp or 0)) if name == "accuracy" else None
-    return measure(name).proportion(counts)
 
 
 @dataclass(frozen=True)
@@ -220,49 +218,6 @@ class QueryScores:
     values: Mapping[str, Sequence[float]]
     answers: Mapping[str, str] = field(default_factory=dict)
     """What the system said, for the queries whose run had that."""
-    table: CaseTable | None = None
-    """What they were worked out from, if that is no run."""
-
-    @classmethod
-    def of_table(cls, table: CaseTable, names: Iterable[str]) -> "QueryScores":
-        from bot.metrics.pooling import Pool
-
-        pool, size = Pool(table), len(table.ids)
-        values = {name: pool.values(name) for name in names}
-        return cls(table.ids, [True] * size, [{}] * size, values, table=table)
-
-    @property
-    def is_pooled(self) -> bool:
-        """Then a case's value depends on the others, and means nothing by itself."""
-        return self.table is not None and self.table.is_pooled
-
-    @cached_property
-    def own_values(self) -> Mapping[str, Sequence[float]]:
-        """Each case's by itself, to be shown."""
-        if self.table is None or not self.is_pooled:
-            return self.values
-        from bot.metrics.pooling import Pool
-
-        pool = Pool(self.table)
-        return {name: pool.own_values(name) for name in self.values}
-
-    def as_json(self) -> dict[str, Any]:
-        if self.table:
-            return {"table": self.table.as_json()}
-        names = ("queries", "answered", "found", "values", "answers")
-        return {name: getattr(self, name) for name in names}
-
-    def only(self, wanted: Collection[str]) -> "QueryScores":
-        if self.table:
-            return self.of_table(self.table.only(wanted), self.values)
-        places = [place for place, query in enumerate(self.queries) if query in wanted]
-        return QueryScores(
-            [self.queries[p] for p in places],
-            [self.answered[p] for p in places],
-            [self.found[p] for p in places],
-            {name: [values[p] for p in places] for name, values in self.values.items()},
-            self.answers,
-        )
 
     def covered(self) -> set[str]:
         """The queries that are both judged and answered."""

@@ -1,21 +1,26 @@
 """Slices: named groups of cases, such as a category of queries or a class of items."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from bot.metrics.units import Unit
 
 
 @dataclass(frozen=True)
 class Slice:
     name: str
-    queries: frozenset[str] = frozenset()
-    """Empty for a class or a segment."""
-    is_segment: bool = False
+    ids: frozenset[str] = frozenset()
+    """Its cases, unless the evaluation's own rows say which they are."""
+    is_class: bool = False
+    """Then it is all the items, with this class as the positive one."""
 
 
 @dataclass(frozen=True)
 class SliceScores:
     size: int
     measures: Mapping[str, float | None]
+    worths: Mapping[str, float] = field(default_factory=dict)
+    """As in `CaseSummary`, for the measures that it is judged on."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class SliceChange:
     others_held: bool = False
     mostly_to: str | None = None
     """For a class: the one that its items are now most often taken for."""
+    is_class: bool = False
 
     @property
     def change(self) -> float:
@@ -50,6 +56,7 @@ class Causes:
     word: SliceChange | None = None
     may_be_quoted: bool = False
     """The word is from a run's queries, or from cases whose suite has quote=yes."""
+    unit: Unit = Unit.QUERY
 
     @property
     def worse(self) -> list[SliceChange]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy.orm import Session
 
-from bot.alerts.decide import close_if_fine
+from bot.alerts.decide import close_if_fine, reconsider
 from bot.analysis.floors import watches_of
 from bot.cards.card import Bold, Button, Card, Part, button
 from bot.cards.naming import variant_name
@@ -26,7 +26,7 @@ from bot.phrases import clipped, counted, listed
 from bot.store.access import described, find_suite, open_suite
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures, declare_directions, remember, remembered
-from bot.store.drift import reassess_those_judged_on
+from bot.store.drift import reassess_those_judged_on, say_if_traffic
 from bot.store.journal import note_change
 from bot.store.main_series import choose, main_series
 from bot.store.rows import directions_of, scores_of
@@ -53,6 +53,7 @@ class Configuration:
     changed: bool
     directions: Directions
     quotes: bool
+    traffic: bool | None
     no_longer_judged: tuple[str, ...] = ()
     watches: tuple[str, ...] = ()
     """Each in words. Other channels are not named, since they may be private."""
@@ -76,6 +77,9 @@ def configure(request: Configure, context: Context) -> Configuration:
             _set_scores(session, context, suite, request.scores)
         if request.quote is not None:
             suite.quotes = request.quote
+        if request.traffic is not None:
+            for newest in say_if_traffic(session, context, suite, request.traffic):
+                reconsider(session, context, newest)
         if request.threshold is not None:
             _set_threshold(suite, request.threshold)
         if request.measures is not None:
@@ -182,7 +186,13 @@ def _configuration(
         deciding = deciding_measures(session, newest_of(session, main.id))
     return Configuration(
         described(suite, context.asker),
-        replace(of_runs, measures=chosen.measures, threshold=chosen.threshold),
+        replace(
+            of_runs,
+            measures=chosen.measures,
+            threshold=chosen.threshold,
+            classes=chosen.classes,
+            positive=chosen.positive,
+        ),
         deciding,
         series_of(main) if main else None,
         suite.pinned,
@@ -190,6 +200,7 @@ def _configuration(
         changed,
         directions_of(suite),
         suite.quotes,
+        suite.traffic,
         tuple(name for name in judged_before if main and name not in deciding),
         tuple(_watch(each, context) for each in watches_of(session, [suite.id])[suite.id]),
     )
@@ -222,6 +233,13 @@ def configuration_card(found: Configuration) -> Card:
         body.append(
             (Bold("Threshold: "), f"a score of {conventions.threshold:g} or more is positive.")
         )
+    if found.traffic is not None:
+        holds = "traffic, so each case counts once" if found.traffic else "a test set"
+        body.append((Bold("It holds: "), f"{holds}."))
+    if conventions.classes:
+        positive = conventions.positive
+        which = f"; {positive} is the positive one" if positive in conventions.classes else ""
+        body.append((Bold("Classes: "), f"{listed(conventions.classes, 12)}{which}."))
     if found.quotes:
         body.append((Bold("Quoting: "), "alerts and reports give items' text."))
     for name in conventions.own_scores:
@@ -274,6 +292,8 @@ class ConfigurationJson(Answer):
     threshold: float | None
     no_longer_judged: Sequence[str]
     quote: bool
+    traffic: bool | None
+    classes: Sequence[str]
     series: int | None
     pinned: bool
     all_series: Sequence[SizedSeriesJson]
@@ -295,6 +315,8 @@ def configuration_json(found: Configuration) -> ConfigurationJson:
         threshold=found.conventions.threshold,
         no_longer_judged=found.no_longer_judged,
         quote=found.quotes,
+        traffic=found.traffic,
+        classes=found.conventions.classes,
         series=found.main.id if found.main else None,
         pinned=found.pinned,
         all_series=[sized_series_json(each) for each in every],

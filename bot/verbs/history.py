@@ -17,7 +17,7 @@ from bot.commands.requests import Export, History, Trend
 from bot.phrases import clipped, counted
 from bot.store.access import described, find_suite
 from bot.store.context import Context
-from bot.store.rows import evaluations_of
+from bot.store.evaluations import evaluations_of
 from bot.store.series import LIVE, NEWEST_FIRST, largest_first, tagged
 from bot.stored_phrases import restored
 from bot.translation import retold, say

@@ -1,30 +1,35 @@
-"""`queries`: a run's queries, worst first."""
+"""`queries`: an evaluation's cases, worst first."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
 from sqlalchemy.orm import Session
 
-from bot.analysis.cases import QueryPairs, pair_cases
 from bot.cards import numbers
 from bot.cards.card import Card, Part, Table, button, details_button
 from bot.cards.cases import titled
+from bot.cases.cases import Cases
+from bot.cases.from_run import Ranked
+from bot.cases.measuring import by_case, own_values
 from bot.commands.requests import Inspect, ListQueries
 from bot.errors import Refusal
+from bot.metrics.arrays import Floats, Rows
 from bot.metrics.direction import Directions
 from bot.metrics.intervals import mean_of
 from bot.metrics.ranking import Grades
-from bot.phrases import clipped, counted
+from bot.metrics.units import Unit
+from bot.phrases import clipped, counted_cases
 from bot.store.access import described, find_evaluation
+from bot.store.cases import load_cases, load_sides
 from bot.store.context import Context
+from bot.store.measuring import find_slice
 from bot.store.references import held_against
-from bot.store.rescoring import find_slice, query_scores_under
 from bot.store.rows import scores_of
 from bot.store.texts import text_of_query, titles_of
-from bot.store.versions import judgments_in
-from bot.values.scores import Conventions, QueryScores
+from bot.values.scores import Conventions, Scores
 from bot.values.suites import Suite
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.base.json import Json, Measures
@@ -56,46 +61,34 @@ class QueriesPage:
     titles: Mapping[str, str]
     against: int | None
     """The evaluation that the changes are from."""
-    is_a_table: bool = False
+    unit: Unit
+
+    @property
+    def has_documents(self) -> bool:
+        return self.unit is Unit.QUERY
 
 
 @action(ListQueries, ANYONE, route="/evaluations/{id}/queries")
 def queries(request: ListQueries, context: Context) -> QueriesPage:
     with context.database.reading() as session:
         row, suite = find_evaluation(session, context.asker, request.id)
-        if row.query_scores is None or row.judgments_id is None:
+        scores, within = scores_of(session, row), find_slice(session, row, request.slice)
+        names = request.measures or _usual_measures(scores)
+        cases = load_cases(session, row, names, within=within)
+        if cases is None:
             raise Refusal(f"#{row.id} is not a run, so it has no queries.", f"show {row.id}")
-        stored = scores_of(session, row)
-        conventions = stored.conventions
-        names = (
-            request.measures
-            or conventions.measures
-            or (stored.leading if stored.table else _USUAL_MEASURES)
-        )
-        within = find_slice(session, row, request.slice)
-        scores = query_scores_under(session, row, row.judgments_id, names, within)
-        judgments = judgments_in(session, row.judgments_id)
         against: int | None = None
-        changes: dict[str, float] = {}
+        changes = np.full(cases.size, np.nan)
         if request.sort == "change":
-            against, changes = _changes(session, row, names[0])
-        page = page_of(request, len(scores.queries))
-        listed = []
-        in_order = _worst_first(scores, names, changes, stored.directions)
-        for place in in_order[page.offset : page.offset + page.size]:
-            query = scores.queries[place]
-            listed.append(
-                ListedQuery(
-                    query=query,
-                    answered=scores.answered[place],
-                    measures={name: mean_of([scores.own_values[name][place]]) for name in names},
-                    missed=()
-                    if stored.table
-                    else _missed(judgments[query], scores.found[place], conventions),
-                    text=text_of_query(session, suite.id, query),
-                    change=changes.get(query),
-                )
-            )
+            against, changes = _changes(session, row, cases, names[0])
+
+        page = page_of(request, cases.size)
+        places = _worst_first(cases, names, changes, scores.directions)[page.offset :][: page.size]
+        shown = cases.only(places)
+        listed = [
+            _listed(session, suite.id, shown, place, measures, changes[places[place]])
+            for place, measures in enumerate(by_case(shown, names).values())
+        ]
         named = [document for each in listed for document in each.missed[:_MISSED_NAMED]]
         return QueriesPage(
             request=request,
@@ -105,25 +98,42 @@ def queries(request: ListQueries, context: Context) -> QueriesPage:
             queries=tuple(listed),
             titles=titles_of(session, suite.id, named),
             against=against,
-            is_a_table=stored.table is not None,
+            unit=cases.unit,
         )
 
 
+def _usual_measures(scores: Scores) -> tuple[str, ...]:
+    if scores.classes:
+        return ("accuracy",)  # An item is simply right or wrong.
+    return scores.conventions.measures or (scores.leading if scores.cases else _USUAL_MEASURES)
+
+
 def _worst_first(
-    scores: QueryScores, names: Sequence[str], changes: Mapping[str, float], directions: Directions
-) -> list[int]:
-    """Places in `scores`: by their change if they have one, then by each measure in turn."""
+    cases: Cases, names: Sequence[str], changes: Floats, directions: Directions
+) -> Rows:
+    """Their places: by their change if they have one, then by each measure in turn."""
+    gains = directions.gain(names[0], np.nan_to_num(changes))
+    merits = [directions.gain(name, own_values(cases, name)) for name in names]
+    ids = cases.ids
+    by_id = np.argsort(sorted(range(cases.size), key=ids.__getitem__))
+    return np.lexsort([by_id, *reversed(merits), gains])
 
-    def merit(name: str, place: int) -> float:
-        value = scores.own_values[name][place]
-        return math.inf if math.isnan(value) else directions.gain(name, value)
 
-    def order(place: int) -> tuple[float, list[float], str]:
-        query = scores.queries[place]
-        gain = directions.gain(names[0], changes.get(query, 0))
-        return gain, [merit(name, place) for name in names], query
-
-    return sorted(range(len(scores.queries)), key=order)
+def _listed(
+    session: Session,
+    suite_id: int,
+    cases: Cases,
+    place: int,
+    measures: Mapping[str, float | None],
+    change: float,
+) -> ListedQuery:
+    name, source, row = cases.id(place), cases.source, cases.rows[place]
+    text = cases.text(place) or text_of_query(session, suite_id, name)
+    found = ListedQuery(name, True, measures, (), text, mean_of([change]))
+    if not isinstance(source, Ranked):
+        return found
+    missed = _missed(source.judgments()[name], source.scores.found[row], source.conventions)
+    return replace(found, answered=source.scores.answered[row], missed=missed)
 
 
 def _missed(grades: Grades, ranks: Mapping[str, int], conventions: Conventions) -> tuple[str, ...]:
@@ -133,24 +143,23 @@ def _missed(grades: Grades, ranks: Mapping[str, int], conventions: Conventions) 
     return tuple(document for document in relevant if document not in found)
 
 
-def _changes(session: Session, row: EvaluationRow, name: str) -> tuple[int, dict[str, float]]:
-    """The evaluation that they are from, and each query's change."""
+def _changes(session: Session, row: EvaluationRow, cases: Cases, name: str) -> tuple[int, Floats]:
+    """The evaluation that they are from, and the change of each of `cases`."""
     older = held_against(session, row)
     if older is None:
         raise Refusal(f"Nothing comes before #{row.id} for its queries to have changed from.")
-    pairs = pair_cases(session, older, row, [name])
-    if not isinstance(pairs, QueryPairs):
+    sides = load_sides(session, older, row, [name])
+    if sides is None or sides.paired is None:
         raise Refusal(f"#{row.id} shares too few cases with #{older.id} to say which changed.")
-    levels = pairs.own_levels(name)
-    return older.id, {query: after - before for query, (before, after) in levels.items()}
+    changes = np.full(cases.roster.size, np.nan)
+    changes[sides.paired.after.rows] = sides.paired.own_changes(name)
+    return older.id, changes[cases.rows]
 
 
 @card_of.register
 def queries_card(found: QueriesPage) -> Card:
     request = found.request
-    total = counted(found.page.total, "query", "queries")
-    if found.is_a_table:
-        total = counted(found.page.total, "case", "cases")
+    total = counted_cases(found.page.total, found.unit)
     if request.slice:
         total += f" of {request.slice}"
     order = f"worst {found.by} first"
@@ -162,7 +171,7 @@ def queries_card(found: QueriesPage) -> Card:
         ids = ", ".join(each.query for each in found.queries)
         details.append((f"By ID, in the same order: {ids}.",))
         buttons.append(details_button(request))
-    for place, each in enumerate(() if found.is_a_table else found.queries):
+    for place, each in enumerate(found.queries if found.has_documents else ()):
         label = f"Inspect {clipped(each.text or each.query, 40)}"
         inspect = Inspect(found.suite.address, each.query, found.against, request.id)
         buttons.append(button(label, inspect, in_menu=True, in_terminal=place == 0))
@@ -188,7 +197,7 @@ def _table(found: QueriesPage) -> Table:
     rows = [
         (clipped(each.text or each.query, 60), scores(each), missed(each)) for each in found.queries
     ]
-    if found.is_a_table:
+    if not found.has_documents:
         return Table(("Case", " / ".join(map(numbers.title, shown))), [row[:2] for row in rows])
     return Table(("Query", " / ".join(map(numbers.title, shown)), "Missed"), rows)
 

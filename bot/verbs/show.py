@@ -4,10 +4,10 @@ from bot.analysis.slices import narrowed
 from bot.commands.requests import Record, Show
 from bot.store.access import find_evaluation
 from bot.store.context import Context
+from bot.store.evaluations import evaluation_of
 from bot.store.main_series import main_series
+from bot.store.measuring import find_slice
 from bot.store.references import reference_of_variant
-from bot.store.rescoring import find_slice
-from bot.store.rows import evaluation_of
 from bot.values.evaluation import Evaluation
 from bot.verbs.base import families
 from bot.verbs.base.actions import ANYONE, action

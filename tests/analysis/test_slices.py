@@ -226,7 +226,7 @@ def test_what_cannot_be_checked_fails_a_gate(evalbot):
     reasons = evalbot(f"gate s {files(run=rows)} tag=pr-1 max_drop=0.1 max=cost:5", status=1)[
         "reasons"
     ]
-    assert ("now lack it" in reasons[0], "vip fell" in reasons[1]) == (True, True)
+    assert "1 query had cost in #1 and now lack it" in reasons[0]
 
 
 def test_a_drop_that_is_mending_is_explained_by_its_bad_run(evalbot):

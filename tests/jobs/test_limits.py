@@ -19,10 +19,10 @@ from bot.cli.serve import serving
 from bot.errors import Refusal, Unavailable
 from bot.jobs.pools import BoundedPool
 from bot.metrics.predictions import Predictions
-from bot.scoring.predictions import score_predictions
+from bot.scoring.adapting import of_predictions
 from bot.settings import load_settings
 from bot.store.rescoring import Purged
-from bot.values.scores import Conventions
+from bot.values.scores import Kind
 from tests.support.processes import EVALBOT, environment
 
 
@@ -150,4 +150,4 @@ def test_an_error_comes_back_from_a_child_as_it_was():
 def test_a_regressions_output_is_refused_for_its_many_classes():
     labels = [f"c{number}" for number in range(70_000)]
     with pytest.raises(Refusal, match="70,000 classes"):
-        score_predictions(Predictions(labels, labels), None, Conventions())
+        of_predictions(Predictions(labels, labels), Kind.PREDICTIONS)

@@ -66,3 +66,17 @@ def predictions(system, renamed):
                 name = f"z{999 - number}" if renamed else f"i{number}"
                 rows.writerow([name, int(actual), int(actual != is_wrong)])
     return "predictions=items.csv"
+
+
+def table(system, renamed):
+    """Renamed, its cases sort the other way."""
+    rows = [
+        {
+            "id": f"z{999 - number}" if renamed else f"c{number}",
+            "category": "first" if number < 48 else "rest",
+            "recall": int(8 * system.hurt <= number and not 90 + system.wobble <= number < 110),
+        }
+        for number in range(200 + system.added)
+        if not (system.hides and number < 8 * system.hurt)
+    ]
+    return files(cases=rows)

@@ -104,7 +104,7 @@ def test_a_query_that_a_run_was_never_asked_is_not_its_zero(evalbot):
     )
     recall = evalbot("compare 1 2")["measures"]["recall"]
     assert (recall["shared_before"], recall["shared_after"]) == (1, 1)
-    assert "it was 1 and is 1" in reasons(evalbot, "gate 2 max=recall:0.5")
+    assert "It was 1 in #1" in reasons(evalbot, "gate 2 max=recall:0.5")
 
 
 @pytest.mark.parametrize(
@@ -318,7 +318,7 @@ def _classifier_nights(evalbot):
 )
 def test_a_classifier_is_judged_on_the_items_that_it_had(evalbot, night, expected):
     evalbot(f"gate s {classifier(**night)} tag=b", status=int(expected != "steady"))
-    assert state(evalbot, f"s {classifier(**night)}") == expected
+    assert state(evalbot, f"s {classifier(**night)} traffic=no") == expected
 
 
 @pytest.mark.usefixtures("_classifier_nights")
@@ -333,7 +333,7 @@ def test_a_night_that_lost_items_is_no_reference_until_it_is_accepted(evalbot):
 @pytest.mark.usefixtures("_classifier_nights")
 def test_a_build_cannot_swap_a_fixed_test_set_for_another(evalbot):
     leaked = items([(f"i{n}", int(n % 7 == 0), int(n % 7 == 0)) for n in range(400)])
-    assert "missing" in reasons(evalbot, f"gate s {leaked} tag=b")
+    assert "are not those of #8" in reasons(evalbot, f"gate s {leaked} tag=b")
 
 
 def test_the_new_items_of_a_log_that_grows_every_day_are_judged(evalbot):
@@ -341,7 +341,9 @@ def test_the_new_items_of_a_log_that_grows_every_day_are_judged(evalbot):
     for number in range(10):
         log += [1] * 100 if number < 9 else [0] * 100
         found = state(evalbot, f"s {classifier(size=10, added=log)} date={day(number)}")
-    assert found == "dropped"
+    assert found == "learning"
+    evalbot("configure s traffic=yes")
+    assert evalbot("why s")["state"] == "dropped"
 
 
 def test_a_score_that_goes_blank_on_many_queries_is_not_steady(evalbot):

@@ -89,7 +89,7 @@ class Team:
         system = replace(self.system, hurt=hurt, added=self.system.added + adds)
         words = self.words("whole", system) + (" tag=pr-7" if is_a_build else "")
         gated = self.gate(f"{words} {limits}")
-        self.tells_one_story(gated, limits)
+        self.tells_one_story(gated)
 
         words_of_twin = self.words("twin", system) + (" tag=release" if is_a_build else "")
         of_twin = self.gate(f"{words_of_twin} {limits}")
@@ -107,12 +107,13 @@ class Team:
         hiding = self.words("whole", system.hiding())
         assert not self.gate(f"{hiding} {tag} {limits}")["passed"], "law 3"
 
-    def tells_one_story(self, gated, limits):
+    def tells_one_story(self, gated):
         number = gated["evaluation"]["id"]
         found = self.evalbot(f"compare {number}")
         assert found["before"] == gated["reference"], "law 7"
-        if gated["passed"] and not limits and found["verdict"] in ("worse", "mixed"):
-            assert any("differ as much" in check["reason"] for check in gated["checks"]), "law 7"
+        for name, limit in gated["limits"].items() if gated["passed"] else ():
+            fall = -found["measures"][name]["system"] * (-1 if name == "wait" else 1)
+            assert fall <= limit + 1e-9, "law 7"
 
     def an_experiment(self):
         system = replace(self.system, hurt=self.chance.choice(HURT))
@@ -142,7 +143,9 @@ class Team:
 
 
 @pytest.mark.parametrize("seed", range(HISTORIES))
-@pytest.mark.parametrize("words_for", [systems.counts, systems.run, systems.predictions])
+@pytest.mark.parametrize(
+    "words_for", [systems.counts, systems.run, systems.predictions, systems.table]
+)
 def test_the_laws_hold(evalbot, words_for, seed):
     team = Team(evalbot, words_for, random.Random(seed))
     team.begin()

@@ -1,17 +1,14 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
-from sklearn.metrics import average_precision_score, roc_auc_score
 
 from bot.metrics import significance
-from bot.metrics.areas import area, area_test
 from bot.metrics.counts import Proportion
 from bot.metrics.direction import Directions
-from bot.metrics.intervals import t_quantile
+from bot.metrics.intervals import Sample, t_quantile
 from bot.metrics.significance import independent, paired, verdict
 
 shares = st.tuples(st.integers(0, 3000), st.integers(1, 3000)).map(
@@ -34,15 +31,15 @@ def test_the_largest_counts_get_the_normal_p():
 @given(st.lists(st.integers(-30, 30).map(lambda n: n / 100), min_size=5, max_size=50))
 def test_the_paired_test_equals_scipy(changes):
     assume(len(set(changes)) > 1)
-    expected, found = stats.ttest_1samp(changes, 0), paired(changes)
+    expected, found = stats.ttest_1samp(changes, 0), paired(Sample.of(changes))
     assert (found.p, *found.interval) == pytest.approx(
         (expected.pvalue, *expected.confidence_interval()), abs=1e-9
     )
 
 
 def test_identical_scores_have_p_of_one_and_four_queries_have_no_test():
-    assert paired([0.0] * 5).p == 1
-    assert paired([0.1, 0.2, 0.3, 0.4]) is None
+    assert paired(Sample.of([0.0] * 5)).p == 1
+    assert paired(Sample.of([0.1, 0.2, 0.3, 0.4])) is None
 
 
 def outcome(difference, p, margin=0.1):
@@ -81,19 +78,3 @@ def test_f1_has_wilsons_interval_of_the_overlap(evalbot):
 @pytest.mark.parametrize("freedom", [4, 199, 200, 6_979, 10**6])
 def test_the_t_quantile_is_scipys(freedom):
     assert t_quantile(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-11)
-
-
-@pytest.mark.parametrize(
-    ("name", "oracle"), [("roc_auc", roc_auc_score), ("AP", average_precision_score)]
-)
-def test_classifiers_that_do_not_differ_move_about_one_time_in_twenty(name, oracle):
-    chance = np.random.default_rng(2)
-    moved = 0
-    for _ in range(1000):
-        is_positive = chance.random(400) < 0.3
-        shared = is_positive + chance.normal(size=400)
-        scores = [(shared + chance.normal(size=400)).round(1) for _ in range(2)]
-        before, after = (area(name, each, is_positive) for each in scores)
-        moved += area_test(before, after, paired=True).p < 0.05
-    assert 30 <= moved <= 70
-    assert after.value == pytest.approx(oracle(is_positive, scores[1]))

@@ -5,8 +5,12 @@ import json
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
 
-from tests.releases.edits_and_cases import nightly_run
+from bot.service import Service
+from bot.settings import load_settings
+from models import JudgmentsRow, SuiteRow
+from tests.releases.edits_and_cases import TABLES, nightly_run, table
 from tests.releases.test_releases import differences
 
 HERE = Path(__file__).parent / "0013"
@@ -22,12 +26,24 @@ def _history(request, evalbot, monkeypatch):
         evalbot(["load", str(HERE / "history.backup.gz")])
 
 
+def corrected_in(answer):
+    """Every rate now has the same test, and weighted items are predictions like any others."""
+    of_tests = {"p", "interval", "by", "needed", "losers"}
+    of_items = {"per_query", "queries", "input", "measures"}
+    of_each_suite = {
+        **dict.fromkeys(("tagger", "labeller", "spam", "sorter"), of_tests),
+        "weighted": of_tests
+        | (of_items if answer["kind"] == "comparison" else of_items - {"measures"}),
+    }
+    return of_each_suite.get(answer.get("suite"), set())
+
+
 def test_every_answer_stays(evalbot):
     answers = json.loads(gzip.decompress((HERE / "history.json.gz").read_bytes()))
     changed = [
         difference
         for words, expected in answers.items()
-        for difference in differences(evalbot(words), expected, place=words)
+        for difference in differences(evalbot(words), expected, corrected_in(expected), words)
     ]
     assert not changed, "\n".join(changed)
 
@@ -44,3 +60,22 @@ def test_the_edits_outlast_the_next_night_and_can_still_be_ended(evalbot):
     evalbot("grade edited query=q0 document=r0 undo=yes")
     evalbot("judgments edited retire=q7 undo=yes")
     assert {"q0 0 r0 0", "q7 0 r0 1"} <= grades()
+
+
+@pytest.mark.parametrize("suite", TABLES)
+def test_tonights_table_is_paired_with_those_that_were_stored(evalbot, suite):
+    assert evalbot(f"gate {table(suite)} tag=pr-2")["passed"]
+    failed = evalbot(f"gate {table(suite, hurt=True)} tag=pr-2", status=1)
+    assert failed["losers"]
+    assert "missing" not in str(failed["checks"])
+    series = evalbot(f"configure {suite}")["series"]
+    nights = [evalbot(f"{table(suite)} date=2026-01-{day}") for day in (11, 12, 13)]
+    assert [each["series"] for each in nights] == [series] * 3
+    assert nights[-1]["drift"]["state"] == "steady"
+
+
+def test_no_table_is_left_posing_as_judgments(evalbot):
+    evalbot("suites")
+    with Service(load_settings()) as service, service.database.reading() as session:
+        owners = session.scalars(select(SuiteRow.name).join(JudgmentsRow).distinct()).all()
+    assert owners == ["edited"]

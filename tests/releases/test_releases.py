@@ -1,6 +1,7 @@
 import gzip
 import json
 import logging
+import re
 import shutil
 from pathlib import Path
 
@@ -21,6 +22,10 @@ ACCIDENTS = {"at", "expires_at", "start", "token", "link", "rows", "manifest"}
 CORRECTED = {"compare 1 10": {"judged", "needed"}, "show 23": {"precision", "warnings"}}
 """Results that were wrong: a run was not judged on its order, and macro precision left out a class
 that was never predicted."""
+
+
+OF_ITS_DROP = {"state", "onset", "onset_author", "noise"}
+"""A second evaluation that `compare` calls worse is now a drop."""
 
 
 def unpacked(release, name):
@@ -74,7 +79,8 @@ def test_every_route_stays(slack, evalbot, release):
     for was in recorded(release)["routes"]:
         response, path = send(slack.ports[0], token, *was["request"]), was["request"][1]
         assert response.status_code == was["status"], path
-        changed += differences(response.json(), was["answer"], WORDING | ACCIDENTS, path)
+        expected = {key: each for key, each in was["answer"].items() if key not in OF_ITS_DROP}
+        changed += differences(response.json(), expected, WORDING | ACCIDENTS | {"drift"}, path)
     assert not changed, "\n".join(changed)
 
 
@@ -154,7 +160,12 @@ def test_every_button_on_an_old_message_works(workspace, start_bot, evalbot, cap
     buttons = sorted(
         workspace["buttons"], key=lambda each: each["value"].startswith(("delete", "unwatch"))
     )
+    answered = set()
     for button in buttons:
+        upload = re.match(r"rerun id=\d+", button["value"])
+        if upload and upload[0] in answered:  # A question takes one answer.
+            continue
+        answered.add(upload and upload[0])
         caplog.clear()
         slack.click(button, "UANN", "CMAIN", private=True)
         statuses = [record.status for record in caplog.records if record.message == "Answered"]

@@ -1,4 +1,3 @@
-import math
 import random
 from pathlib import Path
 
@@ -28,15 +27,11 @@ def test_several_classes_equal_scikit_learn(evalbot, seed):
     actual, predicted = chance.choices("abcd", k=30), chance.choices("abce", k=30)
     found = evalbot(predictions(actual, predicted) + " measures=mcc")
     for average in ("macro", "micro"):
-        expected = {
-            "precision": metrics.precision_score(
-                actual, predicted, average=average, zero_division=0
-            ),
-            "recall": metrics.recall_score(
-                actual, predicted, average=average, zero_division=math.nan
-            ),
-            "f1": metrics.f1_score(actual, predicted, average=average),
-        }
+        labels = sorted({*actual}) if average == "macro" else None
+        values = metrics.precision_recall_fscore_support(
+            actual, predicted, labels=labels, average=average, zero_division=0
+        )
+        expected = dict(zip(("precision", "recall", "f1"), values, strict=False))
         assert {name: found[average][name] for name in expected} == pytest.approx(expected)
     assert found["measures"]["mcc"] == pytest.approx(metrics.matthews_corrcoef(actual, predicted))
     assert found["classes"]["d"]["precision"] is None

@@ -127,7 +127,7 @@ def test_a_run_that_comes_alone_is_asked_for_its_suite(slack, evalbot):
     evalbot(f"search {files(run=run(), judgments=judgments())}")
     slack.say("", files=[trec("new.run", run(hurt=6))])
     answer_with(slack, "Which suite").click("search")
-    assert "precision 45.0%" in answer_with(slack, "search #2").text
+    assert "recall 45.0%" in answer_with(slack, "search #2").text
 
 
 def test_dropped_predictions_are_scored(slack):

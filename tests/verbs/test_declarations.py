@@ -43,7 +43,17 @@ NEEDS_SLACK = {"share", "upload", "rerun", "watch", "unwatch", "mute", "take", "
 NEEDS_SLACK |= {"language"}  # A terminal answers that by itself.
 MEMBERS_ONLY = {"publish", "token", "revoke"}
 FOR_ANY_PERSON = {
-    *("suites", "export", "baseline", "delete", "restore", "rename", "configure", "judge"),
+    *(
+        "suites",
+        "export",
+        "accept",
+        "baseline",
+        "delete",
+        "restore",
+        "rename",
+        "configure",
+        "judge",
+    ),
     *("grade", "relabel", "adopt", "tokens", "unpublish", "status", "note", "undo"),
 }
 REFUSED = {

@@ -28,7 +28,9 @@ def test_a_build_is_held_to_the_baseline_or_the_newest_untagged_never_to_another
     assert evalbot("gate s 78 10 22 tag=pr-2 max_drop=0.02")["reference"] == 2
     assert evalbot("gate s 77 10 23 tag=pr-2 max_drop=0.02", status=1)["reference"] == 2
     evalbot("baseline 1")
-    assert evalbot("gate s 80 10 20 tag=pr-3 max_drop=0.02", status=1)["reference"] == 1
+    gate = evalbot("gate s 80 10 20 tag=pr-3 max_drop=0.02", status=1)
+    assert (gate["reference"], gate["baseline"]) == (2, 1)
+    assert "#1, the baseline" in gate["reasons"][0]
 
 
 def test_a_check_that_cannot_be_made_fails(evalbot):
@@ -69,7 +71,7 @@ def test_an_experiments_options_do_not_become_the_suites(evalbot):
 def test_with_no_limits_a_young_series_is_compared_with_its_reference(evalbot):
     assert "nothing to hold it to" in evalbot("gate s 80 10 20", status=1)["reasons"][0]
     evalbot("s 80 10 20")
-    assert "worse" in evalbot("gate s 1 10 99 tag=pr-1", status=1)["reasons"][0]
+    assert "more than 0.01" in evalbot("gate s 1 10 99 tag=pr-1", status=1)["reasons"][0]
     assert evalbot("gate s 80 10 20 tag=pr-2")["passed"]
 
 
@@ -155,12 +157,14 @@ def test_a_build_that_drops_the_queries_it_broke_fails_under_the_suites_judgment
     evalbot(f"s {files(run=run(), judgments=judgments())}")
     fewer = files(run=run(hurt=4), judgments=judgments(queries=QUERIES[4:]))
     reasons = evalbot(f"gate s {fewer} {tag} {limit}", status=1)["reasons"]
-    assert all(reason.startswith("Under the suite's judgments") for reason in reasons)
+    assert any(
+        "recall went from 0.75 in #" in each or "below its floor" in each for each in reasons
+    )
 
 
 def test_with_no_limits_a_fall_that_may_be_chance_does_not_pass(evalbot):
     evalbot("s 80 20 20")
-    assert "may be chance" in evalbot("gate s 76 20 24 tag=pr-1", status=1)["reasons"][0]
+    assert "more than 0.01" in evalbot("gate s 76 20 24 tag=pr-1", status=1)["reasons"][0]
 
 
 @pytest.mark.parametrize("limit", ["max_drop=0.1", ""])
@@ -193,11 +197,10 @@ def test_a_value_at_its_ceiling_passes_with_no_reference(evalbot):
     assert evalbot(f"gate s {timed_run({'all': [0.5] * 10})} max=latency_ms:0.5")["passed"]
 
 
-def test_with_no_limits_a_real_fall_fails_however_small(evalbot):
+def test_with_no_limits_half_a_point_passes_however_sure(evalbot):
     evalbot("s 800000 200000 200000")
-    # Half a point of a million is about nine standard errors.
-    gate = evalbot("gate s 795000 200000 205000 tag=pr-1", status=1)
-    assert "the verdict is worse" in gate["reasons"][0]
+    gate = evalbot("gate s 795000 200000 205000 tag=pr-1")
+    assert gate["limits"] == {"precision": 0.01, "recall": 0.01}
 
 
 def test_added_queries_that_are_hard_fail_no_build(evalbot):
@@ -233,7 +236,9 @@ def test_a_steady_series_does_not_excuse_dropping_the_queries_that_broke(evalbot
     usual_nights(evalbot)
     fewer = files(run=run(hurt=4), judgments=judgments(queries=QUERIES[4:]))
     reasons = evalbot(f"gate s {fewer}", status=1)["reasons"]
-    assert all(reason.startswith("Under the suite's judgments") for reason in reasons)
+    assert any(
+        "recall went from 0.75 in #" in each or "below its floor" in each for each in reasons
+    )
 
 
 def test_a_deleted_evaluation_passes_no_gate(evalbot):

@@ -23,7 +23,7 @@ def _reference(evalbot):
 def test_relabelling_its_own_mistakes_passes_no_gate(evalbot, limits):
     hidden = [(n, 0, 0) if n < 20 else (n, actual, guess) for n, actual, guess in SOUND]
     failed = evalbot(f"gate s {predictions(hidden)} tag=pr-1 {limits}", status=1)
-    assert "recall went from 0.9 to 0.8" in " ".join(failed["reasons"])
+    assert "0.8 (on #1's cases and labels)" in " ".join(failed["reasons"])
 
 
 def test_mending_labels_alone_passes(evalbot):
@@ -33,7 +33,8 @@ def test_mending_labels_alone_passes(evalbot):
 
 def test_a_repeated_id_does_not_stop_items_from_being_paired(evalbot):
     right = [row for row in SOUND if row[1] == row[2]]
-    evalbot(f"gate s {predictions([*right, right[0]])} tag=pr-1 max_drop=0.02", status=1)
+    gate = evalbot(f"gate s {predictions([*right, right[0]])} tag=pr-1 min=recall:0.95", status=1)
+    assert "recall is 0.9 " in gate["reasons"][0]
     evalbot(f"s {predictions(SOUND + right)} tag=twice")
     found = evalbot("compare 1 3")
     assert (found["paired"], found["verdict"] == "better") == (True, False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.analysis.compare import Comparison, MeasureChange
+from bot.analysis.compare import Comparison
 from bot.cards import numbers
 from bot.cards.card import (
     Bold,
@@ -30,7 +30,9 @@ from bot.cards.turnover import overlap_lines, vanished_lines
 from bot.commands.requests import Baseline, Compare, Inspect, Judge
 from bot.metrics.intervals import FEWEST_QUERIES
 from bot.metrics.significance import Verdict, moved
-from bot.phrases import clipped, counted, listed
+from bot.metrics.units import Pooling
+from bot.phrases import clipped, counted_cases, listed
+from bot.values.cases import MeasureChange
 from bot.verbs.base.views import card_of
 
 _CASES_SHOWN = 3
@@ -76,7 +78,7 @@ def comparison_card(found: Comparison) -> Card:
     body: list[Part] = [
         _verdict(found),
         *vanished_lines(found.turnover),
-        *where_lines(found.causes, after.scores.several_classes),
+        *where_lines(found.causes),
         *direction_questions(after, found.deciding),
         *_caveats(found),
     ]
@@ -88,7 +90,7 @@ def comparison_card(found: Comparison) -> Card:
         *_split(found),
         *overlap_lines(found.turnover),
         *changes_table(found.causes),
-        *confusion_table(after.scores.classes),
+        *confusion_table(after.scores),
         *_cases(found),
         _method(found),
     ]
@@ -106,7 +108,7 @@ def _buttons(found: Comparison) -> list[Button]:
         buttons.append(button(f"Only {clipped(worst, 30)}", only_worst, in_terminal=True))
     if after.id:
         buttons.append(button(f"Make #{after.id} the baseline", Baseline(after.id), in_menu=True))
-    if after.scores.run and not after.scores.table:
+    if after.scores.run:
         buttons.append(button("Judge", Judge(request.suite), in_menu=True))
     return buttons
 
@@ -141,7 +143,7 @@ def _verdict(found: Comparison) -> Line:
         return (_certainty(found),)
     cases = found.cases
     if cases and (cases.worse or cases.better):
-        by = f" by {cases.by}" if cases.are_queries and names != [cases.by] else ""
+        by = f" by {cases.by}" if cases.are_ranked_by_a_measure and names != [cases.by] else ""
         tally = f": {cases.counted(cases.better)} gained, {cases.worse:,} lost{by}"
         return *movements, tally, ". ", _certainty(found)
     return *movements, ". ", _certainty(found)
@@ -174,16 +176,14 @@ def _certainty(found: Comparison) -> str:
     if cases and cases.shared and cases.worse == cases.better == 0:
         doubt = f"All {cases.counted(cases.shared)} tie, but others might not."
     if found.needed:
-        unit = "queries" if found.after.scores.run else "items"
-        if found.after.scores.table:
-            unit = "cases"
         each = "" if cases else " in each evaluation"
         # A measure may rest on only some of the cases, as recall does on the positive items.
         at_least = 2 * cases.shared if cases and found.needed <= cases.shared else found.needed
         rounded = int(float(f"{at_least:.1g}"))
-        return f"{doubt} Very roughly {rounded:,} {unit}{each} might settle it."
+        enough = counted_cases(rounded, found.after.scores.unit)
+        return f"{doubt} Very roughly {enough}{each} might settle it."
     if cases:
-        return f"A test needs at least {FEWEST_QUERIES} queries that both runs share."
+        return f"A test needs at least {cases.counted(FEWEST_QUERIES)} that both share."
     return "None of these measures is a share of items, so none can be tested."
 
 
@@ -199,7 +199,7 @@ def _caveats(found: Comparison) -> Iterator[Line]:
         yield (f"The judgments differ, so {basis}. Details has the labels' part.",)
     for name in found.deciding:
         if found.measures[name].lacking:
-            queries = counted(found.measures[name].lacking, "query", "queries")
+            queries = counted_cases(found.measures[name].lacking, found.after.scores.unit)
             yield (f"{queries} had {name} and now lack it.",)
     if found.missing and not found.cases:
         yield (f"#{found.after.id} has {found.missing:,} fewer items, and no IDs to say which.",)
@@ -257,13 +257,15 @@ def _cases(found: Comparison) -> Iterator[Part]:
 
 def _method(found: Comparison) -> Line:
     cases = found.cases
-    if cases is None:
-        test = "Newcombe's interval and Fisher's p, which assume independent samples"
-    elif cases.are_queries:
+    summary = found.after.scores.cases
+    is_of_means = summary is None or summary.pooling is Pooling.MEAN
+    if cases and is_of_means:
         test = f"A paired t-test over {cases.counted(cases.shared)}"
+    elif cases:
+        test = f"A sign-flip test, or DeLong's for an area, over {cases.counted(cases.shared)}"
+    elif is_of_means and found.after.scores.has_cases:
+        test = "Welch's t-test, which assumes independent samples"
     else:
-        test = (
-            f"McNemar's or DeLong's test or paired resampling, over {cases.counted(cases.shared)}"
-        )
+        test = "Newcombe's interval and Fisher's p, which assume independent samples"
     holm = ", with Holm's correction" if len(found.deciding) > 1 else ""
     return (f"{test}. Judged on {', '.join(found.deciding)} at 5%{holm}.",)

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from bot.analysis.compare import Comparison, MeasureChange
+from bot.analysis.compare import Comparison
 from bot.metrics.intervals import Interval
 from bot.metrics.significance import Verdict
+from bot.values.cases import MeasureChange
 from bot.verbs.base.json import Answer, Json
 from bot.verbs.base.keys import (
     CaseJson,

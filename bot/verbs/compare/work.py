@@ -10,8 +10,8 @@ from bot.commands.requests import Compare
 from bot.errors import Refusal
 from bot.store.access import find_evaluation, find_suite
 from bot.store.context import Context
+from bot.store.measuring import find_slice
 from bot.store.references import baseline_for, newest_in, reference_for
-from bot.store.rescoring import find_slice
 from bot.store.versions import judgments_in
 from bot.verbs.base.actions import ANYONE, action
 from models import EvaluationRow

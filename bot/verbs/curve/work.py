@@ -6,23 +6,25 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
+from bot.cases.areas import sweep_of
 from bot.commands.inputs import Lists
 from bot.commands.requests import Curve
 from bot.errors import Refusal
 from bot.metrics import curves
+from bot.metrics.classes import MOST_CURVE_POINTS
 from bot.metrics.counts import Counts
 from bot.metrics.ranking import Judgments, Ranking
 from bot.metrics.run import Run, run_of
 from bot.metrics.spacing import evenly_spaced
 from bot.scoring.lists import with_unlisted
 from bot.scoring.matching import PADDING, matched
-from bot.scoring.predictions import MOST_CURVE_POINTS, swept
 from bot.scoring.runs import rankings_of
 from bot.store import blobs
 from bot.store.access import find_evaluation
+from bot.store.cases import load_cases
 from bot.store.context import Context
-from bot.store.rescoring import Purged, items_of
-from bot.store.rows import evaluation_of
+from bot.store.evaluations import evaluation_of
+from bot.store.rescoring import Purged
 from bot.store.versions import judgments_in
 from bot.translation import say
 from bot.values.scores import Scores
@@ -101,16 +103,14 @@ def _evaluation_meant(request: Curve, context: Context) -> int:
 
 
 def _lines(session: Session, row: EvaluationRow, scores: Scores) -> curves.Lines:
-    if scores.classes:
+    if scores.cases:
         return _by_threshold(session, row)
     return curves.mean_curve(_rankings(session, row, scores))
 
 
 def _by_threshold(session: Session, row: EvaluationRow) -> curves.Lines:
-    items = items_of(session, row)
-    sweep = None
-    if items and items.positive and items.predictions.scores and not items.predictions.times:
-        sweep = swept(items.predictions, items.positive)
+    cases = load_cases(session, row, [])
+    sweep = sweep_of(cases) if cases else None
     if sweep is None:
         raise Refusal(
             say(
@@ -130,7 +130,7 @@ def _needs_a_total() -> Refusal:
 
 
 def _rankings(session: Session, row: EvaluationRow, scores: Scores) -> list[Ranking]:
-    if row.input is None and scores.run and not scores.table:
+    if row.input is None and scores.run:
         raise Purged(row.id)
     if row.input is None:
         raise Refusal(say("#{id} is only counts, which have no order.", id=row.id), _LISTS_EXAMPLE)

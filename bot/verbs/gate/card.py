@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.analysis.compare import Comparison
 from bot.cards import numbers
 from bot.cards.card import Bold, Card, Mark, Moved, Part, Table, button, next_step, unquoted
 from bot.cards.cases import worst_cases
 from bot.cards.naming import levels, name_of
 from bot.cards.slices import changes_table, where_lines
-from bot.commands.requests import Baseline, Compare, Inspect
+from bot.commands.requests import Accept, Compare, Inspect
 from bot.verbs.base.views import card_of
 from bot.verbs.gate.result import GateResult
 
@@ -18,12 +17,13 @@ def gate_card(gate: GateResult) -> Card:
     evaluation, reference = gate.evaluation, gate.reference
     suite = evaluation.suite
     passed: list[Part] = [("✓ ", check.reason) for check in gate.checks if check.passed]
-    warnings: list[Part] = [(Bold("Warning: "), each) for each in evaluation.scores.warnings]
+    warnings: list[Part] = [(Bold("Not checked: "), each) for each in gate.unchecked]
+    warnings += [(Bold("Warning: "), each) for each in evaluation.scores.warnings]
     if evaluation.own_judgments:
         warnings.append(
-            (f"It was scored under the judgments that it sent, which are not {suite.name}'s.",)
+            (f"The judgments that it sent are not {suite.name}'s, so only what they add counts.",)
         )
-    measures = list(_measures(gate.comparison))
+    measures = list(_measures(gate))
     worst = list(_worst(gate))
     name = suite.title
     scores = levels(evaluation.scores)
@@ -42,10 +42,11 @@ def gate_card(gate: GateResult) -> Card:
         headline, mark = f"Gate failed: {name}", Mark.BAD
         body = [*_failures(gate), *worst, *warnings]
         details = passed + measures
-        if evaluation.id and evaluation.failed_its_gate:
-            buttons.append(
-                button("Accept it as the baseline", Baseline(evaluation.id), in_terminal=True)
-            )
+        may_be_wanted = any(
+            not each.passed and each.name not in ("min", "max") for each in gate.checks
+        )
+        if evaluation.id and reference and may_be_wanted:
+            buttons.append(button("Accept the change", Accept(evaluation.id), in_terminal=True))
     return unquoted(Card(headline, body, [(scores,)], buttons, mark, details, is_report=True))
 
 
@@ -54,15 +55,13 @@ def _failures(gate: GateResult) -> Iterator[Part]:
     for check in gate.checks:
         if not check.passed:
             yield Moved("✗ ", better=False), check.reason
-    if gate.comparison and not gate.comparison.causes.worse:
-        yield from where_lines(gate.comparison.causes, is_class=False)
+    if not gate.causes.worse:
+        yield from where_lines(gate.causes)
 
 
 def _worst(gate: GateResult) -> Iterator[Part]:
     evaluation, reference = gate.evaluation, gate.reference
     cases = gate.cases
-    if cases is None and gate.comparison:
-        cases = gate.comparison.cases
     if cases and reference:
         suite = evaluation.suite.address
         yield from worst_cases(
@@ -70,17 +69,20 @@ def _worst(gate: GateResult) -> Iterator[Part]:
         )
 
 
-def _measures(found: Comparison | None) -> Iterator[Part]:
-    if found and found.measures:
-        rows = [
+def _measures(gate: GateResult) -> Iterator[Part]:
+    if gate.reference is None or not gate.levels:
+        return
+    rows = []
+    for name, (before, after) in gate.levels.items():
+        change = None if before is None or after is None else after - before
+        rows.append(
             (
                 numbers.title(name),
-                numbers.from_to(name, each.shared_before, each.shared_after),
-                numbers.signed(name, each.system),
+                numbers.from_to(name, before, after),
+                numbers.signed(name, change),
             )
-            for name, each in found.measures.items()
-        ]
-        yield Table(
-            ("Measure", f"#{found.before.id} → #{found.after.id}", "Change"), rows, small=True
         )
-        yield from changes_table(found.causes)
+    yield Table(
+        ("Measure", f"#{gate.reference.id} → #{gate.evaluation.id}", "Change"), rows, small=True
+    )
+    yield from changes_table(gate.causes)

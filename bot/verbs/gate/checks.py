@@ -1,163 +1,230 @@
-"""Passing or failing one evaluation. A check that can't be made fails."""
+"""Passing or failing one evaluation, from values alone. What can't be checked fails."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from statistics import fmean
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from sqlalchemy.orm import Session
-
-from bot.analysis.cases import QueryPairs, losers_and_gainers
-from bot.analysis.compare import Comparison
+from bot.cases.noise import Noise
+from bot.cases.pairing import Paired
+from bot.cases.sides import groups_of
 from bot.commands.requests import Gate
-from bot.metrics.drift import far_more_unanswered
-from bot.metrics.drift_status import State
+from bot.metrics.direction import unit_of
+from bot.metrics.drift_status import DriftStatus, State
 from bot.metrics.measures import measure
-from bot.metrics.observations import UNANSWERED
-from bot.metrics.significance import ROUNDING
-from bot.phrases import counted
-from bot.store.context import Context
-from bot.store.conventions import deciding_measures
-from bot.store.pairing import pair
-from bot.store.references import reference_for
-from bot.store.rescoring import Purged, find_slice, query_scores_under, value_of
-from bot.store.rows import drift_of, evaluation_of, is_a_table, scores_of
-from bot.values.cases import Cases
-from bot.verbs.gate.drop_limits import within_drop_limits
-from bot.verbs.gate.merits import on_its_merits
-from bot.verbs.gate.result import Check, GateResult
-from bot.verbs.gate.trial import Trial
-from bot.verbs.gate.true_labels import under_the_references_labels
-from models import EvaluationRow
+from bot.metrics.significance import NEGLIGIBLE, ROUNDING
+from bot.phrases import counted_cases, listed
+from bot.verbs.gate.evidence import Evidence, Levels, Missing, Standard
+from bot.verbs.gate.limits import Limit, given_limits, limit_for
+from bot.verbs.gate.result import Check
+from bot.verbs.gate.slices import fallen_slices
+
+_BROKEN_SHARE = 0.1
+_VISIBLE = NEGLIGIBLE / 10
 
 
-def pass_or_fail(
-    session: Session, context: Context, row: EvaluationRow, request: Gate
-) -> GateResult:
-    """A build that removes or changes grades could hide a loss, so the suite's judge it too."""
-    reference = reference_for(session, row, request.against)
-    within = find_slice(session, row, request.slice)
-    trial = Trial(session, context, row, reference, request, within)
-    checks = list(_checks(trial))
-    if row.bypassed_id:
-        again = replace(trial, under=row.bypassed_id)
-        if all(each.passed for each in checks):
-            trial = again
-        for each in _checks(again):
-            checks.append(replace(each, reason=f"Under the suite's judgments: {each.reason}"))
-    failed = [each for each in checks if not each.passed]
-    return GateResult(
-        evaluation_of(session, context, row),
-        tuple(checks),
-        evaluation_of(session, context, reference) if reference else None,
-        _worst_cases(trial, failed) if failed else None,
-        trial.comparison if isinstance(trial.comparison, Comparison) else None,
+@dataclass(frozen=True)
+class _Fall:
+    name: str
+    before: float
+    after: float
+    size: float
+    """How much worse it got. Below 0, it got better."""
+    limit: Limit
+
+
+def checks(evidence: Evidence, gate: Gate) -> list[Check]:
+    found = [_bound(evidence, gate, name, floor, is_floor=True) for name, floor in gate.min]
+    found += [_bound(evidence, gate, name, most, is_floor=False) for name, most in gate.max]
+    found += _soundness(evidence)
+    if evidence.is_accepted:
+        return [*found, Check("accepted", True, "Its change was accepted.")]
+    found += _completeness(evidence)
+    if gate.has_only_bounds:
+        return found
+    if evidence.drift and not gate.slice:
+        found += _drift(evidence.drift, evidence, has_limits=bool(gate.max_drop))
+    if evidence.obstacle:
+        found.append(Check("max_drop" if gate.max_drop else "drift", False, evidence.obstacle))
+    for standard in evidence.standards:
+        found += _against(standard, evidence, gate)
+    return found
+
+
+def limits_of(evidence: Evidence, gate: Gate) -> dict[str, float]:
+    """The fall against the reference at which each measure would have failed."""
+    if gate.has_only_bounds or not evidence.standards:
+        return {}
+    falls = (_fall(evidence.standards[0], name, evidence, gate) for name in limited(evidence, gate))
+    return {fall.name: fall.limit.amount for fall in falls if isinstance(fall, _Fall)}
+
+
+def limited(evidence: Evidence, gate: Gate) -> tuple[str, ...]:
+    named = [limit.measure for limit in gate.max_drop if limit.measure]
+    return tuple(dict.fromkeys((*evidence.judged, *named)))
+
+
+def _bound(evidence: Evidence, gate: Gate, name: str, bound: float, is_floor: bool) -> Check:
+    """It must hold as the build scored itself, and on the reference's cases and labels."""
+    option, kind = ("min", "floor") if is_floor else ("max", "ceiling")
+    what = f"{name} in {gate.slice}" if gate.slice else name
+    value, on, was = evidence.values.get(name), "", ""
+    if value is None:
+        return Check(option, False, f"{what} has no value here, so its {kind} can't be checked.")
+
+    def is_past(level: float) -> bool:
+        return level < bound - ROUNDING if is_floor else level > bound + ROUNDING
+
+    for reference in evidence.standards[:1]:
+        lacking = _lacking(reference, name)
+        if lacking:
+            return Check(option, False, f"{lacking}, so its {kind} can't be checked.", name)
+        before, after = reference.both.values(name)
+        if reference.missing and after is not None and is_past(after) and not is_past(value):
+            value, on = after, reference.on
+        was = "" if before is None else f" It was {before:.4g} in #{reference.id}."
+    side = "below" if is_past(value) == is_floor else "above"
+    if is_past(value):
+        return Check(
+            option, False, f"{what} is {value:.6g}{on}, {side} its {kind} of {bound:g}.{was}", name
+        )
+    return Check(
+        option, True, f"{what} is {value:.6g}, at or {side} its {kind} of {bound:g}.", name
     )
 
 
-def _checks(trial: Trial) -> Iterator[Check]:
-    request = trial.request
-    for name, floor in request.min:
-        yield _limit(trial, name, floor, is_floor=True)
-    for name, ceiling in request.max:
-        yield _limit(trial, name, ceiling, is_floor=False)
-    if trial.row.unanswered is not None and not is_a_table(trial.row):
-        yield _soundness(trial)
-    yield from _completeness(trial)
-    yield from under_the_references_labels(trial)
-    if request.max_drop:
-        yield from within_drop_limits(trial)
-    elif not (request.min or request.max):
-        yield from on_its_merits(trial)
+def _lacking(standard: Standard, name: str) -> str | None:
+    """Cases that lack a score which has no worst value to take its place."""
+    score, both = measure(name).score, standard.both
+    if not (standard.missing and isinstance(both, Paired) and both.lacking(score)):
+        return None
+    cases = counted_cases(both.lacking(score), standard.missing.unit)
+    return f"{cases} had {score} in #{standard.id} and now lack it"
 
 
-def _worst_cases(trial: Trial, failed: Sequence[Check]) -> Cases | None:
-    names = [measure(each.measure).score for each in failed if each.measure]
-    by = names[0] if names else deciding_measures(trial.session, trial.row)[0]
-    pairs = trial.pairs([by])
-    return losers_and_gainers(trial.session, trial.row.suite_id, pairs, by) if pairs else None
-
-
-def _limit(trial: Trial, name: str, limit: float, is_floor: bool) -> Check:
-    option, kind = ("min", "floor") if is_floor else ("max", "ceiling")
-    what = f"{name} in {trial.within.name}" if trial.within else name
-    value = value_of(trial.session, trial.row, name, trial.under, trial.within)
-    if value is None:
-        return Check(option, False, f"{what} has no value here, so its {kind} can't be checked.")
-    lost = _queries_without(trial, name)
-    if lost and trial.reference:
-        reason = (
-            f"{counted(lost, 'query', 'queries')} had {measure(name).score} in "
-            f"#{trial.reference.id} and now lack it, so its {kind} can't be checked."
-        )
-        return Check(option, False, reason, name)
-    if is_floor:
-        passed = value >= limit - ROUNDING
-        side = "at or above" if passed else "below"
-    else:
-        passed = value <= limit + ROUNDING
-        side = "at or below" if passed else "above"
-    reason = f"{what} is {value:.6g}, {side} its {kind} of {limit:g}."
-    return Check(option, passed, reason if passed else reason + _as_it_was(trial, name), name)
-
-
-def _queries_without(trial: Trial, name: str) -> int:
-    score = measure(name).score
-    pairs = trial.pairs([score]) if measure(name).is_own else None
-    return pairs.without(score) if isinstance(pairs, QueryPairs) else 0
-
-
-def _as_it_was(trial: Trial, name: str) -> str:
-    reference = trial.reference
-    if reference is None or isinstance(trial.comparison, str):
-        return ""
-    found = trial.compared_on((name,)) if measure(name).percentile is None else None
-    if isinstance(found, Comparison) and found.relabelled and found.cases:
-        each = found.measures[name]
-        if each.shared_before is None or each.shared_after is None:
-            return ""
-        return (
-            f" On the {found.cases.counted(found.cases.shared)} that #{reference.id} had too, it "
-            f"was {each.shared_before:.4g} and is {each.shared_after:.4g}."
-        )
-    under = trial.under or trial.row.judgments_id
-    was = value_of(trial.session, reference, name, under, trial.within)
-    return "" if was is None else f" It was {was:.4g} in #{reference.id}."
-
-
-def _soundness(trial: Trial) -> Check:
-    """A build's tag starts a series of its own, so its reference stands in for the usual."""
-    session, row = trial.session, trial.row
-    reference = None if isinstance(trial.comparison, str) else trial.reference
-    run = scores_of(session, row).run
+def _soundness(evidence: Evidence) -> Iterator[Check]:
+    run, drift = evidence.run, evidence.drift
     if run and run.is_unjudged:
-        return Check("judged", False, "Nobody has judged it, so it can't be checked.")
-    if run and run.unmatched and trial.reference:
-        return Check("broken", False, "It is broken: none of its results is judged.")
-    share = row.unanswered or 0.0
-    if trial.under:
-        share = 1 - fmean(query_scores_under(session, row, trial.under, []).answered)
-    broken = drift_of(row).state is State.BROKEN
-    if reference:
-        with suppress(Purged):
-            pairing = pair(session, reference, row, [], under=trial.under)
-            more = fmean(pairing.changes(UNANSWERED) or [0.0])
-            broken = broken or far_more_unanswered(share, share - more)
-    said = f"{share:.0%} of its queries have no results."
-    return Check("broken", not broken, f"It is broken: {said}" if broken else said)
+        yield Check("judged", False, "Nobody has judged it, so it can't be checked.")
+    elif run and run.unmatched and evidence.has_a_reference:
+        yield Check("broken", False, "It is broken: none of its results is judged.")
+    elif run:
+        said = f"{run.unanswered / run.queries:.0%} of its queries have no results."
+        is_broken = run.unanswered == run.queries or bool(drift and drift.state is State.BROKEN)
+        yield Check("broken", not is_broken, f"It is broken: {said}" if is_broken else said)
 
 
-def _completeness(trial: Trial) -> Iterator[Check]:
-    """A run's missing query scores 0. A classifier's missing item has no score to count."""
-    found = trial.comparison
-    if isinstance(found, str) or not found.missing:
+def _completeness(evidence: Evidence) -> Iterator[Check]:
+    accept = f"If the test set has changed, accept {evidence.id}."
+    if evidence.drift and evidence.drift.lacking:
+        lacking = listed(evidence.drift.lacking)
+        yield Check("cases", False, f"Many of the cases behind {lacking} are missing. {accept}")
+    for standard in evidence.standards:
+        missing = standard.missing
+        if missing and missing.number:
+            said = _how_many(missing, standard.id)
+            if missing.number >= _BROKEN_SHARE * missing.of - ROUNDING or not missing.are_known:
+                traffic = "If its cases are a sample of traffic, add traffic=yes."
+                yield Check("broken", False, f"It is broken: {said}. {accept} {traffic}")
+            else:
+                yield Check("cases", True, f"{said}. Each took the worst score.")
+
+
+def _how_many(missing: Missing, reference: int) -> str:
+    are = "is" if missing.number == 1 else "are"
+    cases = counted_cases(missing.number, missing.unit)
+    if not missing.are_known and missing.number < missing.of:
+        return f"{cases} of #{reference} {are} missing, and there are no IDs to say which"
+    if not missing.are_known:
+        return f"its cases or their true labels are not those of #{reference}"
+    named = f": {missing.named}" if missing.named else ""
+    return f"{cases} of #{reference} {are} missing, blank or short of a trial{named}"
+
+
+def _drift(drift: DriftStatus, evidence: Evidence, has_limits: bool) -> Iterator[Check]:
+    """A limit that was given says how large a fall matters, in place of the series' noise."""
+    fall = drift.unconfirmed or (drift.episode if drift.state is State.DROPPED else None)
+    if drift.asks_traffic:
+        question = "Say which with traffic=yes or traffic=no, to configure."
+        reason = (
+            f"It has dropped if its cases are traffic, but not if they are a test set. {question}"
+        )
+        yield Check("drift", False, reason)
+    elif fall and not has_limits:
+        now = fall.usual + fall.change if fall.slice else evidence.values.get(fall.measure)
+        moved = (
+            "has no value" if now is None else f"went from its usual {fall.usual:.4g} to {now:.4g}"
+        )
+        what = "may have dropped" if drift.unconfirmed else "has dropped"
+        where = f" in {fall.slice}" if fall.slice else ""
+        reason = f"Its series {what}: {fall.measure}{where} {moved}, starting with #{fall.onset}."
+        yield Check("drift", False, reason, fall.measure)
+
+
+def _against(standard: Standard, evidence: Evidence, gate: Gate) -> Iterator[Check]:
+    limits = {}
+    for name in limited(evidence, gate):
+        fall = _fall(standard, name, evidence, gate)
+        if isinstance(fall, str):
+            yield Check("max_drop" if gate.max_drop else "compare", False, fall, name)
+            continue
+        limits[name] = fall.limit
+        passed = fall.size <= fall.limit.amount + ROUNDING
+        side = "within" if passed else "a drop of more than"
+        reason = f"{_from_and_to(standard, fall)}, {side} {fall.limit.said}."
+        yield Check("max_drop" if fall.limit.is_given else "compare", passed, reason, name)
+
+    both = standard.both
+    if isinstance(both, Levels) or gate.slice or not (limits and groups_of(both)):
         return
-    are = "is" if found.missing == 1 else "are"
-    unit = "case" if found.after.scores.table else "item"
-    reason = f"{counted(found.missing, unit, unit + 's')} of #{found.before.id} {are} missing"
-    if found.after.scores.table:
-        reason += ", relabelled, or short of a trial"
-    if found.cases and found.cases.only_before:
-        reason += f": {found.cases.listed_in_public(found.cases.only_before)}"
-    accept = f"If the test set has changed, accept it with baseline {trial.row.id}."
-    yield Check("cases", False, f"{reason}. {accept}")
+    fallen = fallen_slices(both, limits, evidence.noise, evidence.directions)
+    for each in fallen:
+        reason = (
+            f"In {each.name} ({each.size:,} of {each.of:,}), {each.measure} went from "
+            f"{each.before:.4g} in #{standard.id}{standard.role} to {each.after:.4g}, a drop of "
+            f"more than {each.limit.said}."
+        )
+        yield Check("slice", False, reason, each.measure)
+    if not fallen:
+        yield Check("slice", True, f"No slice clearly fell from #{standard.id} by more than that.")
+
+
+def _fall(standard: Standard, name: str, evidence: Evidence, gate: Gate) -> _Fall | str:
+    """Or why it can't be checked."""
+    direction = evidence.directions.of(name)
+    if direction is None:
+        return (
+            f"Nobody has said which way {name} is better. Add scores={name}:lower or "
+            f"scores={name}:higher, here or to configure."
+        )
+    lacking = _lacking(standard, name)
+    if lacking:
+        return f"{lacking}, so it can't be checked."
+    before, after = standard.both.values(name)
+    if before is None or after is None:
+        return f"{name} can't be compared with #{standard.id}."
+    levels = {each: standard.both.values(each)[0] or 0.0 for each in limited(evidence, gate)}
+    given = given_limits(gate.max_drop, levels, evidence.directions).get(name)
+    if given and given.amount > 1 and not measure(name).is_own:
+        points = f"{given.amount:g}"
+        return f"{name} can't fall by {points}. For {points} points, write max_drop={points}%."
+    limit = limit_for(name, before, given, evidence.noise.get(name, Noise()).size)
+    return _Fall(name, before, after, direction.gain(before - after), limit)
+
+
+def _from_and_to(standard: Standard, fall: _Fall) -> str:
+    reference = f"#{standard.id}{standard.role}"
+    return (
+        f"{fall.name} went from {fall.before:z.4g} in {reference} to {fall.after:z.4g}{standard.on}"
+    )
+
+
+def unchecked_falls(evidence: Evidence, gate: Gate) -> Iterator[str]:
+    """A gate that has only floors and ceilings still names the other judged measures that fell."""
+    if not (gate.has_only_bounds and evidence.standards):
+        return
+    reference, bounded = evidence.standards[0], {name for name, _ in (*gate.min, *gate.max)}
+    for name in evidence.judged:
+        fall = _fall(reference, name, evidence, gate)
+        if isinstance(fall, str) or name in bounded:
+            continue
+        if fall.size > _VISIBLE * unit_of(name, fall.before):
+            yield f"{_from_and_to(reference, fall)}. To check that too, add max_drop=."

@@ -1,10 +1,9 @@
 """The JSON of a gate, and its exit status."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from bot.errors import Unavailable
-from bot.values.slices import Causes
 from bot.verbs.base.json import Answer, Json
 from bot.verbs.base.keys import (
     CaseJson,
@@ -32,6 +31,9 @@ class GateJson(Answer):
     reasons: Sequence[str]
     checks: Sequence[CheckJson]
     reference: int | None
+    baseline: int | None
+    unchecked: Sequence[str]
+    limits: Mapping[str, float]
     losers: Sequence[CaseJson]
     slices: Sequence[SliceChangeJson]
     word: WordChangeJson | None
@@ -40,16 +42,18 @@ class GateJson(Answer):
 
 @json_of.register
 def gate_json(gate: GateResult) -> GateJson:
-    causes = gate.comparison.causes if gate.comparison else Causes()
     return GateJson(
         kind="gate",
         passed=gate.passed,
         reasons=[check.reason for check in gate.checks if not check.passed],
         checks=[CheckJson.model_validate(check) for check in gate.checks],
         reference=gate.reference.id if gate.reference else None,
+        baseline=gate.baseline,
+        unchecked=gate.unchecked,
+        limits=gate.limits,
         losers=cases_json(gate.cases.losers) if gate.cases else [],
-        slices=slices_json(causes),
-        word=word_json(causes),
+        slices=slices_json(gate.causes),
+        word=word_json(gate.causes),
         evaluation=evaluation_json(gate.evaluation),
     )
 

@@ -1,10 +1,11 @@
 """The answer to "may this ship?"."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from bot.analysis.compare import Comparison
-from bot.values.cases import Cases
+from bot.values.cases import CaseChanges
 from bot.values.evaluation import Evaluation
+from bot.values.slices import Causes
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,15 @@ class GateResult:
     evaluation: Evaluation
     checks: tuple[Check, ...]
     reference: Evaluation | None = None
-    cases: Cases | None = None
+    cases: CaseChanges | None = None
     """If it failed: its cases against the reference's."""
-    comparison: Comparison | None = None
+    causes: Causes = Causes()
+    levels: Mapping[str, tuple[float | None, float | None]] = field(default_factory=dict)
+    """Each measure in the reference and in the evaluation, like for like."""
+    limits: Mapping[str, float] = field(default_factory=dict)
+    unchecked: tuple[str, ...] = ()
+    """Falls that its floors and ceilings let through."""
+    baseline: int | None = None
 
     @property
     def passed(self) -> bool:

@@ -1,20 +1,22 @@
 """Finding, or recording, the evaluation that `gate` means."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
+from bot.analysis.overview import summaries
 from bot.commands.requests import Gate, Record
 from bot.commands.write import option_values
 from bot.errors import Question, Refusal
 from bot.store.access import find_evaluation, find_suite
 from bot.store.context import Context
+from bot.store.evaluations import evaluation_of
 from bot.store.main_series import choose
 from bot.store.references import check_is_named, newest_in
-from bot.store.rows import evaluation_of
 from bot.store.series import newest_of
 from bot.verbs.base.actions import ANYONE, action
-from bot.verbs.gate.checks import pass_or_fail
+from bot.verbs.gate.judging import pass_or_fail
 from bot.verbs.gate.result import Check, GateResult
 from bot.verbs.record.work import record
 from models import EvaluationRow, SuiteRow
@@ -26,11 +28,30 @@ def gate(request: Gate, context: Context) -> GateResult:
         return _recorded_and_judged(request, request.record, context)
     with context.database.reading() as session:
         if request.id:
-            rows = [find_evaluation(session, context.asker, request.id)[0]]
-        else:
-            rows = _to_judge(session, find_suite(session, context.asker, request))
-        results = [pass_or_fail(session, context, row, request) for row in rows]
-        return min(results, key=lambda result: result.passed)
+            row, _ = find_evaluation(session, context.asker, request.id)
+            return pass_or_fail(session, context, row, request)
+        suite = find_suite(session, context.asker, request)
+        results = [
+            pass_or_fail(session, context, row, request) for row in _to_judge(session, suite)
+        ]
+        worst = min(results, key=lambda result: result.passed)
+        return replace(
+            worst, checks=(*worst.checks, *_drops_elsewhere(session, context, suite, worst))
+        )
+
+
+def _drops_elsewhere(
+    session: Session, context: Context, suite: SuiteRow, result: GateResult
+) -> Iterator[Check]:
+    """In the suite's other series that are still being recorded."""
+    [summary] = summaries(session, context, [suite])
+    for each in summary.others_in_trouble:
+        newest = each.newest
+        if newest.drift and newest.drift.alarming and newest.id != result.evaluation.id:
+            since = f"since #{newest.drift.onset}. If that is wanted, accept {newest.id}"
+            yield Check(
+                "drift", False, f"Its series of {newest.series.title} has been down {since}."
+            )
 
 
 def _recorded_and_judged(request: Gate, recording: Record, context: Context) -> GateResult:

@@ -38,7 +38,10 @@ _WORDS = {
     "tag": phrase(
         "The name of a variant, such as tag=splade. It is kept apart, and raises no alarm."
     ),
-    "baseline": phrase("The evaluation that others are compared with."),
+    "baseline": phrase(
+        "An evaluation that is pinned: compare starts from it, and gates must meet it."
+    ),
+    "traffic": phrase("Cases that are a sample of what came each day, and no fixed test set."),
 }
 
 _FIRST_VERBS = ("status", "trend", "compare", "why", "watch", "share")
@@ -54,7 +57,7 @@ _JOBS = {
         "curve",
     ),
     phrase("Keep a test set"): ("judgments", "judge", "grade", "relabel", "adopt"),
-    phrase("Guard a release"): ("gate", "baseline", "token", "tokens", "revoke"),
+    phrase("Guard a release"): ("gate", "accept", "baseline", "token", "tokens", "revoke"),
     phrase("Handle alerts"): ("take", "mute", "unwatch"),
 }
 _OPERATORS = {

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from bot.analysis.documents import query_change
+from bot.cases.documents import query_change
 from bot.commands.requests import Inspect
 from bot.commands.write import choice
 from bot.errors import NotFound, Question, Refusal
@@ -18,18 +18,17 @@ from bot.phrases import clipped, listed, quoted
 from bot.store import blobs
 from bot.store.access import described, find_evaluation, find_suite
 from bot.store.answers import grade_scale
+from bot.store.asked import asked_of
 from bot.store.context import Context
 from bot.store.main_series import choose
-from bot.store.pairing import asked_of
 from bot.store.references import held_against
 from bot.store.rescoring import Purged, query_scores_under
-from bot.store.rows import drift_of, is_a_table, scores_of, stored_query_scores
+from bot.store.rows import drift_of, scores_of, stored_query_scores
 from bot.store.series import newest_of, up_to
 from bot.store.texts import document_texts, in_words, query_texts
-from bot.store.versions import judgments_in
+from bot.store.versions import basis_of, judgments_in
 from bot.values.cases import QueryChange
 from bot.values.scores import Conventions
-from bot.values.slices import Slice
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.inspect.result import Hit, Inspection, QueryPoint
 from models import EvaluationRow, SuiteRow
@@ -56,7 +55,7 @@ def inspect(request: Inspect, context: Context) -> Inspection:
         depth = conventions.k or _MOST_RESULTS
         if older and not _was_asked(session, older, query):
             older = None
-        own = stored.only([query])
+        place = stored.queries.index(query)
         older_id = older.id if older else None
         return Inspection(
             request=replace(
@@ -72,8 +71,8 @@ def inspect(request: Inspect, context: Context) -> Inspection:
             after=_hits(session, newer, query, grades, depth),
             points=_points(session, context, newer, names, query),
             scale=grade_scale(suite_row, judgments, conventions.level),
-            missing=_missing(session, newer, grades, own.found[0], conventions),
-            scores={name: mean_of(values) for name, values in own.values.items()},
+            missing=_missing(session, newer, grades, stored.found[place], conventions),
+            scores={name: mean_of([values[place]]) for name, values in stored.values.items()},
             answer=stored.answers.get(query),
         )
 
@@ -93,7 +92,7 @@ def _runs_meant(
     else:
         older = held_against(session, newer)
     for row in (older, newer):
-        if row and (row.query_scores is None or is_a_table(row) or row.suite_id != suite.id):
+        if row and (row.query_scores is None or row.suite_id != suite.id):
             raise Refusal(f"#{row.id} is not a run of {suite.name}, so it has none of its queries.")
     return suite, older, newer
 
@@ -113,10 +112,6 @@ def _was_asked(session: Session, row: EvaluationRow, query: str) -> bool:
     return row.input is not None and query in blobs.read_run(session, row.input).results
 
 
-def _only(query: str) -> Slice:
-    return Slice(query, frozenset([query]))
-
-
 def _change(
     session: Session,
     older: EvaluationRow,
@@ -125,13 +120,24 @@ def _change(
     grades: Grades,
     name: str,
 ) -> QueryChange:
-    old = query_scores_under(session, older, newer.judgments_id, [name], _only(query))
-    new = query_scores_under(session, newer, newer.judgments_id, [name], _only(query))
-    levels = (query, mean_of(old.values[name]) or 0.0, mean_of(new.values[name]) or 0.0)
+    old_value, old_ranks = _scored(session, older, newer, query, name)
+    new_value, new_ranks = _scored(session, newer, newer, query, name)
     conventions = scores_of(session, newer).conventions
-    change = query_change(levels, old.found, new.found[0], grades, name, conventions)
+    levels = query, old_value, new_value
+    change = query_change(levels, [old_ranks], new_ranks, grades, name, conventions)
     [titled] = in_words(session, newer.suite_id, [change])
     return titled
+
+
+def _scored(
+    session: Session, row: EvaluationRow, under: EvaluationRow, query: str, name: str
+) -> tuple[float, Mapping[str, int]]:
+    """One query's value and the ranks of what it found, under another run's judgments."""
+    scores = query_scores_under(session, row, basis_of(session, under.judgments_id), [name])
+    if query not in scores.queries:
+        return 0.0, {}
+    place = scores.queries.index(query)
+    return mean_of([scores.values[name][place]]) or 0.0, scores.found[place]
 
 
 def _query_meant(request: Inspect, texts: Mapping[str, str]) -> str:
@@ -193,8 +199,9 @@ def _points(
     points = []
     for row in session.scalars(up_to_it).all():
         with suppress(Purged):
-            scores = query_scores_under(session, row, row.judgments_id, names, _only(query))
-            if scores.queries and query in asked_of(session, row, scores):
-                measures = {name: mean_of(scores.values[name]) for name in names}
+            scores = query_scores_under(session, row, None, names)
+            if query in scores.queries and query in asked_of(session, row, scores):
+                place = scores.queries.index(query)
+                measures = {name: mean_of([scores.values[name][place]]) for name in names}
                 points.append(QueryPoint(row.id, context.local(row.at), measures))
     return tuple(reversed(points))

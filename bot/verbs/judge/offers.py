@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from math import log2
 
 from bot.metrics import significance
-from bot.metrics.intervals import known, mean_of
+from bot.metrics.intervals import Sample, known, mean_of
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
 from bot.scoring.runs import score_queries
@@ -67,7 +67,6 @@ def so_far(
     if len(runs) < 2 or not shared:
         return None
     old, new = (score_queries(run, shared, conventions, [name]).values[name] for run in runs)
-    test = significance.paired(
-        known([after - before for before, after in zip(old, new, strict=True)])
-    )
+    changes = known([after - before for before, after in zip(old, new, strict=True)])
+    test = significance.paired(Sample.of(changes)) if changes else None
     return SoFar(name, mean_of(old) or 0.0, mean_of(new) or 0.0, test.p if test else None)

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.cases.measuring import values_of
 from bot.commands.requests import Grade, Judge, Relabel
 from bot.errors import NotFound, Refusal
-from bot.metrics.intervals import mean_of
 from bot.metrics.measures import measure
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
@@ -17,17 +17,20 @@ from bot.scoring.runs import RUN_MEASURES
 from bot.store import blobs
 from bot.store.access import described, find_suite
 from bot.store.answers import grade_scale
+from bot.store.cases import load_asked
 from bot.store.context import Context
 from bot.store.edits import EditKind, Editor, Edits
+from bot.store.evaluations import evaluations_of
 from bot.store.journal import note_action, note_suite
-from bot.store.pairing import asked_of
+from bot.store.measuring import find_slice
 from bot.store.references import reference_for
-from bot.store.rescoring import Purged, find_slice, query_scores_under
-from bot.store.rows import evaluations_of, is_a_table, scores_of
+from bot.store.rescoring import Purged
+from bot.store.rows import scores_of
 from bot.store.series import LIVE, NEWEST_FIRST
 from bot.store.texts import document_texts, text_of_query
 from bot.store.unjudged import score_the_unjudged
 from bot.store.versions import (
+    basis_of,
     current_judgments,
     filed_judgments,
     pending_grades,
@@ -118,9 +121,9 @@ def relabel(request: Relabel, context: Context) -> Relabelled:
         scored = []
         for run, evaluation in zip(runs, evaluations, strict=True):
             names = list(dict.fromkeys((*evaluation.scores.deciding, *RUN_MEASURES)))
-            rescored = query_scores_under(session, run, version.id, names)
-            values = rescored.only(asked_of(session, run, rescored)).values
-            scored.append((evaluation, {name: mean_of(values[name]) for name in names}))
+            cases = load_asked(session, run, names, basis_of(session, version.id))
+            assert cases is not None
+            scored.append((evaluation, values_of(cases, names)))
     return Relabelled(
         scored[-1][0].suite,
         version_number(version),
@@ -136,7 +139,7 @@ def _runs(session: Session, suite: SuiteRow, of_main: bool = False) -> list[Eval
     runs = runs.where(EvaluationRow.query_scores.is_not(None)).order_by(*NEWEST_FIRST)
     mains = runs.where(EvaluationRow.series_id == suite.main_series_id).limit(1)
     newest = (session.scalar(mains) if of_main else None) or session.scalar(runs.limit(1))
-    if newest is None or is_a_table(newest):
+    if newest is None:
         raise Refusal(f"{suite.name} has no run whose documents could be judged.", "help files")
     if newest.input is None:
         raise Purged(newest.id)
@@ -202,7 +205,7 @@ def _wanted(
         judgments = {request.query: judgments[request.query]}
     if within is None:
         return judgments
-    return {query: grades for query, grades in judgments.items() if query in within.queries}
+    return {query: grades for query, grades in judgments.items() if query in within.ids}
 
 
 def _skipped_by(session: Session, suite: SuiteRow, person: str) -> set[tuple[str, str]]:

@@ -5,10 +5,10 @@ from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
 from bot.store.access import described
+from bot.store.asked import asked_of
 from bot.store.context import Context
 from bot.store.edits import EditKind, Edits
 from bot.store.main_series import main_series
-from bot.store.pairing import asked_of
 from bot.store.series import newest_counted
 from bot.store.texts import query_texts
 from bot.store.versions import judgments_in, pending_grades, version_number, versions_of

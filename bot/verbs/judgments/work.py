@@ -18,7 +18,6 @@ from bot.store.context import Context
 from bot.store.edits import Edits
 from bot.store.hints import hints_for
 from bot.store.journal import note_action, note_change
-from bot.store.rows import is_a_table
 from bot.store.texts import query_texts, save_documents
 from bot.store.unjudged import score_the_unjudged
 from bot.store.versions import (
@@ -104,7 +103,7 @@ def adopt(request: Adopt, context: Context) -> Versions:
     with context.changing() as session:
         row, suite = find_evaluation(session, context.asker, request.id, lock=True, deleted=True)
         used = judgments_in(session, row.judgments_id) if row.judgments_id else {}
-        if is_a_table(row) or not any(used.values()):
+        if not any(used.values()):
             raise Refusal(f"#{row.id} was not scored with judgments.", f"show {row.id}")
         note_change(session, suite, say("adopted the judgments of #{id}", id=row.id))
         filed = file_of(session, session.get_one(JudgmentsRow, row.judgments_id))

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.analysis.cases import pair_cases
-from bot.analysis.compare import MeasureChange, changes_between, verdict_on
+from bot.analysis.compare import changes_between, verdict_on
 from bot.cards.directions import which_way
 from bot.commands.requests import Leaderboard
 from bot.metrics import significance
@@ -16,15 +15,19 @@ from bot.metrics.direction import Directions
 from bot.metrics.measures import measure
 from bot.metrics.significance import ALPHA, Verdict
 from bot.store.access import described, find_suite
+from bot.store.asked import asked_of
+from bot.store.cases import load_sides
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
+from bot.store.evaluations import evaluations_of
 from bot.store.main_series import choose
-from bot.store.pairing import asked_of
+from bot.store.measuring import find_slice, scores_under
 from bot.store.references import reference_of_series
-from bot.store.rescoring import Purged, find_slice, query_scores_under, scores_under
-from bot.store.rows import evaluations_of, scores_of
+from bot.store.rescoring import Purged, query_scores_under
+from bot.store.rows import scores_of
 from bot.store.series import COUNTED, LIVE, newest_counted, newest_of, series_of
-from bot.store.versions import judgments_in, newest_version
+from bot.store.versions import basis_of, judgments_in, newest_version
+from bot.values.cases import MeasureChange
 from bot.values.scores import HEADLINE_MEASURES, Conventions, Scores
 from bot.values.slices import Slice
 from bot.verbs.base.actions import ANYONE, action
@@ -64,7 +67,7 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
         raise which_way(address, by)
     rows, left_out = _variants(session, suite, main)
     of_slice = find_slice(session, newest, request.slice)
-    if of_slice and scores.several_classes:
+    if of_slice and of_slice.is_class:
         deciding = tuple(name for name in deciding if name != "accuracy") or deciding
     board = _Board(session, scores.directions, version.id if version else None, of_slice)
     rows = board.scorable([reference, *rows], names, left_out)
@@ -101,7 +104,7 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
         measures=names,
         rows=tuple(variants),
         left_out=tuple(left_out),
-        queries=len(within.queries) if within and within.queries else None,
+        queries=len(within.ids) if within and within.ids else None,
     )
 
 
@@ -167,9 +170,11 @@ class _Board:
         if self.under is None or rows[0].query_scores is None:
             return self.within
         judged = set(judgments_in(self.session, self.under))
-        shared = judged & self.within.queries if self.within else set(judged)
+        shared = judged & self.within.ids if self.within else set(judged)
         for row in rows:
-            scores = query_scores_under(self.session, row, self.under, names)
+            scores = query_scores_under(
+                self.session, row, basis_of(self.session, self.under), names
+            )
             shared &= asked_of(self.session, row, scores)
         return Slice("", frozenset(shared)) if shared and shared != judged else self.within
 
@@ -179,10 +184,8 @@ class _Board:
         found = {}
         for row in rows:
             if row is not anchor:
-                pairs = pair_cases(self.session, anchor, row, names, self.under, self.within)
-                found[row.id] = changes_between(
-                    self.session, anchor, row, pairs, names, self.within
-                )
+                sides = load_sides(self.session, anchor, row, names, self.under, self.within)
+                found[row.id] = changes_between(self.session, anchor, row, sides, names)
         return found
 
     def judged(

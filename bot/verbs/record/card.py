@@ -181,6 +181,8 @@ def _against_the_reference(evaluation: Evaluation) -> Iterator[Line]:
 
 
 def _placement(evaluation: Evaluation) -> Iterator[Line]:
+    if evaluation.replaces:
+        yield (say("It replaces #{id}, an earlier copy of the same day.", id=evaluation.replaces),)
     is_named = not evaluation.suite.own and evaluation.suite.name != DEFAULT_SUITE
     if evaluation.begins_suite and is_named:
         yield (
@@ -294,10 +296,10 @@ def _next_steps(evaluation: Evaluation, number: int) -> Iterator[Button]:
 
 def _closer_looks(evaluation: Evaluation, number: int) -> Iterator[Button]:
     scores = evaluation.scores
-    if scores.run:
+    if scores.has_cases and not scores.classes:
         queries = ListQueries(number, slice=evaluation.within)
         yield button(
-            say("Cases, worst first") if scores.table else say("Queries, worst first"),
+            say("Cases, worst first") if scores.cases else say("Queries, worst first"),
             queries,
             in_terminal=True,
         )

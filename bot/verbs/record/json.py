@@ -8,13 +8,18 @@ from pydantic import Field
 from bot.errors import Unavailable
 from bot.metrics.counts import Counts
 from bot.metrics.drift_status import DriftStatus, State
-from bot.metrics.intervals import Interval, mean_of
+from bot.metrics.intervals import Interval
 from bot.metrics.measures import measure
 from bot.values.evaluation import Evaluation, Previous, Saving
-from bot.values.scores import ClassDetails, QueryScores, TableDetails
+from bot.values.scores import CaseSummary, ClassDetails
 from bot.verbs.base.json import Answer, Json, Measures, Moment
 from bot.verbs.base.keys import ReadingJson, SeriesJson, readings_json, series_keys
 from bot.verbs.base.views import exit_status_of, json_of
+
+_IS_IT_TRAFFIC = (
+    "It has dropped if its cases are traffic, but not if they are a test set. Say which with "
+    "traffic=yes or traffic=no."
+)
 
 
 class CountsJson(Json):
@@ -35,6 +40,7 @@ class DriftJson(Json):
     gradual: bool
     unconfirmed: bool
     unchecked: Sequence[str]
+    asks_traffic: bool
 
 
 class OtherEvaluationJson(Json):
@@ -72,6 +78,7 @@ class EvaluationJson(Answer, SeriesJson):
     link: str | None
     judgments: int | None
     own_judgments: bool
+    replaces: int | None
     counts: CountsJson
     measures: Measures
     intervals: Mapping[str, Interval]
@@ -83,14 +90,14 @@ class EvaluationJson(Answer, SeriesJson):
     slice: str | None
     slices: Mapping[str, SliceScoresJson]
 
-    # Of a run
+    # Of a run, or of any other cases
     queries: int | None = None
     unanswered: int | None = None
     unmatched: bool | None = None
     waiting: Sequence[str] | None = None
     per_query: Mapping[str, Measures] | None = None
 
-    # Of a table of cases
+    # Of cases that are no run's
     trials: int | None = None
 
     # Of lists
@@ -113,6 +120,8 @@ class EvaluationJson(Answer, SeriesJson):
 def evaluation_json(evaluation: Evaluation) -> EvaluationJson:
     scores = evaluation.scores
     warnings = [*scores.warnings, *scores.remarks]
+    if evaluation.drift and evaluation.drift.asks_traffic:
+        warnings.append(_IS_IT_TRAFFIC)
     if evaluation.trouble:
         warnings.append(evaluation.trouble)
     found = EvaluationJson(
@@ -130,6 +139,7 @@ def evaluation_json(evaluation: Evaluation) -> EvaluationJson:
         **series_keys(evaluation.series),
         judgments=evaluation.judgments,
         own_judgments=evaluation.own_judgments,
+        replaces=evaluation.replaces,
         counts=CountsJson.model_validate(scores.counts),
         measures=scores.measures,
         intervals=scores.intervals,
@@ -148,18 +158,17 @@ def evaluation_json(evaluation: Evaluation) -> EvaluationJson:
         found.unanswered = scores.run.unanswered
         found.waiting = scores.run.waiting
         found.unmatched = scores.run.unmatched
-    if evaluation.query_scores:
-        found.per_query = _per_query(evaluation.query_scores)
+    if evaluation.by_case:
+        found.per_query = evaluation.by_case
     if scores.lists:
         found.found = scores.lists.found
         found.missed = scores.lists.missed
         found.wrong = scores.lists.wrong
+    if scores.cases:
+        found.unlabelled = scores.unlabelled
+        _add_cases(found, scores.cases)
     if scores.classes:
         _add_classes(found, scores.classes)
-    if scores.classes or scores.table:
-        found.unlabelled = scores.unlabelled
-    if scores.table:
-        _add_table(found, scores.table)
     return found
 
 
@@ -179,15 +188,9 @@ def _drift_json(drift: DriftStatus | None) -> DriftJson:
         slice=drift.slice if drift else None,
         gradual=episode is not None and episode.gradual,
         unconfirmed=drift is not None and drift.unconfirmed is not None,
+        asks_traffic=drift is not None and drift.asks_traffic,
         unchecked=drift.unchecked if drift else (),
     )
-
-
-def _per_query(scores: QueryScores) -> dict[str, Measures]:
-    return {
-        query: {name: mean_of([values[place]]) for name, values in scores.own_values.items()}
-        for place, query in enumerate(scores.queries)
-    }
 
 
 def _classes_json(classes: Mapping[str, Counts], names: Collection[str]) -> dict[str, ClassJson]:
@@ -198,22 +201,19 @@ def _classes_json(classes: Mapping[str, Counts], names: Collection[str]) -> dict
     return found
 
 
-def _add_table(found: EvaluationJson, details: TableDetails) -> None:
-    found.trials = details.trials
-    if details.micro:
-        found.micro = details.micro
-        found.macro = details.macro
-    if details.labels:
-        found.classes = _classes_json(details.labels, details.macro)
+def _add_cases(found: EvaluationJson, cases: CaseSummary) -> None:
+    found.queries = found.items = cases.size
+    found.unanswered, found.waiting, found.unmatched = 0, (), False
+    found.trials = cases.trials
+    if cases.micro:
+        found.micro = cases.micro
+        found.macro = cases.macro
+    if cases.labels:
+        found.classes = _classes_json(cases.labels, cases.macro)
 
 
 def _add_classes(found: EvaluationJson, details: ClassDetails) -> None:
-    found.items = details.items
     found.positive = details.positive
-    if details.positive is None:
-        found.classes = _classes_json(details.classes, details.macro)
-        found.macro = details.macro
-        found.micro = details.micro
     if details.best:
         found.curve = [ThresholdJson.model_validate(each) for each in details.curve]
         found.best = ThresholdJson.model_validate(details.best)

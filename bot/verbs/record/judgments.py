@@ -28,7 +28,6 @@ class UsedJudgments:
     warnings: Sequence[str] = ()
     gave_scores: bool = False
     """They are a new version, which may have given earlier runs their first scores."""
-    are_only_cases: bool = False
 
     @property
     def version(self) -> int | None:
@@ -36,9 +35,7 @@ class UsedJudgments:
 
     @property
     def are_its_own(self) -> bool:
-        if self.row is None or self.are_only_cases:
-            return False
-        return self.row.version is None and self.row.grades > 0
+        return self.row is not None and self.row.version is None and self.row.grades > 0
 
 
 def keep_judgments(
@@ -57,13 +54,12 @@ def keep_judgments(
     if given is None or packed is None:
         return UsedJudgments(prepared.from_suite.version)
     file = blobs.store(session, packed)
-    is_a_table = prepared.scored.scores.table is not None
 
     def its_own() -> JudgmentsRow:
         return versions.save_unversioned(session, context, suite, given, file)
 
-    if serve_it_alone(request, is_a_table):
-        return UsedJudgments(its_own(), are_only_cases=is_a_table)
+    if serve_it_alone(request):
+        return UsedJudgments(its_own())
 
     current = versions.newest_version(session, suite)
     is_the_same = current is not None and versions.holds(session, current, given, file)

@@ -8,27 +8,26 @@ from sqlalchemy.orm import Session
 from bot.commands.inputs import Lists, Queries
 from bot.commands.limits import LARGEST_ID
 from bot.commands.requests import Record
-from bot.metrics.case_table import Tabulated
-from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
 from bot.phrases import counted
 from bot.scoring.evaluate import Remembered, Scored, evaluate, unsaved
-from bot.scoring.loading import JudgedRun, Loaded, LoadedInput, needs_judgments
+from bot.scoring.loaded import JudgedRun, Loaded, LoadedCases, LoadedInput
+from bot.scoring.loading import needs_judgments
 from bot.store import blobs, versions
 from bot.store.access import check_new_suite, described, look_up
+from bot.store.asked import asked_of
 from bot.store.context import Context
 from bot.store.conventions import remembered
 from bot.store.edits import Amended, Edits
-from bot.store.links import Link, link_of_items, query_variances
+from bot.store.links import Link, link_to
 from bot.store.main_series import main_series
-from bot.store.pairing import asked_of, unasked_in
-from bot.store.rescoring import Rescored, ahead_of_time, items_of
-from bot.store.rows import directions_of, stored_query_scores
+from bot.store.rows import directions_of
 from bot.store.series import before, find_series
 from bot.translation import say
 from bot.values.evaluation import Evaluation, Previous
-from bot.values.scores import Kind, QueryScores, Scores
+from bot.values.scores import Kind
 from bot.values.suites import Suite
+from bot.verbs.record.copies import earlier_copy
 from models import EvaluationRow, JudgmentsRow, SuiteRow
 
 
@@ -55,6 +54,8 @@ class Prepared:
     query_scores: blobs.Packed | None
     judgments: blobs.Packed | None
     link: Link | None
+    replaces: int | None = None
+    """The earlier copy of a day of traffic."""
 
 
 def preview(request: Record, context: Context, loaded: Loaded) -> Evaluation:
@@ -94,23 +95,32 @@ def prepare(
     scored = _scored(session, request, context, loaded, suite, from_suite, on_trial)
     judgments = blobs.pack_json(from_suite.given.filed) if from_suite.given else None
     link = None
-    if suite and isinstance(given, Predictions):
-        last = _last_of(session, suite, scored)
-        link = _link_of_items(session, last, given, scored.scores) if last else None
-    elif suite and scored.query_scores:
-        last = _last_of(session, suite, scored)
+    copy = _copy_of(session, request, context, suite, scored) if suite and not on_trial else None
+    if copy:
+        scored = replace(scored, at=context.local(copy.at))
+    last = _last_of(session, suite, scored, copy) if suite and scored.scores.has_cases else None
+    if suite and scored.query_scores:
         scored = _with_unasked(session, suite, last, scored)
-        link = _link_of_runs(session, last, from_suite, judgments, scored) if last else None
+    cases = scored.cases() if last else None
+    if last and cases:
+        link = link_to(session, last, scored.scores, cases, _basis(from_suite, judgments))
     return Prepared(
         scored=scored,
         from_suite=from_suite,
         input=_packed_input(request, given),
-        query_scores=blobs.pack_json(scored.query_scores.as_json())
-        if scored.query_scores
-        else None,
+        query_scores=blobs.pack_json(vars(scored.query_scores)) if scored.query_scores else None,
         judgments=judgments,
         link=link,
+        replaces=copy.id if copy else None,
     )
+
+
+def _copy_of(
+    session: Session, request: Record, context: Context, suite: SuiteRow, scored: Scored
+) -> EvaluationRow | None:
+    series = find_series(session, suite, scored.series) if scored.scores.cases else None
+    traffic = suite.traffic if request.traffic is None else request.traffic
+    return earlier_copy(session, request, series, scored, traffic) if series else None
 
 
 def _with_unasked(
@@ -134,79 +144,44 @@ def _with_unasked(
     return replace(scored, scores=replace(scored.scores, run=run))
 
 
-def _link_of_items(
-    session: Session, last: EvaluationRow, predictions: Predictions, scores: Scores
-) -> Link:
-    from bot.scoring.items import classified, pair_items
-
-    older = items_of(session, last)
-    pairs = pair_items(older, classified(predictions, scores)) if older else None
-    return link_of_items(last, pairs, scores)
-
-
-def _link_of_runs(
-    session: Session,
-    last: EvaluationRow,
-    from_suite: FromSuite,
-    judgments: blobs.Packed | None,
-    scored: Scored,
-) -> Link:
-    new, run = scored.query_scores, scored.scores.run
-    assert new is not None
-    assert run is not None
-    rescored = _last_run_rescored(session, last, from_suite, judgments, new)
-    old = rescored.query_scores if rescored else stored_query_scores(session, last)
-    return Link(
-        previous=last.id,
-        variances=query_variances(old, new) if old else None,
-        rescored=rescored,
-        has_other_queries=set(run.unasked) != set(unasked_in(last)),
-    )
-
-
-def _last_run_rescored(
-    session: Session,
-    last: EvaluationRow,
-    from_suite: FromSuite,
-    packed: blobs.Packed | None,
-    new: QueryScores,
-) -> Rescored | None:
-    """Under the new run's judgments, if those are not its own."""
-    assert from_suite.judgments is not None
+def _basis(from_suite: FromSuite, packed: blobs.Packed | None) -> versions.Basis | None:
+    """The judgments that a run was scored under."""
     if packed and from_suite.given:
         source = versions.Source(packed.digest, from_suite.given.last_edit)
-    else:
-        assert from_suite.version is not None
+    elif from_suite.version:
         source = versions.source_of(from_suite.version)
-    return ahead_of_time(session, last, from_suite.judgments, source, list(new.values))
+    else:
+        return None
+    return versions.Basis(source, lambda: from_suite.judgments or {})
 
 
-def _last_of(session: Session, suite: SuiteRow, scored: Scored) -> EvaluationRow | None:
+def _last_of(
+    session: Session, suite: SuiteRow, scored: Scored, but: EvaluationRow | None = None
+) -> EvaluationRow | None:
     """What would come before an evaluation that is not stored yet."""
     series = find_series(session, suite, scored.series)
     if series is None:
         return None
-    return session.scalar(before(series.id, scored.at, LARGEST_ID).limit(1))
+    earlier = before(series.id, scored.at, LARGEST_ID)
+    return session.scalar((earlier.where(EvaluationRow.id != but.id) if but else earlier).limit(1))
 
 
-def serve_it_alone(request: Record, is_a_table: bool) -> bool:
+def serve_it_alone(request: Record) -> bool:
     """Whether its judgments are none of the suite's business."""
     is_typed = isinstance(request.input, Queries) and request.input.typed
-    return request.unjudged or is_typed or is_a_table
+    return request.unjudged or is_typed
 
 
 def _from_suite(
     session: Session, request: Record, context: Context, loaded: LoadedInput, suite: SuiteRow | None
 ) -> FromSuite:
     own = loaded.judgments if isinstance(loaded, JudgedRun) else None
-    if isinstance(loaded, Tabulated):
-        own = loaded.judgments()
     if suite is None:
         check_new_suite(session, context.asker, request)
         return FromSuite(Remembered(), given=Amended(own, own) if own else None)
     has_begun = bool(request.measures) and main_series(session, suite) is not None
     usual = Remembered(remembered(suite), directions_of(suite), has_begun)
-    if own and serve_it_alone(request, isinstance(loaded, Tabulated)):
+    if own and serve_it_alone(request):
         return FromSuite(usual, own, given=Amended(own, own))
     edits = Edits.of(session, suite.id) if isinstance(loaded, JudgedRun) else Edits()
     if own:
@@ -278,8 +253,8 @@ def _packed_input(request: Record, loaded: LoadedInput) -> blobs.Packed | None:
         return blobs.pack_run(loaded.run)
     if isinstance(loaded, Lists):
         return blobs.pack_json(vars(loaded) | {"query": request.query})
-    if isinstance(loaded, Predictions):
-        from bot.store.items import pack_items
+    if isinstance(loaded, LoadedCases):
+        from bot.store.case_blobs import pack_cases
 
-        return pack_items(loaded)
+        return pack_cases(loaded.cases)
     return None

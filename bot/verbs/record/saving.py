@@ -11,32 +11,37 @@ from bot.alerts.coverage import lost_queries
 from bot.alerts.decide import alert_at_once, announce
 from bot.alerts.news import LostQueries
 from bot.commands.inputs import File
-from bot.commands.requests import Record, declared_in
+from bot.commands.requests import DEFAULT_SUITE, Record, declared_in
 from bot.commands.verbs import each_part
 from bot.commands.write import choice
 from bot.errors import Question, Repeated, Unavailable
-from bot.metrics.case_table import Tabulated
 from bot.metrics.direction import Directions
-from bot.metrics.predictions import Predictions
 from bot.metrics.text import Texts
-from bot.scoring.loading import JudgedRun, Loaded
-from bot.scoring.slices import slice_scores
+from bot.scoring.by_case import with_its_cases
+from bot.scoring.loaded import JudgedRun, Loaded, LoadedCases
 from bot.store import blobs
 from bot.store.access import described, find_evaluation, look_up, open_with_warning
 from bot.store.answers import remember_answers
 from bot.store.context import Context
-from bot.store.conventions import declare_directions, remember
-from bot.store.drift import add_assessed, reassess, reassess_those_judged_on
+from bot.store.conventions import declare_directions, remember, remembered
+from bot.store.drift import (
+    add_assessed,
+    judged_again_after,
+    reassess,
+    reassess_those_judged_on,
+    say_if_traffic,
+)
+from bot.store.evaluations import evaluation_of, onset_time
 from bot.store.journal import note_action, note_suite
 from bot.store.main_series import is_a_builds_tag, main_series, role_of, settle_main
 from bot.store.recent import next_moment, recent_rows
 from bot.store.references import reference_of_variant
-from bot.store.rows import directions_of, drift_of, evaluation_of, onset_time, score_columns
+from bot.store.rows import directions_of, drift_of, score_columns
 from bot.store.series import before, join, largest_first, newest_counted, open_series, series_of
 from bot.store.texts import save_documents, save_only_words, save_queries, slices_for
 from bot.translation import phrase, say
 from bot.values.evaluation import Evaluation, GateOutcome, Previous, Saving
-from bot.values.scores import Scores
+from bot.values.scores import Conventions, Scores
 from bot.values.suites import SeriesRole
 from bot.verbs.record.judgments import UsedJudgments, keep_judgments
 from bot.verbs.record.prepare import Prepared, prepare
@@ -62,14 +67,17 @@ def save(request: Record, context: Context, loaded: Loaded, on_trial: bool = Fal
         prepared = prepared or prepare(session, request, context, loaded, suite, on_trial)
         recording = _Recording(session, request, context, suite, prepared, on_trial)
 
+        copy = recording.hide_its_earlier_copy()
         place = recording.find_its_place()
-        own_slices = recording.teach_the_suite(place.role, loaded.texts)
+        own_slices = recording.teach_the_suite(
+            place.role, place.is_of_the_main_series, loaded.texts
+        )
         judgments = recording.keep_its_judgments(place.role)
-        if judgments.gave_scores:
+        if judgments.gave_scores or request.traffic is not None:  # Earlier ones were judged again.
             place = recording.find_its_place()
         lost = recording.queries_lost(place.main, place.role, judgments)
         scores = recording.scores().warned(_warnings(judgments, lost))
-        row, previous = recording.insert(place, judgments, scores, own_slices)
+        row, previous = recording.insert(place, judgments, scores, own_slices, copy)
         note_action(session, say("recorded #{id}", id=row.id))
         main = recording.settle_the_main_series(place.main, place.series)
         recording.tell_watchers(row, lost)
@@ -109,7 +117,7 @@ def _prepared_without_a_lock(
     request: Record, context: Context, loaded: Loaded, on_trial: bool
 ) -> Prepared | None:
     """A run or predictions are too slow to score while others wait."""
-    if not isinstance(loaded.input, JudgedRun | Predictions | Tabulated):
+    if not isinstance(loaded.input, JudgedRun | LoadedCases):
         return None
     with context.database.reading() as session:
         suite = look_up(session, context.asker, request.suite)
@@ -149,6 +157,10 @@ class _Place:
     recent: Sequence[Any]
     at: dt.datetime
 
+    @property
+    def is_of_the_main_series(self) -> bool:
+        return self.main is None or self.main is self.series
+
 
 @dataclass(frozen=True)
 class _Recording:
@@ -161,15 +173,27 @@ class _Recording:
     prepared: Prepared
     on_trial: bool
 
+    def hide_its_earlier_copy(self) -> EvaluationRow | None:
+        number = self.prepared.replaces
+        copy = self.session.get(EvaluationRow, number) if number else None
+        if copy is None or copy.deleted_at:
+            return None
+        with judged_again_after(self.session, self.context, copy):
+            copy.deleted_at = self.context.now
+        return copy
+
     def find_its_place(self) -> _Place:
         scored = self.prepared.scored
         main = main_series(self.session, self.suite)
         series = open_series(self.session, self.suite, scored.series, likely=main)
         recent = recent_rows(self.session, series.id)
-        at = scored.at if self.request.date else self.context.local(next_moment(recent))
+        has_its_time = self.request.date or self.prepared.replaces
+        at = scored.at if has_its_time else self.context.local(next_moment(recent))
         return _Place(main, series, role_of(series, main), recent, at)
 
-    def teach_the_suite(self, role: SeriesRole, texts: Texts) -> dict[str, list[str]]:
+    def teach_the_suite(
+        self, role: SeriesRole, is_main: bool, texts: Texts
+    ) -> dict[str, list[str]]:
         """A variant adds text, and keeps what it was told of its files to itself. What is on trial
         adds only words. Returns the slices that then serve it alone."""
         session, suite = self.session, self.suite
@@ -181,8 +205,18 @@ class _Recording:
         remember_answers(suite, scores.readings, None if teaches else self.request.tag)
         options = self.request.measures, self.request.threshold, self.request.unlabelled
         has_options = any(each is not None for each in options)
-        if teaches and (has_options or scores.run):
-            remember(suite, scores.kind, scores.conventions)
+        usual = remembered(suite).get(scores.kind, Conventions())
+        conventions = scores.conventions if teaches and (has_options or scores.run) else usual
+        # A channel's own suite may hold unrelated sums.
+        knows_its_classes = is_main and teaches and suite.name not in (suite.home, DEFAULT_SUITE)
+        conventions = conventions.with_classes_of(
+            scores.conventions if knows_its_classes else usual
+        )
+        if conventions != usual or (teaches and scores.run):
+            remember(suite, scores.kind, conventions)
+        traffic = self.request.traffic
+        if traffic is not None and (teaches or suite.traffic is None):
+            say_if_traffic(session, self.context, suite, traffic)
         declared = declared_in(self.request.scores)
         if not teaches:
             declared = {name: declared[name] for name in directions_of(suite).lacking(declared)}
@@ -203,7 +237,11 @@ class _Recording:
     def queries_lost(
         self, main: SeriesRow | None, role: SeriesRole, judgments: UsedJudgments
     ) -> LostQueries | None:
-        if main is None or not role.teaches_the_suite or judgments.bypassed is None:
+        if (
+            main is None
+            or self.suite.traffic
+            or not (role.teaches_the_suite and judgments.bypassed)
+        ):
             return None
         return lost_queries(
             self.session,
@@ -217,6 +255,7 @@ class _Recording:
         judgments: UsedJudgments,
         scores: Scores,
         own_slices: dict[str, list[str]],
+        copy: EvaluationRow | None,
     ) -> tuple[EvaluationRow, Previous | None]:
         """Returns the row, with its drift status, and the evaluation before it."""
         session, context, prepared = self.session, self.context, self.prepared
@@ -237,9 +276,12 @@ class _Recording:
             build=self.on_trial and is_a_builds_tag(place.main, self.request.tag),
             slices=own_slices or None,
             variances=prepared.link.variances if prepared.link else None,
+            arrivals=prepared.link.arrivals if prepared.link else None,
             drift={},
             slice_drop=None,
-            accepted=False,
+            accepted=copy is not None and copy.accepted,
+            baseline_at=copy.baseline_at if copy else None,
+            replaces=copy.id if copy else None,
             **score_columns(scores),
         )
         previous = add_assessed(session, context, row, scores, place.recent, prepared.link)
@@ -289,7 +331,7 @@ class _Recording:
         """Takes the steps that waited for a gate to pass."""
         series = self.session.get_one(SeriesRow, row.series_id)
         role = role_of(series, main)
-        self.teach_the_suite(role, texts)
+        self.teach_the_suite(role, main is None or main is series, texts)
         row.slices = None
         lost = None
         if self.prepared.judgments:
@@ -312,9 +354,7 @@ class _Recording:
         main: SeriesRow | None,
     ) -> Evaluation:
         session, context = self.session, self.context
-        query_scores = self.prepared.scored.query_scores
-        members = slices_for(session, row) if query_scores else {}
-        return Evaluation(
+        evaluation = Evaluation(
             saving=Saving.SAVED,
             id=row.id,
             suite=described(self.suite, context.asker),
@@ -327,6 +367,7 @@ class _Recording:
             link=row.link,
             judgments=judgments.version,
             own_judgments=judgments.are_its_own,
+            replaces=row.replaces,
             drift=drift_of(row),
             since=onset_time(session, context, row),
             previous=previous,
@@ -334,6 +375,8 @@ class _Recording:
             begins_suite=place.main is None
             and len(largest_first(session, self.suite)) == place.series.size == 1,
             outside=series_of(main) if main and main is not place.series else None,
-            query_scores=query_scores if context.per_query else None,
-            slices=slice_scores(scores, query_scores, members),
+        )
+        of_the_suite = slices_for(session, row) if scores.has_cases else {}
+        return with_its_cases(
+            evaluation, self.prepared.scored.cases, of_the_suite, context.per_query
         )

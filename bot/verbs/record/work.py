@@ -8,7 +8,8 @@ from bot.commands.inputs import RunFiles
 from bot.commands.requests import Describe, Record
 from bot.errors import InDoubt, Refusal, Unavailable
 from bot.scoring.evaluate import unstored
-from bot.scoring.loading import Loaded, asking, load, needs_judgments
+from bot.scoring.loaded import Loaded
+from bot.scoring.loading import asking, load, needs_judgments
 from bot.store.access import look_up
 from bot.store.context import Context
 from bot.store.hints import hints_for, usual_for

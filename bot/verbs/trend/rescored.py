@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
-from bot.store.pairing import asked_of
-from bot.store.rescoring import query_scores_under, scores_under
-from bot.store.versions import judgments_in
+from bot.store.asked import asked_of
+from bot.store.measuring import scores_under
+from bot.store.rescoring import query_scores_under
+from bot.store.versions import basis_of, judgments_in
 from bot.values.scores import Scores
 from bot.values.slices import Slice
 from models import EvaluationRow
@@ -57,12 +58,14 @@ def _with_shared_queries(
     """As far back as the runs have any query in common."""
     shared = frozenset(judgments_in(session, version_id))
     if within:
-        shared &= within.queries
+        shared &= within.ids
     kept: list[EvaluationRow] = []
     for row in rows:
         asked = asked_of(session, row)
         if not shared <= asked:
-            asked = asked_of(session, row, query_scores_under(session, row, version_id, names))
+            asked = asked_of(
+                session, row, query_scores_under(session, row, basis_of(session, version_id), names)
+            )
         if shared.isdisjoint(asked):
             break
         shared &= asked

@@ -13,9 +13,10 @@ from bot.store import periods
 from bot.store.access import described, find_suite
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
+from bot.store.evaluations import evaluations_of
 from bot.store.main_series import choose
-from bot.store.rescoring import find_slice
-from bot.store.rows import drift_of, evaluations_of, scores_of
+from bot.store.measuring import find_slice
+from bot.store.rows import drift_of, scores_of
 from bot.store.series import (
     largest_first,
     newest_of,
@@ -23,7 +24,7 @@ from bot.store.series import (
 )
 from bot.store.versions import newest_version
 from bot.translation import say
-from bot.values.scores import HEADLINE_MEASURES, RANKING_MEASURE
+from bot.values.scores import HEADLINE_MEASURES, RANKING_MEASURE, Kind
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.trend.events import events_of
 from bot.verbs.trend.points import SeriesReader
@@ -92,7 +93,7 @@ def _usual_measures(session: Session, newest: EvaluationRow) -> tuple[str, ...]:
     moved = [episode.measure] if episode else []
     judged = deciding_measures(session, newest)
     scores = scores_of(session, newest)
-    if scores.table:
+    if scores.kind is Kind.CASES:
         return tuple(dict.fromkeys((*judged, *moved)))
     if judged == scores.usual_measures:
         judged = (RANKING_MEASURE,) if scores.run else ()

@@ -11,7 +11,7 @@ from bot.alerts.decide import announce_deletion, close_if_fine, reconsider, resu
 from bot.errors import Conflict
 from bot.store import blobs
 from bot.store.context import Context
-from bot.store.drift import judged_again_after, reassess_those_judged_on
+from bot.store.drift import judged_again_after, reassess_the_newest, reassess_those_judged_on
 from bot.store.edits import Amended
 from bot.store.journal import Change, How
 from bot.store.main_series import settle_main_after_a_load
@@ -81,6 +81,8 @@ def put_back_in_suite(context: Context, suite: SuiteRow, since: Since) -> None:
         settle_main_after_a_load(session, suite)
     turned = {name for name, _ in directions.items() ^ (suite.directions or {}).items()}
     reassess_those_judged_on(session, context, suite, turned)
+    if deed.set(SuiteRow, ["traffic"]):
+        evaluations += reassess_the_newest(session, context, suite)
     _settle_alerts(context, suite, since, evaluations)
 
 

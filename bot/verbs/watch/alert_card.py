@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.alerts.news import Announcement, Ending, LostQueries, News
 from bot.cards.card import Card, Mark, Mention, button, read_only
-from bot.cards.drift import mark_of, news
+from bot.cards.drift import mark_of, news, traffic_question
 from bot.cards.naming import levels
 from bot.commands.requests import Adopt, Mute, Show, Take, Trend
 from bot.verbs.record.card import evaluation_card
@@ -20,6 +20,9 @@ def announcement_card(announcement: Announcement) -> Card:
         return _ended(announcement)
     if announcement.lost:
         return _lost_queries(announcement, announcement.lost)
+    if announcement.news is News.IS_IT_TRAFFIC:
+        headline = f"{evaluation.suite.title} may have dropped: {levels(evaluation.scores)}"
+        return Card(headline, [*traffic_question(evaluation)], mark=Mark.BROKEN)
     if announcement.news is News.EVALUATION:
         return read_only(evaluation_card(evaluation))
     if announcement.news is News.TAKEN:

@@ -15,7 +15,7 @@ from bot.store.access import described, find_suite, open_suite, visible
 from bot.store.context import Context
 from bot.store.journal import note_change
 from bot.store.main_series import choose, shown_series
-from bot.store.rescoring import find_slice
+from bot.store.measuring import find_slice
 from bot.store.series import largest_first, newest_of
 from bot.translation import say
 from bot.verbs.base.actions import IN_SLACK, action

@@ -27,7 +27,7 @@ from bot.cards.inputs import confusion_table
 from bot.cards.naming import levels, variant_name, whose
 from bot.cards.slices import changes_table, where_lines
 from bot.cards.turnover import overlap_lines, vanished_lines
-from bot.commands.requests import Baseline, Inspect, Judge, ListQueries, Trend
+from bot.commands.requests import Accept, Inspect, Judge, ListQueries, Trend
 from bot.metrics.departure import NOISE_FLOOR
 from bot.metrics.measures import measure
 from bot.phrases import clipped, counted, listed, percent
@@ -82,11 +82,12 @@ def explanation_card(found: Explanation) -> Card:
         steady = " is steady" if mark else ""
         headline = f"{title}{steady}: {levels(newest.scores)}"
         body += [*vanished_lines(found.turnover), *_where(found), *_labels(found)]
+    body += _baseline(found)
     details = [
         *_noise(found),
         *overlap_lines(found.turnover),
         *changes_table(found.causes),
-        *confusion_table(newest.scores.classes if found.examined == newest.id else None),
+        *(confusion_table(newest.scores) if found.examined == newest.id else ()),
         *_more_queries(found),
         *ids_behind(found.queries[:_QUERIES_IN_DETAIL] if _is_down(found) else ()),
         *method(newest),
@@ -95,6 +96,13 @@ def explanation_card(found: Explanation) -> Card:
         details.append((f"It began with #{found.onset.id}, by ", found.onset.author, "."))
     as_of = f"as of #{newest.id}, {dates.day(newest.at)}"
     return Card(headline, body, [(as_of,), *whose(newest.suite)], [*_buttons(found)], mark, details)
+
+
+def _baseline(found: Explanation) -> Iterator[Line]:
+    if found.baseline:
+        days = dates.days_ago(found.baseline.at)
+        age = f"{counted(days, 'day', 'days')} old" if days > 0 else "from today"
+        yield (f"Gates must also meet its baseline, #{found.baseline.id}, which is {age}.",)
 
 
 def _in_plain_words(found: Explanation) -> Iterator[Line]:
@@ -121,9 +129,7 @@ def _elsewhere(found: Explanation) -> Iterator[Row]:
 
 def _where(found: Explanation) -> Iterator[Line]:
     episode = found.drift.episode
-    return where_lines(
-        found.causes, found.newest.scores.several_classes, said=episode.slice if episode else None
-    )
+    return where_lines(found.causes, said=episode.slice if episode else None)
 
 
 def _leads(found: Explanation) -> Leads:
@@ -217,7 +223,7 @@ def _buttons(found: Explanation) -> Iterator[Button]:
     episode = found.drift.episode
     episode_slice = episode.slice if episode else None
     within = request.slice or episode_slice
-    sees_queries = _is_down(found) and newest.scores.run is not None and newest.id is not None
+    sees_queries = _is_down(found) and newest.scores.has_cases and not newest.scores.classes
     if sees_queries and newest.id:
         queries = ListQueries(
             found.examined or newest.id,
@@ -232,8 +238,8 @@ def _buttons(found: Explanation) -> Iterator[Button]:
     yield details_button(request)
     yield replace(share_button(request), in_menu=sees_queries)
     if found.drift.alarming and newest.id:
-        yield button("Accept as the new level", Baseline(newest.id), in_terminal=True, in_menu=True)
-    if newest.scores.run and not newest.scores.table:
+        yield button("Accept as the new level", Accept(newest.id), in_terminal=True, in_menu=True)
+    if newest.scores.run:
         yield button("Judge", Judge(request.suite, within), in_menu=True)
     for each in found.also_in_trouble[:_OTHERS_SHOWN]:
         series = each.newest.series

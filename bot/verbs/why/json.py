@@ -33,6 +33,7 @@ class ExplanationJson(Answer):
     suite: str
     newest: int | None
     reference: int | None
+    baseline: int | None
     state: State
     onset: int | None
     onset_note: str | None
@@ -63,6 +64,7 @@ def explanation_json(found: Explanation) -> ExplanationJson:
         suite=found.newest.suite.name,
         newest=found.newest.id,
         reference=found.sound,
+        baseline=found.baseline.id if found.baseline else None,
         state=found.drift.state,
         onset=onset.id if onset else None,
         onset_note=onset.note if onset else None,

@@ -1,0 +1,102 @@
+"""How each measure changed between two evaluations' cases, and which cases got worse and better."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.cases.cases import Cases
+from bot.cases.measuring import own_values, value_of
+from bot.cases.pairing import Paired
+from bot.cases.sides import Sides
+from bot.metrics.arrays import Floats, Rows
+from bot.metrics.direction import Directions
+from bot.metrics.observations import UNANSWERED
+from bot.metrics.significance import ROUNDING
+from bot.values.cases import CaseChange, CaseChanges, MeasureChange
+
+_CASES_KEPT, _ITEMS_KEPT = 10, 100
+"""An item takes one short line, and is all that there is to see."""
+
+
+def measure_changes(sides: Sides, names: Sequence[str]) -> dict[str, MeasureChange]:
+    return {name: _measure_change(sides, name) for name in names}
+
+
+def _measure_change(sides: Sides, name: str) -> MeasureChange:
+    before, after = value_of(sides.before, name), value_of(sides.after, name)
+    paired = sides.paired
+    if paired is None:
+        if before is None or after is None:
+            return MeasureChange(before, after)
+        return MeasureChange(before, after, before, after, test=sides.like_for_like.test(name))
+
+    then, now = paired.values(name)
+    from_judgments = None
+    if before is not None and after is not None and then is not None and now is not None:
+        from_judgments = (after - before) - (now - then)
+    changes = paired.own_changes(name)
+    counted = int((~np.isnan(changes)).sum())
+    wins, losses = int((changes > ROUNDING).sum()), int((changes < -ROUNDING).sum())
+    return MeasureChange(
+        before=before,
+        after=after,
+        shared_before=then,
+        shared_after=now,
+        from_judgments=from_judgments,
+        test=paired.test(name),
+        wins=wins if counted else None,
+        ties=counted - wins - losses if counted else None,
+        losses=losses if counted else None,
+        lacking=paired.lacking(name),
+    )
+
+
+def case_changes(sides: Sides, paired: Paired, by: str, directions: Directions) -> CaseChanges:
+    gains = gains_of(paired, by, directions)
+    worst_first = np.argsort(gains, kind="stable")
+    worse, better = int((gains < -ROUNDING).sum()), int((gains > ROUNDING).sum())
+    kept = _ITEMS_KEPT if paired.after.has_one_class_each else _CASES_KEPT
+    only_before, only_after = _unshared(sides, paired)
+    return CaseChanges(
+        unit=paired.after.unit,
+        shared=paired.size,
+        by=by,
+        worse=worse,
+        better=better,
+        losers=described(paired, worst_first[: min(worse, kept)], by),
+        gainers=described(paired, worst_first[::-1][: min(better, kept)], by),
+        only_before=only_before,
+        only_after=only_after,
+    )
+
+
+def gains_of(paired: Paired, by: str, directions: Directions) -> Floats:
+    """Each case's. An item that broke is worse whatever the measure, and more so if it counts."""
+    gains = np.nan_to_num(directions.gain(by, paired.own_changes(by)))
+    if paired.after.has_one_class_each:
+        gains += paired.own_changes("accuracy")
+    return gains
+
+
+def described(paired: Paired, places: Rows, by: str) -> tuple[CaseChange, ...]:
+    before, after = paired.before.only(places), paired.after.only(places)
+    levels = zip(own_values(before, by).tolist(), own_values(after, by).tolist(), strict=True)
+    return tuple(
+        after.source.change(before, after, place, by, level) for place, level in enumerate(levels)
+    )
+
+
+def _unshared(sides: Sides, paired: Paired) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The IDs of the cases that only one of them answered and was scored on."""
+    old, new = answered(sides.before), answered(sides.after)
+    if paired.is_of_one_test and old.size == new.size == paired.size:
+        return (), ()
+    old_ids, new_ids = {*old.ids}, {*new.ids}
+    both = old_ids & new_ids & {*paired.after.ids}
+    return tuple(sorted(old_ids - both)), tuple(sorted(new_ids - both))
+
+
+def answered(cases: Cases) -> Cases:
+    if UNANSWERED not in cases.values:
+        return cases
+    return cases.only(np.flatnonzero(cases.values[UNANSWERED] == 0))

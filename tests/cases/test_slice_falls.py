@@ -1,0 +1,62 @@
+"""A slice that falls over time, while the mean may hold."""
+
+import numpy as np
+import pytest
+
+from bot.cases.pairing import pair
+from bot.cases.slice_falls import in_a_test_set, in_samples
+from bot.metrics.direction import Direction, Directions
+from bot.values.slices import SliceScores
+from tests.support.cases import items, table
+
+SLICES = {"vip": range(10), "rest": range(10, 100)}
+DIRECTIONS = Directions({"passed": Direction.HIGHER, "wait": Direction.LOWER})
+
+
+def falls(*nights, name="passed"):
+    *earlier, newest = nights
+    paired = [pair(each, newest) for each in earlier]
+    found = in_a_test_set(newest, paired, (name,), DIRECTIONS)
+    return [
+        (each.fall.slice, each.measure, each.fall.usual / each.factor, each.fall.now / each.factor)
+        for each in found
+        if each.fall.length == 1
+    ]
+
+
+def test_a_slice_that_breaks_on_the_night_that_a_case_is_added_and_its_column_is_lost():
+    usual = table(slices=SLICES, passed=[1] * 100)
+    assert falls(usual, usual, table(passed=[0] * 10 + [1] * 91)) == [("vip", "passed", 1, 0)]
+
+
+def test_a_score_that_is_better_lower_falls_when_it_rises():
+    usual = table(slices=SLICES, wait=[100] * 100)
+    slower, quicker = (table(slices=SLICES, wait=[each] * 10 + [100] * 90) for each in (150, 50))
+    assert falls(usual, slower, name="wait") == [("vip", "wait", 100, 150)]
+    assert "vip" not in [name for name, *_ in falls(usual, quicker, name="wait")]
+
+
+def test_a_segments_precision_and_a_classs_recall_are_as_measured():
+    segments = ["eu"] * 40 + ["us"] * 160
+    usual = items([1, 0] * 100, [1, 0] * 100, segments=segments)
+    careless = items([1, 0] * 100, [1, 1] * 20 + [1, 0] * 80, segments=segments)
+    assert falls(usual, careless, name="precision") == [("eu", "precision", 1, 0.5)]
+    actual = "a" * 20 + "bc" * 90
+    usual, worse = (items(actual, each, positive=None) for each in (actual, "b" * 10 + actual[10:]))
+    assert falls(usual, worse, name="f1") == [("a", "recall", 1, 0.5)]
+
+
+def test_a_slice_whose_cases_always_wobble_is_not_held_to_the_others_stillness():
+    chance = np.random.default_rng(0)
+    nights = [
+        table(slices=SLICES, passed=[*(chance.random(10) < 0.5), *[1] * 90]) for _ in range(10)
+    ]
+    assert falls(*nights, table(slices=SLICES, passed=[1, 1] + [0] * 8 + [1] * 90)) == []
+
+
+@pytest.mark.parametrize(("name", "is_found"), [("passed", True), ("wait", False)])
+def test_in_samples_a_slice_is_held_to_its_own_past(name, is_found):
+    history = [
+        {"eu": SliceScores(200, {name: each}, {name: 200})} for each in (0.9, 0.91, 0.89, 0.7)
+    ]
+    assert any(each.fall.slice == "eu" for each in in_samples(history, DIRECTIONS)) is is_found

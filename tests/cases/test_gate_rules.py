@@ -236,6 +236,7 @@ def test_6_the_cases_variance_is_the_median_of_the_nights_or_else_from_trials():
     swapped = [table(passed=[0, 1] * n + [1, 0] * (50 - n)) for n in (1, 2, 40)]
     nights = [pair(usual, each) for each in swapped]
     assert variance_of_cases(usual, nights, "passed") == pytest.approx(4 / 100**2)
+    assert variance_of_cases(usual, [None, *nights], "passed") == pytest.approx(4 / 100**2)
     assert variance_of_cases(usual, [], "passed") == pytest.approx(2 * 0.1 / 100)
     assert variance_of_cases(usual, [nights[0], None], "passed") == pytest.approx(2 * 0.25 / 99)
 
@@ -337,3 +338,128 @@ def test_a_series_in_a_drop_fails_unless_a_limit_says_how_much_matters():
         evidence = of_levels({"recall": 0.8}, {"recall": 0.795}, drift=drift)
         assert "from its usual 0.8 to 0.795" in failures(evidence)[0]
         assert failures(evidence, "max_drop=0.02") == []
+
+
+def said(evidence, words=""):
+    return [(each.name, each.passed, each.reason) for each in checks(evidence, gate(words))]
+
+
+def test_a_build_that_passes_is_told_only_of_the_checks_that_applied():
+    cases = table(passed=[1, 1])
+    evidence = of_cases(cases, cases, run=RunDetails(4, 1))
+    assert said(evidence) == [
+        ("broken", True, "25% of its queries have no results."),
+        ("compare", True, "passed went from 1 in #1 to 1, within 0.01."),
+    ]
+    assert said(evidence, "max_drop=0.02")[-1][0] == "max_drop"
+
+
+def test_a_floor_on_a_slice_names_the_slice():
+    evidence = Evidence(2, {"recall": 0.5}, ("recall",))
+    assert failures(evidence, "slice=vip min=recall:0.8") == [
+        "recall in vip is 0.5, below its floor of 0.8."
+    ]
+
+
+def test_the_first_six_missing_cases_are_named_and_the_fall_is_on_the_references_cases():
+    evidence = of_cases(table(passed=[1] * 100), table(ids=range(7, 100), passed=[1] * 93))
+    missing, fall = (reason for *_, reason in said(evidence))
+    assert missing.startswith(
+        "7 cases of #1 are missing, blank or short of a trial: 0, 1, 2, 3, 4, 5, …"
+    )
+    assert "to 0.93 (on #1's cases and labels)" in fall
+
+
+def test_4_a_build_with_none_of_the_references_cases_is_told_so():
+    evidence = of_cases(table(ids="ab", passed=[1, 1]), table(ids="cd", passed=[1, 1]))
+    assert "its cases or their true labels are not those of #1" in failures(evidence)[0]
+
+
+def test_4_a_blank_counts_towards_broken_unless_the_reference_has_it_too():
+    full, blank = table(passed=[1] * 10), table(passed=[None] + [1] * 9)
+    assert "It is broken" in failures(of_cases(full, blank), "max_drop=0.5")[0]
+    assert failures(of_cases(blank, blank)) == []
+
+
+def test_4_the_main_series_may_change_the_test_set_so_its_own_cases_meet_its_ceiling():
+    newest = table(wait=[300, None, 30, 30])
+    standard, _ = Build(newest, ["wait"], DIRECTIONS).on_what_is_shared(1, table(wait=[300, 300]))
+    evidence = Evidence(2, {"wait": 120}, ("wait",), DIRECTIONS, (standard,))
+    assert failures(evidence, "max=wait:200") == []
+
+
+def test_5_a_small_score_that_is_better_higher_is_no_cost():
+    evidence = of_levels({"passed": 0.003}, {"passed": 0.003})
+    assert limits_of(evidence, gate("max_drop=0.02")) == {"passed": 0.02}
+
+
+def test_7_the_slice_that_fell_furthest_comes_first():
+    slices = {"a": range(10), "b": range(10, 20)}
+    found = sliced([0.5] * 10 + [0.1] * 10 + [1] * 80, [1] * 10 + [0.9] * 10 + [1] * 80, slices)
+    assert [each[:4] for each in found] == ["In b", "In a"]
+
+
+def test_7_a_slice_may_hold_every_case():
+    assert sliced([0] * 5 + [1] * 5)
+
+
+def test_7_the_churn_of_the_other_cases_stands_for_all_of_them():
+    # 2 of the other 90 swap, so 10 cases have a variance of 2 / 90 / 10. 3.3 × √that is 0.16.
+    assert sliced([0] * 3 + [1] * 7 + [0, 1] + [1] * 88, [1] * 10 + [1, 0] + [1] * 88)
+
+
+@pytest.mark.parametrize(("wait", "fails"), [(160, False), (200, True)])
+def test_7_a_slice_of_another_sample_must_fall_by_three_cases_worth_on_its_own_scale(wait, fails):
+    # The scale is 128. Six cases that each lose 32 have lost 1.5 of that, and with 72, 3.4.
+    def night(ids, own):
+        scores = [own] * 6 + [128] * 994
+        return table(ids=range(ids, ids + 1000), slices={"eu": range(6)}, wait=scores)
+
+    standards, _ = Build(night(1000, wait), ["wait"], DIRECTIONS).on_traffic(1, night(0, 128))
+    assert bool(failures(Evidence(2, {}, ("wait",), DIRECTIONS, tuple(standards)))) is fails
+
+
+def test_a_run_is_called_broken_only_if_its_series_finds_it_so():
+    run = RunDetails(5, 2)
+    assert failures(Evidence(2, {}, (), run=run, drift=DriftStatus())) == []
+    assert failures(Evidence(2, {}, (), run=run, drift=DriftStatus(State.BROKEN))) == [
+        "It is broken: 40% of its queries have no results."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("where", "moved"),
+    [
+        (None, "recall went from its usual 0.8 to 0.6"),
+        ("vip", "recall in vip went from its usual 0.8 to 0.7"),
+    ],
+)
+def test_a_drop_gives_the_newest_value_or_its_slices_level(where, moved):
+    drift = DriftStatus(State.DROPPED, Episode("recall", 2, 0.8, -0.1, 0.001, 1, slice=where))
+    assert failures(Evidence(2, {"recall": 0.6}, (), drift=drift)) == [
+        f"Its series has dropped: {moved}, starting with #2."
+    ]
+
+
+def test_4_as_many_rows_with_no_ids_and_other_truths_are_broken():
+    evidence = of_cases(flagged(5, clean=5, ids=None), flagged(6, clean=4, ids=None), "recall")
+    assert "It is broken" in failures(evidence)[0]
+
+
+def test_3_a_baseline_of_the_same_cases_needs_no_word_on_which_were_compared():
+    cases = table(passed=[1, 0])
+    assert Build(cases, ["passed"], DIRECTIONS).on_what_is_shared(1, cases)[0].on == ""
+
+
+def test_5_a_score_on_its_own_scale_may_fall_by_more_than_1():
+    assert failures(of_levels({"bleu": 40}, {"bleu": 38.5}), "max_drop=2") == []
+
+
+def test_8_a_score_that_the_reference_lacks_fails_beside_one_that_it_has():
+    evidence = of_levels({"recall": 0.8, "wait": None}, {"recall": 0.8, "wait": 300})
+    assert failures(evidence, "max_drop=0.02") == ["wait can't be compared with #1."]
+
+
+def test_8_slices_are_not_called_fine_when_no_measure_could_be_checked():
+    cases = table(slices={"vip": [0]}, vibe=[1, 1])
+    assert [passed for _, passed, _ in said(of_cases(cases, cases, "vibe"))] == [False]

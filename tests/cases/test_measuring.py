@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
+from bot.cases.from_items import classes_of
 from bot.cases.from_labels import from_labels
 from bot.cases.from_tags import from_tokens
 from bot.cases.measuring import by_case, intervals_of, method_for, value_of, worths_of
@@ -160,3 +161,80 @@ def test_a_slice_and_a_class_are_the_same_functions_on_fewer_cases():
     assert found["b"].worths == {"recall": 2}
     assert (found["x"].measures["accuracy"], found["x"].worths) == (0.75, {"accuracy": 4})
     assert math.isclose(found["y"].measures["recall"], 1)
+
+
+def test_some_of_the_cases_keep_their_weights_and_each_counts_as_one():
+    cases = table(passed=[1, 0, 1], weights=[1, 3, 9]).only(np.arange(2))
+    assert (value_of(cases, "passed"), cases.how_many) == (0.25, 2)
+
+
+def test_a_suites_slices_are_found_by_their_cases_ids():
+    cases = table(ids="abc", passed=[1, 0, 0]).with_slices({"vip": {"a", "c", "gone"}})
+    vip = slice_scores(cases, ["passed"])["vip"]
+    assert (vip.size, vip.measures) == (2, {"passed": 0.5})
+
+
+def test_only_a_classifiers_items_have_classes():
+    assert sorted(classes_of(items("ab", "ac", positive=None))) == ["a", "b"]
+    assert not classes_of(table(passed=[1]))
+
+
+def test_a_class_that_is_only_predicted_is_worth_nothing_and_no_class_has_an_area():
+    found = slice_scores(items("abc", "ab?", positive=None), ["precision", "AP"])["?"]
+    assert (found.size, found.measures, found.worths) == (0, {"precision": 0}, {})
+
+
+def test_an_item_of_several_classes_is_right_or_wrong_and_has_no_recall_of_its_own():
+    found = by_case(items("abc", "abb", positive=None), ["accuracy", "recall"])
+    assert [[*each.values()] for each in found.values()] == [[1, None], [1, None], [0, None]]
+
+
+def test_a_score_that_is_always_blank_has_no_interval():
+    assert intervals_of(table(score=[None] * 6), ["score"]) == {}
+
+
+def test_a_row_of_counts_with_nothing_to_find_scores_0_as_a_query_does():
+    assert value_of(table(counts={"tp": [1, 0], "fp": [0, 0], "fn": [0, 0]}), "recall") == 0.5
+
+
+def test_the_variance_between_trials_goes_by_the_square_of_a_cases_share():
+    # Two of three trials have a variance of 1/9, in three quarters of the mean.
+    more = {"ids": "aaabbb", "trials": "123123", "weights": [3, 3, 3, 1, 1, 1]}
+    cases = items([1] * 6, [1, 1, 0, 1, 1, 1], **more)
+    assert method_for(cases, "recall").variance_between_trials(cases) == pytest.approx(1 / 16)
+
+
+@pytest.mark.parametrize("true", [["B-X", "B-X"], ["S-X", "I-X"]])
+def test_a_tag_that_begins_or_ends_an_entity_parts_it_from_its_neighbour(true):
+    cases = from_tokens(Predictions(true, ["B-X", "O"], sentences="11"))
+    assert value_of(cases, "recall") == 0.5
+
+
+def test_a_label_that_was_missed_is_not_found_and_rows_are_numbered_from_1():
+    cases = from_labels(Predictions(["ab", "a"], ["a", "a"]), {"ab": ["a", "b"], "a": ["a"]})
+    assert value_of(cases, "recall") == 0.5
+    assert cases.roster.ids == ["1", "2"]
+
+
+def test_the_interval_of_a_mean_mcc_may_go_below_0():
+    values = [0, 0, 0, 0, 1]
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert intervals_of(table(mcc=values), ["mcc"])["mcc"] == pytest.approx(tuple(expected))
+
+
+def test_a_perfect_mcc_has_no_interval_rather_than_one_of_no_width():
+    assert intervals_of(flagged(5, 0, 0, 5), ["mcc"]) == {}
+
+
+def test_a_score_that_never_varies_is_worth_its_cases():
+    assert worths_of(table(passed=[0.5] * 4), ["passed"]) == {"passed": 4}
+
+
+def test_trials_of_several_labels_are_not_taken_for_noise():
+    given = Predictions(["ab", "ab"], ["ab", "a"], ids=["x", "x"], trials="12")
+    cases = from_labels(given, {"ab": ["a", "b"], "a": ["a"]})
+    assert method_for(cases, "recall").variance_between_trials(cases) == 0
+
+
+def test_one_round_is_no_trials():
+    assert items([1, 0], [1, 0], ids=None, trials="11", times=[5, 5]).how_many == 10

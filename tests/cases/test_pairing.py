@@ -7,7 +7,9 @@ import pytest
 from scipy import stats
 
 from bot.cases.comparing import case_changes, measure_changes
+from bot.cases.from_labels import from_labels
 from bot.cases.from_tags import from_tokens
+from bot.cases.noise import sampling_variances
 from bot.cases.pairing import are_other_cases, labels_part, pair
 from bot.cases.sides import Sides, Unpaired
 from bot.cases.slices import slice_changes, telling_word, worst_slices
@@ -181,3 +183,79 @@ def test_the_word_that_the_losers_share_is_found():
     paired = pair(table(AP=[1] * 60), table(AP=[0.2, 0.3] * 5 + [1] * 50))
     word = telling_word(paired, "AP", USUAL, texts)
     assert (word.name, word.size, word.after) == ("refund", 10, 0.25)
+
+
+def test_retiring_a_case_changes_the_test_and_the_rest_is_the_systems():
+    paired = pair(table(ids="abc", AP=[1, 0.5, 0]), table(ids="ab", AP=[1, 0]))
+    assert not paired.is_of_one_test
+    assert labels_part(paired, {"AP": 0.5}, {"AP": 0.5}) == {"AP": 0.25}
+
+
+@pytest.mark.parametrize(("relabelled", "is_paired"), [(10, True), (11, False)])
+def test_the_same_cases_differ_in_at_most_half_as_many_truths_as_chance_would(
+    relabelled, is_paired
+):
+    # Half are positive, so 20 of the 40 would differ by chance.
+    before, after = (flagged(found, clean=40 - found) for found in (20, 20 + relabelled))
+    assert (pair(before, after) is not None) is is_paired
+
+
+def test_cases_that_gain_their_texts_are_the_same_cases():
+    assert pair(flagged(1, 1), flagged(1, 1, texts=["one", "two"])).is_of_one_test
+
+
+def test_a_measure_that_one_side_lacks_has_no_change():
+    assert pair(flagged(2, 2), flagged(0, 4)).change("precision") is None
+
+
+def test_a_blank_leaves_a_case_out_though_the_older_side_has_the_measure_from_counts():
+    before = table(counts={"tp": [1, 0], "fp": [0, 1], "fn": [0, 0]})
+    assert pair(before, table(precision=[0.5, None])).values("precision") == (1, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    # Midway there are 8 TP, 4 FP and 6 TN. TP / (TP + FP) has a slope of -TP / (TP + FP)².
+    [("precision", -8 / 12**2), ("specificity", -1 / 10)],
+)
+def test_a_cases_part_goes_by_the_slope_midway_between_the_two(name, part):
+    parts = pair(flagged(8, 0, 2, 8), flagged(8, 0, 6, 4)).parts(name)
+    assert parts[10:14] == pytest.approx([part] * 4)
+
+
+def test_a_label_that_is_never_true_has_its_share_of_a_macro_mean():
+    lists = {cell: [*cell] for cell in ("a", "b", "ab", "ac")}
+    before, after = (
+        from_labels(Predictions(["a", "a", "b"], ["a", "ac", last]), lists) for last in ("b", "ab")
+    )
+    # Midway, a has 2 TP and half an FP, and it is one label of three.
+    assert pair(before, after).parts("precision") == pytest.approx([0, 0, -2 / 2.5**2 / 3])
+
+
+def test_two_samples_of_mcc_add_their_variances_and_count_as_the_smaller():
+    # With even margins, MCC is 2 × accuracy - 1, and its variance is (1 - MCC²) / n.
+    test = Unpaired(flagged(80, 20, 20, 80), flagged(35, 15, 15, 35)).test("mcc")
+    error = np.sqrt((1 - 0.6**2) / 200 + (1 - 0.4**2) / 100)
+    assert (test.p, test.sample) == (pytest.approx(2 * stats.norm.sf(0.2 / error)), 100)
+
+
+def test_each_side_has_half_the_sampling_variance_of_a_change():
+    changes = [0.1, -0.2, 0, 0.3, 0.1]
+    paired = pair(table(AP=[0.5] * 5), table(AP=np.add(0.5, changes)))
+    assert sampling_variances(paired, ["AP"]) == {"AP": pytest.approx(stats.sem(changes) ** 2 / 2)}
+
+
+def test_the_scale_of_the_weights_changes_no_interval():
+    small, large = (
+        pair(flagged(16, 4, weights=each), flagged(10, 10, weights=each)).test("recall").interval
+        for each in ([1, 3] * 10, [10, 30] * 10)
+    )
+    assert small == pytest.approx(large)
+
+
+def test_rows_of_counts_may_share_a_word_and_a_classifiers_items_do_not():
+    texts = {str(n): f"{'refund' if n < 10 else 'login'} number{n}" for n in range(60)}
+    found = np.array([0] * 10 + [1] * 50)
+    rows = (table(counts={"tp": each, "fn": 1 - each}) for each in (np.ones(60), found))
+    assert telling_word(pair(*rows), "recall", USUAL, texts).name == "refund"
+    assert telling_word(pair(flagged(60), items([1] * 60, found)), "recall", USUAL, texts) is None

@@ -60,3 +60,18 @@ def test_in_samples_a_slice_is_held_to_its_own_past(name, is_found):
         {"eu": SliceScores(200, {name: each}, {name: 200})} for each in (0.9, 0.91, 0.89, 0.7)
     ]
     assert any(each.fall.slice == "eu" for each in in_samples(history, DIRECTIONS)) is is_found
+
+
+@pytest.mark.parametrize(("fall", "is_found"), [(0.004, False), (0.006, True)])
+def test_a_heavy_slice_must_itself_fall_by_half_a_point(fall, is_found):
+    usual, worse = (
+        table(slices=SLICES, weights=[10] * 10 + [1] * 90, passed=[each] * 10 + [1] * 90)
+        for each in (1, 1 - fall)
+    )
+    assert bool(falls(usual, worse)) is is_found
+
+
+def test_a_slice_that_had_no_precision_has_not_fallen():
+    actual, segments = [0] * 40 + [1] * 160, ["eu"] * 40 + ["us"] * 160
+    usual, careless = (items(actual, each, segments=segments) for each in (actual, [1] * 200))
+    assert falls(usual, careless, name="precision") == []

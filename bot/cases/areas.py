@@ -24,8 +24,8 @@ _FEWEST_OF_A_CLASS = 10
 class _Pulls:
     value: float
     pulls: Floats
-    shares: Floats
-    """Each item's share of the area, if every item that bears on it bore alike."""
+    shares: tuple[float, float]
+    """The share of the area that a positive and a negative item bear, at a weight of 1."""
     rarer: int
     """How many items the smaller class has."""
 
@@ -55,7 +55,10 @@ class Area:
         old, new = self._pulls(before), self._pulls(after)
         if old is None or new is None:
             return np.full(after.size, np.nan)
-        return new.pulls - old.pulls + (new.value - old.value) * new.shares
+        parts = np.where(_is_positive(after), *new.shares) * (new.value - old.value)
+        if after.weights is not None:
+            parts *= after.weights
+        return parts + (new.pulls - old.pulls)
 
     def variance_between_trials(self, cases: Cases) -> float:
         """Only each case's mean confidence is kept."""
@@ -82,8 +85,8 @@ class Area:
         if cases.confidence is None:
             return None
         is_positive = _is_positive(cases)
-        weights = np.ones(cases.size) if cases.weights is None else cases.weights
-        _, level = np.unique(cases.confidence, return_inverse=True)
+        weights = 1.0 if cases.weights is None else cases.weights
+        level = cases.confidence_levels
         positives_at = np.bincount(level, weights * is_positive)
         negatives_at = np.bincount(level, weights * ~is_positive)
         positives, negatives = positives_at.sum(), negatives_at.sum()
@@ -97,7 +100,7 @@ class Area:
             value = float(beats @ positives_at / positives)
             if_positive = (beats - value) / positives * _bessel(seen[0])
             if_negative = (beaten_by - value) / negatives * _bessel(seen[1])
-            shares = np.where(is_positive, 1 / positives, 1 / negatives)
+            shares = 1 / positives, 1 / negatives
         else:
             flagged = np.cumsum((positives_at + negatives_at)[::-1])[::-1]
             flagged[flagged == 0] = 1  # Only items of no weight are there.
@@ -107,9 +110,9 @@ class Area:
             raised = np.cumsum(positives_at * (1 - precision) / flagged)
             if_positive = (precision - value + raised) / positives
             if_negative = -np.cumsum(positives_at * precision / flagged) / positives
-            shares = is_positive / positives
+            shares = 1 / positives, 0.0
         pulls = np.where(is_positive, if_positive[level], if_negative[level])
-        return _Pulls(value, pulls * weights, shares * weights, min(seen))
+        return _Pulls(value, pulls * weights, shares, min(seen))
 
 
 def sweep_of(cases: Cases) -> Sweep | None:

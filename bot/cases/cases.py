@@ -158,6 +158,12 @@ class Cases:
         return self.truth.groups()
 
     @cached_property
+    def confidence_levels(self) -> Rows:
+        """Each case's place among their distinct confidences, from the lowest up."""
+        assert self.confidence is not None
+        return np.unique(self.confidence, return_inverse=True)[1].astype(np.int32)
+
+    @cached_property
     def outcome_weights(self) -> Floats:
         """How much weight the cases of each of the tallies' outcomes have."""
         assert self.tallies is not None

@@ -100,7 +100,7 @@ class Classified(Source):
 
 
 def from_items(given: Predictions, positive: str | None) -> Cases:
-    every_row = np.arange(len(given.actual))
+    every_row = np.arange(len(given.actual), dtype=np.int32)
     grouping = grouped(given, every_row) if has_trials(given) else None
     source = Classified(given, positive, grouping)
     tallies = source.tallied(source.actual, source.predicted)

@@ -19,6 +19,8 @@ from bot.metrics.observations import UNANSWERED
 PAIRS_OF_NIGHTS = 7
 MOST_CHANGES = 30
 _FEWEST_CHANGES = 6
+_PLAINLY_REAL = 3
+"""In standard errors."""
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,17 @@ def sampling_variances(paired: Paired, names: Iterable[str]) -> dict[str, float]
         parts = paired.parts(name)
         parts = parts[~np.isnan(parts)]
         if len(parts) >= FEWEST_QUERIES:
-            variances[name] = float(len(parts) * parts.var(ddof=1) / 2)
+            variances[name] = _variance_of_a_change(parts) / 2
     return variances
+
+
+def _variance_of_a_change(parts: Floats) -> float:
+    """A change that is plainly real is no noise. Then only what moved both ways counts, and one
+    case more each way, since so few nights can't show that none ever does."""
+    variance = float(len(parts) * parts.var(ddof=1))
+    if parts.sum() ** 2 <= _PLAINLY_REAL**2 * variance:
+        return variance
+    return min(variance, both_ways(parts) + 2 * float(np.square(parts).max()))
 
 
 def _answered(paired: Paired) -> Paired:

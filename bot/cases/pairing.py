@@ -120,7 +120,7 @@ def places_among(before: Cases, after: Cases) -> Rows | None:
     old_rows = after.rows
     if not _are_identical(old.ids, new.ids):
         old_rows = _rows_among(old, new.ids)[after.rows]
-    place_of_row = np.full(old.size + 1, -1)  # The last is for -1.
+    place_of_row = np.full(old.size + 1, -1, np.int32)  # The last is for -1.
     place_of_row[before.rows] = np.arange(before.size)
     return place_of_row[old_rows]
 

@@ -269,12 +269,13 @@ def _test(
     )
     calm = State.STEADY if known else State.LEARNING
     worst = min(found, key=lambda each: (each.change > 0, -abs(each.change)), default=None)
-    if worst is None or (worst.change > 0 and not known):
+    if worst is None:
         return DriftStatus(calm)
     if worst.change > 0:
-        # One lucky evaluation must not become the level that later ones are held to.
-        settled = worst.nights >= TIMES_TO_SETTLE and worst.change >= _CLEAR_RISE * worst.noise
-        return DriftStatus(State.IMPROVED, worst, new_level_from=worst.onset if settled else None)
+        new_level_from = worst.onset if _has_settled(worst, history[-1]) else None
+        if known:
+            return DriftStatus(State.IMPROVED, worst, new_level_from=new_level_from)
+        return DriftStatus(calm, new_level_from=new_level_from)
     if _may_be_a_fluke(worst, history):
         return DriftStatus(calm, unconfirmed=worst, fluke=-worst.change)
     levels = {
@@ -283,6 +284,14 @@ def _test(
         if (level := trail.level(worst.nights))
     }
     return DriftStatus(State.DROPPED, worst, levels=levels)
+
+
+def _has_settled(rise: Episode, new: Observation) -> bool:
+    """One lucky evaluation must not become the level that later ones are held to. But on the same
+    cases a rise beyond doubt was no luck, and to lose it again is a drop."""
+    if rise.measure in new.variances and rise.change >= _BEYOND_DOUBT * rise.noise:
+        return True
+    return rise.nights >= TIMES_TO_SETTLE and rise.change >= _CLEAR_RISE * rise.noise
 
 
 def _episodes(departures: Mapping[str, Departure | None]) -> list[Episode]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy.orm import Session
 
 from bot.errors import Refusal
+from bot.metrics.measures import OF_SCORES
 from bot.metrics.observations import UNANSWERED
 from bot.store.details import stored_slices, unasked_in
 from bot.store.measuring import scores_under
@@ -50,7 +51,8 @@ def link_to(
     paired = pair(before, cases) if before else None
     if paired is None:
         return Link(last.id, arrivals={"cases": cases.size})
-    variances = sampling_variances(paired, names) or None
+    slow = {*OF_SCORES} - {*scores.deciding, *cases.values}
+    variances = sampling_variances(paired, [name for name in names if name not in slow]) or None
     if _is_the_same_test(session, last, scores, paired, basis):
         return Link(last.id, variances)
     old = {**last.measures, UNANSWERED: last.unanswered}

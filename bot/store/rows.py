@@ -33,13 +33,13 @@ def from_json(kind: type[T], stored: object) -> T:
     return value
 
 
-def score_columns(scores: Scores) -> dict[str, Any]:
+def score_columns(scores: Scores, covered: float = 1.0) -> dict[str, Any]:
     return {
         **vars(scores.counts),
         "measures": dict(scores.measures),
         "chosen": list(scores.conventions.measures),
         "unanswered": scores.unanswered_share,
-        "coverage": scores.coverage or None,
+        "coverage": {name: each * covered for name, each in scores.coverage.items()} or None,
         "worths": _worths(scores),
         "details": details_of(scores),
     }

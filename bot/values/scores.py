@@ -195,7 +195,8 @@ class Scores:
         if self.cases:
             return {name: self.cases.size - self.cases.blank.get(name, 0) for name in self.deciding}
         if self.run:
-            return {name: 1 - blank / self.run.queries for name, blank in self.run.blank.items()}
+            blanks = dict.fromkeys(self.deciding, 0) | {**self.run.blank}
+            return {name: 1 - blank / self.run.queries for name, blank in blanks.items()}
         return {}
 
     @property

@@ -246,20 +246,12 @@ def test_a_suite_needs_attention_for_a_series_that_is_still_recorded_and_not_for
 
 
 def test_the_default_gate_allows_for_a_systems_known_noise(evalbot):
-    chance = random.Random(7)
-
-    def counts(recall):
-        found = round(chance.gauss(recall, 0.02) * 1000)
-        return f"tp={found} fp=100 fn={1000 - found}"
-
-    for number in range(30):
-        evalbot(f"s {counts(0.8)} date={day(number)}")
-    failures = 0
-    for _ in range(40):
-        evalbot.run(f"gate s {counts(0.8)} tag=b")
-        failures += evalbot.status
-    assert failures <= 2
-    evalbot("gate s tp=700 fp=100 fn=300 tag=b", status=1)
+    for number in range(31):
+        found = 810 - 20 * (number % 2)
+        evalbot(f"s tp={found} fp=100 fn={1000 - found} date={day(number)}")
+    # Each night moves by 0.02, as often up as down.
+    assert evalbot("gate s tp=765 fp=100 fn=235 tag=b")["limits"]["recall"] == pytest.approx(0.05)
+    evalbot("gate s tp=755 fp=100 fn=245 tag=b", status=1)
 
 
 def test_a_threshold_is_remembered(evalbot):

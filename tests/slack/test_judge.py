@@ -25,7 +25,7 @@ def test_grades_outlast_the_same_old_file_from_ci(evalbot):
     evalbot("grade s query=q document=new grade=1")
     found = evalbot("s run=run.json judgments=judgments.json")
     assert (found["judgments"], found["measures"]["precision"]) == (2, 1)
-    assert "1 grade from judge" in found["warnings"][0]
+    assert "1 grade by the team" in found["warnings"][0]
     assert evalbot("s run=run.json judgments=judgments.json")["judgments"] == 2
 
 

@@ -16,22 +16,25 @@ def _trials(night):
             yield case, trial, int(score)
 
 
-def as_a_table(night, slice_of):
-    rows = [(f"c{case}", slice_of(case), trial, score) for case, trial, score in _trials(night)]
-    _write("cases.csv", ("id", "category", "trial", "passed"), rows)
+def as_a_table(night, slice_of, weight_of=None):
+    header = ["id", "category", "trial", "passed"]
+    rows = [
+        [f"c{case}", slice_of(case), trial, score, *([weight_of(case)] if weight_of else [])]
+        for case, trial, score in _trials(night)
+    ]
+    _write("cases.csv", [*header, "sample_weight"] if weight_of else header, rows)
     return "cases=cases.csv scores=passed:higher"
 
 
-def as_predictions(night, slice_of, weight_of=None, order=list):
-    rows = [
-        (f"c{case}", slice_of(case), trial, case % 2, case % 2 if score else 1 - case % 2)
-        + ((weight_of(case),) if weight_of else ())
-        for case, trial, score in _trials(night)
-    ]
-    header = ("id", "segment", "trial", "y_true", "y_pred") + (
-        ("sample_weight",) if weight_of else ()
-    )
-    _write("items.csv", header, order(rows))
+def as_predictions(night, slice_of, weight_of=None, order=list, relabelled=()):
+    """A case that is `relabelled` has the other true label, and the same prediction."""
+    header = ["id", "segment", "trial", "y_true", "y_pred"]
+    rows = []
+    for case, trial, score in _trials(night):
+        true, wrong = case % 2, 1 - case % 2
+        row = [f"c{case}", slice_of(case), trial, wrong if case in relabelled else true]
+        rows.append([*row, true if score else wrong, *([weight_of(case)] if weight_of else [])])
+    _write("items.csv", [*header, "sample_weight"] if weight_of else header, order(rows))
     return "predictions=items.csv measures=accuracy"
 
 

@@ -223,3 +223,10 @@ def test_a_table_of_a_teams_own_scores_has_a_trend(evalbot):
     assert [(each["evaluations"], each["measures"]["passed"]) for each in points] == [
         (7, pytest.approx(0.8))
     ] * 3
+
+
+def test_a_night_whose_judgments_were_cut_short_is_not_steady(evalbot):
+    nights(evalbot, partial(files, run=run(), judgments=judgments()), range(8))
+    cut_short = partial(files, run=run(hurt=0), judgments=judgments(queries=["q8", "q9"]))
+    assert nights(evalbot, cut_short, (8, 9))["drift"]["state"] == "learning"
+    assert evalbot("suites")["suites"][0]["needs_attention"]

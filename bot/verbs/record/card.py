@@ -286,7 +286,7 @@ def _next_steps(evaluation: Evaluation, number: int) -> Iterator[Button]:
     if drift and drift.alarming:
         yield next_step(say("Why?"), Why(suite, series=evaluation.series.id))
     if evaluation.own_judgments and not (run and run.working):
-        yield next_step(say("Adopt these judgments"), Adopt(number))
+        yield button(say("Adopt these judgments"), Adopt(number), in_terminal=True)
     if previous and not reference:
         compare = Compare(suite, previous.id, number)
         yield button(

@@ -28,6 +28,8 @@ class UsedJudgments:
     warnings: Sequence[str] = ()
     gave_scores: bool = False
     """They are a new version, which may have given earlier runs their first scores."""
+    covered: float = 1.0
+    """If they serve it alone: the share of the suite's queries that they have."""
 
     @property
     def version(self) -> int | None:
@@ -76,7 +78,8 @@ def keep_judgments(
                 "evaluation alone.",
                 name=suite.name,
             )
-            return UsedJudgments(its_own(), bypassed, [warning])
+            covered = len(old.keys() & given.judgments.keys()) / len(old) if bypassed else 1.0
+            return UsedJudgments(its_own(), bypassed, [warning], covered=covered)
     if on_trial and current:
         return UsedJudgments(current if is_the_same else its_own(), bypassed)
 

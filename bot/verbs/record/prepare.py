@@ -215,7 +215,7 @@ def _scored(
     if from_suite.given is None or not from_suite.given.grades:
         return scored
     warning = say(
-        "{grades} from judge joined the given judgments.",
+        "{grades} by the team joined the given judgments.",
         grades=counted(from_suite.given.grades, "grade", "grades"),
     )
     return replace(scored, scores=scored.scores.warned([warning]))

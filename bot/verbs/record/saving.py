@@ -282,7 +282,7 @@ class _Recording:
             accepted=copy is not None and copy.accepted,
             baseline_at=copy.baseline_at if copy else None,
             replaces=copy.id if copy else None,
-            **score_columns(scores),
+            **score_columns(scores, judgments.covered),
         )
         previous = add_assessed(session, context, row, scores, place.recent, prepared.link)
         join(session, place.series, [row])

@@ -10,7 +10,7 @@ from bot.metrics.measures import measure
 from bot.metrics.units import Pooling
 from bot.phrases import clipped, counted, counted_cases, listed, percent
 from bot.translation import figure, phrase, say, say_counting, together
-from bot.values.scores import CaseSummary, ClassDetails, ListDetails, Scores
+from bot.values.scores import CaseSummary, ClassDetails, ListDetails, RunDetails, Scores
 
 _IDS_SHOWN = 10
 _WORST_CLASSES = 6
@@ -27,26 +27,10 @@ def lacks_a_count(scores: Scores, name: str) -> bool:
 
 
 def input_parts(scores: Scores) -> Iterator[Part]:
-    if scores.run and scores.run.is_unjudged:
-        yield (say("It has no scores, and passes no gate, until some of its results are graded."),)
+    if scores.run:
+        yield from _queries(scores.run, scores.measures)
     elif scores.cases and not scores.classes:
         yield from _cases(scores.cases)
-    elif scores.run:
-        yield (
-            say(
-                "The average of {queries}.", queries=counted(scores.run.queries, "query", "queries")
-            ),
-        )
-        if scores.run.waiting:
-            yield (
-                Bold(say("Waiting: ")),
-                say(
-                    "{waiting}, left out until it is both run and graded.",
-                    waiting=listed(scores.run.waiting),
-                ),
-            )
-        if scores.run.working:
-            yield _working([*scores.run.working.items(), (say("Mean"), scores.measures)])
     elif scores.cases and scores.several_classes:
         yield from _how_counted(scores.cases)
         yield from _worst_classes(scores.cases.labels)
@@ -63,6 +47,22 @@ def input_parts(scores: Scores) -> Iterator[Part]:
         yield _matrix(scores.counts, positive)
         if scores.lists:
             yield from _lists(scores, scores.lists)
+
+
+def _queries(run: RunDetails, means: Mapping[str, float | None]) -> Iterator[Part]:
+    if run.is_unjudged:
+        yield (say("It has no scores, and passes no gate, until some of its results are graded."),)
+        return
+    yield (say("The average of {queries}.", queries=counted(run.queries, "query", "queries")),)
+    if run.waiting:
+        yield (
+            Bold(say("Waiting: ")),
+            say(
+                "{waiting}, left out until it is both run and graded.", waiting=listed(run.waiting)
+            ),
+        )
+    if run.working:
+        yield _working([*run.working.items(), (say("Mean"), means)])
 
 
 def _cases(table: CaseSummary) -> Iterator[Part]:

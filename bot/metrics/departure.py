@@ -142,14 +142,14 @@ class Trail:
         best = max(lengths, key=lambda length: self._fit(_step, length))
         return self._described(self._moved(split, best) if best < len(split.recent) else split)
 
-    def first_fall(self, alpha: float) -> Departure | None:
+    def first_change(self, alpha: float) -> Departure | None:
         """Two values of the same cases are all that is known, so this is `compare`'s own test."""
         split = self._against_all(1) if len(self._values) == 2 and not self._fresh else None
-        if split is None or self._direction(split.before, split.recent) >= 0:
+        if split is None or self._direction(split.before, split.recent) == 0:
             return None
         from scipy.special import stdtr
 
-        t = (self._y[1] - self._y[0]) / max(sqrt(2 * split.scale), NOISE_FLOOR)
+        t = -abs(self._y[1] - self._y[0]) / max(sqrt(2 * split.scale), NOISE_FLOOR)
         return self._described(split) if stdtr(split.freedom, t) < alpha else None
 
     def level(self, length: int) -> tuple[float, float] | None:

@@ -7,9 +7,10 @@ forward for as long as it lasts, and judging one never needs more than a window 
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import NormalDist, median
+from statistics import NormalDist
 
 from bot.metrics import significance
+from bot.metrics.completeness import is_broken, is_lacking
 from bot.metrics.departure import (
     ALPHA,
     MOST_EARLIER,
@@ -23,7 +24,6 @@ from bot.metrics.direction import Directions
 from bot.metrics.drift_status import DriftStatus, Episode, Level, State, scaled_status
 from bot.metrics.measures import measure
 from bot.metrics.observations import (
-    UNANSWERED,
     WINDOW,
     Observation,
     factors_for,
@@ -40,7 +40,6 @@ _BEYOND_DOUBT = 6
 """A drop of this many deviations was no part of the noise, even if it went away by itself."""
 _CLEAR_RISE = 2.5
 """In deviations. A smaller rise may be luck, and as the usual level would make a lasting drop."""
-_STEADY_COVERAGE = 3
 _PLAIN_FIRST_FALL = 0.15
 """A second evaluation that lost less than this share waits for a third: the first may be luck."""
 _A_HABIT = 2
@@ -105,36 +104,13 @@ def _status(
         status = scaled_status(status, {name: 1 / factor for name, factor in factors.items()})
     if status.episode:
         status = replace(status, episode=_from_a_reachable_level(status.episode))
-    lacking = tuple(name for name in judged if _is_lacking(history, name))
+    lacking = tuple(name for name in judged if is_lacking(history, name))
     unchecked = (*undirected, *lacking)
     if unchecked and not status.alarming:
         status = replace(status, state=State.LEARNING)
     if unchecked or status.unchecked:
         status = replace(status, unchecked=unchecked, lacking=lacking)
     return status
-
-
-def _is_lacking(history: Sequence[Observation], name: str) -> bool:
-    """Leaving out a measure, or many of its cases, must not pass for its being steady."""
-    *earlier, new = history
-    if not earlier or new.accepted:
-        return False
-    last = earlier[-1]
-    if new.values.get(name) is None:
-        return last.values.get(name) is not None or name in last.status.unchecked
-    if name not in new.coverage:
-        return False
-    usual: list[float] = []
-    for each in earlier:
-        if each.accepted:
-            usual.clear()
-        if name in each.coverage and name not in each.status.lacking:
-            usual.append(each.coverage[name])
-    if not usual:
-        return name in last.status.lacking and new.coverage[name] <= last.coverage.get(name, 0)
-    recent = usual[-_STEADY_COVERAGE:]
-    used_to_hold_still = len(recent) > 1 and min(recent) >= 0.98 * max(recent)
-    return used_to_hold_still and new.coverage[name] < 0.9 * min(recent)
 
 
 def _assess(history: list[Observation], measures: Sequence[str]) -> DriftStatus:
@@ -152,7 +128,7 @@ def _assess(history: list[Observation], measures: Sequence[str]) -> DriftStatus:
         return DriftStatus(State.STEADY, new_level_from=episode.onset if episode else new.id)
     if len(history) > 1 and new.repeats(history[-2]) and not _awaits_another(last):
         return _repeated(last)
-    if _is_broken(history):
+    if is_broken(history):
         since = last.broken_since or new.id
         return DriftStatus(State.BROKEN, episode, since, levels=levels, anchors=anchors)
     if episode and episode.change < 0:
@@ -220,10 +196,6 @@ def _against_anchors(
     return replace(status, anchors=kept) if kept else status
 
 
-def far_more_unanswered(now: float, usual: float) -> bool:
-    return now == 1 or (now - usual > 0.0999 and now >= 2 * usual)
-
-
 def _awaits_another(status: DriftStatus) -> bool:
     mending = status.episode is not None and status.episode.nights_back > 0
     return mending or status.unconfirmed is not None or status.state is State.LEARNING
@@ -260,10 +232,11 @@ def _test(
     if not found:
         as_compare_would = significance.ALPHA / 2 / max(1, measures)
         found = _episodes(
-            {name: trail.first_fall(as_compare_would) for name, trail in trails.items()}
+            {name: trail.first_change(as_compare_would) for name, trail in trails.items()}
         )
-        if found and all(-each.change < _PLAIN_FIRST_FALL * abs(each.usual) for each in found):
-            return DriftStatus(unconfirmed=min(found, key=lambda each: each.change))
+        falls = [each for each in found if each.change < 0]
+        if falls and all(-each.change < _PLAIN_FIRST_FALL * abs(each.usual) for each in falls):
+            return DriftStatus(unconfirmed=min(falls, key=lambda each: each.change))
     known = any(
         sum(each.values.get(name) is not None for each, _ in sound) > OWN_HISTORY for name in trails
     )
@@ -324,28 +297,6 @@ def _with_its_dips(status: DriftStatus, history: list[Observation]) -> DriftStat
     if status.fluke and not new.repeats(history[-2]):
         dips = (*dips, (new.day, status.fluke))[-_A_HABIT:]
     return replace(status, dips=dips) if dips or status.dips else status
-
-
-def _matches_nothing(run: Observation) -> bool:
-    return run.values.get("AP") == 0 and run.values.get("Judged@10") == 0
-
-
-def _is_broken(history: list[Observation]) -> bool:
-    *earlier, new = history
-    if (now := new.values.get(UNANSWERED)) is None:
-        return False
-    if _matches_nothing(new) and not all(map(_matches_nothing, earlier)):
-        last = earlier[-1]
-        is_usual_now = _matches_nothing(last) and last.status.state is not State.BROKEN
-        return not (last.accepted or is_usual_now)
-    shares: list[float] = []
-    for other in earlier:
-        if other.accepted:
-            shares.clear()
-        if other.status.state is not State.BROKEN:
-            shares.append(other.values.get(UNANSWERED) or 0.0)
-    usual = median(shares) if shares else 0.0
-    return far_more_unanswered(now, usual if earlier else now)
 
 
 def _reshaped(episode: Episode, history: list[Observation]) -> Episode:

@@ -22,6 +22,8 @@ from bot.metrics.measures import measure
 WINDOW = MOST_EARLIER + max(SPLITS)
 UNANSWERED = "unanswered"
 """The key, among an observation's values, of the share of queries with no results."""
+_COMPARABLE_SIZE = 0.25
+"""A far smaller sample than the newest says little of the newest's noise."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Observation:
     status: DriftStatus = DriftStatus()
     coverage: Mapping[str, float] = field(default_factory=dict)
     """How much a value rests on: a classifier's items, or the share of queries with a score."""
+    blanks: Mapping[str, float] = field(default_factory=dict)
+    """The share of its cases that have no score."""
     arrivals: Arrivals | None = None
     """None unless it has both old cases and new ones."""
 
@@ -165,9 +169,10 @@ def under_newest_judgments(history: list[Observation]) -> list[Observation]:
 
 def eras_of(history: list[Observation], name: str) -> list[list[float]]:
     """A measure's sound values, oldest first, apart wherever the usual level was reset."""
+    whole = [(each, era) for each, era in sound_among(history) if not each.status.lacking]
+    values = _values(whole, name)
     eras: dict[int, list[float]] = defaultdict(list)
-    for each, era in sound_among(history):
-        value = each.values.get(name)
-        if value is not None and not each.status.lacking:
-            eras[era].append(value)
+    for each in values:
+        if (each.size or 0) >= _COMPARABLE_SIZE * (values[-1].size or 0) or each.size is None:
+            eras[each.era].append(each.value)
     return [*eras.values()]

@@ -10,7 +10,7 @@ from bot.commands.typos import typos_of_name
 from bot.errors import Refusal
 from bot.metrics.classes import per_class
 from bot.metrics.counts import Counts
-from bot.metrics.predictions import PLAIN_PAIRS, Predictions, class_named, plain_positive
+from bot.metrics.predictions import Predictions, class_named, plain_positive
 from bot.phrases import listed, quoted
 from bot.scoring.true_labels import plain_label
 from bot.translation import say
@@ -33,9 +33,7 @@ def remembered_for(given: Predictions, named: str | None, usual: Conventions) ->
     true = {*spelt_alike(given).columns()[0].names}
     if named and class_named(named) != usual.positive:
         return Conventions()
-    may_gain_a_class = usual.positive == SEVERAL_CLASSES or (
-        usual.positive in true and usual.positive not in PLAIN_PAIRS
-    )
+    may_gain_a_class = usual.positive == SEVERAL_CLASSES or usual.positive in true
     is_of_those = true <= {*usual.classes} or (
         may_gain_a_class and not true.isdisjoint(usual.classes)
     )

@@ -58,7 +58,8 @@ def add_assessed(
     status = _judge(session, observations(context, recent), new, row, scores)
     session.add(row)
     session.flush()
-    names_itself = status.onset == _NOT_YET_KNOWN or status.unconfirmed is not None
+    begins_something = _NOT_YET_KNOWN in (status.onset, status.new_level_from)
+    names_itself = begins_something or status.unconfirmed is not None
     if last is None and not names_itself:
         return None
     if last and not names_itself and _simply_follows(last, row, link):
@@ -141,7 +142,7 @@ def say_if_traffic(
 
 
 def reassess_the_newest(session: Session, context: Context, suite: SuiteRow) -> list[EvaluationRow]:
-    """Of each series that has cases. Earlier versions did not keep which cases were new."""
+    """Of each series that has cases."""
     allow_slow_work(session)
     newest = []
     for series in largest_first(session, suite):
@@ -151,8 +152,7 @@ def reassess_the_newest(session: Session, context: Context, suite: SuiteRow) -> 
         if not rows or not scores_of(session, rows[-1]).has_cases:
             continue
         for last, row in pairwise(rows):
-            if row.arrivals is None:
-                relink(session, last, row, scores_of(session, row), None)
+            relink(session, last, row, scores_of(session, row), None)
         reassess_a_stretch(session, context, rows[0])
         newest.append(rows[-1])
     return newest

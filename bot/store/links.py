@@ -11,6 +11,7 @@ from bot.metrics.observations import UNANSWERED
 from bot.store.details import stored_slices, unasked_in
 from bot.store.measuring import scores_under
 from bot.store.rescoring import Purged
+from bot.store.rows import traffic_of
 from bot.store.versions import Basis, basis_of, same_judgments
 from bot.values.scores import Scores
 from models import EvaluationRow
@@ -100,7 +101,10 @@ def relink(
     if link.has_another_test and link.shift is None and row.shift_from == last.id:
         return  # It was worked out before the rankings were purged.
     row.variances, row.arrivals = link.variances, link.arrivals
-    row.shift, row.shift_from = link.shift, last.id if link.has_another_test else None
+    if link.has_another_test and not (scores.has_cases and traffic_of(session, row)):
+        row.shift, row.shift_from = link.shift, last.id
+    else:
+        row.shift = row.shift_from = None
 
 
 def _link(session: Session, last: EvaluationRow, row: EvaluationRow, scores: Scores) -> Link:

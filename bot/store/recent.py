@@ -17,7 +17,7 @@ from bot.metrics.measures import measure
 from bot.metrics.observations import UNANSWERED, WINDOW, Arrivals, Observation
 from bot.scoring.evaluate import CLOCK_SLACK
 from bot.store.context import Context
-from bot.store.rows import from_json
+from bot.store.rows import BLANKS, from_json
 from bot.store.series import COUNTED, LIVE, NEWEST_FIRST
 from models import EvaluationRow
 
@@ -83,7 +83,8 @@ def _stored(row: Any, zone: dt.tzinfo | None) -> Observation:
 
 
 def _observation(row: Any, zone: dt.tzinfo | None) -> Observation:
-    arrivals = row.arrivals or {}
+    arrivals, coverage = row.arrivals or {}, dict(row.coverage or {})
+    blanks = coverage.pop(BLANKS, {})
     return Observation(
         row.id,
         row.at.astimezone(zone).date(),
@@ -92,7 +93,8 @@ def _observation(row: Any, zone: dt.tzinfo | None) -> Observation:
         row.variances or {},
         row.shift if row.shift_from else {},
         row.accepted,
-        coverage=row.coverage or {},
+        coverage=coverage,
+        blanks=blanks,
         arrivals=Arrivals(arrivals["measures"], arrivals["worths"])
         if "measures" in arrivals
         else None,

@@ -39,17 +39,21 @@ def query_scores_under(
     assert basis is not None
     assert stored is not None
     lacking = {*names} - stored.values.keys()
+    blanks = {name: [math.nan] * len(stored.queries) for name in lacking}
+    as_stored = replace(stored, values={**stored.values, **blanks})
     needs_no_rankings = all(measure(name).is_own for name in lacking)
     own = scores_of(session, row).conventions
     wanted = basis.conventions or own
     is_as_deep = (wanted.k, wanted.level) == (own.k, own.level)
     if needs_no_rankings and is_as_deep and basis.is_that_of(session, row.judgments_id):
-        blanks = {name: [math.nan] * len(stored.queries) for name in lacking}
-        return replace(stored, values={**stored.values, **blanks})
+        return as_stored
     kept: dict[object, QueryScores] = memo(session, "rescored")
     key = row.id, basis.source, wanted.k, wanted.level
     if key not in kept or not kept[key].values.keys() >= {*names}:
         kept[key] = _scored_again(session, row, basis.judgments(), wanted, names)
+    if any(stored.found) and not any(kept[key].found):
+        # The documents were renamed. As a score of 0, it would excuse any drop after it.
+        return replace(as_stored, found=[{}] * len(stored.queries))
     return kept[key]
 
 

@@ -19,6 +19,8 @@ from bot.values.scores import Conventions, Kind, QueryScores, Scores
 from models import EvaluationRow, SeriesRow, SuiteRow
 
 T = TypeVar("T")
+BLANKS = "blank shares"
+"""The key, in a stored coverage, of each measure's share of blanks. No measure has this name."""
 
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -39,10 +41,15 @@ def score_columns(scores: Scores, covered: float = 1.0) -> dict[str, Any]:
         "measures": dict(scores.measures),
         "chosen": list(scores.conventions.measures),
         "unanswered": scores.unanswered_share,
-        "coverage": {name: each * covered for name, each in scores.coverage.items()} or None,
+        "coverage": _coverage(scores, covered) or None,
         "worths": _worths(scores),
         "details": details_of(scores),
     }
+
+
+def _coverage(scores: Scores, covered: float) -> dict[str, Any]:
+    found: dict[str, Any] = {name: each * covered for name, each in scores.coverage.items()}
+    return {**found, BLANKS: scores.blank_shares} if found else found
 
 
 def _worths(scores: Scores) -> dict[str, float] | None:

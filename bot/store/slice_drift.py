@@ -87,7 +87,7 @@ def _followed(
         value = arrivals[within.name].measures.get(name) if within.name in arrivals else None
     if value is None or row.drift["state"] == State.BROKEN:
         return episode
-    if row.shift_from and not traffic_of(session, row):
+    if row.shift_from:
         episode = replace(episode, usual=episode.usual + _shift(session, last, row, name, within))
     factor = directions.gain(name, 1 / unit_of(name, episode.usual))
     return followed(episode.scaled(factor), value * factor).scaled(1 / factor)

@@ -86,6 +86,10 @@ class RunDetails:
     working: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """For queries that were typed: each one's precision, recall and AP."""
 
+    @property
+    def size(self) -> int:
+        return self.queries
+
 
 @dataclass(frozen=True)
 class CaseSummary:
@@ -191,13 +195,15 @@ class Scores:
         return (*HEADLINE_MEASURES, *(extra or self.deciding[2:]))[:3]
 
     @property
+    def blank_shares(self) -> dict[str, float]:
+        of = self.cases or self.run
+        return {name: of.blank.get(name, 0) / of.size for name in self.deciding} if of else {}
+
+    @property
     def coverage(self) -> dict[str, float]:
-        if self.cases:
-            return {name: self.cases.size - self.cases.blank.get(name, 0) for name in self.deciding}
-        if self.run:
-            blanks = dict.fromkeys(self.deciding, 0) | {**self.run.blank}
-            return {name: 1 - blank / self.run.queries for name, blank in blanks.items()}
-        return {}
+        """A run's queries are the judgments' to add and retire, so its coverage is a share."""
+        whole = self.cases.size if self.cases else 1
+        return {name: whole * (1 - blank) for name, blank in self.blank_shares.items()}
 
     @property
     def unanswered_share(self) -> float | None:

@@ -24,7 +24,7 @@ from bot.store.access import find_evaluation
 from bot.store.cases import load_cases
 from bot.store.context import Context
 from bot.store.evaluations import evaluation_of
-from bot.store.rescoring import Purged
+from bot.store.rescoring import run_with_its_scores
 from bot.store.versions import judgments_in
 from bot.translation import say
 from bot.values.scores import Scores
@@ -130,15 +130,13 @@ def _needs_a_total() -> Refusal:
 
 
 def _rankings(session: Session, row: EvaluationRow, scores: Scores) -> list[Ranking]:
-    if row.input is None and scores.run:
-        raise Purged(row.id)
-    if row.input is None:
-        raise Refusal(say("#{id} is only counts, which have no order.", id=row.id), _LISTS_EXAMPLE)
     judgments = judgments_in(session, row.judgments_id) if row.judgments_id else {}
     if scores.run:
-        run = blobs.read_run(session, row.input)
-    else:
+        run = run_with_its_scores(session, row)
+    elif row.input:
         run, judgments = _as_a_run(blobs.read_json(session, row.input), judgments)
+    else:
+        raise Refusal(say("#{id} is only counts, which have no order.", id=row.id), _LISTS_EXAMPLE)
     rankings, _ = rankings_of(run, judgments, scores.conventions.level)
     return rankings
 

@@ -41,7 +41,7 @@ def checks(evidence: Evidence, gate: Gate) -> list[Check]:
     if gate.has_only_bounds:
         return found
     if evidence.drift and not gate.slice:
-        found += _drift(evidence.drift, evidence, has_limits=bool(gate.max_drop))
+        found += _drift(evidence.drift, has_limits=bool(gate.max_drop))
     if evidence.obstacle:
         found.append(Check("max_drop" if gate.max_drop else "drift", False, evidence.obstacle))
     for standard in evidence.standards:
@@ -116,7 +116,9 @@ def _completeness(evidence: Evidence) -> Iterator[Check]:
     accept = f"If the test set has changed, accept {evidence.id}."
     if evidence.drift and evidence.drift.lacking:
         lacking = listed(evidence.drift.lacking)
-        yield Check("cases", False, f"Many of the cases behind {lacking} are missing. {accept}")
+        yield Check(
+            "cases", False, f"It lacks {lacking}, or many of the cases behind that. {accept}"
+        )
     for standard in evidence.standards:
         missing = standard.missing
         if missing and missing.number:
@@ -139,7 +141,7 @@ def _how_many(missing: Missing, reference: int) -> str:
     return f"{cases} of #{reference} {are} missing, blank or short of a trial{named}"
 
 
-def _drift(drift: DriftStatus, evidence: Evidence, has_limits: bool) -> Iterator[Check]:
+def _drift(drift: DriftStatus, has_limits: bool) -> Iterator[Check]:
     """A limit that was given says how large a fall matters, in place of the series' noise."""
     fall = drift.unconfirmed or (drift.episode if drift.state is State.DROPPED else None)
     if drift.asks_traffic:
@@ -149,10 +151,7 @@ def _drift(drift: DriftStatus, evidence: Evidence, has_limits: bool) -> Iterator
         )
         yield Check("drift", False, reason)
     elif fall and not has_limits:
-        now = fall.usual + fall.change if fall.slice else evidence.values.get(fall.measure)
-        moved = (
-            "has no value" if now is None else f"went from its usual {fall.usual:.4g} to {now:.4g}"
-        )
+        moved = f"went from its usual {fall.usual:.4g} to {fall.usual + fall.change:.4g}"
         what = "may have dropped" if drift.unconfirmed else "has dropped"
         where = f" in {fall.slice}" if fall.slice else ""
         reason = f"Its series {what}: {fall.measure}{where} {moved}, starting with #{fall.onset}."

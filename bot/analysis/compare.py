@@ -81,6 +81,7 @@ def comparison(
     moved = significance.moved(tests)
     # What got worse is the news, even where something else got better more surely.
     falls = [name for name in moved if directions.gain(name, tests[name].difference) < 0]
+    falls = [name for name in falls if not tests[name].negligible] or falls
     telling = [name for name in falls or tests if changes[name].wins is not None]  # of each case
     by = min(telling or falls or tests, key=lambda name: tests[name].p, default=deciding[0])
 

@@ -87,7 +87,7 @@ class SuiteSummary:
     def urgency(self) -> tuple[bool, bool, float]:
         """The worst sorts first: what is down, by how far, and then what has gone quiet."""
         depth = self.trouble.depth if self.trouble else 0
-        return not self.needs_attention, self.days_quiet is None, -depth
+        return not self.needs_attention, self.trouble is None, -depth
 
 
 def summaries(session: Session, context: Context, suites: Sequence[SuiteRow]) -> list[SuiteSummary]:

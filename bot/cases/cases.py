@@ -123,6 +123,11 @@ class Cases:
             trial_variances={name: each[places] for name, each in self.trial_variances.items()},
         )
 
+    def without(self, names: Collection[str]) -> "Cases":
+        """With these measures unknown, whatever the tallies say."""
+        blanks = dict.fromkeys(names, np.full(self.size, np.nan))
+        return replace(self, values={**self.values, **blanks})
+
     def places_of(self, rows: Rows) -> Rows:
         """Of those of the roster's rows that are among these cases."""
         places = self._place_of_row[rows]

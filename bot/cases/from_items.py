@@ -100,6 +100,15 @@ class Classified(Source):
 
 
 def from_items(given: Predictions, positive: str | None) -> Cases:
+    cases = _items(given, positive)
+    slices = {  # A class is a slice too, so a segment can't have its name.
+        f"{name} (segment)" if positive is None and name in classes_of(cases) else name: rows
+        for name, rows in cases.roster.slices.items()
+    }
+    return replace(cases, roster=replace(cases.roster, slices=slices))
+
+
+def _items(given: Predictions, positive: str | None) -> Cases:
     every_row = np.arange(len(given.actual), dtype=np.int32)
     grouping = grouped(given, every_row) if has_trials(given) else None
     source = Classified(given, positive, grouping)

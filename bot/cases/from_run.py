@@ -28,7 +28,7 @@ class Ranked(Source):
         then = before.source.scores.found[before.rows[place]]
         now = self.scores.found[after.rows[place]]
         grades = self.judgments()[query]
-        return query_change((query, *levels), [then], now, grades, name, self.conventions)
+        return query_change((query, *levels), then, now, grades, name, self.conventions)
 
 
 def from_run(

@@ -42,9 +42,10 @@ def from_tokens(given: Predictions) -> Cases:
     if ids:
         keys = [ClassColumn.of(column).codes for column in (ids, given.trials) if column]
     else:
-        keys = [_stretches(actual, predicted)]
+        keys = [_stretches(actual)]
     begins = np.any([np.append(True, key[1:] != key[:-1]) for key in keys], axis=0)
-    return _sentences(given, np.flatnonzero(begins), begins.cumsum() - 1, actual, predicted)
+    starts, sentences = np.flatnonzero(begins), begins.cumsum() - 1
+    return _sentences(given, starts, sentences, (actual, predicted), is_one_text=not ids)
 
 
 def from_listed_tags(given: Predictions, lists: Mapping[str, Sequence[str]]) -> Cases:
@@ -55,26 +56,33 @@ def from_listed_tags(given: Predictions, lists: Mapping[str, Sequence[str]]) -> 
     )
     every_row = np.arange(len(given.actual))
     sentences = np.repeat(every_row, [len(lists[cell]) for cell in given.actual])
-    return _sentences(given, every_row, sentences, actual, predicted)
+    return _sentences(given, every_row, sentences, (actual, predicted))
 
 
-def _stretches(actual: ClassColumn, predicted: ClassColumn) -> Rows:
-    """With nothing to tell sentences apart, a case is about 20 tokens, and ends where no entity
-    does. Each token gets the number of the block of tokens in which its stretch began."""
-    is_outside = actual.is_of("O") & predicted.is_of("O")
+def _stretches(actual: ClassColumn) -> Rows:
+    """With nothing to tell sentences apart, a case is about 20 tokens, and cuts no true entity.
+    Each token gets the number of the block of tokens in which its stretch began."""
+    is_outside = actual.is_of("O")
     return np.maximum.accumulate(np.arange(len(actual)) // _STRETCH * is_outside)
 
 
 def _sentences(
-    given: Predictions, starts: Rows, sentences: Rows, actual: ClassColumn, predicted: ClassColumn
+    given: Predictions,
+    starts: Rows,
+    sentences: Rows,
+    columns: tuple[ClassColumn, ClassColumn],
+    is_one_text: bool = False,
 ) -> Cases:
-    """`starts` has each sentence's first row. The other three have a cell for each token."""
+    """`starts` has each sentence's first row. `sentences` and the true and predicted `columns`
+    have a cell for each token. In one text, an entity may go on into the next case."""
+    actual, predicted = columns
     is_a_word = ~np.array([tag in NO_TAGS for tag in actual.names])[actual.codes]
     words = np.flatnonzero(is_a_word)
     sentences, actual, predicted = sentences[words], actual.at(words), predicted.at(words)
     parts = map(role_and_type, (*actual.names, *predicted.names))
     types = sorted({kind for role, kind in parts if role != "O"})
-    true, guessed = (_entities(tags, sentences, types) for tags in (actual, predicted))
+    texts = np.zeros_like(sentences) if is_one_text else sentences
+    true, guessed = (_entities(tags, texts, types) for tags in (actual, predicted))
 
     is_wrong = ~guessed.are_among(true)
     owners = sentences[np.append(true.starts, guessed.starts[is_wrong])]

@@ -74,7 +74,7 @@ def _with_the_lost(before: Cases, kept: Cases, lost: Cases) -> Cases:
     values = {
         name: np.append(own_values(kept, name), blanks) for name in {**before.values, **kept.values}
     }
-    tallies = kept.tallies
+    tallies = kept.tallies if before.tallies else None
     if tallies and lost.tallies and lost.size:
         tallies = tallies.followed_by(lost.source.worst_tallies(lost))
     confidence = None

@@ -1,6 +1,7 @@
 """A measure's value and interval, for any cases."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -27,8 +28,12 @@ def value_of(cases: Cases, name: str) -> float | None:
     if percentile is None:
         return method_for(cases, name).value(cases) if cases.size else None
     values = own_values(cases, measure(name).score)
-    known = values[~np.isnan(values)]
-    return float(np.percentile(known, percentile)) if len(known) else None
+    known = cases.only(np.flatnonzero(~np.isnan(values)))
+    if not known.size:
+        return None
+    method: Any = "linear" if known.weights is None else "inverted_cdf"
+    values = own_values(known, measure(name).score)
+    return float(np.percentile(values, percentile, method=method, weights=known.weights))
 
 
 def values_of(cases: Cases, names: Iterable[str]) -> dict[str, float | None]:

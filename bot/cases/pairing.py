@@ -182,8 +182,8 @@ def _weigh_alike(before: Cases, after: Cases) -> bool:
 
 def _are_the_same_cases(before: Cases, after: Cases) -> bool:
     """An ID may be only a row's number, which a fresh sample uses again for other cases."""
-    if not _texts_mostly_agree(before, after):
-        return False
+    if before.roster.texts and after.roster.texts:
+        return _texts_mostly_agree(before, after)
     differing = len(_differing(before, after))
     if not differing or before.truth is None or after.truth is None:
         return True
@@ -192,7 +192,7 @@ def _are_the_same_cases(before: Cases, after: Cases) -> bool:
 
 def _texts_mostly_agree(before: Cases, after: Cases) -> bool:
     old, new = before.roster.texts, after.roster.texts
-    if not old or not new or _are_identical(old, new):
+    if _are_identical(old or (), new or ()):
         return True
     places = range(0, after.size, 1 + after.size // _TEXTS_COMPARED)
     return 2 * sum(before.text(place) == after.text(place) for place in places) >= len(places)

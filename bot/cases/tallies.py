@@ -134,14 +134,22 @@ class Tallies:
         )
 
     def all_wrong(self) -> "Tallies":
-        """With each TP a miss, and each TN a false positive."""
+        """With each TP a miss, and each TN a false positive. Every case gets one false positive
+        more, since one that had nothing to find could otherwise not be wrong."""
         counts = dict(zip(self.cells, self.entry_counts.T, strict=True))
         for right, wrong in (("tp", "fn"), ("tn", "fp")):
             if right in counts and wrong in counts:
                 counts[wrong] = counts[wrong] + counts[right]
             if right in counts:
                 counts[right] = np.zeros(len(self.entry_labels))
-        return replace(self, entry_counts=np.stack([*counts.values()], axis=1))
+        entries = np.stack([*counts.values()], axis=1)
+        invented = np.tile([cell == "fp" for cell in self.cells], (self.distinct, 1))
+        return replace(
+            self,
+            starts=self.starts + np.arange(self.distinct + 1),
+            entry_labels=np.insert(self.entry_labels, self.starts[:-1], 0),
+            entry_counts=np.insert(entries, self.starts[:-1], invented, axis=0),
+        )
 
     def _with_cells(self, cells: Sequence[str]) -> Floats:
         counts = dict(zip(self.cells, self.entry_counts.T, strict=True))

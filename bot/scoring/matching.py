@@ -113,4 +113,5 @@ def _renamed(run: Run, judgments: Judgments, form: Callable[[str], str], depth: 
     return replace(
         run_of(lists),
         own={name: {query_meant(q): v for q, v in each.items()} for name, each in run.own.items()},
+        answers={query_meant(query): answer for query, answer in run.answers.items()},
     )

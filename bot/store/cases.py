@@ -107,7 +107,10 @@ def load_whole(
     positive = scores.classes.positive if scores.classes else None
     if within and within.is_class and within.name != positive:  # Its scores are of another class.
         return replace(_decoded(session, row.input, within.name), confidence=None)
-    return _decoded(session, row.input, positive)
+    cases = _decoded(session, row.input, positive)
+    if positive and row.fn is None:  # Only the flagged items have true labels yet.
+        return cases.without({*names, *scores.measures} - {"precision"})
+    return cases
 
 
 def _decoded(session: Session, digest: str, positive: str | None) -> Cases:

@@ -43,8 +43,8 @@ def assess_slices(session: Session, row: EvaluationRow, scores: Scores) -> None:
 
 
 def _drop(session: Session, row: EvaluationRow, scores: Scores) -> Episode | None:
-    after = before(row.series_id, row.at, row.id)
-    telling = after.where(~EvaluationRow.repeated | EvaluationRow.slice_drop.is_not(None))
+    those_before = before(row.series_id, row.at, row.id)
+    telling = those_before.where(~EvaluationRow.repeated | EvaluationRow.slice_drop.is_not(None))
     last = session.scalar(telling.limit(1))
     if last is None:
         return None

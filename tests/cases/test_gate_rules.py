@@ -94,7 +94,7 @@ def test_4_the_worst_is_a_wrong_answer_of_whatever_kind():
     )
     assert (level(tagger, fewer, "recall"), level(tagger, fewer, "precision")) == (
         pytest.approx(2 / 3),
-        1,
+        pytest.approx(2 / 3),
     )
     counts = {"tp": [1, 1], "fp": [0, 0], "fn": [0, 0], "tn": [1, 1]}
     assert (
@@ -319,7 +319,11 @@ def test_a_gate_on_one_slice_looks_at_that_alone():
         (Evidence(2, {}, (), run=RunDetails(5, 0, unmatched=True)), "", "none of its results"),
         (Evidence(2, {}, (), run=RunDetails(5, 5)), "", "100% of its queries"),
         (Evidence(2, {}, (), run=RunDetails(5, 2), drift=DriftStatus(State.BROKEN)), "", "40%"),
-        (Evidence(2, {}, (), drift=DriftStatus(lacking=("recall",))), "max_drop=1", "are missing"),
+        (
+            Evidence(2, {}, (), drift=DriftStatus(lacking=("recall",))),
+            "max_drop=1",
+            "many of the cases",
+        ),
         (Evidence(2, {}, (), drift=DriftStatus(asks_traffic=True)), "max_drop=1", "traffic=yes"),
     ],
 )

@@ -238,3 +238,7 @@ def test_trials_of_several_labels_are_not_taken_for_noise():
 
 def test_one_round_is_no_trials():
     assert items([1, 0], [1, 0], ids=None, trials="11", times=[5, 5]).how_many == 10
+
+
+def test_a_percentile_goes_by_the_weights():
+    assert value_of(table(ms=[10, 20, 900], weights=[1, 1, 8]), "ms@p50") == 900

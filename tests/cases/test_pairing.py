@@ -259,3 +259,9 @@ def test_rows_of_counts_may_share_a_word_and_a_classifiers_items_do_not():
     rows = (table(counts={"tp": each, "fn": 1 - each}) for each in (np.ones(60), found))
     assert telling_word(pair(*rows), "recall", USUAL, texts).name == "refund"
     assert telling_word(pair(flagged(60), items([1] * 60, found)), "recall", USUAL, texts) is None
+
+
+def test_the_same_texts_are_the_same_cases_however_many_were_relabelled():
+    texts = [f"text {number}" for number in range(100)]
+    before, after = (items([1] * n + [0] * (100 - n), [0] * 100, texts=texts) for n in (1, 4))
+    assert pair(before, after).relabelled

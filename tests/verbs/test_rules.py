@@ -230,3 +230,100 @@ def test_a_night_whose_judgments_were_cut_short_is_not_steady(evalbot):
     cut_short = partial(files, run=run(hurt=0), judgments=judgments(queries=["q8", "q9"]))
     assert nights(evalbot, cut_short, (8, 9))["drift"]["state"] == "learning"
     assert evalbot("suites")["suites"][0]["needs_attention"]
+
+
+def test_blanks_that_creep_in_are_not_steady(evalbot):
+    def night(blanks):
+        rows = [[f"q{case}", "" if case < blanks else int(case % 10 < 9)] for case in range(100)]
+        return save("id,passed", rows).replace("predictions", "cases") + " scores=passed:higher"
+
+    states = [
+        evalbot(f"s {night(max(0, number - 7) * 4)} date={day(number)}")["drift"]["state"]
+        for number in range(12)
+    ]
+    assert states[7:] == ["steady", "steady", "steady", "learning", "learning"]
+
+
+def test_a_stray_third_class_does_not_end_a_drop(evalbot):
+    def night(wrong, *more):
+        rows = [[case, case % 2, case % 2 ^ (case < wrong)] for case in range(200)]
+        return save("id,y_true,y_pred", [*rows, *more])
+
+    nights(evalbot, partial(night, 20), range(8))
+    assert evalbot(f"s {night(80, [200, 2, 2])}")["drift"]["state"] == "dropped"
+
+
+@pytest.mark.parametrize("odd", ["tp=990 fp=10 fn=10", "tp=8 fp=10 fn=12"])
+def test_one_lucky_night_or_a_toy_is_no_noise(evalbot, odd):
+    for number in range(12):
+        usual = f"tp={700 + number % 2} fp=100 fn={300 - number % 2}"
+        evalbot(f"s {odd if number == 3 else usual} date={day(number)}")
+    assert evalbot("gate s tp=600 fp=100 fn=400 tag=pr-1", status=1)["limits"]["recall"] == 0.01
+
+
+def test_renaming_the_documents_does_not_erase_a_drop(evalbot):
+    def renamed(lists):
+        return {query: [f"new-{each}" for each in names] for query, names in lists.items()}
+
+    nights(evalbot, partial(files, run=run(), judgments=judgments()), range(8))
+    worse = files(run=renamed(run(hurt=6)), judgments=renamed(judgments()))
+    assert evalbot(f"s {worse}")["drift"]["state"] == "dropped"
+
+
+def test_new_traffic_is_not_put_down_to_the_labels(evalbot):
+    for last in range(10):
+        cases = range(100 * last, 100 * last + 300)
+        window = scored(as_predictions, 91, cases, broken=range(1100, 1200, 2))
+        evalbot(f"s {window} date={day(last)}")
+    evalbot("configure s traffic=yes")
+    found = evalbot("why s")
+    assert (found["state"], found["judgments_changed_at"]) == ("dropped", [])
+
+
+def test_recall_that_is_unknown_passes_no_gate(evalbot):
+    def traffic(first, label_of):
+        cases = range(first, first + 300)
+        return save("id,y_true,y_pred", [[case, label_of(case), case % 2] for case in cases])
+
+    evalbot(f"s {traffic(0, lambda case: int(case % 4 > 0))} traffic=yes")
+    only_flagged = traffic(300, lambda case: 1 if case % 2 else "pending")
+    reasons = evalbot(f"gate s {only_flagged} tag=pr-1", status=1)["reasons"]
+    assert reasons == ["recall can't be compared with #1."]
+
+
+def test_a_tagger_gains_nothing_by_leaving_out_the_sentences_where_it_invents(evalbot):
+    def tagged(sentences):
+        rows = [
+            [each, "O" if each < 9 else "B-PER", "O" if each < 9 else "B-PER"] for each in sentences
+        ]
+        return save("sentence_id,true_tag,pred_tag", rows)
+
+    evalbot(f"s {tagged(range(100))}")
+    found = evalbot(f"gate s {tagged(range(9, 100))} tag=pr-1", status=1)
+    assert "to 0.91 " in found["reasons"][0]
+
+
+def test_false_entities_do_not_change_where_a_text_is_cut_into_cases(evalbot):
+    def text(invented):
+        true = ["B-PER" if token % 7 == 0 else "O" for token in range(700)]
+        called = ["I-LOC" if token in invented else tag for token, tag in enumerate(true)]
+        return save("y_true,y_pred", zip(true, called, strict=True))
+
+    evalbot(f"s {text(())}")
+    assert evalbot(f"s {text((19, 20, 39, 40))}")["counts"]["fp"] == 2
+    assert evalbot("compare s")["measures"]["precision"]["system"] == pytest.approx(100 / 102 - 1)
+
+
+def test_a_limit_that_a_teams_own_rate_could_never_pass_fails(evalbot):
+    evalbot(f"s {scored(as_a_table, 90)}")
+    found = evalbot(f"gate s {scored(as_a_table, 10)} tag=pr-1 max_drop=2", status=1)
+    assert "max_drop=2%" in found["reasons"][0]
+
+
+def test_a_segment_that_is_named_like_a_class_leaves_the_class_its_scores(evalbot):
+    rows = [["a", "a", "b"], ["b", "b", "b"], ["b", "a", "c"], ["c", "c", "c"]]
+    slices = evalbot(f"s {save('y_true,y_pred,segment', rows)}")["slices"]
+    assert (slices["b"]["measures"]["recall"], slices["b (segment)"]["measures"]["recall"]) == (
+        0.5,
+        1,
+    )

@@ -7,7 +7,7 @@ from bot.cases.noise import Noise
 from bot.cases.pairing import Paired
 from bot.cases.sides import groups_of
 from bot.commands.requests import Gate
-from bot.metrics.direction import unit_of
+from bot.metrics.direction import Direction, unit_of
 from bot.metrics.drift_status import DriftStatus, State
 from bot.metrics.measures import measure
 from bot.metrics.significance import NEGLIGIBLE, ROUNDING
@@ -81,14 +81,11 @@ def _bound(evidence: Evidence, gate: Gate, name: str, bound: float, is_floor: bo
         if reference.missing and after is not None and is_past(after) and not is_past(value):
             value, on = after, reference.on
         was = "" if before is None else f" It was {before:.4g} in #{reference.id}."
-    side = "below" if is_past(value) == is_floor else "above"
+    bad, good = ("below", "above") if is_floor else ("above", "below")
+    limit = f"its {kind} of {bound:g}."
     if is_past(value):
-        return Check(
-            option, False, f"{what} is {value:.6g}{on}, {side} its {kind} of {bound:g}.{was}", name
-        )
-    return Check(
-        option, True, f"{what} is {value:.6g}, at or {side} its {kind} of {bound:g}.", name
-    )
+        return Check(option, False, f"{what} is {value:.6g}{on}, {bad} {limit}{was}", name)
+    return Check(option, True, f"{what} is {value:.6g}, at or {good} {limit}", name)
 
 
 def _lacking(standard: Standard, name: str) -> str | None:
@@ -202,7 +199,8 @@ def _fall(standard: Standard, name: str, evidence: Evidence, gate: Gate) -> _Fal
         return f"{name} can't be compared with #{standard.id}."
     levels = {each: standard.both.values(each)[0] or 0.0 for each in limited(evidence, gate)}
     given = given_limits(gate.max_drop, levels, evidence.directions).get(name)
-    if given and given.amount > 1 and not measure(name).is_own:
+    is_a_rate = not measure(name).is_own or (direction is Direction.HIGHER and 0 <= before <= 1)
+    if given and given.amount > 1 and is_a_rate:
         points = f"{given.amount:g}"
         return f"{name} can't fall by {points}. For {points} points, write max_drop={points}%."
     limit = limit_for(name, before, given, evidence.noise.get(name, Noise()).size)

@@ -29,13 +29,10 @@ class Build:
         """It answers for every case of the reference. Also gives what a card shows of the two."""
         held = hold(reference, self.cases, self.names, self.directions)
         if held is None:
-            apart = Sides(reference, self.cases, None)
             size, fewer = reference.how_many, reference.how_many - self.cases.how_many
             lost = fewer if fewer > 0 and self.cases.roster.ids is None else size
             missing = Missing(lost, size, reference.unit, are_known=False)
-            return Standard(
-                number, narrowed(Unpaired(apart.before, apart.after), self.within), missing=missing
-            ), apart
+            return self._as_two_samples(number, reference, missing)
         ids = held.whole.before.only(held.missing[:_NAMED]).ids
         named = listed(ids if self.may_be_quoted else [*map(public_id, ids)], _NAMED)
         if len(held.missing) > _NAMED:
@@ -52,10 +49,7 @@ class Build:
         """As two samples, if nothing is."""
         paired = pair(other, self.cases)
         if paired is None:
-            apart = Sides(other, self.cases, None)
-            return Standard(
-                number, narrowed(Unpaired(apart.before, apart.after), self.within)
-            ), apart
+            return self._as_two_samples(number, other)
         shared = counted_cases(paired.size, other.unit)
         on = "" if paired.is_of_one_test else f" (on the {shared} of both, under the same labels)"
         paired = narrowed(paired, self.within)
@@ -76,3 +70,9 @@ class Build:
             Standard(number, narrowed(Unpaired(reference, new), self.within), on),
             standard,
         ], sides
+
+    def _as_two_samples(
+        self, number: int, other: Cases, missing: Missing | None = None
+    ) -> tuple[Standard, Sides]:
+        both = narrowed(Unpaired(other, self.cases), self.within)
+        return Standard(number, both, missing=missing), Sides(other, self.cases, None)

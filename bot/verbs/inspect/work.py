@@ -124,7 +124,7 @@ def _change(
     new_value, new_ranks = _scored(session, newer, newer, query, name)
     conventions = scores_of(session, newer).conventions
     levels = query, old_value, new_value
-    change = query_change(levels, [old_ranks], new_ranks, grades, name, conventions)
+    change = query_change(levels, old_ranks, new_ranks, grades, name, conventions)
     [titled] = in_words(session, newer.suite_id, [change])
     return titled
 

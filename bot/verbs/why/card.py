@@ -30,7 +30,7 @@ from bot.cards.turnover import overlap_lines, vanished_lines
 from bot.commands.requests import Accept, Inspect, Judge, ListQueries, Trend
 from bot.metrics.departure import NOISE_FLOOR
 from bot.metrics.measures import measure
-from bot.phrases import clipped, counted, listed, percent
+from bot.phrases import clipped, counted, counted_cases, listed, percent
 from bot.verbs.base.suite_rows import follow_button, gone_quiet
 from bot.verbs.base.views import card_of
 
@@ -176,11 +176,11 @@ def _causes(found: Explanation) -> Iterator[Part]:
         yield from worst_cases(found.items, _leads(found), _QUERIES_SHOWN)
     elif worst := found.queries[:_QUERIES_SHOWN]:
         share = sum(each.change for each in worst) / found.total_loss
-        queries_account = counted(len(worst), "query accounts", "queries account")
+        cases = counted_cases(len(worst), found.newest.scores.unit)
         if share < _CONCENTRATED:
-            yield (Bold("The loss is spread over many queries. The worst:"),)
+            yield (Bold("The loss is spread out. The worst:"),)
         else:
-            yield (Bold(f"{queries_account} for {share:.0%} of the loss"),)
+            yield (Bold(f"{share:.0%} of the loss is in {cases}"),)
         yield from case_lines(worst, found.measure, _leads(found))
     for cell, each in found.mistakes.items():
         if each.grew and not found.items:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 from bot.cases.measuring import value_of
 from bot.cases.pairing import pair
@@ -67,3 +67,9 @@ def test_items_of_one_class_have_no_part_in_an_area(label):
 
 def test_items_with_no_scores_have_no_area():
     assert value_of(flagged(2, 1, 1, 2), "roc_auc") is None
+
+
+def test_the_parts_of_average_precision_add_up_to_its_change():
+    actual, old, new = two_models()
+    change = average_precision_score(actual, new) - average_precision_score(actual, old)
+    assert pair(scored(actual, old), scored(actual, new)).parts("AP").sum() == pytest.approx(change)

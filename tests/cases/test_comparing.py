@@ -95,3 +95,42 @@ def test_a_measure_that_one_sample_lacks_has_no_like_for_like_level():
         "precision"
     ]
     assert (change.after, change.shared_after) == (0.5, None)
+
+
+def test_a_case_whose_latency_rose_is_a_loser():
+    found = changed(table(latency=[10, 10, 10]), table(latency=[20, 30, 5]), "latency")
+    assert (found.worse, found.better) == (2, 1)
+
+
+def test_only_cases_that_had_a_score_are_said_to_lack_it():
+    before, after = table(AP=[1, 1, None]), table(AP=[1, None, None])
+    assert measure_changes(Sides(before, after, pair(before, after)), ["AP"])["AP"].lacking == 1
+
+
+def test_only_a_slice_that_clearly_fell_is_worse_and_it_comes_before_a_larger_unclear_fall():
+    clear, unclear, better = [0.4, 0.39, 0.41] * 2, [0, 0.9, 0, 0.8, 0, 0.1], [0.9, 0.8, 1] * 2
+    assert stats.ttest_1samp(unclear, 0.5).pvalue > 0.05
+    slices = {"clear": range(6), "unclear": range(6, 12), "better": range(12, 18)}
+    paired = pair(table(slices=slices, AP=[0.5] * 18), table(AP=clear + unclear + better))
+    assert [(each.name, each.worse) for each in slice_changes(paired, "AP", USUAL)] == [
+        ("clear", True),
+        ("unclear", False),
+        ("better", False),
+    ]
+
+
+@pytest.mark.parametrize(("others", "held"), [(129, True), (130, False)])
+def test_the_other_cases_held_if_they_moved_under_a_hundredth_of_their_scale(others, held):
+    before = table(slices={"eu": range(6)}, latency=[128] * 12)
+    after = table(latency=[200, 210] * 3 + [others] * 6)
+    [eu] = slice_changes(pair(before, after), "latency", USUAL)
+    assert eu.others_held is held
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "taker"), [("aaaaa", "abbcc", None), ("aaccc", "bbccc", "b")]
+)
+def test_a_class_is_named_if_it_took_over_half_of_what_another_newly_lost(before, after, taker):
+    paired = pair(*(items("aaaaabc", each + "bc", positive=None) for each in (before, after)))
+    found = {each.name: each.mostly_to for each in slice_changes(paired, "accuracy", USUAL)}
+    assert found["a"] == taker

@@ -18,7 +18,7 @@ from bot.values.slices import Slice
 from bot.verbs.gate.checks import checks, limits_of, unchecked_falls
 from bot.verbs.gate.evidence import Evidence, Levels, Standard
 from bot.verbs.gate.standards import Build
-from tests.support.cases import flagged, items, table
+from tests.support.cases import flagged, items, queries, table
 
 DIRECTIONS = Directions(
     {"passed": Direction.HIGHER, "wait": Direction.LOWER, "slip": Direction.LOWER}
@@ -467,3 +467,45 @@ def test_8_a_score_that_the_reference_lacks_fails_beside_one_that_it_has():
 def test_8_slices_are_not_called_fine_when_no_measure_could_be_checked():
     cases = table(slices={"vip": [0]}, vibe=[1, 1])
     assert [passed for _, passed, _ in said(of_cases(cases, cases, "vibe"))] == [False]
+
+
+def test_4_a_case_that_was_tried_more_often_is_not_missing():
+    reference, build = (table(passed=[1, 1], trials=[each, 3]) for each in (2, 3))
+    assert failures(of_cases(reference, build)) == []
+
+
+def test_4_a_query_with_no_results_is_missing_unless_the_reference_had_none_either():
+    full, silent = (queries([0] + [1] * 9, unanswered=each) for each in ([], [0]))
+    assert "It is broken: 1 query of #1 is missing" in failures(of_cases(full, silent, "AP"))[0]
+    assert failures(of_cases(silent, silent, "AP")) == []
+
+
+def test_4_a_score_that_is_sometimes_0_is_not_therefore_yes_or_no():
+    evidence = of_cases(table(wait=[0, 0.5] * 25), table(wait=[0, None] + [0, 0.5] * 24), "wait")
+    assert "can't be checked" in failures(evidence, "max_drop=0.5")[0]
+
+
+@pytest.mark.parametrize(
+    ("before", "words", "limit"), [(-2, "max_drop=wait:10%", 0.2), (0, "max_drop=0.02", 0.02)]
+)
+def test_5_a_score_at_or_below_zero_has_a_limit_above_zero(before, words, limit):
+    evidence = of_levels({"wait": before}, {"wait": before})
+    assert limits_of(evidence, gate(words)) == {"wait": pytest.approx(limit)}
+
+
+def test_7_a_class_takes_the_tightest_limit_if_recall_has_none():
+    actual = "a" * 10 + "bc" * 200
+    reference, build = (items(actual, each, positive=None) for each in (actual, "bbb" + actual[3:]))
+    assert failures(of_cases(reference, build, "accuracy"), "max_drop=accuracy:0.2,f1:0.5") == [
+        "In a (10 of 410), recall went from 1 in #1 to 0.7, a drop of more than 0.2."
+    ]
+
+
+def test_a_gate_on_one_slice_ignores_a_drop_of_the_whole():
+    drift = DriftStatus(State.DROPPED, Episode("recall", 2, 0.8, -0.1, 0.001, 1))
+    assert failures(of_levels({"recall": 0.8}, {"recall": 0.8}, drift=drift), "slice=vip") == []
+
+
+def test_a_first_run_that_finds_nothing_judged_is_not_broken():
+    run = RunDetails(5, 0, unmatched=True)
+    assert failures(Evidence(2, {}, (), run=run, has_a_reference=False)) == []

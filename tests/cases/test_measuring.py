@@ -242,3 +242,22 @@ def test_one_round_is_no_trials():
 
 def test_a_percentile_goes_by_the_weights():
     assert value_of(table(ms=[10, 20, 900], weights=[1, 1, 8]), "ms@p50") == 900
+
+
+def test_a_perfect_rate_rests_on_its_weight_counted_in_heaviest_items():
+    cases = flagged(8, weights=[2] * 4 + [4] * 4)
+    assert intervals_of(cases, ["recall"])["recall"] == wilson(6, 6)
+
+
+def test_the_interval_of_mcc_ends_at_1():
+    assert intervals_of(flagged(10, 1, 0, 10), ["mcc"])["mcc"][1] == 1
+
+
+@pytest.mark.parametrize("ids", ["abcdef", None])
+def test_folds_are_no_trials_though_two_have_the_same_truths(ids):
+    cases = items([1, 0, 1, 0, 0, 1], [1] * 6, ids=ids, trials="112233")
+    assert (cases.size, cases.trials) == (6, None)
+
+
+def test_an_item_with_a_blank_segment_is_in_no_slice():
+    assert [*flagged(2, segments=["eu", ""]).slices] == ["eu"]

@@ -265,3 +265,46 @@ def test_the_same_texts_are_the_same_cases_however_many_were_relabelled():
     texts = [f"text {number}" for number in range(100)]
     before, after = (items([1] * n + [0] * (100 - n), [0] * 100, texts=texts) for n in (1, 4))
     assert pair(before, after).relabelled
+
+
+@pytest.mark.parametrize("after", [table(AP=[1, 0, 1]), table(AP=[1, 0], weights=[1, 2])])
+def test_adding_or_reweighting_a_case_changes_the_test(after):
+    assert not pair(table(AP=[1, 0]), after).is_of_one_test
+
+
+@pytest.mark.parametrize(("ids", "is_shared"), [("cdwxyz", True), ("dwxyz", False)])
+def test_cases_are_mostly_shared_if_half_of_the_smaller_side_are(ids, is_shared):
+    paired = pair(table(ids="abcd", AP=[1] * 4), table(ids=ids, AP=[1] * len(ids)))
+    assert paired.is_mostly_shared is is_shared
+
+
+def test_a_slice_that_both_have_holds_the_newers_cases():
+    before, after = (table(slices={"vip": [row]}, AP=[1, 0]) for row in (0, 1))
+    assert pair(before, after).slices["vip"].tolist() == [1]
+
+
+def test_a_confusion_matrixs_cells_are_never_paired_with_items():
+    cells, single = flagged(1, 1, ids=None, times=[8, 2]), flagged(1, 1, ids=None)
+    assert pair(cells, single) is pair(single, cells) is None
+
+
+def test_a_cases_part_in_a_rate_goes_by_its_weight():
+    paired = pair(flagged(2, weights=[1, 3]), flagged(1, 1, weights=[1, 3]))
+    assert paired.parts("recall") == pytest.approx([0, -3 / 4])
+
+
+def test_a_blank_case_has_no_share_of_the_weight():
+    before, after = (table(AP=each, weights=[1, 3, 4]) for each in ([1, 1, 1], [1, 0, None]))
+    assert pair(before, after).parts("AP")[:2] == pytest.approx([0, -3 / 4])
+
+
+def test_the_test_of_a_weighted_mean_is_of_the_weighted_change():
+    scores, weights = [1, 0.5, 0, 0.25, 1, 0], [1, 2, 3, 4, 5, 6]
+    paired = pair(table(AP=[0] * 6, weights=weights), table(AP=scores, weights=weights))
+    assert paired.test("AP").difference == pytest.approx(np.average(scores, weights=weights))
+
+
+def test_a_change_is_negligible_on_its_scores_own_scale():
+    # It is known to within 0.07, and a point of 128 is 1.28.
+    paired = pair(table(latency=[128] * 1000), table(latency=[127, 129] * 500))
+    assert paired.test("latency").negligible

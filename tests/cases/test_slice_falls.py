@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from bot.cases.pairing import pair
 from bot.cases.slice_falls import in_a_test_set, in_samples
@@ -75,3 +76,47 @@ def test_a_slice_that_had_no_precision_has_not_fallen():
     actual, segments = [0] * 40 + [1] * 160, ["eu"] * 40 + ["us"] * 160
     usual, careless = (items(actual, each, segments=segments) for each in (actual, [1] * 200))
     assert falls(usual, careless, name="precision") == []
+
+
+def night(vip, rest=(1,) * 90, name="passed"):
+    return table(slices=SLICES, **{name: [vip] * 10 + [*rest]})
+
+
+def test_a_slice_whose_column_is_lost_has_the_cases_that_it_had_last():
+    old, recent = (
+        table(slices={"vip": rows}, passed=[1] * 100) for rows in (range(50, 60), range(10))
+    )
+    assert falls(old, recent, table(passed=[0] * 10 + [1] * 90)) == [("vip", "passed", 1, 0)]
+
+
+def test_the_usual_level_is_that_of_the_fourteen_nights_before_the_fall():
+    assert falls(night(0), *[night(1)] * 14, night(0)) == [("vip", "passed", 1, 0)]
+    newest = night(0)
+    earlier = [pair(night(each), newest) for each in (1, 1, 1, 0)]
+    found = in_a_test_set(newest, earlier, ("passed",), DIRECTIONS)
+    assert [each.fall.usual for each in found if each.fall.length == 2] == [1]
+
+
+def test_a_small_cost_falls_on_its_own_scale():
+    usual, dearer = (night(each, [0.001] * 90, "wait") for each in (0.001, 0.002))
+    assert falls(usual, dearer, name="wait") == [
+        ("vip", "wait", pytest.approx(0.001), pytest.approx(0.002))
+    ]
+
+
+@pytest.mark.parametrize(("fall", "is_found"), [(0.007, False), (0.012, True)])
+def test_blanks_elsewhere_do_not_make_a_fall_of_under_a_point_larger(fall, is_found):
+    rest = [1] * 40 + [None] * 50
+    assert bool(falls(night(1, rest), night(1 - fall, rest))) is is_found
+
+
+@pytest.mark.parametrize(("names", "is_found"), [(("passed",), True), (("passed", "AP"), False)])
+def test_the_slices_and_the_measures_share_one_chance_of_a_false_alarm(names, is_found):
+    # 0.0002 is shared by two slices, and then by two measures too.
+    vip, rest = [0.373] * 10, [0.4, 0.6] * 45
+    p = stats.ttest_ind_from_stats(0.373, 0, 10, 0.5, stats.tstd(rest), 90).pvalue / 2
+    assert 0.0002 / 4 < p < 0.0002 / 2
+    usual, newest = (
+        table(slices=SLICES, passed=each, AP=[1] * 100) for each in ([0.5] * 100, vip + rest)
+    )
+    assert bool([*in_a_test_set(newest, [pair(usual, newest)], names, DIRECTIONS)]) is is_found

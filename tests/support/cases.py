@@ -3,9 +3,11 @@
 import numpy as np
 
 from bot.cases.from_items import from_items
+from bot.cases.from_run import from_run
 from bot.cases.from_table import from_table
 from bot.metrics.predictions import Predictions
 from bot.metrics.score_table import ScoreTable
+from bot.values.scores import Conventions, QueryScores
 
 
 def table(ids=None, slices=None, weights=None, trials=None, variances=None, counts=None, **scores):
@@ -38,3 +40,11 @@ def flagged(found, missed=0, wrong=0, clean=0, **more):
     """A classifier's true positives, then its misses, false positives and true negatives."""
     actual = [1] * (found + missed) + [0] * (wrong + clean)
     return items(actual, [1] * found + [0] * missed + [1] * wrong + [0] * clean, **more)
+
+
+def queries(values, unanswered=()):
+    """A run, from each query's AP. `unanswered` has the rows of those with no results."""
+    rows = range(len(values))
+    answered = [row not in unanswered for row in rows]
+    scores = QueryScores([*map(str, rows)], answered, [{} for _ in rows], {"AP": values})
+    return from_run(scores, dict, Conventions())

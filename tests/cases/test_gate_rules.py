@@ -434,11 +434,11 @@ def test_a_run_is_called_broken_only_if_its_series_finds_it_so():
 @pytest.mark.parametrize(
     ("where", "moved"),
     [
-        (None, "recall went from its usual 0.8 to 0.6"),
+        (None, "recall went from its usual 0.8 to 0.7"),
         ("vip", "recall in vip went from its usual 0.8 to 0.7"),
     ],
 )
-def test_a_drop_gives_the_newest_value_or_its_slices_level(where, moved):
+def test_a_drop_gives_its_own_level_and_names_its_slice(where, moved):
     drift = DriftStatus(State.DROPPED, Episode("recall", 2, 0.8, -0.1, 0.001, 1, slice=where))
     assert failures(Evidence(2, {"recall": 0.6}, (), drift=drift)) == [
         f"Its series has dropped: {moved}, starting with #2."

@@ -143,7 +143,7 @@ def test_a_drop_in_ndcg_is_put_in_plain_words(evalbot, broken, said):
         evalbot("s run=run.json judgments=qrels.json measures=nDCG@10")
     card = evalbot.run("why s")
     assert said in card
-    assert "The loss is spread over many queries" in card
+    assert "The loss is spread out" in card
 
 
 @pytest.mark.parametrize(

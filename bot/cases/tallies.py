@@ -54,6 +54,11 @@ class Tallies:
     def has_several_classes(self) -> bool:
         return self.one_class_each and self.pooling is Pooling.MACRO
 
+    @property
+    def has_a_worst(self) -> bool:
+        """A sentence may have any number of false positives, which a pooled rate would feel."""
+        return self.one_class_each or self.pooling is Pooling.MEAN
+
     @cached_property
     def entry_outcomes(self) -> Rows:
         return np.repeat(np.arange(self.distinct), np.diff(self.starts))
@@ -134,22 +139,14 @@ class Tallies:
         )
 
     def all_wrong(self) -> "Tallies":
-        """With each TP a miss, and each TN a false positive. Every case gets one false positive
-        more, since one that had nothing to find could otherwise not be wrong."""
+        """With each TP a miss, and each TN a false positive."""
         counts = dict(zip(self.cells, self.entry_counts.T, strict=True))
         for right, wrong in (("tp", "fn"), ("tn", "fp")):
             if right in counts and wrong in counts:
                 counts[wrong] = counts[wrong] + counts[right]
             if right in counts:
                 counts[right] = np.zeros(len(self.entry_labels))
-        entries = np.stack([*counts.values()], axis=1)
-        invented = np.tile([cell == "fp" for cell in self.cells], (self.distinct, 1))
-        return replace(
-            self,
-            starts=self.starts + np.arange(self.distinct + 1),
-            entry_labels=np.insert(self.entry_labels, self.starts[:-1], 0),
-            entry_counts=np.insert(entries, self.starts[:-1], invented, axis=0),
-        )
+        return replace(self, entry_counts=np.stack([*counts.values()], axis=1))
 
     def _with_cells(self, cells: Sequence[str]) -> Floats:
         counts = dict(zip(self.cells, self.entry_counts.T, strict=True))

@@ -94,7 +94,7 @@ def test_4_the_worst_is_a_wrong_answer_of_whatever_kind():
     )
     assert (level(tagger, fewer, "recall"), level(tagger, fewer, "precision")) == (
         pytest.approx(2 / 3),
-        pytest.approx(2 / 3),
+        1,
     )
     counts = {"tp": [1, 1], "fp": [0, 0], "fn": [0, 0], "tn": [1, 1]}
     assert (

@@ -300,7 +300,7 @@ def test_a_tagger_gains_nothing_by_leaving_out_the_sentences_where_it_invents(ev
 
     evalbot(f"s {tagged(range(100))}")
     found = evalbot(f"gate s {tagged(range(9, 100))} tag=pr-1", status=1)
-    assert "to 0.91 " in found["reasons"][0]
+    assert "precision has no worst value" in found["reasons"][0]
 
 
 def test_false_entities_do_not_change_where_a_text_is_cut_into_cases(evalbot):

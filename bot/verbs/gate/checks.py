@@ -91,10 +91,16 @@ def _bound(evidence: Evidence, gate: Gate, name: str, bound: float, is_floor: bo
 def _lacking(standard: Standard, name: str) -> str | None:
     """Cases that lack a score which has no worst value to take its place."""
     score, both = measure(name).score, standard.both
-    if not (standard.missing and isinstance(both, Paired) and both.lacking(score)):
+    if not (standard.missing and isinstance(both, Paired)):
         return None
-    cases = counted_cases(both.lacking(score), standard.missing.unit)
-    return f"{cases} had {score} in #{standard.id} and now lack it"
+    missing, tallies = standard.missing, both.after.tallies
+    if both.lacking(score):
+        cases = counted_cases(both.lacking(score), missing.unit)
+        return f"{cases} had {score} in #{standard.id} and now lack it"
+    counts_false_positives = score != "recall" and not measure(score).is_own
+    if missing.number and counts_false_positives and tallies and not tallies.has_a_worst:
+        return f"{score} has no worst value for what is missing"
+    return None
 
 
 def _soundness(evidence: Evidence) -> Iterator[Check]:

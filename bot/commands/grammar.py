@@ -10,6 +10,7 @@ from bot.commands.fields import Fields
 from bot.commands.inputs import Attached, FileKind, PastedTable
 from bot.commands.lists import read_relevant
 from bot.commands.options import SUITE_NAME, read_option
+from bot.commands.questions import about_the_bot
 from bot.commands.record_grammar import is_reserved, read_record
 from bot.commands.recording import (
     data_text,
@@ -55,6 +56,8 @@ class Parser:
     def command(self) -> Command:
         if not (self.text.typed or self.table):
             return Command(Help())
+        if greeting := about_the_bot(self.text):
+            return Command(greeting)
         if not self.unread.take_verb("share"):
             return Command(self._request(lambda record: record), **self.unread.general)
         confirmed = (
@@ -62,7 +65,7 @@ class Parser:
         )  # Else the recording's.
         rest = self.text.only(self.fields.loose).folded.strip()
         if not self.fields.data and re.fullmatch(r"#?\d+", rest):
-            request: Request = self._verb(VERBS["show"])
+            request = self._verb(VERBS["show"])
         else:
             request = self._request(Share)
         if not request.is_shareable:

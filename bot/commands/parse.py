@@ -13,10 +13,12 @@ from bot.commands.homework import as_a_command
 from bot.commands.inputs import Attached, File
 from bot.commands.limits import MOST_FILES
 from bot.commands.matrix import check_is_no_report
-from bot.commands.options import OPTIONS, read_option
+from bot.commands.options import OPTIONS
 from bot.commands.pasted import without_its_table
-from bot.commands.questions import Wish, is_a_sentence, measures_in, wishes_in, words_in
-from bot.commands.requests import DEFAULT_SUITE, Ask, Command, Help, Language, Record
+from bot.commands.questions import (
+    question_in,
+)
+from bot.commands.requests import DEFAULT_SUITE, Command, Record
 from bot.commands.several import several_queries
 from bot.commands.text import Text
 from bot.commands.typos import Typo
@@ -26,9 +28,7 @@ from bot.metrics.counts import Counts
 from bot.phrases import one_of, quoted
 from bot.translation import say
 
-_OF_A_SUITE = frozenset(("of", "on", "for", "in", "our", "my", "current", "di", "pada", "dalam"))
 _AN_OPTION = re.compile(rf"\b(?:{'|'.join(OPTIONS)})=")
-_TOPIC = r"[a-z][a-z ,&@-]{0,50}?(?:(?<=[f@])\d+[a-z -]*)?"
 
 
 def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Command:
@@ -38,8 +38,6 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
     """
     text = Text.of(as_a_command(typed))
     check_is_no_report(typed)
-    if request := _about_the_bot(text):
-        return Command(request)
     if command := several_queries(text, suite):
         return command
     rest, table = without_its_table(text.typed)
@@ -49,8 +47,8 @@ def parse(typed: str, suite: str = DEFAULT_SUITE, files: bool = False) -> Comman
         try:
             command = Parser(split(text), suite, files, table).command()
         except (Refusal, Typo) as problem:
-            if not table and is_a_sentence(text.typed, may_be_a_typo=isinstance(problem, Typo)):
-                return Command(Ask(suite, text.typed))
+            if not table and (asked := question_in(text, suite, isinstance(problem, Typo))):
+                return Command(asked)
             # With options, a choice would have to carry them, and their numbers are no counts.
             if isinstance(problem, NeedsCounts) and not _AN_OPTION.search(text.folded):
                 raise word_problem(text.typed, suite) or problem from None
@@ -64,21 +62,6 @@ def _asks_for_details(command: Command, text: Text) -> bool:
         return False
     words = set(text.folded.replace("?", " ").split()) - {record.suite.casefold()}
     return not words.isdisjoint(language.IN_DETAILS)
-
-
-def _about_the_bot(text: Text) -> Help | Language | None:
-    asked = text.folded.strip(" ?!.")[:100]
-    if asked in language.GREETINGS:
-        return Help()
-    if found := re.fullmatch(r"(?:(?:pakai|gunakan|ganti|dalam|in) )?bahasa(?: (\w+))?", asked):
-        return Language(str(read_option("language", found[1])) if found[1] else None)
-    if found := re.fullmatch(rf"(?:{language.HELP})(?: ({_TOPIC}))?(?: mean| itu)?", asked):
-        words = words_in(found[1] or "")
-        has_a_wish = {*wishes_in(words)} - {Wish.HELP} and not measures_in(words)
-        if len(words) > 1 and (has_a_wish or not _OF_A_SUITE.isdisjoint(words)):
-            return None  # As in "what is the best model?" or "what is our recall?"
-        return Help(found[1] and re.sub(r"[ ,]+", "_", found[1]))
-    return None
 
 
 def parse_with_files(typed: str, suite: str, files: tuple[File, ...]) -> Command:

@@ -6,7 +6,10 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from bot.commands import language
-from bot.commands.requests import VERBS, Period
+from bot.commands.options import read_option
+from bot.commands.requests import VERBS, Ask, Help, Language, Period
+from bot.commands.text import Text
+from bot.commands.verbs import Request
 from bot.metrics.measures import find_measure
 
 
@@ -138,3 +141,29 @@ def period_in(words: Sequence[str]) -> Period | None:
 def measures_in(words: Sequence[str]) -> tuple[str, ...]:
     found = (find_measure(_MEASURES.get(word, word)) for word in words if len(word) > 1)
     return tuple(dict.fromkeys(each.name for each in found if each))
+
+
+_OF_A_SUITE = frozenset(("of", "on", "for", "in", "our", "my", "current", "di", "pada", "dalam"))
+_TOPIC = r"[a-z][a-z ,&@-]{0,50}?(?:(?<=[f@])\d+[a-z -]*)?"
+
+
+def question_in(text: Text, suite: str, may_be_a_typo: bool) -> Request | None:
+    """For a message that is no command. None if it is rather a command with a mistake in it."""
+    if request := about_the_bot(text):
+        return request
+    return Ask(suite, text.typed) if is_a_sentence(text.typed, may_be_a_typo) else None
+
+
+def about_the_bot(text: Text) -> Help | Language | None:
+    asked = text.folded.strip(" ?!.")[:100]
+    if asked in language.GREETINGS:
+        return Help()
+    if found := re.fullmatch(r"(?:(?:pakai|gunakan|ganti|dalam|in) )?bahasa(?: (\w+))?", asked):
+        return Language(str(read_option("language", found[1])) if found[1] else None)
+    if found := re.fullmatch(rf"(?:{language.HELP})(?: ({_TOPIC}))?(?: mean| itu)?", asked):
+        words = words_in(found[1] or "")
+        has_a_wish = {*wishes_in(words)} - {Wish.HELP} and not measures_in(words)
+        if len(words) > 1 and (has_a_wish or not _OF_A_SUITE.isdisjoint(words)):
+            return None  # As in "what is the best model?" or "what is our recall?"
+        return Help(found[1] and re.sub(r"[ ,]+", "_", found[1]))
+    return None

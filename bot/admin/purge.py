@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
 from sqlalchemy.orm import Session, aliased
 
+from bot.commands.periods import length_of, moved
 from bot.errors import NotFound
 from bot.phrases import quoted
-from bot.store import blobs, periods
+from bot.store import blobs
 from bot.store.access import (
     deleted_suites,
     described,
@@ -57,7 +58,8 @@ def purge_rankings(context: Context, name: str | None, older_than: str, really: 
     """
     cutoff = context.now
     if older_than != "all":
-        cutoff = dt.datetime.combine(periods.moved(cutoff.date(), older_than, -1), cutoff.timetz())
+        number, unit = length_of(older_than)
+        cutoff = dt.datetime.combine(moved(cutoff.date(), -number, unit), cutoff.timetz())
     later = aliased(EvaluationRow)
     superseded = exists().where(
         later.series_id == EvaluationRow.series_id,

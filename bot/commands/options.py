@@ -23,7 +23,8 @@ from bot.commands.inputs import (
     RunFiles,
 )
 from bot.commands.numbers import read_count
-from bot.commands.requests import AUTOMATIC, WHOLE_LIST, DropLimit, Floors, Period
+from bot.commands.periods import CalendarUnit
+from bot.commands.requests import AUTOMATIC, WHOLE_LIST, DropLimit, Floors
 from bot.commands.text import fold, unquote
 from bot.commands.typos import close_to
 from bot.errors import Refusal
@@ -39,7 +40,7 @@ _SPAN = re.compile(r"[1-9][0-9]{0,3}[dwmy]|all")
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "on", "1"), True)
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "off", "0"), False)
 _PERIODS: dict[str, str] = {
-    f"{period}{end}": period for period in get_args(Period) for end in ("", "s", "ly")
+    f"{period}{end}": period for period in get_args(CalendarUnit) for end in ("", "s", "ly")
 }
 _PERIODS["daily"] = "day"
 
@@ -148,7 +149,7 @@ def _span(value: str) -> str:
 
 def _period(value: str) -> str:
     if fold(value) not in _PERIODS:
-        meant = close_to(value, get_args(Period))
+        meant = close_to(value, get_args(CalendarUnit))
         raise Misspelt(say("it should be day, week, month, quarter or year."), value, meant)
     return _PERIODS[fold(value)]
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from bot.commands import language
 from bot.commands.options import read_option
-from bot.commands.requests import VERBS, Ask, Help, Language, Period
+from bot.commands.periods import CalendarUnit
+from bot.commands.requests import VERBS, Ask, Help, Language
 from bot.commands.text import Text
 from bot.commands.verbs import Request
 from bot.metrics.measures import find_measure
@@ -84,7 +85,7 @@ _IDIOMS = {
     "notify": r"(?:let \w+ know|(?:tell|ping) \w+) (?:if|when)|keep an eye|(?:kasih|beri) tahu",
     "evaluations": r"last \d+ (?:results|evals)",
 }
-_PERIODS: dict[int, Period] = {1: "day", 7: "week", 30: "month", 90: "quarter", 365: "year"}
+_PERIODS: dict[int, CalendarUnit] = {1: "day", 7: "week", 30: "month", 90: "quarter", 365: "year"}
 _EACH = ("by", "per", "each", "every", "tiap", "setiap")
 _LONGEST = 500
 
@@ -130,7 +131,7 @@ def window_in(words: Sequence[str]) -> str | None:
     return None
 
 
-def period_in(words: Sequence[str]) -> Period | None:
+def period_in(words: Sequence[str]) -> CalendarUnit | None:
     """Such as week, for "by week"."""
     for before, word in pairwise(words):
         if word in _DAYS_IN and before in _EACH:

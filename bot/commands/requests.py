@@ -5,9 +5,10 @@ Each field is an option of the same name, which `options.py` knows how to read.
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from bot.commands.inputs import Classes, File, Graded, Input, Lists, Pairs
+from bot.commands.periods import CalendarUnit
 from bot.commands.verbs import Request, verb
 from bot.metrics.counts import Counts
 from bot.metrics.direction import Direction
@@ -20,7 +21,6 @@ WHOLE_LIST = 0
 AUTOMATIC = 0
 """The value of `series=auto`, which lets the main series follow use again."""
 
-Period: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 Floors: TypeAlias = tuple[tuple[str, float], ...]
 
 
@@ -122,7 +122,7 @@ class Trend(Request):
     window: str | None = None
     since: dt.date | None = None
     until: dt.date | None = None
-    by: Period | None = None
+    by: CalendarUnit | None = None
     measures: tuple[str, ...] | None = None
     tags: tuple[str, ...] = ()
     series: int | None = None

@@ -11,12 +11,12 @@ from pydantic import Field
 from sqlalchemy import select
 
 from bot.cards.card import Bold, Card, Code, Line, Typed, button
+from bot.commands.periods import length_of, moved
 from bot.commands.requests import Revoke, Token, Tokens
 from bot.commands.write import choice
 from bot.errors import NotFound, Question
 from bot.phrases import counted
 from bot.redaction import TOKEN_PREFIX
-from bot.store import periods
 from bot.store.access import described, find_suite, open_suite, visible
 from bot.store.context import Context
 from bot.store.journal import note_change
@@ -83,7 +83,7 @@ def token(request: Token, context: Context) -> NewToken:
 def _expiry(span: str | None, now: dt.datetime) -> dt.datetime | None:
     if span is None or span == "all":
         return None
-    return dt.datetime.combine(periods.moved(now.date(), span, 1), now.timetz())
+    return dt.datetime.combine(moved(now.date(), *length_of(span)), now.timetz())
 
 
 def _check_is_meant(request: Token, context: Context, suite: SuiteRow) -> None:

@@ -26,7 +26,8 @@ from bot.cards.card import (
 from bot.cards.charts import axis_labels, by_scale, line_chart, with_onset
 from bot.cards.drift import mark_of, news
 from bot.cards.naming import variant_name
-from bot.commands.requests import Period, Why
+from bot.commands.periods import CalendarUnit
+from bot.commands.requests import Why
 from bot.commands.write import write
 from bot.metrics.significance import NEGLIGIBLE
 from bot.phrases import all_of, clipped, counted, listed, quoted
@@ -54,13 +55,13 @@ _PLAINLY_MOVED = 0.05
 """A line that has moved this far is not called steady, though its newest points may be."""
 
 
-def label(point: Point, by: Period | None) -> str:
+def label(point: Point, by: CalendarUnit | None) -> str:
     if by is None:
         return f"#{point.id}, {dates.short_date(point.start)}"
     return date_as(point.start, _DATE_PATTERNS.get(by, "d MMM"))
 
 
-def labels(points: Sequence[Point], by: Period | None) -> list[str]:
+def labels(points: Sequence[Point], by: CalendarUnit | None) -> list[str]:
     """For an axis: as short as they can be while they differ."""
     if by is None:
         return axis_labels([p.start for p in points], [p.id for p in points], None)

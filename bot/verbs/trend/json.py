@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from bot.commands.requests import Period
+from bot.commands.periods import CalendarUnit
 from bot.metrics.intervals import Interval
 from bot.verbs.base.json import Answer, Json, Measures, Moment
 from bot.verbs.base.keys import SeriesJson, SizedSeriesJson, series_keys, sized_series_json
@@ -37,7 +37,7 @@ class EventJson(Json):
 class TrendJson(Answer):
     kind: Literal["trend"]
     suite: str
-    by: Period | Literal["evaluation"]
+    by: CalendarUnit | Literal["evaluation"]
     points: Sequence[PointJson]
     queries: int | None
     left_out: int

@@ -10,9 +10,9 @@ from statistics import fmean
 from sqlalchemy import ColumnElement, Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
-from bot.commands.requests import Period
+from bot.commands import periods
+from bot.commands.periods import CalendarUnit
 from bot.scoring.evaluate import moment
-from bot.store import periods
 from bot.store.context import Context
 from bot.store.rows import scores_of
 from bot.store.series import ALWAYS_SCORED, COUNTED, LIVE, OLDEST_FIRST, members, newest_first
@@ -91,10 +91,10 @@ class SeriesReader:
         first, last = self._edge(_NEXT, self.start), self._edge(_LAST, self.start)
         return (last - first).days if first and last else 0
 
-    def fits(self, period: Period, most: int) -> bool:
+    def fits(self, period: CalendarUnit, most: int) -> bool:
         return sum(1 for _ in islice(self._occupied(period), most + 1)) <= most
 
-    def periods(self, period: Period) -> list[Point]:
+    def periods(self, period: CalendarUnit) -> list[Point]:
         """Every period from the first evaluation to the last, the empty ones as gaps."""
         summarise = self._from_rescored(self.rescored) if self.rescored else self._from_scores()
         occupied = list(self._occupied(period))
@@ -102,7 +102,7 @@ class SeriesReader:
         day = occupied[0] if occupied else None
         for wanted in occupied:
             while day and day <= wanted:
-                following = periods.following(day, period)
+                following = periods.moved(day, 1, period)
                 start, end = self._moment(day), self._moment(following)
                 if day == wanted:
                     point = summarise(max(start, self.start), min(end, self.end))
@@ -112,13 +112,13 @@ class SeriesReader:
                 day = following
         return points
 
-    def _occupied(self, period: Period) -> Iterator[dt.date]:
+    def _occupied(self, period: CalendarUnit) -> Iterator[dt.date]:
         """The first day of each period that has an evaluation."""
         start = self.start
         while at := self._edge(_NEXT, start):
             day = periods.start_of(self.context.local(at).date(), period)
             yield day
-            start = self._moment(periods.following(day, period))
+            start = self._moment(periods.moved(day, 1, period))
 
     def _from_scores(self) -> Callable[[dt.datetime, dt.datetime], Point]:
         connection = self.session.connection()

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.commands.requests import Period, Trend
+from bot.commands.periods import CalendarUnit
+from bot.commands.requests import Trend
 from bot.metrics.intervals import Interval
 from bot.values.evaluation import Evaluation
 from bot.values.suites import Series, Suite
@@ -66,9 +67,9 @@ class TrendLines:
     request: Trend
     suite: Suite
     measures: tuple[str, ...]
-    by: Period | None
+    by: CalendarUnit | None
     """None: a point for each evaluation."""
-    coarsened_from: Period | None
+    coarsened_from: CalendarUnit | None
     lines: tuple[TrendLine, ...]
     others: tuple[Series, ...]
     events: tuple[Event, ...]

@@ -6,10 +6,11 @@ from typing import get_args
 
 from sqlalchemy.orm import Session
 
-from bot.commands.requests import Period, Trend
+from bot.commands import periods
+from bot.commands.periods import CalendarUnit
+from bot.commands.requests import Trend
 from bot.errors import Refusal
 from bot.scoring.evaluate import moment
-from bot.store import periods
 from bot.store.access import described, find_suite
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
@@ -31,8 +32,8 @@ from bot.verbs.trend.points import SeriesReader
 from bot.verbs.trend.result import Point, TrendLine, TrendLines
 from models import EvaluationRow
 
-_PERIODS: tuple[Period, ...] = get_args(Period)
-_LONGEST_DAYS: dict[Period, int] = {"day": 92, "week": 400, "month": 3_700}
+_PERIODS: tuple[CalendarUnit, ...] = get_args(CalendarUnit)
+_LONGEST_DAYS: dict[CalendarUnit, int] = {"day": 92, "week": 400, "month": 3_700}
 
 
 @action(Trend, ANYONE, route="/trend")
@@ -109,15 +110,15 @@ def _window(request: Trend, context: Context) -> tuple[dt.datetime, dt.datetime]
     end = moment(last if isinstance(last, dt.datetime) else last + day, zone)
     since = request.since or dt.date(1970, 1, 2)
     if request.window and request.window != "all":
-        since = periods.moved(moment(last, zone).date(), request.window, -1) + day
+        since = periods.read_period(request.window, moment(last, zone).date()).first or since
     if (start := moment(since, zone)) >= end:
         raise Refusal(say("The trend would end before it starts. Check since= and until=."))
     return start, end if request.until else end + 2 * day
 
 
 def _points(
-    readers: Sequence[SeriesReader], by: Period | None, most: int
-) -> tuple[Period | None, Period | None, list[list[Point]]]:
+    readers: Sequence[SeriesReader], by: CalendarUnit | None, most: int
+) -> tuple[CalendarUnit | None, CalendarUnit | None, list[list[Point]]]:
     """The period used, the finer one that had too many points, and each line's points."""
     if by is None and len(readers) == 1:
         singles = readers[0].singles()
@@ -130,7 +131,7 @@ def _points(
     return period, coarsened_from, [reader.periods(period) for reader in readers]
 
 
-def _period_for(days: int) -> Period:
+def _period_for(days: int) -> CalendarUnit:
     for period, longest in _LONGEST_DAYS.items():
         if days <= longest:
             return period
@@ -138,8 +139,8 @@ def _period_for(days: int) -> Period:
 
 
 def _finest_that_fits(
-    readers: Sequence[SeriesReader], wanted: Period, days: int, most: int
-) -> Period:
+    readers: Sequence[SeriesReader], wanted: CalendarUnit, days: int, most: int
+) -> CalendarUnit:
     even_days_fit = days + 3 <= most  # with a part of a day at each end, and a change of clock
     for period in _PERIODS[_PERIODS.index(wanted) : -1]:
         if even_days_fit or all(reader.fits(period, most) for reader in readers):

@@ -12,6 +12,7 @@ from errno import EDQUOT, ENOSPC
 from pathlib import Path
 
 from bot.errors import Unavailable
+from bot.translation import say
 
 
 def _prefix() -> str:
@@ -33,7 +34,9 @@ def when_full() -> Iterator[None]:
     except OSError as error:
         if error.errno not in (ENOSPC, EDQUOT) and "No usable temporary" not in str(error):
             raise
-        raise Unavailable("The temporary folder is full. Free some space, or set TMPDIR.") from None
+        raise Unavailable(
+            say("The temporary folder is full. Free some space, or set TMPDIR.")
+        ) from None
 
 
 def sweep(own_too: bool = False) -> None:

@@ -11,6 +11,7 @@ from bot.store.main_series import main_series
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rows import drift_of
 from bot.store.series import COUNTED, before, is_counted, newest_first
+from bot.stored_phrases import stored
 from bot.values.limits import Below
 from models import WORKSPACE, AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
@@ -184,7 +185,7 @@ def tell_watchers(session: Session, suite: SuiteRow, text: str) -> None:
 
 def tell(session: Session, channel: str, text: str, watch: int | None = None) -> None:
     """With a `watch`, only if that is still running by then."""
-    payload = {"channel": channel, "watch": watch, "text": text}
+    payload = {"channel": channel, "watch": watch, "text": stored(text)}
     enqueue(session, NewJob(JobKind.NOTICE, payload, queue=channel))
 
 

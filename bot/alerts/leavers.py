@@ -5,6 +5,7 @@ from sqlalchemy import select
 from bot.alerts.decide import tell_watchers
 from bot.store.context import Context
 from bot.store.tokens import Revocation, TokenState, revoke_token, token_state
+from bot.translation import say
 from models import SuiteRow, TokenRow
 
 
@@ -14,8 +15,11 @@ def end_tokens_of(context: Context, maker: str) -> None:
         for row, suite in session.execute(theirs.with_for_update(of=TokenRow)).all():
             if token_state(row, context.now) is TokenState.LIVE:
                 revoke_token(session, context, suite, row, Revocation.MAKER_LEFT)
-                news = (
-                    f"Token {row.id} of {suite.name} has ended, since whoever made it has left. CI "
-                    f"that uses it can record nothing until someone types token {suite.name}."
+                news = say(
+                    "Token {id} of {suite} has ended, since whoever made it has "
+                    "left. CI that uses it can record nothing until someone types "
+                    "token {suite}.",
+                    id=row.id,
+                    suite=suite.name,
                 )
                 tell_watchers(session, suite, news)

@@ -6,6 +6,7 @@ from bot.cards import numbers
 from bot.cards.card import Bold, Line, Part, Row, button, joined, quotation
 from bot.commands.verbs import Request
 from bot.phrases import clipped, listed
+from bot.translation import say
 from bot.values.cases import CaseChange, CaseChanges, ItemChange, QueryChange, public_id
 
 Leads = Callable[[str], Request]
@@ -20,7 +21,13 @@ def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterat
                 "• ",
                 Bold(clipped(each.item)),
                 quotation(text, each.may_be_quoted),
-                f"  is {each.actual}; was called {each.before}, now {each.after}",
+                "  ",
+                say(
+                    "is {actual}; was called {before}, now {after}",
+                    actual=each.actual,
+                    before=each.before,
+                    after=each.after,
+                ),
             )
         elif not each.has_documents:
             change = numbers.from_to(name, each.before, each.after)
@@ -30,18 +37,21 @@ def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterat
             query = clipped(each.text or each.query, 70)
             change = numbers.from_to(name, each.before, each.after)
             documents = documents_moved(each, most=1 if each.titles else 2)
-            inspect = button("Inspect", leads(each.query), in_terminal=True)
+            inspect = button(say("Inspect"), leads(each.query), in_terminal=True)
             yield Row("; ".join([f"{query}: {change}", *documents]), inspect)
 
 
 def documents_moved(each: QueryChange, most: int) -> list[str]:
     if each.change > 0:
-        verb, ids = "gained", each.gained
+        ids = each.gained
+        said = say("gained {documents}", documents=titled(ids, each.titles, most))
     elif each.lost:
-        verb, ids = "lost", each.lost
+        ids = each.lost
+        said = say("lost {documents}", documents=titled(ids, each.titles, most))
     else:
-        verb, ids = "ranks lower", each.demoted
-    return [f"{verb} {titled(ids, each.titles, most)}"] if ids else []
+        ids = each.demoted
+        said = say("ranks lower {documents}", documents=titled(ids, each.titles, most))
+    return [said] if ids else []
 
 
 def titled(ids: Sequence[str], titles: Mapping[str, str], most: int) -> str:
@@ -56,17 +66,21 @@ def ids_behind(changes: Sequence[CaseChange]) -> Iterator[Line]:
         each for each in changes if isinstance(each, QueryChange) and (each.text or each.titles)
     ]
     if in_words:
-        yield "By ID, in the same order: ", *joined([*map(_id_behind, in_words)], "; "), "."
+        yield say("By ID, in the same order: "), *joined([*map(_id_behind, in_words)], "; "), "."
 
 
 def _id_behind(each: QueryChange) -> Line:
     if not each.has_documents:
         return (quotation(each.query, each.may_be_quoted, public_id(each.query)),)
-    return (f"{each.query} (lost {listed(each.lost, 3)})" if each.lost else each.query,)
+    return (
+        say("{query} (lost {lost})", query=each.query, lost=listed(each.lost, 3))
+        if each.lost
+        else each.query,
+    )
 
 
 def worst_cases(cases: CaseChanges, leads: Leads, most: int = 5) -> Iterator[Part]:
     if cases.losers:
-        by = f", by {cases.by}" if cases.are_ranked_by_a_measure else ""
-        yield (Bold(f"{cases.counted(cases.worse)} got worse{by}"),)
+        by = say(", by {by}", by=cases.by) if cases.are_ranked_by_a_measure else ""
+        yield (Bold(say("{cases} got worse{by}", cases=cases.counted(cases.worse), by=by)),)
         yield from case_lines(cases.losers[:most], cases.by, leads)

@@ -115,12 +115,12 @@ def _episode(episode: Episode, now: float | None, when: str) -> str:
 def under_floors(below: Below) -> list[str]:
     said = []
     for what, (value, limit) in below.items():
-        name = what.split()[0]
+        name, _, within = what.partition(" in ")
         side = say("under its floor") if value < limit else say("over its ceiling")
         said.append(
             say(
                 "{what} is {shown}, {side} of {limit}",
-                what=what,
+                what=say("{name} in {slice}", name=name, slice=within) if within else name,
                 shown=numbers.shown(name, value),
                 side=side,
                 limit=numbers.shown(name, limit),

@@ -7,12 +7,13 @@ from bot.cards.card import Bold, Buttons, Line, Link, button
 from bot.commands.requests import Grade
 from bot.metrics.text import DocumentText
 from bot.phrases import clipped
+from bot.translation import figure, say
 
 
 def question_lines(query: str, document: str, about: DocumentText) -> Iterator[Line]:
     name = f"“{clipped(about.title, 150)}”" if about.title else document
-    link = (" ", Link(about.link, "open ↗")) if about.link else ()
-    yield "For ", Bold(query), ", is ", Bold(name), " relevant?", *link
+    link = (" ", Link(about.link, say("open ↗"))) if about.link else ()
+    yield say("For "), Bold(query), say(", is "), Bold(name), say(" relevant?"), *link
     if about.snippet:
         yield (about.snippet,)
 
@@ -24,12 +25,14 @@ def grade_buttons(request: Grade, scale: Mapping[float, str | None]) -> Buttons:
         if word:
             labels[grade] = word
         elif grade == best:
-            labels[grade] = "Relevant" if len(scale) == 2 else f"{grade:g}, the best"
+            labels[grade] = (
+                say("Relevant") if len(scale) == 2 else say("{grade:g}, the best", grade=grade)
+            )
         elif grade == 0:
-            labels[grade] = "Not relevant"
+            labels[grade] = say("Not relevant")
         else:
-            labels[grade] = f"{grade:g}"
-    labels[None] = "Skip"
+            labels[grade] = figure(grade, "g")
+    labels[None] = say("Skip")
     return Buttons(
         [
             button(label, replace(request, grade=grade), replaces=True)

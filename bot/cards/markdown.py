@@ -21,6 +21,7 @@ from bot.cards.card import (
 )
 from bot.cards.text import harmless_in_ci, printable, words
 from bot.markdown import escaped, markdown_table
+from bot.translation import say
 
 
 def as_markdown(card: Card) -> str:
@@ -29,7 +30,8 @@ def as_markdown(card: Card) -> str:
     if card.details and card.is_report:
         blocks += _blocks(card.details)
     elif card.details:
-        blocks += ["<details><summary>Details</summary>", *_blocks(card.details), "</details>"]
+        summary = f"<details><summary>{say('Details')}</summary>"
+        blocks += [summary, *_blocks(card.details), "</details>"]
     if card.small_print:
         blocks.append(" · ".join(map(_line, card.small_print)))
     steps = [each for each in card.buttons if each.in_terminal and not each.shows_details]

@@ -47,7 +47,8 @@ def signed(name: str, change: float | None) -> str:
 
 def size(name: str, change: float) -> str:
     """How big a change is, for a sentence."""
-    return _bare(name, abs(change)) + ("" if is_decimal(name) else " points")
+    amount = _bare(name, abs(change))
+    return amount if is_decimal(name) else say("{amount} points", amount=amount)
 
 
 def is_visible(name: str, change: float) -> bool:
@@ -70,7 +71,7 @@ def movement(name: str, before: float, after: float) -> str:
 def p_value(p: float | None) -> str:
     if p is None:
         return NOTHING
-    return "<0.0001" if p < 0.0001 else f"{p:.4f}"
+    return "<" + figure(0.0001, ".4f") if p < 0.0001 else figure(p, ".4f")
 
 
 def named(measures: Mapping[str, float | None], names: Sequence[str]) -> str:

@@ -6,15 +6,15 @@ from bot.cards import numbers
 from bot.cards.card import Bold, Line, Table, quotation
 from bot.metrics.units import Unit
 from bot.phrases import counted
-from bot.translation import figure, phrase, retold
+from bot.translation import figure, phrase, retold, say
 from bot.values.evaluation import Evaluation
 from bot.values.slices import Causes, SliceChange
 
 _PLURALS = {
-    Unit.QUERY: "queries",
-    Unit.ITEM: "items",
-    Unit.SENTENCE: "sentences",
-    Unit.CASE: "cases",
+    Unit.QUERY: phrase("queries"),
+    Unit.ITEM: phrase("items"),
+    Unit.SENTENCE: phrase("sentences"),
+    Unit.CASE: phrase("cases"),
 }
 _HEADINGS = {Unit.QUERY: phrase("Slice (queries)"), Unit.ITEM: phrase("Slice (items)")}
 _MOST_NAMED = 3
@@ -31,13 +31,18 @@ def where_lines(causes: Causes, said: str | None = None) -> Iterator[Line]:
         else:
             yield _cases_line(each, _PLURALS[causes.unit], said, is_alone=len(worse) == 1)
     if len(worse) > _MOST_NAMED:
-        yield (f"{counted(len(worse) - _MOST_NAMED, 'more slice', 'more slices')} fell too.",)
+        yield (
+            say(
+                "{slices} fell too.",
+                slices=counted(len(worse) - _MOST_NAMED, "more slice", "more slices"),
+            ),
+        )
     word = causes.word
     if word and not worse:
         yield (
-            f"{_PLURALS[causes.unit].capitalize()} that mention ",
-            quotation(f"‘{word.name}’", causes.may_be_quoted, "a certain word"),
-            f" ({word.size:,} of {word.of:,}): "
+            numbers.sentence(say("{things} that mention ", things=_PLURALS[causes.unit])),
+            quotation(f"‘{word.name}’", causes.may_be_quoted, say("a certain word")),
+            say(" ({size:,} of {of:,}): ", size=word.size, of=word.of),
             f"{numbers.movement(word.measure, word.before, word.after)}.{_the_others(word)}",
         )
 
@@ -45,26 +50,31 @@ def where_lines(causes: Causes, said: str | None = None) -> Iterator[Line]:
 def _class_lines(each: SliceChange, said: str | None) -> Iterator[Line]:
     if each.name != said:
         moved = numbers.movement("recall", each.before, each.after)
-        mostly = f", mostly to {each.mostly_to}" if each.mostly_to else ""
-        yield Bold(f"{each.name}'s "), f"{moved}{mostly}."
+        mostly = say(", mostly to {mostly_to}", mostly_to=each.mostly_to) if each.mostly_to else ""
+        yield Bold(say("{name}'s ", name=each.name)), f"{moved}{mostly}."
     elif each.mostly_to:
-        yield (f"It lost its items mostly to {each.mostly_to}.",)
+        yield (say("It lost its items mostly to {mostly_to}.", mostly_to=each.mostly_to),)
 
 
 def _cases_line(each: SliceChange, things: str, said: str | None, is_alone: bool) -> Line:
     if each.name == said:
-        return (f"That is {each.size:,} of the {each.of:,} {things}.{_the_others(each)}",)
-    cases = f"{things} ({each.size:,} of {each.of:,})"
+        return say(
+            "That is {size:,} of the {of:,} {things}.", size=each.size, of=each.of, things=things
+        ), _the_others(each)
+    # Some languages put the noun before the slice's name, and some after it.
+    where = Bold(say("{slice} {things}", slice=each.name, things=things))
+    size = say(" ({size:,} of {of:,})", size=each.size, of=each.of)
     if is_alone and _share_of_the_loss(each) >= _ALMOST_ALL and each.others_held:
         change = numbers.from_to(each.measure, each.before, each.after)
         return (
-            "Almost all of it is in ",
-            Bold(each.name),
-            f" {cases}: {each.measure} {change}. The others held.",
+            say("Almost all of it is in "),
+            where,
+            f"{size}: {each.measure} {change}.",
+            _the_others(each),
         )
     moved = numbers.movement(each.measure, each.before, each.after)
     others = _the_others(each) if is_alone else ""
-    return "In ", Bold(each.name), f" {cases}, {moved}.", others
+    return say("In "), where, f"{size}, {moved}.", others
 
 
 def _share_of_the_loss(each: SliceChange) -> float:
@@ -80,22 +90,24 @@ def _the_others(each: SliceChange) -> str:
     if each.others is None:
         return ""
     if each.others_held:
-        return " The others held."
-    return f" The others: {numbers.from_to(each.measure, *each.others)}."
+        return say(" The others held.")
+    return say(" The others: {change}.", change=numbers.from_to(each.measure, *each.others))
 
 
 def changes_table(causes: Causes) -> Iterator[Table]:
     if causes.slices:
         rows = [
             (
-                f"{each.name} ({each.size:,})",
+                f"{each.name} ({figure(each.size)})",
                 numbers.from_to(each.measure, each.before, each.after),
                 numbers.p_value(each.p),
             )
             for each in causes.slices[:_MOST_ROWS]
         ]
         yield Table(
-            ("Slice", numbers.title(causes.slices[0].measure), "p, corrected"), rows, small=True
+            (say("Slice"), numbers.title(causes.slices[0].measure), say("p, corrected")),
+            rows,
+            small=True,
         )
 
 

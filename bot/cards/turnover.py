@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.cards.card import Bold, Line
 from bot.cards.cases import titled
 from bot.phrases import listed
+from bot.translation import figure, say
 from bot.values.slices import Turnover
 
 _SLICES_NAMED = 6
@@ -15,8 +16,13 @@ def vanished_lines(turnover: Turnover) -> Iterator[Line]:
     if gone:
         examples = titled(gone.examples[:2], gone.titles, 2)
         yield (
-            Bold(f"{gone.documents:,} documents are no longer returned for any query"),
-            f", such as {examples}.",
+            Bold(
+                say(
+                    "{documents:,} documents are no longer returned for any query",
+                    documents=gone.documents,
+                )
+            ),
+            say(", such as {examples}.", examples=examples),
         )
 
 
@@ -24,7 +30,11 @@ def overlap_lines(turnover: Turnover) -> Iterator[Line]:
     overlap = turnover.overlap
     if overlap is None:
         return
-    yield (f"{overlap.mean:.0%} of the top {overlap.depth} results stayed.",)
-    shares = [f"{name} {share:.0%}" for name, share in overlap.slices.items()]
+    yield (
+        say(
+            "{mean:.0%} of the top {depth} results stayed.", mean=overlap.mean, depth=overlap.depth
+        ),
+    )
+    shares = [f"{name} {figure(share, '.0%')}" for name, share in overlap.slices.items()]
     if shares:
-        yield Bold("By slice, least first: "), listed(shares, _SLICES_NAMED)
+        yield Bold(say("By slice, least first: ")), listed(shares, _SLICES_NAMED)

@@ -11,6 +11,7 @@ from bot.store import queue
 from bot.store.database import Database
 from bot.store.queue import Job, JobKind, NewJob
 from bot.telemetry import FAILURES
+from bot.translation import say
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +76,7 @@ class Worker:
     def _attempt(self, job: Job, handler: Handler) -> None:
         try:
             if job.attempt > handler.attempts:
-                raise Unavailable("The server stopped each time that it tried.")
+                raise Unavailable(say("The server stopped each time that it tried."))
             with self._leased(job):
                 following = handler.run(job)
         except NotYet as wait:

@@ -87,7 +87,7 @@ def _spoken(card: Card, command: str) -> str:
 
     def said(span: Span) -> str:
         if isinstance(span, Mention) or (isinstance(span, Author) and span.in_slack):
-            return "someone"
+            return say("someone")
         return f"{command} {span.command}" if isinstance(span, Typed) else words(span)
 
     body = [part for part in card.body if not isinstance(part, Buttons)]
@@ -233,9 +233,9 @@ class _Drawing:
                 if isinstance(span, Author) and span.in_slack:
                     elements.append(_markup(f"<@{span.name}>"))
                 elif isinstance(span, Link):
-                    elements.append(
-                        _markup(f"<{_escaped(span.url)}|link>" if len(span.url) < 500 else "link")
-                    )
+                    label = say("link")
+                    linked = f"<{_escaped(span.url)}|{label}>"
+                    elements.append(_markup(linked if len(span.url) < 500 else label))
                 elif elements and elements[-1]["type"] == "plain_text":
                     elements[-1] = plain(elements[-1]["text"] + self._words(span))
                 else:

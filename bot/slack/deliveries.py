@@ -41,7 +41,8 @@ from bot.slack.sender import Sender
 from bot.slack.undelivered import ended_card, lost_card
 from bot.store.drafts import ANYONE
 from bot.store.queue import Job, JobKind, NewJob
-from bot.translation import speaking
+from bot.stored_phrases import restored
+from bot.translation import retold, say, speaking
 from bot.verbs.watch.alert_card import announcement_card
 from bot.verbs.watch.card import paused_card
 from bot.verbs.watch.digest_card import digest_card
@@ -66,9 +67,9 @@ def _retrying() -> Iterator[None]:
         code = error_code(error)
         if not may_pass(error):
             log.error("A post was dropped, since Slack said %s", code)
-            raise Refusal(f"Slack said {code}.") from None
+            raise Refusal(say("Slack said {code}.", code=code)) from None
         log.warning("A post will be tried again, since Slack said %s", code)
-        raise Later(f"Slack said {code}.", seconds_asked(error)) from None
+        raise Later(say("Slack said {code}.", code=code), seconds_asked(error)) from None
 
 
 def _prepared(payload: dict[str, Any], service: Service) -> Post | None:
@@ -119,11 +120,15 @@ class Deliveries:
         post = self._within_the_cap(work, job) if explains else work(self.service)
         if post and self._may_tell(post.channel, job.payload["watch"]):
             news = post.announcement
-            card = announcement_card(news)
+            card = self._card_of(post)
             posted = self._post(job, post.channel, card, post.thread)
             if posted and news.news is News.ALERT and news.alert:
                 remember_thread(self.service.database, news.alert, posted, card.headline)
         return []
+
+    def _card_of(self, post: Post) -> Card:
+        with speaking(self.service.settings.language):
+            return announcement_card(post.announcement)
 
     def _within_the_cap(self, work: Callable[[Service], Post | None], job: Job) -> Post | None:
         """An alert whose cause takes too much memory to find still goes, without it."""
@@ -135,7 +140,7 @@ class Deliveries:
     def _update_alert(self, job: Job) -> list[NewJob]:
         post = self.children.run(partial(_as_it_stands, job.payload["alert"]))
         if post and post.thread and self._may_tell(post.channel, job.payload["watch"]):
-            message = self._composed(job, announcement_card(post.announcement))
+            message = self._composed(job, self._card_of(post))
             with _retrying():
                 self.sender.on_attempt(job.attempt).update(post.channel, post.thread, message)
         return []
@@ -151,7 +156,9 @@ class Deliveries:
     def _notice(self, job: Job) -> list[NewJob]:
         channel = job.payload["channel"]
         if self._may_tell(channel, job.payload["watch"]):
-            self._post(job, channel, Card(job.payload["text"], mark=Mark.BROKEN), None)
+            with speaking(self.service.settings.language):
+                card = Card(retold(restored(job.payload["text"])), mark=Mark.BROKEN)
+            self._post(job, channel, card, None)
         return []
 
     def _may_tell(self, channel: str, watch: int | None) -> bool:
@@ -170,12 +177,15 @@ class Deliveries:
         set_paused(self.service.database, channel, has_outsiders, self._ask_to_go_on)
 
     def _ask_to_go_on(self, paused: PausedWatch) -> NewJob:
-        origin = Origin(paused.author, "", f"paused{paused.id}")
-        return reply_job(origin, compose(self.service, paused_card(paused), origin))
+        language = self.service.languages.of(paused.author)
+        origin = Origin(paused.author, "", f"paused{paused.id}", language=language)
+        with speaking(language):
+            return reply_job(origin, compose(self.service, paused_card(paused), origin))
 
     def _composed(self, job: Job, card: Card) -> Message:
         origin = Origin(ANYONE, "", f"job{job.id}", language=self.service.settings.language)
-        return compose(self.service, unquoted(card), origin)
+        with speaking(origin.language):
+            return compose(self.service, unquoted(card), origin)
 
     def _post(self, job: Job, channel: str, card: Card, thread: str | None) -> str | None:
         """The message's `ts`, or None if the channel is gone."""

@@ -100,8 +100,12 @@ class Outbox:
         try:
             _patiently(partial(self._sender.send_file, origin.user, download))
         except FAILURES as error:
-            said = f"Slack did not take the file ({error_code(error)}). A terminal can export it."
-            return compose(self._service, Card(said), origin)
+            with speaking(origin.language):
+                said = say(
+                    "Slack did not take the file ({code}). A terminal can export it.",
+                    code=error_code(error),
+                )
+                return compose(self._service, Card(said), origin)
         return None
 
 

@@ -4,7 +4,7 @@ from bot.cards.card import Card, Line, Link, Mark, Typed
 from bot.phrases import listed
 from bot.slack.invitation import INVITE
 from bot.store.queue import JobKind
-from bot.translation import phrase, say
+from bot.translation import phrase, retold, say
 
 _WHAT_WAS_LOST = {
     JobKind.ANNOUNCE: phrase("news"),
@@ -21,7 +21,7 @@ def lost_card(kind: JobKind, channel: str, why: str, suites: list[str]) -> Card:
             suites=listed(suites),
         ),
         [
-            (why, " ", say("Your watch goes on.")),
+            (retold(why), " ", say("Your watch goes on.")),
             (say("To see how things stand, type this there: "), Typed(f"status {suites[0]}")),
             _where(channel),
         ],

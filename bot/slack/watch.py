@@ -8,6 +8,7 @@ from bot.slack.client import CHANNEL_GONE, FAILURES, error_code
 from bot.slack.messages import compose
 from bot.slack.origin import Origin
 from bot.slack.sender import Sender
+from bot.translation import say
 from bot.verbs.base.views import card_for
 from bot.verbs.watch.card import remarks_on
 from bot.verbs.watch.result import Watching
@@ -20,13 +21,22 @@ def confirm_watch(service: Service, sender: Sender, watching: Watching, origin: 
         sender.post(origin.channel, compose(service, card, origin))
     except FAILURES as error:
         if (code := error_code(error)) not in (*CHANNEL_GONE, "missing_scope"):
-            doubt = (
-                f"Slack did not take my first post here ({code}). Alerts are retried until it does."
+            doubt = say(
+                "Slack did not take my first post here ({code}). Alerts are retried until it does.",
+                code=code,
             )
             return Card(f"{card.headline}. {doubt}")
         end_watch(service.database, watching.id)
-        advice = "Add me with /invite @evalbot, then try again."
+        advice = say("Add me with /invite @evalbot, then try again.")
         if not origin.in_a_channel:  # Slack lets no app join a DM between people.
-            advice = "Type watch in a channel, or in your DM with me."
-        raise Refusal(f"I can't post here ({code}), so nothing is watched. {advice}") from None
-    return Card(f"{card.headline}. I have said so here.", [*remarks_on(watching)])
+            advice = say("Type watch in a channel, or in your DM with me.")
+        raise Refusal(
+            say(
+                "I can't post here ({code}), so nothing is watched. {advice}",
+                code=code,
+                advice=advice,
+            )
+        ) from None
+    return Card(
+        say("{headline}. I have said so here.", headline=card.headline), [*remarks_on(watching)]
+    )

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
 from bot.store.series import COUNTED, LIVE, OLDEST_FIRST, largest_first, members, tagged
+from bot.translation import say
 from bot.values.suites import SeriesRole
 from models import EvaluationRow, SeriesRow, SuiteRow
 
@@ -33,14 +34,17 @@ def choose(
     """The series that was asked for, or else the one that is shown."""
     shown = shown_series(session, suite)
     if shown is None:
-        raise NotFound("That suite has no evaluations yet.", "tp=8 fp=10 fn=12")
+        raise NotFound(say("That suite has no evaluations yet."), "tp=8 fp=10 fn=12")
     if not tag and number in (None, shown.id):
         return shown
     every = [shown, *largest_first(session, suite)]
     for series in tagged(every, tag) if tag else every:
         if not number or series.id == number:
             return series
-    raise NotFound(f"That suite has no evaluations in series {number}.", f"configure {suite.name}")
+    raise NotFound(
+        say("That suite has no evaluations in series {number}.", number=number),
+        f"configure {suite.name}",
+    )
 
 
 def role_of(series: SeriesRow, main: SeriesRow | None) -> SeriesRole:

@@ -30,14 +30,15 @@ from bot.store.series import (
     tagged,
     up_to,
 )
+from bot.translation import phrase, say
 from bot.values.evaluation import Previous
 from bot.values.suites import SeriesRole
 from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
 _MOST_SEARCHED = 400
-NO_REFERENCE = (
-    "There is no baseline or sound evaluation in the main series with the same kind of input, k "
-    "and level."
+NO_REFERENCE = phrase(
+    "There is no baseline or sound evaluation in the main series with the same kind "
+    "of input, k and level."
 )
 
 
@@ -143,7 +144,7 @@ def newest_in(
         preferred = preferred.where(COUNTED)
     row = session.scalar(preferred) or session.scalar(query)
     if row is None:
-        raise NotFound(f"{suite.name} has no evaluations yet.")
+        raise NotFound(say("{suite} has no evaluations yet.", suite=suite.name))
     return row
 
 
@@ -181,11 +182,14 @@ def _numbered(session: Session, suite_id: int, against: str) -> EvaluationRow | 
     is_a_tag = session.scalar(as_a_tag.where(SeriesRow.size > 0)) is not None
     if found and is_a_tag:
         raise Refusal(
-            f"{against} is both an evaluation and a tag. Write against=#{against} for the "
-            "evaluation, or the number of one of the tag's."
+            say(
+                "{against} is both an evaluation and a tag. Write against=#{against} for "
+                "the evaluation, or the number of one of the tag's.",
+                against=against,
+            )
         )
     if not found and not is_a_tag:
-        raise NotFound(f"That suite has no evaluation #{number}.", "history")
+        raise NotFound(say("That suite has no evaluation #{number}.", number=number), "history")
     return found
 
 

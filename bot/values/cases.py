@@ -8,6 +8,7 @@ from bot.metrics.significance import Test
 from bot.metrics.text import QueryText
 from bot.metrics.units import Unit
 from bot.phrases import clipped, counted_cases, listed
+from bot.translation import say
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ CaseChange: TypeAlias = QueryChange | ItemChange
 
 def public_id(case: str) -> str:
     """For those who may not read a case's text, which is what an ID of several words is."""
-    return "a case" if " " in case else clipped(case)
+    return say("a case") if " " in case else clipped(case)
 
 
 @dataclass(frozen=True)

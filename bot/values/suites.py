@@ -3,10 +3,16 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from bot.translation import say
+from bot.translation import phrase, say, together
 from bot.values.scores import Kind
 
 SEVERAL_CLASSES = "(several)"
+_KINDS = {
+    Kind.TYPED: phrase("typed"),
+    Kind.RUN: phrase("run"),
+    Kind.PREDICTIONS: phrase("predictions"),
+    Kind.CASES: phrase("cases"),
+}
 
 
 @dataclass(frozen=True)
@@ -50,10 +56,18 @@ class Series:
 
     @property
     def title(self) -> str:
-        parts = {"tag": self.tag, "query": self.query, "k": self.k, "class": self.positive}
-        named = [f"{name} {value}" for name, value in parts.items() if value]
-        level = [f"level {self.level:g}"] if self.level != 1 else []
-        return ", ".join([*named, *level, self.kind.value])
+        parts = []
+        if self.tag:
+            parts.append(f"tag {self.tag}")
+        if self.query:
+            parts.append(say("query {query}", query=self.query))
+        if self.k:
+            parts.append(f"k {self.k}")
+        if self.positive:
+            parts.append(say("class {name}", name=self.positive))
+        if self.level != 1:
+            parts.append(say("level {level:g}", level=self.level))
+        return together([*parts, _KINDS[self.kind]])
 
 
 class SeriesRole(Enum):

@@ -16,7 +16,7 @@ from bot.store.journal import note_change
 from bot.store.main_series import main_series, settle_main
 from bot.store.rows import drift_of
 from bot.store.series import is_counted, newest_counted, onward
-from bot.translation import say
+from bot.translation import say, together
 from bot.values.evaluation import GateOutcome
 from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.base.notice import Notice, NoticeJson
@@ -93,7 +93,9 @@ def baseline(request: Baseline, context: Context) -> Notice[BaselineJson]:
         else:
             what = say("#{id} is now the baseline", id=row.id)
         note_change(session, suite, say("said that {what}", what=what))
-    message = f"{what}. Its change is accepted." if accepts else f"{what}."
+    message = (
+        say("{what}. Its change is accepted.", what=what) if accepts else together([what, "."], "")
+    )
     answer = BaselineJson(
         kind="baseline", message=message, id=row.id, suite=suite.name, accepted=accepts
     )

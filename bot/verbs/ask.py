@@ -36,7 +36,7 @@ from bot.translation import say
 from bot.verbs.base.actions import PEOPLE, action, answer
 from bot.verbs.base.json import Answer
 from bot.verbs.base.notice import Notice, NoticeJson
-from bot.verbs.base.views import card_for, card_of, exit_status_of, in_every_language, json_of
+from bot.verbs.base.views import card_for, card_of, exit_status_of, json_of
 from models import EvaluationRow, SeriesRow, SuiteRow
 
 _MOST_CHOICES = 8
@@ -232,9 +232,6 @@ def _not_understood(suites: Sequence[_Known]) -> Question:
         Choice(say("What I can do"), write(Help())),
     ]
     return Question(say("I didn't follow that. Here is what I can show."), choices)
-
-
-in_every_language(Understood)
 
 
 @card_of.register

@@ -31,7 +31,7 @@ from bot.store.journal import note_change
 from bot.store.main_series import choose, main_series
 from bot.store.rows import directions_of, scores_of
 from bot.store.series import largest_first, newest_counted, newest_of, open_series, series_of
-from bot.translation import say
+from bot.translation import phrase, retold, say, together
 from bot.values.scores import HEADLINE_MEASURES, Conventions, Kind
 from bot.values.suites import Series, Suite
 from bot.verbs.base.actions import PEOPLE, action
@@ -133,9 +133,14 @@ def _set_measures(session: Session, suite: SuiteRow, names: tuple[str, ...]) -> 
         scores = scores_of(session, newest)
         unfit = [name for name in names if not (_fits(name, scores.kind) and scores.can_have(name))]
         if unfit:
-            lacking = "true negatives" if measure(unfit[0]).needs_tn else "a ranking"
+            lacking = say("true negatives") if measure(unfit[0]).needs_tn else say("a ranking")
             raise Refusal(
-                f"{unfit[0]} needs {lacking}, which the evaluations of {suite.name} do not have.",
+                say(
+                    "{unfit} needs {lacking}, which the evaluations of {suite} do not have.",
+                    unfit=unfit[0],
+                    lacking=lacking,
+                    suite=suite.name,
+                ),
                 "help measures",
             )
     for kind in Kind:
@@ -207,69 +212,106 @@ def _configuration(
 
 
 def _watch(watch: WatchRow, context: Context) -> str:
-    facts = ["this channel" if watch.channel == context.asker.channel else "another channel"]
+    facts = [
+        say("this channel") if watch.channel == context.asker.channel else say("another channel")
+    ]
     if watch.tag:
-        facts.append(f"for {watch.tag}")
-    facts += [f"{name} at least {limit:g}" for name, limit in watch.floors.items()]
-    facts += [f"{name} at most {limit:g}" for name, limit in (watch.ceilings or {}).items()]
+        facts.append(say("for {tag}", tag=watch.tag))
+    facts += [
+        say("{name} at least {limit:g}", name=name, limit=limit)
+        for name, limit in watch.floors.items()
+    ]
+    facts += [
+        say("{name} at most {limit:g}", name=name, limit=limit)
+        for name, limit in (watch.ceilings or {}).items()
+    ]
     if watch.paused:
-        facts.append("paused")
-    return ", ".join(facts)
+        facts.append(say("paused"))
+    return together(facts)
 
 
 _OTHERS_SHOWN = 3
 _WATCHES_SHOWN = 8
+_WHICH_WAY = {
+    Direction.HIGHER: phrase("higher is better."),
+    Direction.LOWER: phrase("lower is better."),
+    None: phrase("nobody has said which way is better."),
+}
 
 
 @card_of.register
 def configuration_card(found: Configuration) -> Card:
     conventions = found.conventions
-    depth = f"the top {conventions.k} results" if conventions.k else "all their results"
-    runs = f"scored on {depth}; a grade of {conventions.level:g} or more is relevant."
-    body: list[Part] = [(Bold("Runs: "), runs)]
+    depth = (
+        say("the top {k} results", k=conventions.k) if conventions.k else say("all their results")
+    )
+    runs = say(
+        "scored on {depth}; a grade of {level:g} or more is relevant.",
+        depth=depth,
+        level=conventions.level,
+    )
+    body: list[Part] = [(Bold(say("Runs: ")), runs)]
     if found.no_longer_judged:
-        body.insert(0, (Bold("No longer judged on: "), f"{listed(found.no_longer_judged, 12)}."))
+        body.insert(
+            0, (Bold(say("No longer judged on: ")), f"{listed(found.no_longer_judged, 12)}.")
+        )
     if conventions.threshold is not None:
         body.append(
-            (Bold("Threshold: "), f"a score of {conventions.threshold:g} or more is positive.")
+            (
+                Bold(say("Threshold: ")),
+                say(
+                    "a score of {threshold:g} or more is positive.", threshold=conventions.threshold
+                ),
+            )
         )
     if found.traffic is not None:
-        holds = "traffic, so each case counts once" if found.traffic else "a test set"
-        body.append((Bold("It holds: "), f"{holds}."))
+        holds = say("traffic, so each case counts once") if found.traffic else say("a test set")
+        body.append((Bold(say("It holds: ")), f"{holds}."))
     if conventions.classes:
         positive = conventions.positive
-        which = f"; {positive} is the positive one" if positive in conventions.classes else ""
-        body.append((Bold("Classes: "), f"{listed(conventions.classes, 12)}{which}."))
+        which = (
+            say("; {positive} is the positive one", positive=positive)
+            if positive in conventions.classes
+            else ""
+        )
+        body.append((Bold(say("Classes: ")), f"{listed(conventions.classes, 12)}{which}."))
     if found.quotes:
-        body.append((Bold("Quoting: "), "alerts and reports give items' text."))
+        body.append((Bold(say("Quoting: ")), say("alerts and reports give items' text.")))
     for name in conventions.own_scores:
-        better = found.directions.of(name)
-        said = f"{better} is better" if better else "nobody has said which way is better"
-        body.append((Bold(f"{name}: "), f"{said}."))
+        body.append((Bold(f"{name}: "), retold(_WHICH_WAY[found.directions.of(name)])))
     if conventions.chunks:
-        chunks = f"a document is its chunk's ID up to the last {conventions.chunks}"
-        body.append((Bold("Chunks: "), chunks))
+        chunks = say(
+            "a document is its chunk's ID up to the last {chunks}", chunks=conventions.chunks
+        )
+        body.append((Bold(say("Chunks: ")), chunks))
     if found.main:
-        how = "pinned" if found.pinned else "its first"
-        body.append((Bold("It follows: "), f"{_described(found.main)}; {how}."))
-    body += [(Bold("Also: "), _described(each)) for each in found.others[:_OTHERS_SHOWN]]
+        how = say("pinned") if found.pinned else say("its first")
+        body.append((Bold(say("It follows: ")), f"{_described(found.main)}; {how}."))
+    body += [(Bold(say("Also: ")), _described(each)) for each in found.others[:_OTHERS_SHOWN]]
     if len(found.others) > _OTHERS_SHOWN:
-        body.append((f"And {len(found.others) - _OTHERS_SHOWN:,} smaller.",))
-    body += [(Bold("Watched by: "), each) for each in found.watches[:_WATCHES_SHOWN]]
+        body.append((say("And {number:,} smaller.", number=len(found.others) - _OTHERS_SHOWN),))
+    body += [(Bold(say("Watched by: ")), retold(each)) for each in found.watches[:_WATCHES_SHOWN]]
     if len(found.watches) > _WATCHES_SHOWN:
-        body.append((f"And by {len(found.watches) - _WATCHES_SHOWN:,} more.",))
-    saved = "Saved. " if found.changed else ""
-    headline = f"{saved}{found.suite.title} is judged on {listed(found.deciding, 12)}"
+        body.append((say("And by {number:,} more.", number=len(found.watches) - _WATCHES_SHOWN),))
+    saved = say("Saved. ") if found.changed else ""
+    headline = say(
+        "{saved}{suite} is judged on {deciding}",
+        saved=saved,
+        suite=found.suite.title,
+        deciding=listed(found.deciding, 12),
+    )
     return Card(headline, body, buttons=[*_buttons(found)])
 
 
 def _buttons(found: Configuration) -> Iterator[Button]:
     suite = found.suite.address
     for each in found.others[:_OTHERS_SHOWN]:
-        label = f"Follow {clipped(variant_name(each), 40)}"
+        label = say("Follow {variant}", variant=clipped(variant_name(each), 40))
         yield button(label, Configure(suite, series=each.id), replaces=True, in_terminal=True)
     if found.pinned:
-        yield button("Unpin", Configure(suite, series=AUTOMATIC), replaces=True, in_terminal=True)
+        yield button(
+            say("Unpin"), Configure(suite, series=AUTOMATIC), replaces=True, in_terminal=True
+        )
 
 
 def _described(series: Series) -> str:

@@ -13,7 +13,7 @@ from bot.commands.requests import Describe
 from bot.errors import Refusal
 from bot.files.hints import Reading
 from bot.metrics.text import QueryText, Texts
-from bot.phrases import counted, listed
+from bot.phrases import all_of, counted, listed
 from bot.scoring.loading import asking, check_all_applied
 from bot.store.access import open_suite
 from bot.store.answers import remember_answers
@@ -23,7 +23,7 @@ from bot.store.journal import note_change
 from bot.store.main_series import main_series, role_beside
 from bot.store.texts import query_texts, save_documents, save_queries, slices_of
 from bot.store.versions import judgments_in, newest_version
-from bot.translation import say
+from bot.translation import say, together
 from bot.values.suites import SeriesRole
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.base.notice import Notice, NoticeJson
@@ -50,18 +50,18 @@ def describe(request: Describe, context: Context) -> Notice[DescribedJson]:
         slices = slices_of(session, suite.id)
         warnings = []
         if kept.queries and _has_no_text_for_judged_queries(session, suite):
-            warnings.append("None of these queries is judged. Do both files use the same IDs?")
+            warnings.append(say("None of these queries is judged. Do both files use the same IDs?"))
     sizes = []
     if request.queries:
         sizes.append(counted(kept.queries, "query", "queries"))
     if request.documents:
         sizes.append(counted(kept.documents, "document", "documents"))
-    sentences = [f"{suite.name} now has the text of {' and '.join(sizes)}."]
+    sentences = [say("{suite} now has the text of {sizes}.", suite=suite.name, sizes=all_of(sizes))]
     if slices:
-        sentences.append(f"Its slices: {listed([*slices], _SLICES_NAMED)}.")
+        sentences.append(say("Its slices: {slices}.", slices=listed([*slices], _SLICES_NAMED)))
     said = DescribedJson(
         kind="described",
-        message=" ".join([*sentences, *warnings]),
+        message=together([*sentences, *warnings], " "),
         suite=suite.name,
         queries=kept.queries,
         documents=kept.documents,
@@ -94,7 +94,7 @@ def keep_texts(
     files = {kind: file for kind, file in named.items() if file}
     if not files:
         raise Refusal(
-            "Give queries=FILE, documents=FILE or both. In Slack, use upload.",
+            say("Give queries=FILE, documents=FILE or both. In Slack, use upload."),
             "describe search queries=queries.csv",
         )
     hints = hints_for(request, context)

@@ -27,7 +27,7 @@ from bot.values.suites import Suite
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.base.json import Json, Moment
 from bot.verbs.base.paging import Page, PageJson, page_buttons, page_number, page_of
-from bot.verbs.base.views import card_of, in_every_language, json_of
+from bot.verbs.base.views import card_of, json_of
 from bot.verbs.record.json import EvaluationJson, evaluation_json
 from models import EvaluationRow, JournalRow, SuiteRow
 
@@ -86,9 +86,6 @@ def _latest_changes(session: Session, context: Context, suite: SuiteRow) -> tupl
         Change(context.local(row.at), Author(row.author), restored(row.template or row.what))
         for row in session.scalars(latest.limit(_CHANGES_SHOWN))
     )
-
-
-in_every_language(HistoryPage)
 
 
 @card_of.register

@@ -11,7 +11,7 @@ from bot.store.languages import save_language
 from bot.translation import ENGLISH, LANGUAGES, name_of_language, say, speaking, spoken_language
 from bot.verbs.base.actions import IN_SLACK, action
 from bot.verbs.base.notice import NoticeJson
-from bot.verbs.base.views import card_of, in_every_language, json_of
+from bot.verbs.base.views import card_of, json_of
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,6 @@ def choose_language(request: Language, context: Context) -> Chosen:
             save_language(session, context.asker.name, request.choice)
             note_action(session, say("chose the language {language}", language=request.choice))
     return Chosen(request.choice)
-
-
-in_every_language(Chosen)
 
 
 @card_of.register

@@ -12,11 +12,11 @@ from bot.verbs.base.notice import Notice, NoticeJson
 @action(Mute, IN_SLACK)
 def mute(request: Mute, context: Context) -> Notice[NoticeJson]:
     if request.undo:
-        change, message = say("unmuted an alert"), "That alert is no longer muted."
+        change, message = say("unmuted an alert"), say("That alert is no longer muted.")
     else:
         change, message = (
             say("muted an alert"),
-            "That alert is muted. A new drop will still be told.",
+            say("That alert is muted. A new drop will still be told."),
         )
     with context.changing() as session:
         alert, suite = find_alert(session, context, request.id)

@@ -10,12 +10,12 @@ from bot.alerts.decide import tell
 from bot.alerts.watches import end_watches
 from bot.commands.requests import Publish, Unpublish
 from bot.errors import Refusal
-from bot.phrases import counted, listed
+from bot.phrases import listed
 from bot.store.access import check_name_is_free, find_suite
 from bot.store.context import Context
 from bot.store.journal import note_change
 from bot.store.tokens import Revocation, revoke_token
-from bot.translation import say
+from bot.translation import say, say_counting, together
 from bot.verbs.base.actions import MEMBERS, PEOPLE, action
 from bot.verbs.base.notice import Notice, NoticeJson
 from models import WORKSPACE, SuiteRow, TokenRow, WatchRow
@@ -33,7 +33,9 @@ def publish(request: Publish, context: Context) -> Notice[PublishedJson]:
         check_name_is_free(session, suite, WORKSPACE, suite.name)
         suite.scope = WORKSPACE
         note_change(session, suite, say("published it"))
-    message = f"Every member of the workspace can now reach this suite, as {suite.name}."
+    message = say(
+        "Every member of the workspace can now reach this suite, as {suite}.", suite=suite.name
+    )
     return Notice(
         PublishedJson(kind="published", message=message, suite=suite.name),
         context.undo,
@@ -51,23 +53,40 @@ def unpublish(request: Unpublish, context: Context) -> Notice[UnpublishedJson]:
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)
         if suite.home is None:
-            raise Refusal(f"{suite.name} has always been the workspace's.")
+            raise Refusal(say("{suite} has always been the workspace's.", suite=suite.name))
         if context.asker.channel not in (None, suite.home):
-            raise Refusal(f"{suite.name} can be made private only in the channel it came from.")
+            raise Refusal(
+                say(
+                    "{suite} can be made private only in the channel it came from.",
+                    suite=suite.name,
+                )
+            )
         check_name_is_free(session, suite, suite.home, suite.name)
         suite.scope = suite.home
         channels = _end_watches_elsewhere(session, suite)
         revoked = _revoke_outsiders_tokens(session, context, suite)
         note_change(session, suite, say("made it private"))
-    message = f"{suite.name} is private to its channel, and no other channel watches it."
+    sentences = [
+        say("{suite} is private to its channel, and no other channel watches it.", suite=suite.name)
+    ]
     if channels:
-        message += f" {counted(channels, 'channel has', 'channels have')} stopped watching it."
-    if revoked:
-        names = listed([f"token {number}" for number in revoked])
-        message += (
-            " Tokens made while it was published are revoked, since their makers may not be "
-            f"in that channel: {names}. Make new ones there."
+        sentences.append(
+            say_counting(
+                "{number:,} channel has stopped watching it.",
+                "{number:,} channels have stopped watching it.",
+                channels,
+            )
         )
+    if revoked:
+        names = listed([say("token {number}", number=number) for number in revoked])
+        sentences.append(
+            say(
+                "Tokens made while it was published are revoked, since their makers may "
+                "not be in that channel: {names}. Make new ones there.",
+                names=names,
+            )
+        )
+    message = together(sentences, " ")
     return Notice(
         UnpublishedJson(kind="unpublished", message=message, suite=suite.name, revoked=revoked),
         context.undo,
@@ -78,7 +97,10 @@ def _end_watches_elsewhere(session: Session, suite: SuiteRow) -> int:
     """Returns how many channels had one."""
     elsewhere = select(WatchRow).filter_by(suite_id=suite.id).where(WatchRow.channel != suite.home)
     watches = session.scalars(elsewhere).all()
-    news = f"{suite.name} has become private to another channel, so this one no longer watches it."
+    news = say(
+        "{suite} has become private to another channel, so this one no longer watches it.",
+        suite=suite.name,
+    )
     for channel in {each.channel for each in watches if not each.paused}:
         tell(session, channel, news)
     end_watches(session, watches)

@@ -29,6 +29,7 @@ from bot.store.measuring import find_slice
 from bot.store.references import held_against
 from bot.store.rows import scores_of
 from bot.store.texts import text_of_query, titles_of
+from bot.translation import say
 from bot.values.scores import Conventions, Scores
 from bot.values.suites import Suite
 from bot.verbs.base.actions import ANYONE, action
@@ -76,7 +77,9 @@ def queries(request: ListQueries, context: Context) -> QueriesPage:
         names = request.measures or _usual_measures(scores)
         cases = load_cases(session, row, names, within=within)
         if cases is None:
-            raise Refusal(f"#{row.id} is not a run, so it has no queries.", f"show {row.id}")
+            raise Refusal(
+                say("#{id} is not a run, so it has no queries.", id=row.id), f"show {row.id}"
+            )
         against: int | None = None
         changes = np.full(cases.size, np.nan)
         if request.sort == "change":
@@ -147,10 +150,18 @@ def _changes(session: Session, row: EvaluationRow, cases: Cases, name: str) -> t
     """The evaluation that they are from, and the change of each of `cases`."""
     older = held_against(session, row)
     if older is None:
-        raise Refusal(f"Nothing comes before #{row.id} for its queries to have changed from.")
+        raise Refusal(
+            say("Nothing comes before #{id} for its queries to have changed from.", id=row.id)
+        )
     sides = load_sides(session, older, row, [name])
     if sides is None or sides.paired is None:
-        raise Refusal(f"#{row.id} shares too few cases with #{older.id} to say which changed.")
+        raise Refusal(
+            say(
+                "#{id} shares too few cases with #{older_id} to say which changed.",
+                id=row.id,
+                older_id=older.id,
+            )
+        )
     changes = np.full(cases.roster.size, np.nan)
     changes[sides.paired.after.rows] = sides.paired.own_changes(name)
     return older.id, changes[cases.rows]
@@ -161,18 +172,18 @@ def queries_card(found: QueriesPage) -> Card:
     request = found.request
     total = counted_cases(found.page.total, found.unit)
     if request.slice:
-        total += f" of {request.slice}"
-    order = f"worst {found.by} first"
+        total = say("{cases} of {slice}", cases=total, slice=request.slice)
+    order = say("worst {by} first", by=found.by)
     if found.against:
-        order = f"those that lost most since #{found.against} first"
+        order = say("those that lost most since #{against} first", against=found.against)
     buttons = [*page_buttons(found.page, lambda number: replace(request, page=number))]
     details: list[Part] = []
     if any(each.text for each in found.queries):
         ids = ", ".join(each.query for each in found.queries)
-        details.append((f"By ID, in the same order: {ids}.",))
+        details.append((say("By ID, in the same order: {ids}.", ids=ids),))
         buttons.append(details_button(request))
     for place, each in enumerate(found.queries if found.has_documents else ()):
-        label = f"Inspect {clipped(each.text or each.query, 40)}"
+        label = say("Inspect {names}", names=clipped(each.text or each.query, 40))
         inspect = Inspect(found.suite.address, each.query, found.against, request.id)
         buttons.append(button(label, inspect, in_menu=True, in_terminal=place == 0))
     headline = f"{found.suite.title} #{request.id}: {total}, {order}"
@@ -191,15 +202,17 @@ def _table(found: QueriesPage) -> Table:
 
     def missed(each: ListedQuery) -> str:
         if not each.answered:
-            return "everything: it has no results"
+            return say("everything: it has no results")
         return titled(each.missed, found.titles, 1 if found.titles else _MISSED_NAMED)
 
     rows = [
         (clipped(each.text or each.query, 60), scores(each), missed(each)) for each in found.queries
     ]
     if not found.has_documents:
-        return Table(("Case", " / ".join(map(numbers.title, shown))), [row[:2] for row in rows])
-    return Table(("Query", " / ".join(map(numbers.title, shown)), "Missed"), rows)
+        return Table(
+            (say("Case"), " / ".join(map(numbers.title, shown))), [row[:2] for row in rows]
+        )
+    return Table((say("Query"), " / ".join(map(numbers.title, shown)), say("Missed")), rows)
 
 
 class ListedQueryJson(Json):

@@ -32,5 +32,5 @@ def rename(request: Rename, context: Context) -> Notice[RenamedJson]:
         suite.name, suite.key = request.name, request.name.casefold()
         suite.named_by_guest = is_guest(context.asker)
         note_change(session, suite, say("renamed it from {name}", name=old.name))
-    message = f"{old.title} is now {suite.name}."
+    message = say("{title} is now {suite}.", title=old.title, suite=suite.name)
     return Notice(RenamedJson(kind="renamed", message=message, suite=suite.name), context.undo)

@@ -17,7 +17,7 @@ from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.base.json import Json
 from bot.verbs.base.paging import Page, PageJson, page_buttons, page_number, page_of
 from bot.verbs.base.suite_rows import attention, suite_row
-from bot.verbs.base.views import card_of, in_every_language, json_of
+from bot.verbs.base.views import card_of, json_of
 from bot.verbs.record.json import EvaluationJson, evaluation_json
 from models import SuiteRow
 
@@ -46,9 +46,6 @@ def suites(request: Suites, context: Context) -> SuitesPage:
         found.sort(key=lambda each: each.urgency)
     on_page = found[page.offset : page.offset + page.size]
     return SuitesPage(page, tuple(on_page), sum(each.needs_attention for each in found), deleted)
-
-
-in_every_language(SuitesPage)
 
 
 @card_of.register

@@ -19,5 +19,5 @@ def take(request: Take, context: Context) -> Notice[NoticeJson]:
             note_change(session, suite, say("took an alert"))
             announce_taken(session, alert, context.asker.name)
     return Notice(
-        NoticeJson(kind="taken", message="The alert's thread will say that you are on it.")
+        NoticeJson(kind="taken", message=say("The alert's thread will say that you are on it."))
     )

@@ -21,7 +21,7 @@ from bot.store.access import described, find_suite, open_suite, visible
 from bot.store.context import Context
 from bot.store.journal import note_change
 from bot.store.tokens import Revocation, TokenState, revoke_token, token_digest, token_state
-from bot.translation import say
+from bot.translation import phrase, retold, say
 from bot.values.people import Author
 from bot.values.suites import Suite
 from bot.verbs.base.actions import MEMBERS, PEOPLE, action
@@ -31,6 +31,11 @@ from bot.verbs.base.views import card_of, json_of
 from models import WORKSPACE, SuiteRow, TokenRow
 
 _TOKENS_SHOWN = 20
+_STATES = {
+    TokenState.LIVE: phrase("live"),
+    TokenState.EXPIRED: phrase("expired"),
+    TokenState.REVOKED: phrase("revoked"),
+}
 
 
 @dataclass(frozen=True)
@@ -90,9 +95,13 @@ def _check_is_meant(request: Token, context: Context, suite: SuiteRow) -> None:
     address = described(suite, context.asker).address
     if suite.named_by_guest and suite.scope == context.asker.channel and request.suite != address:
         raise Question(
-            f"The {suite.name} here was named by a guest, who could read all that CI sends to it. "
-            "For a suite of the workspace's, make the token in another channel.",
-            [choice("Make a token for the guest's suite", request, suite=address)],
+            say(
+                "The {suite} here was named by a guest, who could read all that CI sends "
+                "to it. For a suite of the workspace's, make the token in another "
+                "channel.",
+                suite=suite.name,
+            ),
+            [choice(say("Make a token for the guest's suite"), request, suite=address)],
         )
 
 
@@ -116,10 +125,10 @@ def revoke(request: Revoke, context: Context) -> Notice[RevokedJson]:
         query = select(TokenRow, SuiteRow).join(SuiteRow).where(TokenRow.id == request.id)
         found = session.execute(query.where(visible(context.asker))).first()
         if found is None:
-            raise NotFound(f"There is no token {request.id} here.", "tokens search")
+            raise NotFound(say("There is no token {id} here.", id=request.id), "tokens search")
         row, suite = found
         revoke_token(session, context, suite, row, Revocation.REQUESTED)
-    message = f"Token {row.id} of {suite.name} is revoked."
+    message = say("Token {id} of {suite} is revoked.", id=row.id, suite=suite.name)
     return Notice(RevokedJson(kind="revoked", message=message, id=row.id))
 
 
@@ -143,11 +152,15 @@ def token_card(token: NewToken) -> Card:
         """-d '{"counts": {"tp": 8, "fp": 10, "fn": 12}}'"""
     )
     return Card(
-        f"Token {token.info.id} for {token.suite.name}. Copy it now: it is shown only once.",
-        [Code(token.secret), ("This records an evaluation:",), Code(curl)],
+        say(
+            "Token {id} for {suite}. Copy it now: it is shown only once.",
+            id=token.info.id,
+            suite=token.suite.name,
+        ),
+        [Code(token.secret), (say("This records an evaluation:"),), Code(curl)],
         [
-            (f"expires: {_day(token.info.expires_at)}",),
-            ("end it with ", Typed(f"revoke {token.info.id}")),
+            (say("expires: {expires_at}", expires_at=_day(token.info.expires_at)),),
+            (say("end it with "), Typed(f"revoke {token.info.id}")),
         ],
         is_secret=True,
     )
@@ -158,7 +171,7 @@ def tokens_card(found: TokenList) -> Card:
     live_first = sorted(found.tokens, key=lambda each: each.state is not TokenState.LIVE)
     shown = live_first[:_TOKENS_SHOWN]
     buttons = [
-        button(f"Revoke {each.id}", Revoke(each.id))
+        button(say("Revoke {id}", id=each.id), Revoke(each.id))
         for each in shown
         if each.state is TokenState.LIVE
     ]
@@ -167,21 +180,26 @@ def tokens_card(found: TokenList) -> Card:
 
 
 def _token_line(info: TokenInfo) -> Line:
-    state: str = info.state
+    state = retold(_STATES[info.state])
     if info.revoked_because is Revocation.UNPUBLISHED:
-        state += " when the suite became private"
+        state = say("revoked when the suite became private")
     elif info.revoked_because is Revocation.MAKER_LEFT:
-        state += " when its maker left"
+        state = say("revoked when its maker left")
     return (
-        Bold(f"Token {info.id}, {state}: "),
-        "by ",
+        Bold(say("Token {id}, {state}: ", id=info.id, state=state)),
+        say("by "),
         info.author,
-        f" on {_day(info.at)}; last used {_day(info.used_at)}; expires {_day(info.expires_at)}",
+        say(
+            " on {at}; last used {used_at}; expires {expires_at}",
+            at=_day(info.at),
+            used_at=_day(info.used_at),
+            expires_at=_day(info.expires_at),
+        ),
     )
 
 
 def _day(moment: dt.datetime | None) -> str:
-    return f"{moment:%Y-%m-%d}" if moment else "never"
+    return f"{moment:%Y-%m-%d}" if moment else say("never")
 
 
 class TokenJson(Json):

@@ -77,7 +77,7 @@ def test_whatever_is_typed_gets_no_english(evalbot, monkeypatch):
     left = {}
     for text in typed:
         answer = evalbot.run(["--details", text])
-        if "hanya tersedia dalam bahasa Inggris" not in answer and english_in(answer, text):
+        if english_in(answer, text):
             left[text] = answer
     assert left == {}
 
@@ -92,7 +92,7 @@ def test_whatever_file_is_brought_gets_no_english(evalbot, monkeypatch):
         answer = evalbot.run(
             ["--details", *words] if isinstance(words, list) else f"--details {words}"
         )
-        if "hanya tersedia" not in answer and english_in(answer, json.dumps(sample)):
+        if english_in(answer, json.dumps(sample)):
             left.append((english_in(answer, json.dumps(sample)), answer))
     assert left == []
 
@@ -164,13 +164,14 @@ def test_a_note_an_id_or_a_name_does_not_choose_the_language(evalbot, text):
     assert "How useful?" in evalbot.run([text])
 
 
-def test_a_card_that_is_not_translated_is_wholly_english_and_says_so(evalbot):
+def test_a_gates_reasons_are_translated_on_its_card_and_not_in_its_json(evalbot):
     evalbot("s 8 10 12")
-    evalbot("s 9 10 11")
-    english, other = evalbot.run("compare s"), evalbot.run("compare s language=id")
-    assert (
-        other.replace(" · Kartu ini hanya tersedia dalam bahasa Inggris.", "") == english != other
+    evalbot.run("language id")
+    assert "recall bernilai 0,4, di bawah batas bawahnya, 0,5." in evalbot.run(
+        "gate s min=recall:0.5"
     )
+    answer = json.loads(evalbot.run("--json gate s min=recall:0.5"))
+    assert answer["reasons"] == ["recall is 0.4, below its floor of 0.5."]
 
 
 def test_a_choice_is_one_persons_and_outlasts_the_server(slack, database, start_bot):

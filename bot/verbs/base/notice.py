@@ -9,9 +9,9 @@ from bot.cards.card import Card, button
 from bot.cards.readings import reading_lines
 from bot.commands.requests import Undo
 from bot.files.hints import Reading
-from bot.translation import Phrase, retold, say
+from bot.translation import retold, say
 from bot.verbs.base.json import Answer
-from bot.verbs.base.views import card_of, is_translated, json_of
+from bot.verbs.base.views import card_of, json_of
 
 
 class NoticeJson(Answer):
@@ -37,11 +37,6 @@ def notice_card(notice: Notice[NoticeJson]) -> Card:
     if notice.undo:
         buttons.append(button(say("Undo"), notice.undo, replaces=True, in_terminal=True))
     return Card(retold(notice.json.message), [], reading_lines(notice.readings), buttons)
-
-
-@is_translated.register(Notice)
-def notice_is_translated(notice: Notice[NoticeJson]) -> bool:
-    return isinstance(notice.json.message, Phrase)
 
 
 @json_of.register(Notice)

@@ -11,7 +11,7 @@ from bot.phrases import clipped
 from bot.redaction import redacted
 from bot.translation import phrase, retold, say
 from bot.verbs.base.json import Answer, Json
-from bot.verbs.base.views import card_of, in_every_language, json_of
+from bot.verbs.base.views import card_of, json_of
 
 PLAIN_COUNTS = {
     "tp": phrase("Shown and relevant"),
@@ -21,9 +21,6 @@ PLAIN_COUNTS = {
 }
 _MOST_ECHOED = 2_500
 _LONGEST_ON_A_PHONE = 40
-
-
-in_every_language(EvalbotError)
 
 
 @card_of.register

@@ -32,48 +32,51 @@ from bot.metrics.intervals import FEWEST_QUERIES
 from bot.metrics.significance import Verdict, moved
 from bot.metrics.units import Pooling
 from bot.phrases import clipped, counted_cases, listed
+from bot.translation import say
 from bot.values.cases import MeasureChange
 from bot.verbs.base.views import card_of
 
 _CASES_SHOWN = 3
 _CASES_IN_DETAIL = 5
 _MEASURES_SHOWN = 3
-_HEADLINES = {
-    Verdict.BETTER: ("{} is better than {}", Mark.GOOD),
-    Verdict.WORSE: ("{} is worse than {}", Mark.BAD),
-    Verdict.MIXED: ("{} is both better and worse than {}", Mark.BROKEN),
-    Verdict.SAME: ("{} is the same as {}", None),
-    Verdict.UNCLEAR: ("It is unclear whether {} differs from {}", None),
-    Verdict.BROKEN: ("{} can't be weighed against {}: one is broken", Mark.BROKEN),
-    Verdict.NOT_COMPARABLE: ("{} can't be compared with {}", None),
+_MARKS = {
+    Verdict.BETTER: Mark.GOOD,
+    Verdict.WORSE: Mark.BAD,
+    Verdict.MIXED: Mark.BROKEN,
+    Verdict.BROKEN: Mark.BROKEN,
 }
 
 
 @card_of.register
 def comparison_card(found: Comparison) -> Card:
     before, after = found.before, found.after
-    pattern, mark = _HEADLINES[found.verdict]
+    mark = _MARKS.get(found.verdict)
     old, new = _names(found)
     if found.against_baseline:
-        old = f"the baseline, {old}"
-    headline = pattern.format(new, old)
+        old = say("the baseline, {old}", old=old)
+    headline = _headline(found.verdict, old, new)
     if found.verdict is Verdict.NOT_COMPARABLE:
-        sorts = " ".join(f"#{each.id} is {each.series.title}." for each in (before, after))
-        advice = "Both need the same kind of input, k, level and positive class."
+        sorts = " ".join(
+            say("#{id} is {series}.", id=each.id, series=each.series.title)
+            for each in (before, after)
+        )
+        advice = say("Both need the same kind of input, k, level and positive class.")
         return Card(headline, [(f"{sorts} {advice}",)])
 
     if after.scores.run and after.scores.run.is_unjudged:
         lines = [*vanished_lines(found.turnover), *overlap_lines(found.turnover)]
-        judge = next_step("Judge what differs", Judge(after.suite.address))
+        judge = next_step(say("Judge what differs"), Judge(after.suite.address))
         return Card(
-            f"Until {new} is judged, only its overlap with {old} is known", lines, buttons=[judge]
+            say("Until {new} is judged, only its overlap with {old} is known", new=new, old=old),
+            lines,
+            buttons=[judge],
         )
 
     if found.within:
-        headline += f" on {found.within}"
+        headline += say(" on {within}", within=found.within)
     if found.causes.worse and not _is_worse(found):
         slices = listed([each.name for each in found.causes.worse], 2)
-        headline += f", but it is worse on {slices}"
+        headline += say(", but it is worse on {slices}", slices=slices)
         mark = Mark.BROKEN
     body: list[Part] = [
         _verdict(found),
@@ -83,7 +86,7 @@ def comparison_card(found: Comparison) -> Card:
         *_caveats(found),
     ]
     if found.cases and (_is_worse(found) or found.causes.worse):
-        body.append((Bold(f"Lost most, by {found.cases.by}"),))
+        body.append((Bold(say("Lost most, by {by}", by=found.cases.by)),))
         body += case_lines(found.cases.losers[:_CASES_SHOWN], found.cases.by, _leads(found))
     details: list[Part] = [
         _table(found),
@@ -94,8 +97,31 @@ def comparison_card(found: Comparison) -> Card:
         *_cases(found),
         _method(found),
     ]
-    small_print = [(f"{after.suite.title} #{after.id} against #{before.id}",)]
+    small_print = [
+        (
+            say(
+                "{suite} #{after} against #{before}",
+                suite=after.suite.title,
+                after=after.id,
+                before=before.id,
+            ),
+        )
+    ]
     return Card(headline, body, small_print, _buttons(found), mark, details)
+
+
+def _headline(verdict: Verdict, old: str, new: str) -> str:
+    return {
+        Verdict.BETTER: say("{new} is better than {old}", new=new, old=old),
+        Verdict.WORSE: say("{new} is worse than {old}", new=new, old=old),
+        Verdict.MIXED: say("{new} is both better and worse than {old}", new=new, old=old),
+        Verdict.SAME: say("{new} is the same as {old}", new=new, old=old),
+        Verdict.UNCLEAR: say("It is unclear whether {new} differs from {old}", new=new, old=old),
+        Verdict.BROKEN: say(
+            "{new} can't be weighed against {old}: one is broken", new=new, old=old
+        ),
+        Verdict.NOT_COMPARABLE: say("{new} can't be compared with {old}", new=new, old=old),
+    }[verdict]
 
 
 def _buttons(found: Comparison) -> list[Button]:
@@ -105,11 +131,17 @@ def _buttons(found: Comparison) -> list[Button]:
     if found.causes.worse:
         worst = found.causes.worse[0].name
         only_worst = replace(request, slice=worst)
-        buttons.append(button(f"Only {clipped(worst, 30)}", only_worst, in_terminal=True))
+        buttons.append(
+            button(say("Only {worst}", worst=clipped(worst, 30)), only_worst, in_terminal=True)
+        )
     if after.id:
-        buttons.append(button(f"Make #{after.id} the baseline", Baseline(after.id), in_menu=True))
+        buttons.append(
+            button(
+                say("Make #{after} the baseline", after=after.id), Baseline(after.id), in_menu=True
+            )
+        )
     if after.scores.run:
-        buttons.append(button("Judge", Judge(request.suite), in_menu=True))
+        buttons.append(button(say("Judge"), Judge(request.suite), in_menu=True))
     return buttons
 
 
@@ -135,7 +167,7 @@ def _names(found: Comparison) -> tuple[str, str]:
 def _verdict(found: Comparison) -> Line:
     if found.verdict is Verdict.BROKEN:
         empty = found.after if found.after.scores.is_empty_run else found.before
-        return (f"No query of #{empty.id} has results. Check what made the run.",)
+        return (say("No query of #{id} has results. Check what made the run.", id=empty.id),)
     leading = [name for name in found.after.scores.leading if name in found.deciding]
     names = list(found.moved or leading or found.deciding)[:_MEASURES_SHOWN]
     movements = _movements(found, names)
@@ -143,8 +175,17 @@ def _verdict(found: Comparison) -> Line:
         return (_certainty(found),)
     cases = found.cases
     if cases and (cases.worse or cases.better):
-        by = f" by {cases.by}" if cases.are_ranked_by_a_measure and names != [cases.by] else ""
-        tally = f": {cases.counted(cases.better)} gained, {cases.worse:,} lost{by}"
+        by = (
+            say(" by {by}", by=cases.by)
+            if cases.are_ranked_by_a_measure and names != [cases.by]
+            else ""
+        )
+        tally = say(
+            ": {cases} gained, {worse:,} lost{by}",
+            cases=cases.counted(cases.better),
+            worse=cases.worse,
+            by=by,
+        )
         return *movements, tally, ". ", _certainty(found)
     return *movements, ". ", _certainty(found)
 
@@ -168,60 +209,89 @@ def _movements(found: Comparison, names: list[str]) -> Line:
 
 def _certainty(found: Comparison) -> str:
     if found.moved:
-        return "That is unlikely to be chance."
+        return say("That is unlikely to be chance.")
     if found.verdict is Verdict.SAME:
-        return "Any difference is within one point."
-    doubt = "That could be chance."
+        return say("Any difference is within one point.")
+    doubt = say("That could be chance.")
     cases = found.cases
     if cases and cases.shared and cases.worse == cases.better == 0:
-        doubt = f"All {cases.counted(cases.shared)} tie, but others might not."
+        doubt = say("All {cases} tie, but others might not.", cases=cases.counted(cases.shared))
     if found.needed:
-        each = "" if cases else " in each evaluation"
+        each = "" if cases else say(" in each evaluation")
         # A measure may rest on only some of the cases, as recall does on the positive items.
         at_least = 2 * cases.shared if cases and found.needed <= cases.shared else found.needed
         rounded = int(float(f"{at_least:.1g}"))
         enough = counted_cases(rounded, found.after.scores.unit)
-        return f"{doubt} Very roughly {enough}{each} might settle it."
+        return say(
+            "{doubt} Very roughly {enough}{each} might settle it.",
+            doubt=doubt,
+            enough=enough,
+            each=each,
+        )
     if cases:
-        return f"A test needs at least {cases.counted(FEWEST_QUERIES)} that both share."
-    return "None of these measures is a share of items, so none can be tested."
+        return say(
+            "A test needs at least {cases} that both share.", cases=cases.counted(FEWEST_QUERIES)
+        )
+    return say("None of these measures is a share of items, so none can be tested.")
 
 
 def _caveats(found: Comparison) -> Iterator[Line]:
     tests = {name: each.test for name, each in found.measures.items() if each.test}
     others = [n for n in moved(tests) if n not in found.deciding and not n.startswith("Judged")]
     if others and not found.moved:
-        yield (f"It is not judged on {listed(others)}, which did move. See Details.",)
+        yield (
+            say(
+                "It is not judged on {others}, which did move. See Details.", others=listed(others)
+            ),
+        )
     if found.relabelled:
-        basis = "both are scored under the newer ones"
+        basis = say("both are scored under the newer ones")
         if found.cases:
-            basis += f", on the {found.cases.counted(found.cases.shared)} that both were asked"
-        yield (f"The judgments differ, so {basis}. Details has the labels' part.",)
+            basis += say(
+                ", on the {cases} that both were asked",
+                cases=found.cases.counted(found.cases.shared),
+            )
+        yield (say("The judgments differ, so {basis}. Details has the labels' part.", basis=basis),)
     for name in found.deciding:
         if found.measures[name].lacking:
             queries = counted_cases(found.measures[name].lacking, found.after.scores.unit)
-            yield (f"{queries} had {name} and now lack it.",)
+            yield (say("{queries} had {name} and now lack it.", queries=queries, name=name),)
     if found.missing and not found.cases:
-        yield (f"#{found.after.id} has {found.missing:,} fewer items, and no IDs to say which.",)
+        yield (
+            say(
+                "#{after} has {missing:,} fewer items, and no IDs to say which.",
+                after=found.after.id,
+                missing=found.missing,
+            ),
+        )
     if found.before.series.query != found.after.series.query:
-        yield ("These are evaluations of different queries.",)
+        yield (say("These are evaluations of different queries."),)
     if cases := found.cases:
         for each, only in ((found.before, cases.only_before), (found.after, cases.only_after)):
             if only:
                 ids = quotation(listed(only), cases.may_be_quoted, cases.listed_in_public(only))
-                yield f"Only #{each.id} has {cases.counted(len(only))}: ", ids, "."
+                yield (
+                    say("Only #{id} has {cases}: ", id=each.id, cases=cases.counted(len(only))),
+                    ids,
+                    ".",
+                )
 
 
 def _table(found: Comparison) -> Table:
     def row(name: str, each: MeasureChange) -> tuple[str, ...]:
         change = numbers.signed(name, each.system)
         if each.test:
-            bounds = " to ".join(numbers.signed(name, end) for end in each.test.interval)
+            low, high = (numbers.signed(name, end) for end in each.test.interval)
+            bounds = say("{low} to {high}", low=low, high=high)
             change += f" ({bounds}), p {numbers.p_value(each.test.p)}"
         return numbers.title(name), numbers.from_to(name, each.before, each.after), change
 
-    change = "System's part" if found.relabelled else "Change"
-    header = ("Measure", f"#{found.before.id} → #{found.after.id}", f"{change} (95% interval)")
+    change = say("System's part") if found.relabelled else say("Change")
+    header = (
+        say("Measure"),
+        f"#{found.before.id} → #{found.after.id}",
+        say("{change} (95% interval)", change=change),
+    )
     return Table(header, [row(name, each) for name, each in found.measures.items()])
 
 
@@ -236,7 +306,7 @@ def _split(found: Comparison) -> Iterator[Table]:
             for name, each in found.measures.items()
             if name in found.deciding or each.from_judgments
         ]
-        yield Table(("Change", "= labels", "+ system"), rows, small=True)
+        yield Table((say("Change"), say("= labels"), say("+ system")), rows, small=True)
 
 
 def _cases(found: Comparison) -> Iterator[Part]:
@@ -244,11 +314,11 @@ def _cases(found: Comparison) -> Iterator[Part]:
     if cases is None:
         return
     shown = _CASES_SHOWN if _is_worse(found) or found.causes.worse else 0
-    lost = "Also lost" if shown else "Lost most"
-    lists = {lost: cases.losers[shown:], "Gained most": cases.gainers}
+    lost = say("Also lost") if shown else say("Lost most")
+    lists = {lost: cases.losers[shown:], say("Gained most"): cases.gainers}
     for title, changes in lists.items():
         if changes:
-            yield (Bold(f"{title}, by {cases.by}"),)
+            yield (Bold(say("{title}, by {by}", title=title, by=cases.by)),)
             yield from case_lines(changes[:_CASES_IN_DETAIL], cases.by, _leads(found))
     yield from ids_behind(
         [*cases.losers[: shown + _CASES_IN_DETAIL], *cases.gainers[:_CASES_IN_DETAIL]]
@@ -260,12 +330,22 @@ def _method(found: Comparison) -> Line:
     summary = found.after.scores.cases
     is_of_means = summary is None or summary.pooling is Pooling.MEAN
     if cases and is_of_means:
-        test = f"A paired t-test over {cases.counted(cases.shared)}"
+        test = say("A paired t-test over {cases}", cases=cases.counted(cases.shared))
     elif cases:
-        test = f"A sign-flip test, or DeLong's for an area, over {cases.counted(cases.shared)}"
+        test = say(
+            "A sign-flip test, or DeLong's for an area, over {cases}",
+            cases=cases.counted(cases.shared),
+        )
     elif is_of_means and found.after.scores.has_cases:
-        test = "Welch's t-test, which assumes independent samples"
+        test = say("Welch's t-test, which assumes independent samples")
     else:
-        test = "Newcombe's interval and Fisher's p, which assume independent samples"
-    holm = ", with Holm's correction" if len(found.deciding) > 1 else ""
-    return (f"{test}. Judged on {', '.join(found.deciding)} at 5%{holm}.",)
+        test = say("Newcombe's interval and Fisher's p, which assume independent samples")
+    holm = say(", with Holm's correction") if len(found.deciding) > 1 else ""
+    return (
+        say(
+            "{test}. Judged on {names} at 5%{holm}.",
+            test=test,
+            names=", ".join(found.deciding),
+            holm=holm,
+        ),
+    )

@@ -9,7 +9,7 @@ from bot.metrics.measures import OF_SCORES
 from bot.metrics.spacing import evenly_spaced
 from bot.phrases import all_of, percent
 from bot.translation import figure, say
-from bot.verbs.base.views import card_of, in_every_language
+from bot.verbs.base.views import card_of
 from bot.verbs.curve.result import CutOff, PrecisionRecall
 
 _CHART_POINTS = 20
@@ -39,9 +39,6 @@ def curve_headline(found: PrecisionRecall) -> str:
         if found.by_rank
         else say("Precision and recall at each threshold")
     )
-
-
-in_every_language(PrecisionRecall)
 
 
 @card_of.register

@@ -8,6 +8,7 @@ from bot.cards.cases import worst_cases
 from bot.cards.naming import levels, name_of
 from bot.cards.slices import changes_table, where_lines
 from bot.commands.requests import Accept, Compare, Inspect
+from bot.translation import retold, say
 from bot.verbs.base.views import card_of
 from bot.verbs.gate.result import GateResult
 
@@ -16,12 +17,17 @@ from bot.verbs.gate.result import GateResult
 def gate_card(gate: GateResult) -> Card:
     evaluation, reference = gate.evaluation, gate.reference
     suite = evaluation.suite
-    passed: list[Part] = [("✓ ", check.reason) for check in gate.checks if check.passed]
-    warnings: list[Part] = [(Bold("Not checked: "), each) for each in gate.unchecked]
-    warnings += [(Bold("Warning: "), each) for each in evaluation.scores.warnings]
+    passed: list[Part] = [("✓ ", retold(check.reason)) for check in gate.checks if check.passed]
+    warnings: list[Part] = [(Bold(say("Not checked: ")), retold(each)) for each in gate.unchecked]
+    warnings += [(Bold(say("Warning: ")), retold(each)) for each in evaluation.scores.warnings]
     if evaluation.own_judgments:
         warnings.append(
-            (f"The judgments that it sent are not {suite.name}'s, so only what they add counts.",)
+            (
+                say(
+                    "The judgments that it sent are not {suite}'s, so only what they add counts.",
+                    suite=suite.name,
+                ),
+            )
         )
     measures = list(_measures(gate))
     worst = list(_worst(gate))
@@ -33,20 +39,22 @@ def gate_card(gate: GateResult) -> Card:
         scores = f"#{evaluation.id}: {scores}"
         if reference:
             compare = Compare(suite.address, reference.id, evaluation.id)
-            buttons.append(next_step("Compare", compare))
+            buttons.append(next_step(say("Compare"), compare))
     if gate.passed:
-        headline, mark = f"Gate passed: {name}", Mark.GOOD
+        headline, mark = say("Gate passed: {name}", name=name), Mark.GOOD
         body = passed + warnings
         details = measures + worst
     else:
-        headline, mark = f"Gate failed: {name}", Mark.BAD
+        headline, mark = say("Gate failed: {name}", name=name), Mark.BAD
         body = [*_failures(gate), *worst, *warnings]
         details = passed + measures
         may_be_wanted = any(
             not each.passed and each.name not in ("min", "max") for each in gate.checks
         )
         if evaluation.id and reference and may_be_wanted:
-            buttons.append(button("Accept the change", Accept(evaluation.id), in_terminal=True))
+            buttons.append(
+                button(say("Accept the change"), Accept(evaluation.id), in_terminal=True)
+            )
     return unquoted(Card(headline, body, [(scores,)], buttons, mark, details, is_report=True))
 
 
@@ -54,7 +62,7 @@ def _failures(gate: GateResult) -> Iterator[Part]:
     """A slice that fell has a check of its own. A word has none."""
     for check in gate.checks:
         if not check.passed:
-            yield Moved("✗ ", better=False), check.reason
+            yield Moved("✗ ", better=False), retold(check.reason)
     if not gate.causes.worse:
         yield from where_lines(gate.causes)
 
@@ -83,6 +91,8 @@ def _measures(gate: GateResult) -> Iterator[Part]:
             )
         )
     yield Table(
-        ("Measure", f"#{gate.reference.id} → #{gate.evaluation.id}", "Change"), rows, small=True
+        (say("Measure"), f"#{gate.reference.id} → #{gate.evaluation.id}", say("Change")),
+        rows,
+        small=True,
     )
     yield from changes_table(gate.causes)

@@ -12,6 +12,7 @@ from bot.metrics.measures import measure
 from bot.store.context import Context
 from bot.store.evaluations import evaluation_of, evaluations_of
 from bot.store.references import accepted_build, baseline_for, before_an_open_drop, gate_reference
+from bot.translation import say
 from bot.verbs.gate.checks import checks, limited, limits_of, unchecked_falls
 from bot.verbs.gate.evidence import Evidence
 from bot.verbs.gate.loading import Loader
@@ -28,8 +29,8 @@ def pass_or_fail(
     if not request.against:
         baseline = baseline_for(session, row)
         held_to = {
-            baseline: "the baseline",
-            before_an_open_drop(session, row): "from before a drop",
+            baseline: say("the baseline"),
+            before_an_open_drop(session, row): say("from before a drop"),
         }
         others = [(each, role) for each, role in held_to.items() if each and each is not reference]
     result = _judged(Loader(session, context, row, request, reference, others))

@@ -7,6 +7,7 @@ from bot.commands.requests import DropLimit
 from bot.metrics.direction import SHARES, Direction, Directions, unit_of
 from bot.metrics.measures import measure
 from bot.metrics.significance import NEGLIGIBLE
+from bot.translation import figure, say, together
 
 NOISES = 2.5
 """An unchanged system falls further than this many times its noise in under 1% of builds."""
@@ -42,13 +43,18 @@ def given_limits(
 def limit_for(name: str, before: float, limit: DropLimit | None, noise: float) -> Limit:
     before = abs(before)
     if limit and limit.is_relative:
-        return Limit(limit.amount * before, f"{100 * limit.amount:g}%")
+        return Limit(limit.amount * before, together([figure(100 * limit.amount, "g"), "%"], ""))
     if limit:
-        return Limit(limit.amount, f"{limit.amount:g}")
+        return Limit(limit.amount, figure(limit.amount, "g"))
     point = NEGLIGIBLE * unit_of(name, before)
     if NOISES * noise > point:
-        return Limit(NOISES * noise, f"{NOISES * noise:.2g}, {NOISES:g} times its noise", False)
-    return Limit(point, f"{point:.2g}", False)
+        amount = NOISES * noise
+        return Limit(
+            amount,
+            say("{amount:.2g}, {noises:g} times its noise", amount=amount, noises=NOISES),
+            False,
+        )
+    return Limit(point, figure(point, ".2g"), False)
 
 
 def _meant_for_rates(bare: DropLimit, name: str, level: float, directions: Directions) -> DropLimit:

@@ -23,15 +23,17 @@ from bot.store.rows import drift_of, scores_of, traffic_of
 from bot.store.series import newest_counted, series_of
 from bot.store.texts import may_quote, slices_for
 from bot.store.versions import Basis, Source, basis_of, judgments_in
+from bot.translation import phrase, say, together
 from bot.values.slices import Slice
 from bot.verbs.gate.evidence import Evidence, Levels, Standard
 from bot.verbs.gate.past import Past
 from bot.verbs.gate.standards import Build
 from models import EvaluationRow, SeriesRow, SuiteRow
 
-_NOTHING_YET = (
-    f"There is nothing to hold it to yet. {NO_REFERENCE} Record one without gate, or give a floor "
-    "with min=."
+_NOTHING_YET = phrase(
+    "There is nothing to hold it to yet. {no_reference} Record one without gate, or "
+    "give a floor with min=.",
+    no_reference=NO_REFERENCE,
 )
 
 
@@ -69,7 +71,7 @@ class Loader:
             return replace(evidence, obstacle=str(refusal)), None
         for other, role in self.others:
             try:
-                standards.append(replace(self._beside(other), role=f", {role},"))
+                standards.append(replace(self._beside(other), role=together([", ", role, ","], "")))
             except Refusal as refusal:
                 obstacle = str(refusal)
         noise = self._noise(standards[0])
@@ -139,7 +141,10 @@ class Loader:
 
     def _obstacle(self) -> str | None:
         if self.reference is None and self.request.against:
-            return f"{self.request.against} has no other sound evaluation like this one."
+            return say(
+                "{against} has no other sound evaluation like this one.",
+                against=self.request.against,
+            )
         if self.reference is None:
             return _NOTHING_YET
         own, other = (
@@ -147,7 +152,9 @@ class Loader:
             for row in (self.row, self.reference)
         )
         if not replace(other, query=own.query).differs_only_by_tag(own):
-            return f"#{self.reference.id} has another kind of input, k or level."
+            return say(
+                "#{reference} has another kind of input, k or level.", reference=self.reference.id
+            )
         return None
 
     def _beside_the_reference(self, row: EvaluationRow) -> tuple[list[Standard], Sides | None]:

@@ -9,6 +9,7 @@ from bot.cases.pairing import pair
 from bot.cases.sides import Sides, Unpaired, narrowed
 from bot.metrics.direction import Directions
 from bot.phrases import counted_cases, listed
+from bot.translation import say, together
 from bot.values.cases import public_id
 from bot.values.slices import Slice
 from bot.verbs.gate.evidence import Missing, Standard
@@ -36,12 +37,12 @@ class Build:
         ids = held.whole.before.only(held.missing[:_NAMED]).ids
         named = listed(ids if self.may_be_quoted else [*map(public_id, ids)], _NAMED)
         if len(held.missing) > _NAMED:
-            named += ", …"
+            named = together([named, "…"])
         missing = Missing(len(held.missing), reference.size, reference.unit, named)
         is_another_test = held.given.relabelled or held.given.size < max(
             self.cases.size, reference.size
         )
-        on = f" (on #{number}'s cases and labels)" if is_another_test else ""
+        on = say(" (on #{number}'s cases and labels)", number=number) if is_another_test else ""
         standard = Standard(number, narrowed(held.whole, self.within), on, missing)
         return standard, Sides(reference, self.cases, narrowed(held.given, self.within))
 
@@ -51,7 +52,11 @@ class Build:
         if paired is None:
             return self._as_two_samples(number, other)
         shared = counted_cases(paired.size, other.unit)
-        on = "" if paired.is_of_one_test else f" (on the {shared} of both, under the same labels)"
+        on = (
+            ""
+            if paired.is_of_one_test
+            else say(" (on the {shared} of both, under the same labels)", shared=shared)
+        )
         paired = narrowed(paired, self.within)
         return Standard(number, paired, on), Sides(other, self.cases, paired)
 
@@ -65,7 +70,7 @@ class Build:
             standard, sides = self.on_a_test_set(number, reference)
             return [standard], sides
         new = self.cases.only(paired.added)
-        on = f" (on its {counted_cases(new.size, new.unit)} that are new)"
+        on = say(" (on its {cases} that are new)", cases=counted_cases(new.size, new.unit))
         return [
             Standard(number, narrowed(Unpaired(reference, new), self.within), on),
             standard,

@@ -15,6 +15,7 @@ from bot.store.evaluations import evaluation_of
 from bot.store.main_series import choose
 from bot.store.references import check_is_named, newest_in
 from bot.store.series import newest_of
+from bot.translation import say
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.gate.judging import pass_or_fail
 from bot.verbs.gate.result import Check, GateResult
@@ -48,15 +49,25 @@ def _drops_elsewhere(
     for each in summary.others_in_trouble:
         newest = each.newest
         if newest.drift and newest.drift.alarming and newest.id != result.evaluation.id:
-            since = f"since #{newest.drift.onset}. If that is wanted, accept {newest.id}"
+            since = say(
+                "since #{onset}. If that is wanted, accept {newest}",
+                onset=newest.drift.onset,
+                newest=newest.id,
+            )
             yield Check(
-                "drift", False, f"Its series of {newest.series.title} has been down {since}."
+                "drift",
+                False,
+                say(
+                    "Its series of {series} has been down {since}.",
+                    series=newest.series.title,
+                    since=since,
+                ),
             )
 
 
 def _recorded_and_judged(request: Gate, recording: Record, context: Context) -> GateResult:
     if not recording.save:
-        raise Refusal("A gate judges the evaluation that it stores, so it can't take save=no.")
+        raise Refusal(say("A gate judges the evaluation that it stores, so it can't take save=no."))
     if request.against:
         with context.database.reading() as session:
             check_is_named(session, find_suite(session, context.asker, request), request.against)
@@ -76,7 +87,7 @@ def _recorded_and_judged(request: Gate, recording: Record, context: Context) -> 
         ]
         raise question.after(" ".join(["gate", *limits])) from None
     if recorded.id is None:
-        unsaved = Check("saved", False, "It was not saved, so it can't be judged.")
+        unsaved = Check("saved", False, say("It was not saved, so it can't be judged."))
         return GateResult(recorded, (unsaved,))
     with context.database.reading() as session:  # Passing may have made its judgments a version.
         row, _ = find_evaluation(session, context.asker, recorded.id)

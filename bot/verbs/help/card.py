@@ -13,7 +13,7 @@ from bot.metrics.counts import Counts
 from bot.metrics.measures import examples, find_family
 from bot.phrases import quoted
 from bot.translation import phrase, retold, say
-from bot.verbs.base.views import card_of, in_every_language
+from bot.verbs.base.views import card_of
 
 
 def _examples(pairs: dict[str, str]) -> list[Line]:
@@ -132,9 +132,6 @@ _TOPICS = {
         "8 10 12 save=no": phrase("only the numbers"),
     },
 }
-
-
-in_every_language(Help)
 
 
 @card_of.register

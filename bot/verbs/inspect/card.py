@@ -21,6 +21,7 @@ from bot.cards.grading import grade_buttons, question_lines
 from bot.commands.requests import Grade, Judge
 from bot.metrics.measures import measure
 from bot.phrases import clipped, quoted, shortened
+from bot.translation import figure, say
 from bot.verbs.base.views import card_of
 from bot.verbs.inspect.result import Hit, Inspection
 
@@ -36,15 +37,19 @@ def inspection_card(found: Inspection) -> Card:
     request = found.request
     change = found.change
     if found.scores.get(found.measure, 0) is None:
-        levels = f"{found.measure} has no value"
+        levels = say("{measure} has no value", measure=found.measure)
     elif request.before:
         levels = numbers.movement(found.measure, change.before, change.after)
     else:
-        levels = f"{found.measure} is {numbers.shown(found.measure, change.after)}"
+        levels = say(
+            "{measure} is {shown}",
+            measure=found.measure,
+            shown=numbers.shown(found.measure, change.after),
+        )
     documents = {
-        "Lost": change.lost,
-        "Gained": change.gained,
-        "Ranks lower": change.demoted,
+        say("Lost"): change.lost,
+        say("Gained"): change.gained,
+        say("Ranks lower"): change.demoted,
     }
     body: list[Part] = [
         (Bold(f"{verb}: "), titled(ids, change.titles, 3)) for verb, ids in documents.items() if ids
@@ -55,20 +60,22 @@ def inspection_card(found: Inspection) -> Card:
     for hit in unjudged[:_TO_GRADE]:
         grade = Grade(request.suite, request.query, hit.document, same_query=True)
         body += [
-            *question_lines("this query", hit.document, hit.about),
+            *question_lines(say("this query"), hit.document, hit.about),
             grade_buttons(grade, found.scale),
         ]
     buttons = [details_button(request), share_button(request)]
     if len(unjudged) > _TO_GRADE:
         judge = Judge(request.suite, query=request.query)
-        buttons.insert(0, next_step(f"Grade all {len(unjudged)} unjudged", judge))
+        buttons.insert(
+            0, next_step(say("Grade all {number} unjudged", number=len(unjudged)), judge)
+        )
     small_print = [
         (found.suite.title,),
         *((each,) for each in found.slices),
-        ("✓ relevant, ✗ not relevant, ? unjudged",),
+        (say("✓ relevant, ✗ not relevant, ? unjudged"),),
     ]
     details: list[Part] = [
-        (f"The query's ID is {request.query}.",),
+        (say("The query's ID is {query}.", query=request.query),),
         _side_by_side(found, lambda hit: hit.document, small=True),
     ]
     return Card(
@@ -84,12 +91,12 @@ def _about_the_query(found: Inspection) -> Iterator[Line]:
     if found.missing:
         titles = {hit.document: hit.about.words for hit in found.missing if hit.about.words}
         ids = [hit.document for hit in found.missing]
-        yield Bold("Relevant, and not retrieved: "), titled(ids, titles, 3)
+        yield Bold(say("Relevant, and not retrieved: ")), titled(ids, titles, 3)
     own = [name for name in found.scores if measure(name).is_own]
     if own:
         yield (numbers.named(found.scores, own),)
     if found.answer:
-        yield Bold("Its answer: "), shortened(found.answer, _LONGEST_ANSWER)
+        yield Bold(say("Its answer: ")), shortened(found.answer, _LONGEST_ANSWER)
 
 
 def _side_by_side(found: Inspection, words: Callable[[Hit], str], small: bool = False) -> Table:
@@ -105,18 +112,21 @@ def _side_by_side(found: Inspection, words: Callable[[Hit], str], small: bool = 
         else:
             mark = "✗"
         if is_graded and hit.grade:
-            mark += f"{hit.grade:g}"
+            mark += figure(hit.grade, "g")
         return f"{mark} {clipped(words(hit), 40)}"
 
     before, after = found.request.before, found.request.after
     if before:
-        sides = {f"Before (#{before})": found.before, f"After (#{after})": found.after}
+        sides = {
+            say("Before (#{before})", before=before): found.before,
+            say("After (#{after})", after=after): found.after,
+        }
     else:
-        sides = {f"Results (#{after})": found.after}
+        sides = {say("Results (#{after})", after=after): found.after}
     by_rank = zip_longest(*(hits[:_ROWS] for hits in sides.values()))
     rows = [(str(rank), *map(cell, hits)) for rank, hits in enumerate(by_rank, 1)]
     if not rows:
-        rows = [("", *("none" for _ in sides))]
+        rows = [("", *(say("none") for _ in sides))]
     return Table(("", *sides), rows, small)
 
 

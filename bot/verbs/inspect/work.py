@@ -27,6 +27,7 @@ from bot.store.rows import drift_of, scores_of, stored_query_scores
 from bot.store.series import newest_of, up_to
 from bot.store.texts import document_texts, in_words, query_texts
 from bot.store.versions import basis_of, judgments_in
+from bot.translation import say
 from bot.values.cases import QueryChange
 from bot.values.scores import Conventions
 from bot.verbs.base.actions import ANYONE, action
@@ -93,7 +94,13 @@ def _runs_meant(
         older = held_against(session, newer)
     for row in (older, newer):
         if row and (row.query_scores is None or row.suite_id != suite.id):
-            raise Refusal(f"#{row.id} is not a run of {suite.name}, so it has none of its queries.")
+            raise Refusal(
+                say(
+                    "#{id} is not a run of {suite}, so it has none of its queries.",
+                    id=row.id,
+                    suite=suite.name,
+                )
+            )
     return suite, older, newer
 
 
@@ -155,11 +162,14 @@ def _query_meant(request: Inspect, texts: Mapping[str, str]) -> str:
         return found[0]
     if not found:
         raise NotFound(
-            f"No query has the ID or the words {quoted(request.query)}. There are "
-            f"{listed([*texts.values()], 3)}."
+            say(
+                "No query has the ID or the words {query}. There are {names}.",
+                query=quoted(request.query),
+                names=listed([*texts.values()], 3),
+            )
         )
     raise Question(
-        f"{len(found):,} queries have those words. Which one?",
+        say("{number:,} queries have those words. Which one?", number=len(found)),
         [
             choice(clipped(texts[query], 70), request, query=query)
             for query in found[:_MOST_CHOICES]

@@ -9,7 +9,8 @@ from bot.cards.grading import grade_buttons, question_lines
 from bot.cards.naming import name_of
 from bot.commands.requests import Grade, Relabel, Trend
 from bot.metrics.significance import ALPHA
-from bot.phrases import clipped, counted, listed
+from bot.phrases import all_of, clipped, counted, listed
+from bot.translation import say
 from bot.verbs.base.views import card_of
 from bot.verbs.judge.result import Judging, Relabelled
 
@@ -31,14 +32,22 @@ def judging_card(found: Judging) -> Card:
         query = f"“{clipped(each.text, 200)}”" if each.text else each.query
         body += question_lines(query, each.document, each.about)
         body.append(grade_buttons(grade, found.scale))
-    runs = " and ".join(f"#{number}" for number in found.runs)
-    order = "best ranks" if len(found.runs) == 1 else "those that could settle it"
-    small_print: list[Line] = [(f"from the top {found.depth} of {runs}, {order} first",)]
-    buttons = [button("Offer me documents", replace(found.request, suite=suite), replaces=True)]
+    runs = all_of(f"#{number}" for number in found.runs)
+    order = (
+        say("best ranks first") if len(found.runs) == 1 else say("those that could settle it first")
+    )
+    small_print: list[Line] = [
+        (say("from the top {depth} of {runs}, {order}", depth=found.depth, runs=runs, order=order),)
+    ]
+    buttons = [
+        button(say("Offer me documents"), replace(found.request, suite=suite), replaces=True)
+    ]
     if found.pending:
-        small_print.append((f"{counted(found.pending, 'grade', 'grades')} so far",))
+        small_print.append(
+            (say("{grades} so far", grades=counted(found.pending, "grade", "grades")),)
+        )
         finish = button(
-            "Finish and show the scores",
+            say("Finish and show the scores"),
             Relabel(suite),
             replaces=True,
             in_terminal=True,
@@ -48,7 +57,7 @@ def judging_card(found: Judging) -> Card:
     if found.remaining:
         left = counted(found.remaining, "unjudged document", "unjudged documents")
     else:
-        left = "nothing left to judge"
+        left = say("nothing left to judge")
     return Card(f"{found.suite.title}: {left}", body, small_print, buttons)
 
 
@@ -59,8 +68,17 @@ def _so_far(found: Judging) -> Iterator[Line]:
         before, after = found.runs
         moved = numbers.movement(standing.measure, standing.before, standing.after)
         is_clear = standing.p is not None and standing.p <= ALPHA
-        doubt = "is unlikely to be chance" if is_clear else "could be chance"
-        yield Bold("So far: "), f"from #{before} to #{after}, {moved}, which {doubt}."
+        doubt = say("is unlikely to be chance") if is_clear else say("could be chance")
+        yield (
+            Bold(say("So far: ")),
+            say(
+                "from #{before} to #{after}, {moved}, which {doubt}.",
+                before=before,
+                after=after,
+                moved=moved,
+                doubt=doubt,
+            ),
+        )
 
 
 @card_of.register
@@ -74,17 +92,28 @@ def relabelled_card(found: Relabelled) -> Card:
         for run, measures in found.runs
         for name in run.scores.leading
     ]
-    body: list[Part] = [Table(("Run", "Measure", "Old → new judgments"), rows)]
+    body: list[Part] = [Table((say("Run"), say("Measure"), say("Old → new judgments")), rows)]
     if found.disputed:
-        body.append((f"Graded both ways, where the last grade stands: {listed(found.disputed)}.",))
+        body.append(
+            (
+                say(
+                    "Graded both ways, where the last grade stands: {disputed}.",
+                    disputed=listed(found.disputed),
+                ),
+            )
+        )
     graders = [
-        (f"{counted(number, 'grade', 'grades')} by ", author)
+        (say("{grades} by ", grades=counted(number, "grade", "grades")), author)
         for author, number in found.graders.items()
     ]
     redraw = Trend(found.suite.address, rescore=True)
     return Card(
-        f"{found.suite.title}: the scores under version {found.version} of the judgments",
+        say(
+            "{suite}: the scores under version {version} of the judgments",
+            suite=found.suite.title,
+            version=found.version,
+        ),
         body,
         graders,
-        [button("Trend under these judgments", redraw, in_terminal=True)],
+        [button(say("Trend under these judgments"), redraw, in_terminal=True)],
     )

@@ -62,7 +62,7 @@ def grade(request: Grade, context: Context) -> Judging | Relabelled:
         _runs(session, suite)
         edits, current = Edits.of(session, suite.id), current_judgments(session, suite)
         if request.query in edits.retired:
-            raise Refusal(f"The query {quoted(request.query)} is retired.")
+            raise Refusal(say("The query {query} is retired.", query=quoted(request.query)))
         log = Editor(session, context, suite, filed_judgments(session, suite), request.note)
         note_action(session, _logged(log, request, edits))
         had = current.get(request.query, {}).get(request.document)
@@ -88,7 +88,7 @@ def _logged(log: Editor, request: Grade, edits: Edits) -> str:
         of_it = [each for each in grades if (each.query, each.document) == (query, document)]
         if not of_it:
             raise NotFound(
-                "The team has given that document no grade, so there is none to take back."
+                say("The team has given that document no grade, so there is none to take back.")
             )
         log.end(of_it[-1:])
         return say("took back a grade of {document} for {query}", document=document, query=query)
@@ -110,7 +110,7 @@ def relabel(request: Relabel, context: Context) -> Relabelled:
         for row in joining:
             opinions[f"{row.query}/{row.document}"].add(row.grade)
         if not joining and not current_judgments(session, suite):
-            raise Refusal("Nothing has been graded yet.", f"judge {suite.name}")
+            raise Refusal(say("Nothing has been graded yet."), f"judge {suite.name}")
         version, is_new = save_edits(session, context, suite)
         note_suite(session, suite.id)
         note_action(session, say("made a version of the grades so far"))
@@ -140,7 +140,10 @@ def _runs(session: Session, suite: SuiteRow, of_main: bool = False) -> list[Eval
     mains = runs.where(EvaluationRow.series_id == suite.main_series_id).limit(1)
     newest = (session.scalar(mains) if of_main else None) or session.scalar(runs.limit(1))
     if newest is None:
-        raise Refusal(f"{suite.name} has no run whose documents could be judged.", "help files")
+        raise Refusal(
+            say("{suite} has no run whose documents could be judged.", suite=suite.name),
+            "help files",
+        )
     if newest.input is None:
         raise Purged(newest.id)
     other = reference_for(session, newest)
@@ -201,7 +204,13 @@ def _wanted(
     within = find_slice(session, run, request.slice)
     if request.query:
         if request.query not in judgments:
-            raise NotFound(f"The judgments of {suite.name} have no query {quoted(request.query)}.")
+            raise NotFound(
+                say(
+                    "The judgments of {suite} have no query {query}.",
+                    suite=suite.name,
+                    query=quoted(request.query),
+                )
+            )
         judgments = {request.query: judgments[request.query]}
     if within is None:
         return judgments

@@ -19,6 +19,7 @@ from bot.cards.card import (
 from bot.cards.readings import reading_lines
 from bot.commands.requests import ListJudgments, OpenForm
 from bot.phrases import clipped, counted, listed, quoted
+from bot.translation import figure, retold, say
 from bot.values.cases import public_id
 from bot.verbs.base.views import card_of
 from bot.verbs.judgments.result import Difference, GradeChange, SuiteQueries, Version, Versions
@@ -30,27 +31,32 @@ _CHANGES_SHOWN = 10
 @card_of.register
 def versions_card(found: Versions) -> Card:
     suite, versions = found.suite, found.versions
-    add = replace(button("Add a query", OpenForm(add_to=suite.address)), acts=True)
+    add = replace(button(say("Add a query"), OpenForm(add_to=suite.address)), acts=True)
     if not versions:
-        how = [("To add some: ", Typed("help files"))]
-        return Card(f"{suite.title} has no saved judgments", how, buttons=[add])
+        how = [(say("To add some: "), Typed("help files"))]
+        return Card(say("{suite} has no saved judgments", suite=suite.title), how, buttons=[add])
     body: list[Part]
     if found.difference:
         shown = found.difference.version
-        headline = f"version {shown.number} of the judgments"
+        headline = say("version {number} of the judgments", number=shown.number)
         body = [*_changes(found.difference), _version_line(shown)]
     else:
         shown = versions[0]
         headline = _headline(found)
         body = [_version_line(each) for each in versions[:_VERSIONS_SHOWN]]
     warnings = [*found.warnings, *(text for each in found.readings for text in each.warnings)]
-    body += [(Bold("Warning: "), text) for text in warnings]
+    body += [(Bold(say("Warning: ")), retold(text)) for text in warnings]
     if found.waiting:
-        lowers = "Until a run includes them, they lower no score."
-        body.append((Bold("Waiting for a run: "), f"{listed(found.waiting)}. {lowers}"))
+        lowers = say("Until a run includes them, they lower no score.")
+        body.append((Bold(say("Waiting for a run: ")), f"{listed(found.waiting)}. {lowers}"))
     if found.pending:
         body.append(
-            (f"{counted(found.pending, 'grade', 'grades')} from judge will join the next version.",)
+            (
+                say(
+                    "{grades} from judge will join the next version.",
+                    grades=counted(found.pending, "grade", "grades"),
+                ),
+            )
         )
     buttons = [*_buttons(found, shown), add]
     return Card(f"{suite.title}: {headline}", body, reading_lines(found.readings), buttons)
@@ -59,40 +65,60 @@ def versions_card(found: Versions) -> Card:
 def _headline(found: Versions) -> str:
     newest = found.versions[0].number
     if found.saved is None:
-        return f"{counted(len(found.versions), 'version', 'versions')} of its judgments"
+        return say(
+            "{versions} of its judgments",
+            versions=counted(len(found.versions), "version", "versions"),
+        )
     if found.saved:
-        return f"the judgments are saved as version {newest}"
-    return f"those judgments are already version {newest}"
+        return say("the judgments are saved as version {newest}", newest=newest)
+    return say("those judgments are already version {newest}", newest=newest)
 
 
 def _version_line(version: Version) -> Line:
     grades = counted(version.grades, "grade", "grades")
-    size = f"{grades} for {counted(version.queries, 'query', 'queries')}"
-    age = f"{counted(version.days_old, 'day', 'days')} old ({version.at:%Y-%m-%d})"
+    size = say(
+        "{grades} for {queries}",
+        grades=grades,
+        queries=counted(version.queries, "query", "queries"),
+    )
+    days = counted(version.days_old, "day", "days")
+    age = say("{days} old", days=days) + f" ({version.at:%Y-%m-%d})"
     note = (f". {clipped(numbers.sentence(version.note), 200)}",) if version.note else ()
-    link = (" ", Link(version.link, "why ↗")) if version.link else ()
-    return Bold(f"v{version.number}  "), f"{size}, {age}, by ", version.author, *note, *link
+    link = (" ", Link(version.link, say("why ↗"))) if version.link else ()
+    return (
+        Bold(f"v{version.number}  "),
+        say("{size}, {age}, by ", size=size, age=age),
+        version.author,
+        *note,
+        *link,
+    )
 
 
 def _changes(found: Difference) -> Iterator[Line]:
     def named(query: str) -> str:
         return quoted(found.texts[query]) if query in found.texts else query
 
-    for title, queries in (("Added", found.added), ("Removed", found.removed)):
+    for title, queries in ((say("Added"), found.added), (say("Removed"), found.removed)):
         if queries:
             how_many = counted(len(queries), "query", "queries")
             yield Bold(f"{title} {how_many}: "), listed([*map(named, queries)])
     for each in found.changed[:_CHANGES_SHOWN]:
         yield _change_line(each, named(each.query))
     if len(found.changed) > _CHANGES_SHOWN:
-        yield (f"And {counted(len(found.changed) - _CHANGES_SHOWN, 'more grade', 'more grades')}.",)
+        yield (
+            say(
+                "And {grades}.",
+                grades=counted(len(found.changed) - _CHANGES_SHOWN, "more grade", "more grades"),
+            ),
+        )
 
 
 def _change_line(change: GradeChange, query: str) -> Line:
     before, after = (
-        "unjudged" if each is None else f"{each:g}" for each in (change.before, change.after)
+        say("unjudged") if each is None else figure(each, "g")
+        for each in (change.before, change.after)
     )
-    by = (", by ", change.author) if change.author else ()
+    by = (say(", by "), change.author) if change.author else ()
     why = (f": {clipped(change.note, 200)}",) if change.note else ()
     return f"• {query}, {clipped(change.document)}: {before} → {after}", *by, *why
 
@@ -100,11 +126,19 @@ def _change_line(change: GradeChange, query: str) -> Line:
 def _buttons(found: Versions, shown: Version) -> Iterator[Button]:
     suite, number = found.suite.address, shown.number
     if found.undo:
-        yield button("Undo", found.undo, replaces=True, in_terminal=True)
+        yield button(say("Undo"), found.undo, replaces=True, in_terminal=True)
     yield share_button(ListJudgments(suite, diff=number if found.difference else None))
-    yield button(f"Export v{number}", ListJudgments(suite, export=number), in_terminal=True)
+    yield button(
+        say("Export v{number}", number=number),
+        ListJudgments(suite, export=number),
+        in_terminal=True,
+    )
     if number > 1 and not found.difference:
-        yield button(f"What v{number} changed", ListJudgments(suite, diff=number), in_terminal=True)
+        yield button(
+            say("What v{number} changed", number=number),
+            ListJudgments(suite, diff=number),
+            in_terminal=True,
+        )
 
 
 @card_of.register

@@ -27,7 +27,7 @@ from bot.verbs.judgments.versions import difference_of, versions_in
 def edit(session: Session, context: Context, request: EditJudgments) -> Versions:
     """Each edit makes a version at once, under the suite's lock, so that none undoes another."""
     if request.retire and (request.query or request.text or request.relevant or request.slice):
-        raise Refusal("Add a query or retire one, not both.", "judgments search retire=q7")
+        raise Refusal(say("Add a query or retire one, not both."), "judgments search retire=q7")
     if request.retire or request.undo:
         suite = find_suite(session, context.asker, request, lock=True)
     else:
@@ -83,7 +83,7 @@ class _Editing:
         request = self.request
         if query in self.edits.retired:
             raise Refusal(
-                f"{quoted(query)} is retired. Bring it back first.",
+                say("{query} is retired. Bring it back first.", query=quoted(query)),
                 write(EditJudgments(request.suite, retire=query, undo=True)),
             )
         self.log.add_query(query)
@@ -112,8 +112,11 @@ class _Editing:
             ending += [each for each in self.edits.of_kind(EditKind.ADD) if each.query == query]
         if not ending:
             raise NotFound(
-                f"Name the team's grades of {quoted(query)} that should end, with relevant=. To "
-                "drop the query with all its grades, retire it.",
+                say(
+                    "Name the team's grades of {query} that should end, with relevant=. "
+                    "To drop the query with all its grades, retire it.",
+                    query=quoted(query),
+                ),
                 write(EditJudgments(self.request.suite, retire=query)),
             )
         self.log.end(ending)
@@ -122,14 +125,18 @@ class _Editing:
     def retire(self, query: str) -> str:
         name = self.log.suite.name
         if query not in self.current and query not in self.edits.retired:
-            raise NotFound(f"The judgments of {name} have no query {quoted(query)}.")
+            raise NotFound(
+                say(
+                    "The judgments of {name} have no query {query}.", name=name, query=quoted(query)
+                )
+            )
         if list(self.current) == [query]:
-            raise Refusal(f"That is the only query of {name}. Add another first.")
+            raise Refusal(say("That is the only query of {name}. Add another first.", name=name))
         self.log.retire(query)
         return say("retired {query}", query=query)
 
     def bring_back(self, query: str) -> str:
         if query not in self.edits.retired:
-            raise NotFound(f"{quoted(query)} is not retired.")
+            raise NotFound(say("{query} is not retired.", query=quoted(query)))
         self.log.end([each for each in self.edits.of_kind(EditKind.RETIRE) if each.query == query])
         return say("brought back {query}", query=query)

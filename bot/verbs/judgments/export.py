@@ -4,12 +4,17 @@ import json
 
 from bot.metrics.ranking import Judgments
 from bot.phrases import counted
+from bot.translation import say
 from bot.verbs.base.notice import Download
 
 
 def exported(suite: str, number: int, content: Judgments) -> Download:
     name = f"{suite}-v{number}"
-    summary = f"{counted(sum(map(len, content.values())), 'grade', 'grades')} of {suite}"
+    summary = say(
+        "{grades} of {suite}",
+        grades=counted(sum(map(len, content.values())), "grade", "grades"),
+        suite=suite,
+    )
     if _fit_in_qrels(content):
         lines = (
             f"{query} 0 {document} {repr(grade).removesuffix('.0')}\n"
@@ -17,7 +22,11 @@ def exported(suite: str, number: int, content: Judgments) -> Download:
             for document, grade in grades.items()
         )
         return Download("qrels", f"{name}.qrels", summary, "".join(lines))
-    summary += ", as JSON, since TREC qrels can't hold a space in an ID or a query with no grades"
+    summary = say(
+        "{summary}, as JSON, since TREC qrels can't hold a space in an ID or a query "
+        "with no grades",
+        summary=summary,
+    )
     as_json = json.dumps(content, ensure_ascii=False) + "\n"
     return Download("qrels", f"{name}.json", summary, as_json)
 

@@ -12,6 +12,7 @@ from bot.store.main_series import main_series
 from bot.store.series import newest_counted
 from bot.store.texts import query_texts
 from bot.store.versions import judgments_in, pending_grades, version_number, versions_of
+from bot.translation import say
 from bot.values.people import Author
 from bot.verbs.judgments.result import Difference, GradeChange, Version, Versions
 from models import EditRow, JudgmentsRow, SuiteRow
@@ -30,7 +31,10 @@ def versions_in(session: Session, context: Context, suite: SuiteRow) -> Versions
 def find_version(session: Session, suite: SuiteRow, number: int) -> JudgmentsRow:
     version = session.scalar(versions_of(suite).filter_by(version=number))
     if version is None:
-        raise NotFound(f"{suite.name} has no version {number}.", f"judgments {suite.name}")
+        raise NotFound(
+            say("{suite} has no version {number}.", suite=suite.name, number=number),
+            f"judgments {suite.name}",
+        )
     return version
 
 

@@ -64,7 +64,7 @@ def edit_judgments(request: EditJudgments, context: Context) -> Versions:
 
 def save_judgments(request: ListJudgments, file: File, context: Context) -> Versions:
     if request.merge and request.replace:
-        raise Refusal("Give merge=yes or replace=yes, not both.")
+        raise Refusal(say("Give merge=yes or replace=yes, not both."))
     hints = hints_for(request, context)
     with asking(request):
         given, reading = context.reader.judgments(file, hints)
@@ -88,11 +88,15 @@ def _with_those_it_keeps(request: ListJudgments, given: Judgments, old: Judgment
     if lacks_a_large_part(given, old) and not request.replace:
         lost = len(old.keys() - given.keys())
         raise Question(
-            f"That file lacks {lost:,} of the suite's {len(old):,} queries. Should it join them, "
-            "or take their place?",
+            say(
+                "That file lacks {lost:,} of the suite's {number:,} queries. Should it "
+                "join them, or take their place?",
+                lost=lost,
+                number=len(old),
+            ),
             [
-                choice("Merge, and keep the others", request, merge=True),
-                choice(f"Replace, and drop {lost:,}", request, replace=True),
+                choice(say("Merge, and keep the others"), request, merge=True),
+                choice(say("Replace, and drop {lost:,}", lost=lost), request, replace=True),
             ],
         )
     return given
@@ -104,7 +108,7 @@ def adopt(request: Adopt, context: Context) -> Versions:
         row, suite = find_evaluation(session, context.asker, request.id, lock=True, deleted=True)
         used = judgments_in(session, row.judgments_id) if row.judgments_id else {}
         if not any(used.values()):
-            raise Refusal(f"#{row.id} was not scored with judgments.", f"show {row.id}")
+            raise Refusal(say("#{id} was not scored with judgments.", id=row.id), f"show {row.id}")
         note_change(session, suite, say("adopted the judgments of #{id}", id=row.id))
         filed = file_of(session, session.get_one(JudgmentsRow, row.judgments_id))
         return _saved(session, context, suite, filed)

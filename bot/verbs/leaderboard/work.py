@@ -27,6 +27,7 @@ from bot.store.rescoring import Purged, query_scores_under
 from bot.store.rows import scores_of
 from bot.store.series import COUNTED, LIVE, newest_counted, newest_of, series_of
 from bot.store.versions import basis_of, judgments_in, newest_version
+from bot.translation import say
 from bot.values.cases import MeasureChange
 from bot.values.scores import HEADLINE_MEASURES, Conventions, Scores
 from bot.values.slices import Slice
@@ -129,9 +130,9 @@ def _variants(
         if series_of(series).differs_only_by_tag(series_of(main)):
             alike.append(series)
         elif series.tag:
-            left_out.append(f"{series_of(series).title}, which can't be compared")
+            left_out.append(say("{title}, which can't be compared", title=series_of(series).title))
     if len(alike) > MOST_VARIANTS:
-        left_out.append(f"the {len(alike) - MOST_VARIANTS:,} oldest variants")
+        left_out.append(say("the {number:,} oldest variants", number=len(alike) - MOST_VARIANTS))
     rows = (newest_counted(session, each.id) for each in alike[:MOST_VARIANTS])
     return [row for row in rows if row], left_out
 
@@ -160,7 +161,7 @@ class _Board:
             except Purged:
                 if not kept:
                     raise
-                left_out.append(f"#{row.id}, whose rankings were purged")
+                left_out.append(say("#{id}, whose rankings were purged", id=row.id))
             else:
                 kept.append(row)
         return kept

@@ -51,7 +51,7 @@ from bot.phrases import clipped, counted
 from bot.translation import phrase, retold, say
 from bot.values.evaluation import Evaluation, Previous, Saving
 from bot.values.scores import Scores
-from bot.verbs.base.views import card_of, in_every_language
+from bot.verbs.base.views import card_of
 
 _MOST_STEPS_IN_MENU = 4
 _UNSAVED = {
@@ -64,9 +64,6 @@ _UNSAVED = {
         phrase("Look in history. Try again never stores it twice."),
     ),
 }
-
-
-in_every_language(Evaluation)
 
 
 @card_of.register

@@ -32,7 +32,7 @@ from bot.commands.write import write
 from bot.metrics.significance import NEGLIGIBLE
 from bot.phrases import all_of, clipped, counted, listed, quoted
 from bot.translation import date_as, figure, phrase, retold, say
-from bot.verbs.base.views import card_of, in_every_language
+from bot.verbs.base.views import card_of
 from bot.verbs.trend.result import Event, Point, Summary, TrendLine, TrendLines
 
 _OTHERS_OFFERED = 3
@@ -163,9 +163,6 @@ def _what_happened(event: Event) -> str:
         time = counted(days, "day", "days") if days else say("under a day")
         said = say("{name} dropped, for {time}", name=name, time=time)
     return numbers.sentence(said)
-
-
-in_every_language(TrendLines)
 
 
 @card_of.register

@@ -127,7 +127,7 @@ def _settle_alerts(
     session = since.session
     returned = [each for each in since.deed.of(WatchRow) if each.how is How.REMOVED]
     for channel in {each.was["channel"] for each in returned} - {context.asker.channel}:
-        tell(session, channel, f"This channel watches {suite.name} again.")
+        tell(session, channel, say("This channel watches {suite} again.", suite=suite.name))
     for row in evaluations:
         if row.deleted_at:
             announce_deletion(session, context, row)

@@ -6,10 +6,8 @@ from bot.commands.requests import Compare, Leaderboard, Show
 from bot.metrics.direction import Direction
 from bot.translation import retold, say
 from bot.values.evaluation import Evaluation
-from bot.verbs.base.views import card_of, in_every_language
+from bot.verbs.base.views import card_of
 from bot.verbs.upload.result import Variants
-
-in_every_language(Variants)
 
 
 @card_of.register

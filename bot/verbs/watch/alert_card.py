@@ -7,6 +7,7 @@ from bot.cards.card import Card, Mark, Mention, button, read_only
 from bot.cards.drift import mark_of, news, traffic_question
 from bot.cards.naming import levels
 from bot.commands.requests import Adopt, Mute, Show, Take, Trend
+from bot.translation import say
 from bot.verbs.record.card import evaluation_card
 from bot.verbs.why.card import explanation_card
 
@@ -21,13 +22,18 @@ def announcement_card(announcement: Announcement) -> Card:
     if announcement.lost:
         return _lost_queries(announcement, announcement.lost)
     if announcement.news is News.IS_IT_TRAFFIC:
-        headline = f"{evaluation.suite.title} may have dropped: {levels(evaluation.scores)}"
+        headline = say(
+            "{suite} may have dropped: {levels}",
+            suite=evaluation.suite.title,
+            levels=levels(evaluation.scores),
+        )
         return Card(headline, [*traffic_question(evaluation)], mark=Mark.BROKEN)
     if announcement.news is News.EVALUATION:
         return read_only(evaluation_card(evaluation))
     if announcement.news is News.TAKEN:
         return Card(
-            "Someone is on it", [(*map(Mention, announcement.mentions), " took this alert.")]
+            say("Someone is on it"),
+            [(*map(Mention, announcement.mentions), say(" took this alert."))],
         )
     if announcement.explanation and announcement.alert:
         found = replace(announcement.explanation, below=announcement.below)
@@ -42,39 +48,44 @@ def _lost_queries(announcement: Announcement, lost: LostQueries) -> Card:
     evaluation = announcement.evaluation
     title, number = evaluation.suite.title, evaluation.id
     assert number is not None
-    part = f"{lost.number:,} of its {lost.of:,} queries"
-    risk = f"The judgments of #{number} leave them out, so a fall there would go unseen."
+    part = say("{number:,} of its {of:,} queries", number=lost.number, of=lost.of)
+    risk = say(
+        "The judgments of #{number} leave them out, so a fall there would go unseen.", number=number
+    )
     if not evaluation.own_judgments:
         restore = button(
-            f"Bring back the judgments of #{lost.since}", Adopt(lost.since), primary=True
+            say("Bring back the judgments of #{since}", since=lost.since),
+            Adopt(lost.since),
+            primary=True,
         )
-        headline = f"{title} is no longer scored on {part}"
+        headline = say("{title} is no longer scored on {part}", title=title, part=part)
         return Card(headline, [(risk,)], buttons=[restore], mark=Mark.BROKEN)
-    advice = (
-        "They serve that run alone, and the suite keeps its own. If the file was cut short, "
-        "fix it before the next run. If those queries are meant to go, adopt it."
+    advice = say(
+        "They serve that run alone, and the suite keeps its own. If the file was cut "
+        "short, fix it before the next run. If those queries are meant to go, adopt "
+        "it."
     )
     buttons = [
-        button(f"Open #{number}", Show(number), primary=True),
-        button(f"Adopt, and drop {lost.number:,}", Adopt(number)),
+        button(say("Open #{number}", number=number), Show(number), primary=True),
+        button(say("Adopt, and drop {number:,}", number=lost.number), Adopt(number)),
     ]
-    headline = f"{title} was not scored on {part}"
+    headline = say("{title} was not scored on {part}", title=title, part=part)
     return Card(headline, [(risk,), (advice,)], buttons=buttons, mark=Mark.BROKEN)
 
 
 def _alert(card: Card, alert: int, announcement: Announcement) -> Card:
     people = [span for each in announcement.mentions for span in (Mention(each), " ")]
     if announcement.taken_by:
-        people = [Mention(announcement.taken_by), " is on it."]
+        people = [Mention(announcement.taken_by), say(" is on it.")]
     shown = [each for each in card.buttons if not each.in_menu][:_BUTTONS_SHOWN]
     others = [each for each in card.buttons if each not in shown]
-    menu = [*others[:_BUTTONS_IN_MENU], button("Mute", Mute(alert))]
+    menu = [*others[:_BUTTONS_IN_MENU], button(say("Mute"), Mute(alert))]
     return replace(
         card,
         body=[*card.body, tuple(people)] if people else card.body,
         buttons=[
             *shown,
-            button("I'm on it", Take(alert)),
+            button(say("I'm on it"), Take(alert)),
             *(replace(each, in_menu=True) for each in menu),
         ],
     )
@@ -86,13 +97,30 @@ def _ended(announcement: Announcement) -> Card:
     title = evaluation.suite.title
     mark = None
     if announcement.ending is Ending.RECOVERED:
-        headline, mark = f"Recovered: {title} is back at {levels(evaluation.scores)}", Mark.GOOD
+        headline, mark = (
+            say(
+                "Recovered: {title} is back at {levels}",
+                title=title,
+                levels=levels(evaluation.scores),
+            ),
+            Mark.GOOD,
+        )
     elif announcement.ending is Ending.ACCEPTED:
-        headline = f"Accepted: {title} has a new level, {levels(evaluation.scores)}"
+        headline = say(
+            "Accepted: {title} has a new level, {levels}",
+            title=title,
+            levels=levels(evaluation.scores),
+        )
     else:
-        headline = f"Withdrawn: what this alert about {title} rested on was deleted or changed"
-    was = [(f"It said: {announcement.first_said}",)] if announcement.first_said else []
-    trend = button("Trend", Trend(evaluation.suite.address, series=evaluation.series.id))
+        headline = say(
+            "Withdrawn: what this alert about {title} rested on was deleted or changed", title=title
+        )
+    was = (
+        [(say("It said: {first_said}", first_said=announcement.first_said),)]
+        if announcement.first_said
+        else []
+    )
+    trend = button(say("Trend"), Trend(evaluation.suite.address, series=evaluation.series.id))
     return Card(headline, small_print=was, buttons=[trend], mark=mark)
 
 
@@ -105,13 +133,13 @@ def _follow_up(announcement: Announcement) -> Card:
     is_coming_back = drift and drift.episode and drift.episode.nights_back
     match announcement.news:
         case News.RECOVERED:
-            headline, mark = f"Recovered: {now}", Mark.GOOD
+            headline, mark = say("Recovered: {now}", now=now), Mark.GOOD
         case News.ACCEPTED:
-            headline, mark = f"Accepted as the new level: {now}", None
+            headline, mark = say("Accepted as the new level: {now}", now=now), None
         case News.UNCHECKED:
-            headline, mark = f"Could not be checked, so this stays open: {now}", None
+            headline, mark = say("Could not be checked, so this stays open: {now}", now=now), None
         case _ if is_coming_back and not below:
-            headline, mark = f"Looking better: {change}", None
+            headline, mark = say("Looking better: {change}", change=change), None
         case _:
-            headline = f"Still down: {change}"
+            headline = say("Still down: {change}", change=change)
     return Card(headline, small_print=[(f"{evaluation.suite.title} #{evaluation.id}",)], mark=mark)

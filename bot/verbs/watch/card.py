@@ -8,6 +8,7 @@ from bot.cards.card import Bold, Card, Line, Mark, Part, button, next_step
 from bot.cards.drift import mark_of, trouble_with
 from bot.commands.requests import Unwatch, Watch, Why
 from bot.phrases import counted
+from bot.translation import say
 from bot.verbs.base.views import card_of
 from bot.verbs.watch.result import Watching
 
@@ -64,14 +65,17 @@ def _limits(request: Watch) -> list[str]:
 
 def paused_card(paused: PausedWatch) -> Card:
     return Card(
-        f"I paused your watch of {paused.suite}, so nobody is told if it drops",
+        say("I paused your watch of {suite}, so nobody is told if it drops", suite=paused.suite),
         [
             (
-                f"Its channel, {paused.channel}, is now shared with another organisation, whose "
-                "people would read the suite's scores, notes and queries. You can watch it in "
-                "another channel instead.",
-            )
+                say(
+                    "Its channel is now shared with another organisation, whose people would read "
+                    "the suite's scores, notes and queries. You can watch it in another channel "
+                    "instead."
+                ),
+            ),
+            (say("The channel: "), paused.channel),
         ],
-        buttons=[button("Go on posting there", Watch(paused.suite, resume=paused.id))],
+        buttons=[button(say("Go on posting there"), Watch(paused.suite, resume=paused.id))],
         mark=Mark.BROKEN,
     )

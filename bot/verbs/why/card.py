@@ -31,6 +31,7 @@ from bot.commands.requests import Accept, Inspect, Judge, ListQueries, Trend
 from bot.metrics.departure import NOISE_FLOOR
 from bot.metrics.measures import measure
 from bot.phrases import clipped, counted, counted_cases, listed, percent
+from bot.translation import phrase, say
 from bot.verbs.base.suite_rows import follow_button, gone_quiet
 from bot.verbs.base.views import card_of
 
@@ -40,17 +41,17 @@ _QUERIES_IN_DETAIL = 10
 _CONCENTRATED = 0.25
 """If the worst few queries hold less of the loss than this, it is spread out."""
 _MEANINGS = {
-    "nDCG": "how near the top the relevant results are",
-    "ndcg_burges": "how near the top the most relevant results are",
-    "AP": "how many relevant results are found, and how early",
-    "RR": "how soon the first relevant result comes",
-    "P": "how many of the top results are relevant",
-    "R": "how many of the relevant documents are in the top results",
-    "Rprec": "how many of the top results are relevant",
-    "Bpref": "how often relevant results come before irrelevant ones",
-    "Success": "how often the top results hold anything relevant",
+    "nDCG": phrase("how near the top the relevant results are"),
+    "ndcg_burges": phrase("how near the top the most relevant results are"),
+    "AP": phrase("how many relevant results are found, and how early"),
+    "RR": phrase("how soon the first relevant result comes"),
+    "P": phrase("how many of the top results are relevant"),
+    "R": phrase("how many of the relevant documents are in the top results"),
+    "Rprec": phrase("how many of the top results are relevant"),
+    "Bpref": phrase("how often relevant results come before irrelevant ones"),
+    "Success": phrase("how often the top results hold anything relevant"),
 }
-_MISTAKES = {"fp": "False positives", "fn": "Misses"}
+_MISTAKES = {"fp": phrase("False positives"), "fn": phrase("Misses")}
 
 
 @card_of.register
@@ -72,15 +73,17 @@ def explanation_card(found: Explanation) -> Card:
         if found.drift.alarming:
             body += [(f"{numbers.sentence(each)}.",) for each in under_floors(found.below)]
         if found.examined not in (None, newest.id):
-            body.append((f"This is how it stood at #{found.examined}, before that.",))
+            body.append(
+                (say("This is how it stood at #{examined}, before that.", examined=found.examined),)
+            )
         body += [*_in_plain_words(found), *vanished_lines(found.turnover)]
         body += [*_where(found), *_onset(found), *_labels(found), *_causes(found), *_figure(found)]
     elif found.is_of_the_suite and (found.also_in_trouble or found.successor):
-        headline, mark = f"{newest.suite.title} needs attention", Mark.BROKEN
+        headline, mark = say("{suite} needs attention", suite=newest.suite.title), Mark.BROKEN
         body += [*_elsewhere(found), (f"{variant_name(newest.series)}: {levels(newest.scores)}.",)]
     else:
-        steady = " is steady" if mark else ""
-        headline = f"{title}{steady}: {levels(newest.scores)}"
+        standing = say("{title} is steady", title=title) if mark else title
+        headline = f"{standing}: {levels(newest.scores)}"
         body += [*vanished_lines(found.turnover), *_where(found), *_labels(found)]
     body += _baseline(found)
     details = [
@@ -93,16 +96,26 @@ def explanation_card(found: Explanation) -> Card:
         *method(newest),
     ]
     if found.onset:
-        details.append((f"It began with #{found.onset.id}, by ", found.onset.author, "."))
-    as_of = f"as of #{newest.id}, {dates.day(newest.at)}"
+        details.append(
+            (say("It began with #{onset}, by ", onset=found.onset.id), found.onset.author, ".")
+        )
+    as_of = say("as of #{newest}, {day}", newest=newest.id, day=dates.day(newest.at))
     return Card(headline, body, [(as_of,), *whose(newest.suite)], [*_buttons(found)], mark, details)
 
 
 def _baseline(found: Explanation) -> Iterator[Line]:
     if found.baseline:
         days = dates.days_ago(found.baseline.at)
-        age = f"{counted(days, 'day', 'days')} old" if days > 0 else "from today"
-        yield (f"Gates must also meet its baseline, #{found.baseline.id}, which is {age}.",)
+        age = (
+            say("{days} old", days=counted(days, "day", "days")) if days > 0 else say("from today")
+        )
+        yield (
+            say(
+                "Gates must also meet its baseline, #{baseline}, which is {age}.",
+                baseline=found.baseline.id,
+                age=age,
+            ),
+        )
 
 
 def _in_plain_words(found: Explanation) -> Iterator[Line]:
@@ -112,16 +125,22 @@ def _in_plain_words(found: Explanation) -> Iterator[Line]:
         return
     if found.recall_fell:
         before, after = map(percent, found.recall_fell)
-        yield (f"Less is found: recall fell too, from {before} to {after}.",)
+        yield (
+            say(
+                "Less is found: recall fell too, from {before} to {after}.",
+                before=before,
+                after=after,
+            ),
+        )
     else:
-        yield (f"That measures {_MEANINGS[family.name]}.",)
+        yield (say("That measures {meaning}.", meaning=_MEANINGS[family.name]),)
 
 
 def _elsewhere(found: Explanation) -> Iterator[Row]:
     for each in found.also_in_trouble[:_OTHERS_SHOWN]:
         series = each.newest.series
         said = f"{variant_name(series)}: {trouble_with(each.newest, each.below)}"
-        yield Row(said, next_step("Why?", replace(found.request, series=series.id)))
+        yield Row(said, next_step(say("Why?"), replace(found.request, series=series.id)))
     if found.successor:
         said = numbers.sentence(gone_quiet(found.newest, found.successor))
         yield Row(said, follow_button(found.newest.suite, found.successor))
@@ -144,24 +163,44 @@ def _onset(found: Explanation) -> Iterator[Line]:
     if has_held or not (onset.note or onset.commit or onset.link):
         return
     what = f"“{clipped(onset.note, 200)}”" if onset.note else f"#{onset.id}"
-    commit = f", commit {onset.commit}" if onset.commit else ""
-    link = (" (", Link(onset.link, "CI run ↗"), ")") if onset.link else ()
-    opening = "It began" if found.onset else "It came"
-    yield f"{opening} with {what}{commit}", *link, "."
+    commit = say(", commit {commit}", commit=onset.commit) if onset.commit else ""
+    link = (" (", Link(onset.link, say("CI run ↗")), ")") if onset.link else ()
+    opening = (
+        say("It began with {what}", what=what)
+        if found.onset
+        else say("It came with {what}", what=what)
+    )
+    yield opening + commit, *link, "."
 
 
 def _labels(found: Explanation) -> Iterator[Line]:
     if not found.relabelled_at:
         return
-    where = f"The judgments changed at {listed([f'#{number}' for number in found.relabelled_at])}"
+    evaluations = listed([f"#{number}" for number in found.relabelled_at])
+    where = say("The judgments changed at {evaluations}", evaluations=evaluations)
     if found.from_judgments is None:
-        yield (f"{where}. By how much is unknown: no query is shared, or rankings were purged.",)
+        yield (
+            say(
+                "{where}. By how much is unknown: no query is shared, or rankings were purged.",
+                where=where,
+            ),
+        )
         return
     part = found.from_judgments[found.measure]
     if numbers.is_visible(found.measure, part):
-        verb = "raised" if part > 0 else "lowered"
-        moved = f"{verb} {found.measure} by {numbers.size(found.measure, part)}"
-        yield (f"{where}, which {moved}. That is not counted against the system.",)
+        name, size = found.measure, numbers.size(found.measure, part)
+        moved = (
+            say("raised {name} by {size}", name=name, size=size)
+            if part > 0
+            else say("lowered {name} by {size}", name=name, size=size)
+        )
+        yield (
+            say(
+                "{where}, which {moved}. That is not counted against the system.",
+                where=where,
+                moved=moved,
+            ),
+        )
 
 
 def _is_down(found: Explanation) -> bool:
@@ -178,15 +217,19 @@ def _causes(found: Explanation) -> Iterator[Part]:
         share = sum(each.change for each in worst) / found.total_loss
         cases = counted_cases(len(worst), found.newest.scores.unit)
         if share < _CONCENTRATED:
-            yield (Bold("The loss is spread out. The worst:"),)
+            yield (Bold(say("The loss is spread out. The worst:")),)
         else:
-            yield (Bold(f"{share:.0%} of the loss is in {cases}"),)
+            yield (Bold(say("{share:.0%} of the loss is in {cases}", share=share, cases=cases)),)
         yield from case_lines(worst, found.measure, _leads(found))
     for cell, each in found.mistakes.items():
         if each.grew and not found.items:
             yield (
-                f"{_MISTAKES[cell]} grew from {each.before:,.0f} to {each.since:,.0f} in each "
-                "evaluation.",
+                say(
+                    "{mistakes} grew from {before:,.0f} to {since:,.0f} in each evaluation.",
+                    mistakes=_MISTAKES[cell],
+                    before=each.before,
+                    since=each.since,
+                ),
             )
 
 
@@ -199,21 +242,30 @@ def _noise(found: Explanation) -> Iterator[Line]:
     name = found.measure
     if found.system is None or found.noise is None:
         return
-    change = f"The change is {numbers.size(name, found.system)} on average"
+    change = say("The change is {size} on average", size=numbers.size(name, found.system))
     if found.noise <= NOISE_FLOOR:
-        yield Bold("Noise: "), f"{name} hardly varied before. {change}."
-    else:
-        times = f"{abs(found.system) / found.noise:.1f} times that"
         yield (
-            Bold("Noise: "),
-            f"{name} usually varies by {numbers.size(name, found.noise)}. {change}, {times}.",
+            Bold(say("Noise: ")),
+            say("{name} hardly varied before. {change}.", name=name, change=change),
+        )
+    else:
+        times = say("{number:.1f} times that", number=abs(found.system) / found.noise)
+        yield (
+            Bold(say("Noise: ")),
+            say(
+                "{name} usually varies by {size}. {change}, {times}.",
+                name=name,
+                size=numbers.size(name, found.noise),
+                change=change,
+                times=times,
+            ),
         )
 
 
 def _more_queries(found: Explanation) -> Iterator[Part]:
     rest = found.queries[_QUERIES_SHOWN:_QUERIES_IN_DETAIL]
     if rest and _is_down(found):
-        yield (Bold("The next worst queries"),)
+        yield (Bold(say("The next worst queries")),)
         yield from case_lines(rest, found.measure, _leads(found))
 
 
@@ -231,17 +283,21 @@ def _buttons(found: Explanation) -> Iterator[Button]:
             slice=within,
             sort="change" if found.sound else None,
         )
-        yield next_step("See the queries", queries)
+        yield next_step(say("See the queries"), queries)
     yield button(
-        "Trend", Trend(request.suite, series=request.series, slice=within), primary=not sees_queries
+        say("Trend"),
+        Trend(request.suite, series=request.series, slice=within),
+        primary=not sees_queries,
     )
     yield details_button(request)
     yield replace(share_button(request), in_menu=sees_queries)
     if found.drift.alarming and newest.id:
-        yield button("Accept as the new level", Accept(newest.id), in_terminal=True, in_menu=True)
+        yield button(
+            say("Accept as the new level"), Accept(newest.id), in_terminal=True, in_menu=True
+        )
     if newest.scores.run:
-        yield button("Judge", Judge(request.suite, within), in_menu=True)
+        yield button(say("Judge"), Judge(request.suite, within), in_menu=True)
     for each in found.also_in_trouble[:_OTHERS_SHOWN]:
         series = each.newest.series
-        label = f"Also down: {clipped(variant_name(series), 40)}"
+        label = say("Also down: {variant_name}", variant_name=clipped(variant_name(series), 40))
         yield button(label, replace(request, series=series.id), in_terminal=True, in_menu=True)

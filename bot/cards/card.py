@@ -45,6 +45,13 @@ class Mention:
     id: str
 
 
+@dataclass(frozen=True)
+class Channel:
+    """Slack shows its name."""
+
+    id: str
+
+
 class Quotation(str):
     """An item's own text, which may be a customer's message. See `unquoted`."""
 
@@ -69,7 +76,7 @@ class Mark(StrEnum):
     UP = "🔼"
 
 
-Span: TypeAlias = str | Bold | Typed | Link | Author | Moved | Mention
+Span: TypeAlias = str | Bold | Typed | Link | Author | Moved | Mention | Channel
 Line: TypeAlias = tuple[Span, ...]
 
 
@@ -145,7 +152,12 @@ class Row:
     mark: Mark | None = None
 
 
-Part: TypeAlias = Line | Row | Table | Code | Figure | Buttons
+@dataclass(frozen=True)
+class Fold:
+    """Where a phone's first screen should end. Slack puts the card's buttons here, not last."""
+
+
+Part: TypeAlias = Line | Row | Table | Code | Figure | Buttons | Fold
 
 
 @dataclass(frozen=True)

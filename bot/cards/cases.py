@@ -38,7 +38,7 @@ def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterat
             change = numbers.from_to(name, each.before, each.after)
             documents = documents_moved(each, most=1 if each.titles else 2)
             inspect = button(say("Inspect"), leads(each.query), in_terminal=True)
-            yield Row("; ".join([f"{query}: {change}", *documents]), inspect)
+            yield Row("\n   ".join([f"{query}:", change, *documents]), inspect)
 
 
 def documents_moved(each: QueryChange, most: int) -> list[str]:

@@ -21,7 +21,7 @@ def day(moment: dt.datetime) -> str:
         return date_as(moment, "EEEE")
     if ago < _DAYS_WITHOUT_YEAR:
         return short_date(moment)
-    return date_as(moment, "d MMM y")
+    return full_date(moment)
 
 
 def on_day(moment: dt.datetime) -> str:
@@ -30,6 +30,10 @@ def on_day(moment: dt.datetime) -> str:
 
 def since(start: dt.datetime, now: dt.datetime) -> str:
     return on_day(start) if start.date() == now.date() else say("since {day}", day=day(start))
+
+
+def full_date(moment: dt.datetime) -> str:
+    return date_as(moment, "d MMM y")
 
 
 def short_date(moment: dt.datetime) -> str:

@@ -63,7 +63,7 @@ def _blocks(parts: Sequence[Part]) -> Iterator[str]:
             case Buttons(buttons):
                 for each in buttons:
                     yield "- " + _line((f"{each.label}: ", Typed(each.command)))
-            case _:
+            case tuple():
                 yield re.sub("^• ", "- ", _line(part))
 
 

@@ -9,8 +9,10 @@ from bot.cards.card import (
     Button,
     Buttons,
     Card,
+    Channel,
     Code,
     Figure,
+    Fold,
     Line,
     Link,
     Mention,
@@ -57,7 +59,7 @@ def lines_of(card: Card, with_hints: bool = True) -> list[Line]:
     lines: list[Line] = [(Bold(card.title),)]
     spaced = False
     for part in card.body:
-        if isinstance(part, Figure) and not part.otherwise:
+        if isinstance(part, Fold) or (isinstance(part, Figure) and not part.otherwise):
             continue
         block = not isinstance(part, tuple | Buttons | Row)
         if block or spaced:
@@ -77,6 +79,8 @@ def words(span: Span) -> str:
     match span:
         case Bold(text) | Link(text) | Author(text) | Moved(text) | Mention(text):
             return printable(text)
+        case Channel(channel):
+            return printable(f"#{channel}")
         case Typed(command):
             return printable(shell_command(command))
     return printable(span)
@@ -123,7 +127,7 @@ def _part(part: Part) -> Iterator[Line]:
             yield (f"{part.mark or ' •'} {part.text}",)
         case Buttons():
             yield from _hints(part.buttons)
-        case _:
+        case tuple():
             yield part
 
 

@@ -119,7 +119,7 @@ def _cards(service: Service) -> Iterator[tuple[str, Card]]:
     yield "several runs", card_for(Variants(tuple(cast(list[Evaluation], evaluations[-2:]))))
 
     shared = cast(Shared, _answer(service, "share history search"))
-    yield "a shared card", for_everyone(card_for(shared.result), _PERSON)
+    yield "a shared card", for_everyone(card_for(shared.result, standalone=True), _PERSON)
     yield "the choice of a channel", where_to(shared, say("Which channel should this go to?"))
 
     for command in _COMMANDS:

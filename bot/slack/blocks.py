@@ -15,9 +15,11 @@ from bot.cards.card import (
     Button,
     Buttons,
     Card,
+    Channel,
     Chart,
     Code,
     Figure,
+    Fold,
     Line,
     Link,
     Mention,
@@ -88,6 +90,8 @@ def _spoken(card: Card, command: str) -> str:
     def said(span: Span) -> str:
         if isinstance(span, Mention) or (isinstance(span, Author) and span.in_slack):
             return say("someone")
+        if isinstance(span, Channel):
+            return say("a channel")
         return f"{command} {span.command}" if isinstance(span, Typed) else words(span)
 
     body = [part for part in card.body if not isinstance(part, Buttons)]
@@ -121,9 +125,16 @@ class _Drawing:
 
     def card(self, card: Card) -> Iterator[Block]:
         yield self._lines([(Bold(card.title),)])
-        yield from self._parts(card.body)
-        yield from self._small_print(card.small_print)
-        yield from self._buttons(card.buttons)
+        if Fold() in card.body:
+            fold = card.body.index(Fold())
+            yield from self._parts(card.body[:fold])
+            yield from self._buttons(card.buttons)
+            yield from self._parts(card.body[fold + 1 :])
+            yield from self._small_print(card.small_print)
+        else:
+            yield from self._parts(card.body)
+            yield from self._small_print(card.small_print)
+            yield from self._buttons(card.buttons)
 
     def _parts(self, parts: Sequence[Part]) -> Iterator[Block]:
         for are_lines, group in groupby(parts, lambda part: isinstance(part, tuple)):
@@ -164,6 +175,8 @@ class _Drawing:
                 return {"type": "usergroup", "usergroup_id": group}
             case Mention(person):
                 return {"type": "user", "user_id": person}
+            case Channel(channel):
+                return {"type": "channel", "channel_id": channel}
             case Link(url, label):
                 return {"type": "link", "url": url, "text": label}
         style = {Bold: "bold", Typed: "code"}.get(type(span))
@@ -173,7 +186,9 @@ class _Drawing:
 
     def _words(self, span: Span) -> str:
         match span:
-            case Bold(text) | Author(text) | Link(text) | Moved(text) | Mention(text):
+            case (
+                Bold(text) | Author(text) | Link(text) | Moved(text) | Mention(text) | Channel(text)
+            ):
                 return clipped(text, self.longest_text)
             case Typed(command):
                 return clipped(f"{self.command} {command}", self.longest_text)

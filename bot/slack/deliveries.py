@@ -26,6 +26,7 @@ from bot.errors import EvalbotError, Refusal, StoppedShort, TooLarge
 from bot.jobs.child import Children
 from bot.jobs.worker import Handler, Later, NotYet
 from bot.service import Service
+from bot.slack.channel_ids import without_channel_id
 from bot.slack.client import (
     CHANNEL_GONE,
     FAILURES,
@@ -140,7 +141,7 @@ class Deliveries:
     def _update_alert(self, job: Job) -> list[NewJob]:
         post = self.children.run(partial(_as_it_stands, job.payload["alert"]))
         if post and post.thread and self._may_tell(post.channel, job.payload["watch"]):
-            message = self._composed(job, self._card_of(post))
+            message = self._composed(job, post.channel, self._card_of(post))
             with _retrying():
                 self.sender.on_attempt(job.attempt).update(post.channel, post.thread, message)
         return []
@@ -177,13 +178,12 @@ class Deliveries:
         set_paused(self.service.database, channel, has_outsiders, self._ask_to_go_on)
 
     def _ask_to_go_on(self, paused: PausedWatch) -> NewJob:
-        language = self.service.languages.of(paused.author)
-        origin = Origin(paused.author, "", f"paused{paused.id}", language=language)
-        with speaking(language):
-            return reply_job(origin, compose(self.service, paused_card(paused), origin))
+        return self._in_a_dm(
+            paused.author, paused.channel, partial(paused_card, paused), f"paused{paused.id}"
+        )
 
-    def _composed(self, job: Job, card: Card) -> Message:
-        origin = Origin(ANYONE, "", f"job{job.id}", language=self.service.settings.language)
+    def _composed(self, job: Job, channel: str, card: Card) -> Message:
+        origin = Origin(ANYONE, channel, f"job{job.id}", language=self.service.settings.language)
         with speaking(origin.language):
             return compose(self.service, unquoted(card), origin)
 
@@ -192,7 +192,7 @@ class Deliveries:
         with _retrying():
             try:
                 return self.sender.on_attempt(job.attempt).post(
-                    channel, self._composed(job, card), thread
+                    channel, self._composed(job, channel, card), thread
                 )
             except SlackApiError as error:
                 code = error_code(error)
@@ -201,17 +201,27 @@ class Deliveries:
                         return self._post(job, channel, card, None)
                     raise
 
-        tell = partial(self._in_a_dm, partial(ended_card, channel, code))
+        def tell(person: str, suites: list[str]) -> NewJob:
+            return self._in_a_dm(person, channel, partial(ended_card, channel, code, suites))
+
         abandon(self.service.database, channel, tell)
         return None
 
     def _tell_of_loss(self, job: Job, why: str) -> list[NewJob]:
         return [
-            self._in_a_dm(partial(lost_card, job.kind, each.channel, why), each.person, each.suites)
+            self._in_a_dm(
+                each.person,
+                each.channel,
+                partial(lost_card, job.kind, each.channel, why, each.suites),
+            )
             for each in authors_behind(self.service.database, job.payload)
         ]
 
-    def _in_a_dm(self, card: Callable[[list[str]], Card], person: str, suites: list[str]) -> NewJob:
-        origin = Origin(person, "", "", language=self.service.languages.of(person))
+    def _in_a_dm(
+        self, person: str, about: str, draw: Callable[[], Card], receipt: str = ""
+    ) -> NewJob:
+        """`about` is the channel that the card speaks of."""
+        origin = Origin(person, "", receipt, language=self.service.languages.of(person))
         with speaking(origin.language):
-            return reply_job(origin, compose(self.service, card(suites), origin))
+            card = without_channel_id(draw(), about, say("that channel's suite"))
+            return reply_job(origin, compose(self.service, card, origin))

@@ -16,6 +16,7 @@ from bot.slack.blocks import (
     message,
     plain,
 )
+from bot.slack.channel_ids import without_channel_id
 from bot.slack.home import on_home
 from bot.slack.origin import Origin, short_key
 from bot.store.drafts import save_draft
@@ -61,6 +62,7 @@ def compose(service: Service, card: Card, origin: Origin) -> Message:
         return values[button]
 
     settings = service.settings
+    card = without_channel_id(card, origin.channel)
     if origin.on_home:
         card = on_home(card)
     rich = message(card, settings.command, value_of, rich=True) if settings.slack_charts else None

@@ -69,7 +69,7 @@ class Replies:
                     confirm_watch(self._service, self._sender, result, origin),
                 )
             case Shared():
-                card = for_everyone(card_for(result.result, details), origin.user)
+                card = for_everyone(card_for(result.result, details, standalone=True), origin.user)
             case SuitesPage() if origin.on_home:
                 origin, card = replace(origin, replaces=True), home_card(card_for(result))
             case _:

@@ -1,6 +1,6 @@
 """The cards that tell a watch's author of what its channel will not hear."""
 
-from bot.cards.card import Card, Line, Link, Mark, Typed
+from bot.cards.card import Card, Channel, Line, Mark, Typed
 from bot.phrases import listed
 from bot.slack.invitation import INVITE
 from bot.store.queue import JobKind
@@ -43,4 +43,4 @@ def ended_card(channel: str, code: str, suites: list[str]) -> Card:
 
 
 def _where(channel: str) -> Line:
-    return say("The channel: "), Link(f"https://slack.com/app_redirect?channel={channel}", channel)
+    return say("The channel: "), Channel(channel)

@@ -19,6 +19,8 @@ from bot.values.suites import Suite
 from models import WORKSPACE, AlertRow, EvaluationRow, SuiteRow, WatchRow
 from models.engine import insert_if_new
 
+HERE = "HERE"
+"""In an address, the asker's channel: HERE/search, or HERE/HERE for the channel's own suite."""
 _A_WATCH = select(WatchRow.id).filter_by(suite_id=bindparam("suite")).limit(1)
 
 
@@ -117,6 +119,10 @@ def _hides(private: SuiteRow, shared: SuiteRow, asker: Asker) -> bool:
 def _named(asker: Asker, name: str, lock: bool) -> Select[SuiteRow]:
     """Building a statement takes as long as running it, and nearly every command runs this one."""
     scope, _, bare = name.rpartition("/")
+    if scope == HERE and asker.channel:
+        scope = asker.channel
+        if bare == HERE:
+            name = bare = asker.channel
     query = select(SuiteRow).where(_within_reach(asker))
     if asker.role is not Role.TOKEN:
         query = query.where(SuiteRow.key == bare.casefold())

@@ -36,6 +36,11 @@ def publish(request: Publish, context: Context) -> Notice[PublishedJson]:
     message = say(
         "Every member of the workspace can now reach this suite, as {suite}.", suite=suite.name
     )
+    if suite.name == suite.home:
+        message = say(
+            "Every member of the workspace can now reach this suite. Give it a name "
+            "that they will know, with rename."
+        )
     return Notice(
         PublishedJson(kind="published", message=message, suite=suite.name),
         context.undo,

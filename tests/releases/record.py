@@ -117,14 +117,16 @@ def _workspace(fake, url):
             evalbot(words)
         token = evalbot("token s")["token"]
         spam = ("spam.csv", FILES["spam.csv"].encode())
-        cards = [fake.submit(fake.command("upload spam"), predictions=spam).message(2)]
+        cards = [fake.submit(fake.command("upload spam"), files=[spam]).message(2)]
         cards += [fake.command(words).message() for words in CARDS]
         cards += fake.seen_in("CMAIN")[:2]
         for method in ("files", "chat.postMessage"):
             fake.faults[method].extend([500] * 9)
         evalbot("s 61 20 39")
         good = ("good.json", FILES["good.json"].encode())
-        fake.submit(fake.command("upload runs"), run=good, options="k=2", note="queued").message()
+        fake.submit(
+            fake.command("upload runs"), files=[good], options="k=2", note="queued"
+        ).message()
     buttons = [
         each | {"value": each.get("selected_option", each)["value"].removeprefix("! ")}
         for card in cards

@@ -87,12 +87,12 @@ def test_a_member_never_lands_in_a_guests_look_alike(slack, evalbot, channel, gu
     evalbot("search 5 5 5")
     for words in guests_words:
         slack.command(words, "UGUEST", channel).message()
-    assert f"{channel}/search" in slack.command("search 9 1 1", channel=channel).text
+    assert "HERE/search" in slack.command("search 9 1 1", channel=channel).text
     for words in ("token search", "watch search"):
         slack.command(words, channel=channel).message()
     assert (evalbot("history search")["total"], len(evalbot("tokens search")["tokens"])) == (2, 1)
     assert "1 evaluation" in slack.command("history search", "UGUEST", channel).text
-    assert "1 evaluation" in slack.command(f"history {channel}/search", channel=channel).text
+    assert "1 evaluation" in slack.command("history HERE/search", channel=channel).text
     evalbot("search 1 1 1")
     assert "no longer watches" in slack.command("unwatch search", channel=channel).text
 

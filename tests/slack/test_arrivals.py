@@ -209,6 +209,6 @@ def test_a_file_that_is_out_of_reach_says_to_invite_the_bot(slack):
 def test_an_answer_that_its_channel_cannot_have_says_to_invite_the_bot(slack):
     opened = slack.command("upload s", channel="COTHER")
     slack.expire_response_urls()
-    slack.submit(opened, predictions=PREDICTIONS)
+    slack.submit(opened, files=[PREDICTIONS])
     card = slack.after(2).text
     assert ("recall 50.0%" in card, "/invite @evalbot" in card) == (True, True)

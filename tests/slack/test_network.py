@@ -148,7 +148,7 @@ def test_the_socket_calls_replies_and_files_all_go_the_same_way(
     for name, value in settings.items():
         monkeypatch.setenv(name, value.format(proxy.address))
     slack = start_bot()
-    slack.submit(slack.command("upload s"), cases=("cases.csv", b"id,tp,fp,fn\nq,8,10,12\n"))
+    slack.submit(slack.command("upload s"), files=[("cases.csv", b"id,tp,fp,fn\nq,8,10,12\n")])
     slack.until(lambda: any("s #1" in post.body["text"] for post in slack.posts), 60)
     calls = [name for name, _ in slack.calls]
     assert {"handshake", "auth.test", "files", "response_url"} <= set(calls)

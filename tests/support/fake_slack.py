@@ -27,13 +27,18 @@ def text_of(payload):
         return payload["text"]
     lines = []
     for block in payload["blocks"]:
-        pieces = [
-            f"<@{each['user_id']}>" if each.get("type") == "user" else each.get("text")
-            for each in walk(block)
-        ]
+        pieces = [_shown(each) for each in walk(block)]
         joint = "" if block["type"] in ("rich_text", "context") else " | "
         lines.append(joint.join(piece for piece in pieces if isinstance(piece, str)))
     return "\n".join(lines)
+
+
+def _shown(element):
+    if element.get("type") == "user":
+        return f"<@{element['user_id']}>"
+    if element.get("type") == "channel":
+        return f"<#{element['channel_id']}>"
+    return element.get("text")
 
 
 def _action(button):
@@ -229,7 +234,7 @@ class FakeSlack(SlackServer):
         return Seen(self, posts[0])
 
     def submit(self, opened_by, user="UANN", **fields):
-        """Fills in the form that a command opened. A file is a (name, content) pair."""
+        """Fills in the form that a command opened. Files are (name, content) pairs."""
         url = opened_by.response_url
         view = self.until(
             lambda: [view for view in self.views if json.dumps(url) in view["private_metadata"]]
@@ -239,7 +244,7 @@ class FakeSlack(SlackServer):
             element = block["element"]
             given = fields.pop(block["block_id"], element.get("initial_value"))
             if element["type"] == "file_input":
-                state = {"files": [self.shared_file(*given)] if given else []}
+                state = {"files": [self.shared_file(*each) for each in given or ()]}
             else:
                 state = {"value": given}
             values[block["block_id"]] = {element["action_id"]: {"type": element["type"], **state}}

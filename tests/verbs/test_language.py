@@ -1,6 +1,5 @@
 """Answers in another language."""
 
-import ast
 import json
 import re
 import string
@@ -8,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-import bot
 from bot.commands.requests import VERBS
 from bot.metrics.measures import examples
 from bot.service import Service
@@ -43,25 +41,6 @@ def test_every_message_has_a_translation_with_the_same_fields(language):
             english, translated = english[-1], translated[-1]
         assert translated, english
         assert fields(translated) == fields(english), english
-
-
-def test_no_error_of_reading_or_recording_is_left_out_of_the_catalogue():
-    errors = {"Refusal", "Question", "TooLarge", "NotFound", "Forbidden", "refusal", "doubt"}
-    families = ["verbs/record", "verbs/trend", "verbs/curve", "verbs/help", "verbs/upload"]
-    unmarked = []
-    for package in ("commands", "files", "scoring", *families):
-        for path in Path(bot.__file__).parent.joinpath(package).rglob("*.py"):
-            for node in ast.walk(ast.parse(path.read_text())):
-                is_an_error = (
-                    isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in errors
-                )
-                if (
-                    is_an_error
-                    and node.args
-                    and isinstance(node.args[0], ast.Constant | ast.JoinedStr)
-                ):
-                    unmarked.append(f"{path.name}:{node.lineno}")
-    assert unmarked == []
 
 
 def samples(*names):

@@ -76,7 +76,7 @@ def test_undo_waits_for_an_upload_and_then_takes_it_back(slack, evalbot):
     slack.command("s tp=8 fp=10 fn=12").message()
     slack.faults["files"].append(500)
     upload = slack.submit(
-        slack.command("upload s"), judgments=("wrong.json", json.dumps(judgments()).encode())
+        slack.command("upload s"), files=[("wrong.json", json.dumps(judgments()).encode())]
     )
     assert "still being scored" in slack.command("undo").text
     upload.message(2)

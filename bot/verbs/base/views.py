@@ -16,6 +16,12 @@ def card_of(result: object) -> Card:
 
 
 @singledispatch
+def standalone_card_of(result: object) -> Card:
+    """For readers who did not see the command. Most cards name their suite already."""
+    return card_of(result)
+
+
+@singledispatch
 def json_of(result: object) -> "Answer":
     raise TypeError(f"{type(result).__name__} has no JSON")
 
@@ -31,6 +37,6 @@ def exit_status_of(result: object) -> int:
     return result.exit_status if isinstance(result, EvalbotError) else 0
 
 
-def card_for(result: object, details: bool = False) -> Card:
-    card = card_of(result)
+def card_for(result: object, details: bool = False, standalone: bool = False) -> Card:
+    card = standalone_card_of(result) if standalone else card_of(result)
     return in_detail(card) if details else card

@@ -9,6 +9,7 @@ from bot.cards.card import (
     Bold,
     Button,
     Card,
+    Fold,
     Line,
     Mark,
     Moved,
@@ -84,6 +85,7 @@ def comparison_card(found: Comparison) -> Card:
         *where_lines(found.causes),
         *direction_questions(after, found.deciding),
         *_caveats(found),
+        Fold(),
     ]
     if found.cases and (_is_worse(found) or found.causes.worse):
         body.append((Bold(say("Lost most, by {by}", by=found.cases.by)),))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Card, Mark, Moved, Part, Table, button, next_step, unquoted
+from bot.cards.card import Bold, Card, Fold, Mark, Moved, Part, Table, button, next_step, unquoted
 from bot.cards.cases import worst_cases
 from bot.cards.naming import levels, name_of
 from bot.cards.slices import changes_table, where_lines
@@ -46,7 +46,7 @@ def gate_card(gate: GateResult) -> Card:
         details = measures + worst
     else:
         headline, mark = say("Gate failed: {name}", name=name), Mark.BAD
-        body = [*_failures(gate), *worst, *warnings]
+        body = [*_failures(gate), *warnings, Fold(), *worst]
         details = passed + measures
         may_be_wanted = any(
             not each.passed and each.name not in ("min", "max") for each in gate.checks

@@ -44,12 +44,17 @@ _WORDS = {
     "traffic": phrase("Cases that are a sample of what came each day, and no fixed test set."),
 }
 
-_FIRST_VERBS = ("status", "trend", "compare", "why", "watch", "share")
+_WITH_A_SUITE = {
+    "history search": phrase("every result so far"),
+    "trend search": phrase("how they have moved"),
+    "watch search": phrase("alerts if they drop"),
+    "share 57": phrase("post #57 for everyone"),
+}
+_FIRST_VERBS = ("status", "history", "trend", "compare", "why", "watch", "share")
 _JOBS = {
     phrase("Record"): ("form", "upload", "rerun", "describe"),
     phrase("Look closer"): (
         "suites",
-        "history",
         "show",
         "queries",
         "inspect",
@@ -156,18 +161,9 @@ def _start() -> list[Part]:
         (Typed("retrieved=d1,d2,d3 relevant=d1,d4"),),
         (say("For a classifier, give each item's true class and the predicted one:"),),
         (Typed("y_true=[1,0,1,1] y_pred=[1,1,0,1]"),),
-        (
-            say("Put a name first to keep a history. That is a "),
-            Bold("suite"),
-            say(", and I can watch it for drops:"),
-        ),
-        (
-            Typed("search tp=8 fp=10 fn=12"),
-            "   ",
-            Typed("trend search"),
-            "   ",
-            Typed("watch search"),
-        ),
+        (say("Put a name first to keep a history. That is a "), Bold("suite"), ":"),
+        (Typed("search tp=8 fp=10 fn=12"),),
+        *_examples(_WITH_A_SUITE),
         (
             say("For many queries, send me two files: a "),
             Bold("run"),

@@ -2,6 +2,7 @@
 
 from bot.markdown import markdown_table
 from bot.spreadsheet import csv_text, to_cell
+from bot.translation import say
 from bot.verbs.base.notice import Download
 from bot.verbs.leaderboard.result import RankedVariants
 
@@ -9,7 +10,7 @@ from bot.verbs.leaderboard.result import RankedVariants
 def exported(found: RankedVariants, format: str) -> Download:
     header = ["rank", "tag", "id", *found.measures, "verdict", "like_the_best"]
     name = f"{found.suite.name}-leaderboard"
-    summary = f"the leaderboard of {found.suite.name}"
+    summary = say("the leaderboard of {suite}", suite=found.suite.name)
     if format == "markdown":
         cells = [[_written(cell) for cell in row] for row in _rows(found, no_tag="untagged")]
         return Download("export", f"{name}.md", summary, markdown_table(header, cells) + "\n")

@@ -47,11 +47,11 @@ from bot.commands.write import write
 from bot.metrics.counts import Counts
 from bot.metrics.drift_status import State
 from bot.metrics.measures import measure
-from bot.phrases import clipped, counted
+from bot.phrases import clipped, counted, labelled, quoted
 from bot.translation import phrase, retold, say
 from bot.values.evaluation import Evaluation, Previous, Saving
 from bot.values.scores import Scores
-from bot.verbs.base.views import card_of
+from bot.verbs.base.views import card_of, standalone_card_of
 
 _MOST_STEPS_IN_MENU = 4
 _UNSAVED = {
@@ -96,6 +96,24 @@ def evaluation_card(evaluation: Evaluation) -> Card:
         headline, mark = say("The run and the judgments share no document"), Mark.BROKEN
     buttons = [*_buttons(evaluation)]
     return Card(headline, body, [*_small_print(evaluation)], buttons, mark, details)
+
+
+@standalone_card_of.register
+def standalone_card(evaluation: Evaluation) -> Card:
+    """Its date is in full, since it may be read on another day."""
+    card, suite = evaluation_card(evaluation), evaluation.suite
+    name = "" if suite.own else suite.name
+    if evaluation.id:
+        name = f"{name} #{evaluation.id}".strip()
+    when = dates.full_date(evaluation.at)
+    about = f"{quoted(evaluation.note, 500)}, {when}" if evaluation.note else when
+    author: list[Line] = [(evaluation.author,)] if evaluation.id else []
+    return replace(
+        card,
+        headline=" · ".join(filter(None, (name, evaluation.series.tag, card.headline))),
+        body=[(about,), *card.body],
+        small_print=[*author, *_provenance(evaluation)],
+    )
 
 
 def _headline(evaluation: Evaluation, mark: Mark | None) -> str:
@@ -220,18 +238,28 @@ def _record(evaluation: Evaluation) -> Line:
 
 
 def _small_print(evaluation: Evaluation) -> Iterator[Line]:
-    series, suite = evaluation.series, evaluation.suite
+    suite = evaluation.suite
     if evaluation.id:
         yield (f"{suite.title} #{evaluation.id}",)
         yield (evaluation.author,)
     if dates.days_ago(evaluation.at) > 0:
         yield (dates.day(evaluation.at),)
+    if evaluation.series.tag:
+        yield (f"tag: {evaluation.series.tag}",)
+    if evaluation.note:
+        yield (labelled(say("note"), clipped(evaluation.note, 500)),)
+    yield from _provenance(evaluation)
+    yield from whose(suite)
+    if suite.private and not suite.own:
+        yield say("private to its channel; open it with "), Typed(f"publish {suite.address}")
+
+
+def _provenance(evaluation: Evaluation) -> Iterator[Line]:
+    series = evaluation.series
     details = {
-        "tag": series.tag,
         say("query"): series.query,
         "level": None if series.level == 1 else f"{series.level:g}",
         "commit": evaluation.commit,
-        say("note"): evaluation.note,
     }
     for name, value in details.items():
         if value:
@@ -239,9 +267,6 @@ def _small_print(evaluation: Evaluation) -> Iterator[Line]:
     yield from reading_lines(evaluation.scores.readings)
     if evaluation.link:
         yield (Link(evaluation.link),)
-    yield from whose(suite)
-    if suite.private and not suite.own:
-        yield say("private to its channel; open it with "), Typed(f"publish {suite.address}")
 
 
 def _buttons(evaluation: Evaluation) -> Iterator[Button]:

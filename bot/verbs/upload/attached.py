@@ -1,4 +1,4 @@
-"""Scoring files that came with a message, after working out which is which."""
+"""Scoring files that came with a message or from the form, after working out which is which."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,13 +29,20 @@ from bot.scoring.loading import hints_of
 from bot.store.access import described, visible
 from bot.store.context import Context
 from bot.store.receipts import Receipt
-from bot.translation import say, together
+from bot.translation import phrase, say, together
 from bot.values.evaluation import Evaluation
 from bot.verbs.record.work import record_evaluation
 from bot.verbs.upload.result import Variants
 from models import JudgmentsRow, SuiteRow
 
 _MOST_CHOICES = 12
+_KIND_NAMES: dict[str, str] = {
+    FileKind.JUDGMENTS: phrase("judgments"),
+    FileKind.PREDICTIONS: phrase("predictions"),
+    FileKind.CASES: phrase("cases"),
+    FileKind.QUERIES: phrase("queries"),
+    FileKind.DOCUMENTS: phrase("documents"),
+}
 _ONE_EACH = (FileKind.JUDGMENTS, FileKind.QUERIES, FileKind.DOCUMENTS)
 
 
@@ -103,7 +110,11 @@ def _kinds(request: ScoreAttached, files: Sequence[File], context: Context) -> S
 
     def label(kinds: Sequence[str]) -> str:
         named = [
-            say("{name} is the {kinds}", name=clipped(files[p].name, 40), kinds=kinds[p])
+            say(
+                "{name} is the {kinds}",
+                name=clipped(files[p].name, 40),
+                kinds=_KIND_NAMES[kinds[p]],
+            )
             for p in doubtful
             if kinds[p] != FileKind.RUN
         ]

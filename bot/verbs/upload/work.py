@@ -18,7 +18,7 @@ from bot.commands.requests import (
 )
 from bot.commands.verbs import each_part, with_options
 from bot.commands.write import option_values, write
-from bot.errors import Conflict, NotFound, Repeated
+from bot.errors import Conflict, NotFound, Refusal, Repeated
 from bot.phrases import all_of
 from bot.store.context import Context
 from bot.store.journal import begin_action, note_action
@@ -93,11 +93,12 @@ def _own_upload(number: int, context: Context) -> UploadJob:
 def score_attached(
     request: ScoreAttached, context: Context
 ) -> Evaluation | Versions | Variants | Notice[DescribedJson]:
-    """Files that came with a message."""
+    """Files that came with a message, or from the form."""
     files = sorted_by_kind(request, context)
     if files.inputs:
         return record_each(request, files.inputs, context)
     template = request.record
+    _check_options_need_no_run(template)
     if files.queries or files.documents:
         texts = Describe(
             template.suite, files.queries, files.documents, template.columns, template.new
@@ -118,7 +119,23 @@ def score_attached(
     return save_judgments(saving, files.judgments, context)
 
 
+def _check_options_need_no_run(template: Record) -> None:
+    used = {"suite", "try_suite", "new", "columns", "grades", "note", "input"}
+    unused = option_values(template).keys() - used
+    if unused:
+        raise Refusal(
+            say(
+                "{option}= goes with something to score, and these files have only "
+                "judgments or text.",
+                option=min(unused),
+            )
+        )
+
+
 def _conversation(job: UploadJob) -> Mapping[str, Any]:
-    """Files that came with a message are answered where that was, whatever button is pressed."""
+    """Files that came with a message are answered where that was, whatever button is pressed.
+
+    A form's are answered at the button, since the form's own `response_url` soon expires.
+    """
     place = {name: value for name, value in job.origin.items() if name != "receipt"}
-    return place if isinstance(job.request, ScoreAttached) else {}
+    return {} if place.get("response_url") else place

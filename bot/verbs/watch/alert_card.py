@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bot.alerts.news import Announcement, Ending, LostQueries, News
-from bot.cards.card import Card, Mark, Mention, button, read_only
+from bot.cards.card import Card, Fold, Mark, Mention, button, read_only
 from bot.cards.drift import mark_of, news, traffic_question
 from bot.cards.naming import levels
 from bot.commands.requests import Adopt, Mute, Show, Take, Trend
 from bot.translation import say
-from bot.verbs.record.card import evaluation_card
+from bot.verbs.record.card import standalone_card
 from bot.verbs.why.card import explanation_card
 
 _BUTTONS_SHOWN = 2
@@ -29,7 +29,7 @@ def announcement_card(announcement: Announcement) -> Card:
         )
         return Card(headline, [*traffic_question(evaluation)], mark=Mark.BROKEN)
     if announcement.news is News.EVALUATION:
-        return read_only(evaluation_card(evaluation))
+        return read_only(standalone_card(evaluation))
     if announcement.news is News.TAKEN:
         return Card(
             say("Someone is on it"),
@@ -80,9 +80,12 @@ def _alert(card: Card, alert: int, announcement: Announcement) -> Card:
     shown = [each for each in card.buttons if not each.in_menu][:_BUTTONS_SHOWN]
     others = [each for each in card.buttons if each not in shown]
     menu = [*others[:_BUTTONS_IN_MENU], button(say("Mute"), Mute(alert))]
+    body = list(card.body)
+    if people:
+        body.insert(body.index(Fold()) if Fold() in body else len(body), tuple(people))
     return replace(
         card,
-        body=[*card.body, tuple(people)] if people else card.body,
+        body=body,
         buttons=[
             *shown,
             button(say("I'm on it"), Take(alert)),

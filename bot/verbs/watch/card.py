@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.alerts.news import PausedWatch
 from bot.cards import numbers
-from bot.cards.card import Bold, Card, Line, Mark, Part, button, next_step
+from bot.cards.card import Bold, Card, Channel, Line, Mark, Part, button, next_step
 from bot.cards.drift import mark_of, trouble_with
 from bot.commands.requests import Unwatch, Watch, Why
 from bot.phrases import counted
@@ -74,7 +74,7 @@ def paused_card(paused: PausedWatch) -> Card:
                     "instead."
                 ),
             ),
-            (say("The channel: "), paused.channel),
+            (say("The channel: "), Channel(paused.channel)),
         ],
         buttons=[button(say("Go on posting there"), Watch(paused.suite, resume=paused.id))],
         mark=Mark.BROKEN,

@@ -10,6 +10,7 @@ from bot.cards.card import (
     Button,
     Card,
     Figure,
+    Fold,
     Line,
     Link,
     Mark,
@@ -77,15 +78,17 @@ def explanation_card(found: Explanation) -> Card:
                 (say("This is how it stood at #{examined}, before that.", examined=found.examined),)
             )
         body += [*_in_plain_words(found), *vanished_lines(found.turnover)]
-        body += [*_where(found), *_onset(found), *_labels(found), *_causes(found), *_figure(found)]
+        body += [*_where(found), *_onset(found), *_labels(found), *_mistakes(found)]
+        body += [*_baseline(found), Fold(), *_worst(found), *_figure(found)]
     elif found.is_of_the_suite and (found.also_in_trouble or found.successor):
         headline, mark = say("{suite} needs attention", suite=newest.suite.title), Mark.BROKEN
         body += [*_elsewhere(found), (f"{variant_name(newest.series)}: {levels(newest.scores)}.",)]
+        body += _baseline(found)
     else:
         standing = say("{title} is steady", title=title) if mark else title
         headline = f"{standing}: {levels(newest.scores)}"
         body += [*vanished_lines(found.turnover), *_where(found), *_labels(found)]
-    body += _baseline(found)
+        body += _baseline(found)
     details = [
         *_noise(found),
         *overlap_lines(found.turnover),
@@ -208,7 +211,7 @@ def _is_down(found: Explanation) -> bool:
     return found.drift.alarming or is_past_a_limit or found.request.slice is not None
 
 
-def _causes(found: Explanation) -> Iterator[Part]:
+def _worst(found: Explanation) -> Iterator[Part]:
     if not _is_down(found):
         return
     if found.items:
@@ -216,13 +219,27 @@ def _causes(found: Explanation) -> Iterator[Part]:
     elif worst := found.queries[:_QUERIES_SHOWN]:
         share = sum(each.change for each in worst) / found.total_loss
         cases = counted_cases(len(worst), found.newest.scores.unit)
-        if share < _CONCENTRATED:
+        if _has_a_culprit(found):
+            yield (Bold(say("The worst:")),)
+        elif share < _CONCENTRATED:
             yield (Bold(say("The loss is spread out. The worst:")),)
         else:
             yield (Bold(say("{share:.0%} of the loss is in {cases}", share=share, cases=cases)),)
         yield from case_lines(worst, found.measure, _leads(found))
+
+
+def _has_a_culprit(found: Explanation) -> bool:
+    """The card has already said where the loss is."""
+    episode, causes = found.drift.episode, found.causes
+    is_of_a_slice = bool(found.request.slice or (episode and episode.slice))
+    return is_of_a_slice or bool(causes.worse or causes.word or found.turnover.vanished)
+
+
+def _mistakes(found: Explanation) -> Iterator[Line]:
+    if found.items or not _is_down(found):
+        return
     for cell, each in found.mistakes.items():
-        if each.grew and not found.items:
+        if each.grew:
             yield (
                 say(
                     "{mistakes} grew from {before:,.0f} to {since:,.0f} in each evaluation.",

@@ -81,6 +81,14 @@ class Question(EvalbotError):
         )
 
 
+class WordProblem(Question):
+    """Its choice, if it has one, is the likeliest reading. A form can ask about each number."""
+
+    def __init__(self, message: str, choices: Sequence[Choice], typed: str) -> None:
+        super().__init__(message, choices)
+        self.typed = typed
+
+
 class Repeated(EvalbotError):
     """A command that may take effect only once came again."""
 

@@ -104,7 +104,9 @@ class QueryBody(_ListsBody):
         )
 
 
-RECORD_OPTIONS = [name for name in Record.option_names() if name not in ("new", "try_suite")]
+RECORD_OPTIONS = [
+    name for name in Record.option_names() if name not in ("new", "try_suite", "unused")
+]
 
 
 def _json_type(name: str) -> Any:

@@ -51,11 +51,6 @@ def starts_counts(folded: str) -> bool:
     return not any(re.search(r"[a-df-z]", token["number"] or "") for token in within)
 
 
-def has_words(text: Text) -> bool:
-    """Other than the labels of counts."""
-    return any(token["word"] for token in _TOKEN.finditer(text.folded))
-
-
 def read_counts(text: Text) -> Counts:
     check_nesting(text.folded)
     if _DATE.fullmatch(text.folded.strip()):
@@ -79,7 +74,9 @@ def read_counts(text: Text) -> Counts:
             )
         } | {say("{typed} is {number},000", typed=dotted[0], number=whole): sizes[""]}
     readings = {
-        _counts(dict(zip(order, values, strict=True))): together(filter(None, (layout, size)), "; ")
+        counts_from(dict(zip(order, values, strict=True))): together(
+            filter(None, (layout, size)), "; "
+        )
         for layout, order in _orders(tokens).items()
         for size, values in sizes.items()
     }
@@ -205,11 +202,12 @@ def _orders(tokens: _Tokens) -> dict[str, tuple[str, ...]]:
     }
 
 
-def _counts(given: dict[str, int | None]) -> Counts:
+def counts_from(given: dict[str, int | None]) -> Counts:
+    """From the numbers that were given for counts, sizes and the total."""
     if (tp := given.get("tp")) is None:
         raise Refusal(say("tp is missing, and both precision and recall need it."), EXAMPLE)
     cells = {"fp": given.get("fp"), "fn": given.get("fn")}
-    for cell, size_name in (("fp", "retrieved"), ("fn", "relevant")):
+    for cell, size_name in labels.SIZES.items():
         if (size := given.get(size_name)) is not None:
             if size < tp or cells[cell] not in (None, size - tp):
                 raise Refusal(

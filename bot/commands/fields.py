@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from bot.commands import labels
 from bot.commands.literals import EXAMPLE
 from bot.commands.options import OPTIONS, SPELLINGS, Extent
-from bot.commands.sentences import needs_counts
 from bot.commands.text import QUOTE_MARKS, QUOTED, Span, Text, without_quoted
 from bot.commands.typos import Typo, close_to
 from bot.errors import Refusal
@@ -19,8 +18,6 @@ _RATES = labels.index(labels.RATES)
 _ARRAY_DETAILS = {"dtype", "device", "shape"}
 _NEGATED = re.compile(r"\b(?:not|non|no|tidak|tak|bukan)[ -]$")
 _A_LIST = re.compile(r"\[|(?:np\.)?array\(")
-_ONLY_SIZES = re.compile(r"(?:\D{10,100}[=:] ?\d{1,9}){3,4}\D{0,100}")
-"""As in "documents retrieved: 25, relevant documents retrieved: 20, …"."""
 _MOST_TYPO_CHECKS = 12
 
 _FIRST_WORDS = "|".join(
@@ -166,12 +163,6 @@ class _Scan:
                     say("There is no label “not {name}”. List only what is {name}.", name=name),
                     EXAMPLE,
                 )
-            if (
-                name in self.found
-                and name in labels.LISTS
-                and _ONLY_SIZES.fullmatch(self.text.folded)
-            ):
-                raise needs_counts()
             if name in self.found:
                 raise Refusal(
                     say(

@@ -57,34 +57,29 @@ ONLY_WITH_A_SIGN: Synonyms = {
 }
 """These are labels before = or :, and by themselves may still name a suite."""
 IN_SENTENCES: Synonyms = {
-    "tp": (
-        "relevant retrieved",
-        "relevant and retrieved",
-        "retrieved and relevant",
-        "relevant found",
-        "shown and relevant",
-        "relevan ditemukan",
-        "relevan yang ditemukan",
-        "relevan dan ditemukan",
-    ),
-    "fp": (
-        "nonrelevant retrieved",
-        "irrelevant retrieved",
-        "not relevant retrieved",
-        "retrieved not relevant",
-        "tidak relevan ditemukan",
-        "tidak relevan yang ditemukan",
-    ),
-    "fn": (
-        "missed",
-        "relevant not retrieved",
-        "relevant not found",
-        "relevan tidak ditemukan",
-        "relevan yang tidak ditemukan",
-    ),
-    "tn": ("tidak relevan tidak ditemukan",),
+    "fn": ("missed", "terlewat"),
     "retrieved": ("total retrieved", "ditampilkan", "total ditemukan"),
     "relevant": ("total relevant", "total relevan"),
+}
+SIZES = {"fp": "retrieved", "fn": "relevant"}
+"""Each of these counts is that size, less TP."""
+
+NOT = r"(?:not|non|tidak|tak|tdk|bukan|n?gg?ak)[ -]?|ir|un"
+SHOWN = (
+    "retrieved|shown|returned|found|muncul|dimunculkan|tampil|ditampilkan|ditemukan|ketemu"
+    "|terambil|diambil|dikembalikan|keluar"
+)
+RELEVANT = "relevant|relevan|sesuai|cocok"
+_BUT = "and|but|yet|dan|tapi|tetapi|namun|padahal|serta|&"
+_BETWEEN = rf"(?:,(?= (?:{_BUT}|not|tidak) ))?(?: (?:{_BUT}|yang|yg|juga|documents?|dokumen))* "
+_IS_SHOWN, _IS_RELEVANT = (f"(?:{NOT})?(?:{words})" for words in (SHOWN, RELEVANT))
+OUTCOME = rf"\b(?:{_IS_SHOWN}{_BETWEEN}{_IS_RELEVANT}|{_IS_RELEVANT}{_BETWEEN}{_IS_SHOWN})"
+"""A count as a lesson names it: "shown but not relevant", "tidak muncul tapi sesuai"."""
+_OUTCOMES: dict[tuple[bool, ...], str] = {
+    (True, True): "tp",
+    (True, False): "fp",
+    (False, True): "fn",
+    (False, False): "tn",
 }
 RATES: Synonyms = {
     "precision": ("presisi",),
@@ -112,6 +107,12 @@ def key(spelling: str) -> str:
     return re.sub(r"[\s_-]+", "", spelling.lower())
 
 
+def outcome(words: str) -> str | None:
+    """The count that they name, if they say both whether it was shown and whether relevant."""
+    sides = (re.search(rf"\b({NOT})?(?:{side})", words) for side in (SHOWN, RELEVANT))
+    return _OUTCOMES.get(tuple(not side[1] for side in sides if side))
+
+
 def index(table: Synonyms) -> dict[str, str]:
     return {key(word): name for name, words in table.items() for word in (name, *words)}
 
@@ -120,3 +121,6 @@ def pattern(table: Synonyms) -> str:
     """A regular expression for any of a table's labels, in lower case."""
     words = {word for name, others in table.items() for word in (name, *others)}
     return "|".join(re.sub("[ _]", "[ _-]?", word) for word in sorted(words, key=len, reverse=True))
+
+
+RELEVANT_LIST = pattern({"relevant": LISTS["relevant"]})

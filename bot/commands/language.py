@@ -27,7 +27,7 @@ OPENING = (
     | _words(
         "if given with suppose assume i we my our the so ok thanks precision recall f1 presisi "
         "jika kalau misal misalnya misalkan diketahui dik dengan dari saya aku kami soal nilai "
-        "dokumen sistem urutan daftar jawaban jawab diberikan contoh kak"
+        "today dokumen sistem urutan daftar jawaban jawab diberikan contoh kak"
     )
 )
 """As a first word, these name no new suite."""
@@ -47,6 +47,24 @@ FILLING = (
     )
 )
 """At either end of a list that was written as a sentence, these are no IDs."""
+DAYS = _words("yesterday kemarin")
+"""As a first word, these are a date, and not a suite."""
+SAVING = _words("save record log store simpan simpankan catat catatkan")
+KNOWN = (
+    FILLING
+    | OPENING
+    | SAVING
+    | _words(
+        "for on at later out work kindly me you this these them s all total score accuracy akurasi "
+        "specificity mcc f-measure not no nonrelevant tidak ditanya sebuah suatu terdapat pada "
+        "dalam untuk pencarian mesin dong"
+    )
+)
+"""Around counts, these need no accounting for."""
+NO_DESTINATION = _words(
+    "me us later now reference total all saya kami sini nanti koleksi collection"
+)
+"""In "save it for later", the last word names no suite."""
 NEGATING = _words(
     "not no non dont never without except irrelevant nonrelevant tidak tak bukan belum jangan "
     "tanpa kecuali"

@@ -14,3 +14,5 @@ MOST_MENTIONS = 10
 MOST_FILES = 10
 
 MOST_GRADE_WORDS = 50
+MOST_UNUSED = 20
+"""Of a sentence's words that have no part in its recording, so many are kept."""

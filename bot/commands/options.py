@@ -1,5 +1,6 @@
 """How each option's value is read, by the name of the request's field that it fills."""
 
+import datetime as dt
 import math
 import re
 from collections.abc import Callable
@@ -23,7 +24,7 @@ from bot.commands.inputs import (
     RunFiles,
 )
 from bot.commands.numbers import read_count
-from bot.commands.periods import CalendarUnit
+from bot.commands.periods import CalendarUnit, is_a_period, read_period
 from bot.commands.requests import AUTOMATIC, WHOLE_LIST, DropLimit, Floors
 from bot.commands.text import fold, unquote
 from bot.commands.typos import close_to
@@ -348,6 +349,20 @@ def _only(value: str) -> Pairs:
     return tuple((name.strip(), wanted.strip()) for name, _, wanted in pairs)
 
 
+def _unused(value: str) -> tuple[str, ...]:
+    return tuple(map(_name, _items(value, limits.MOST_UNUSED)))
+
+
+def _day(value: str) -> object:
+    """A date, or the words for one day, such as yesterday."""
+    if not (is_a_period(value) and re.search("[a-z]{3}", fold(value))):
+        return read_date(value)
+    days = read_period(value, dt.datetime.now(dt.UTC).date())
+    if days.first is None or days.first != days.last:
+        raise Refusal(say("that is more than one day. Give the day on which it was measured."))
+    return value
+
+
 def _subtracted(value: str) -> tuple[str, ...]:
     return tuple(map(_one_of("fp", "fn"), _items(value, 2)))
 
@@ -378,6 +393,8 @@ SWITCH = Option(_yes_or_no, "yes")
 OPTIONS = {
     "suite": Option(_name, "search"),
     "try_suite": Option(_name, "search"),
+    "unused": Option(_unused, "kindly,work", Extent.LIST),
+    "word_problem": Option(_note, '"8 of 18 are relevant"'),
     "language": Option(_language, "id"),
     "choice": Option(_language, "id"),
     "name": Option(_name, "web-search"),
@@ -452,7 +469,8 @@ OPTIONS = {
     "grade": Option(_real, "1"),
     "by": Option(_period, "week"),
     **dict.fromkeys(("window", "expires"), Option(_span, "90d")),
-    **dict.fromkeys(("date", "since", "until"), Option(read_date, "2026-04-03")),
+    "date": Option(_day, "2026-04-03"),
+    **dict.fromkeys(("since", "until"), Option(read_date, "2026-04-03")),
     **dict.fromkeys(
         ("id", "before", "after", "page", "export", "resume", "diff"), Option(_number, "2")
     ),

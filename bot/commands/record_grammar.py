@@ -13,7 +13,6 @@ from bot.commands.options import SUITE_NAME, read_option
 from bot.commands.readings import Readings, outcome
 from bot.commands.recording import (
     checked_record,
-    data_text,
     file_input,
     has_input,
     marked_ranking,
@@ -23,13 +22,6 @@ from bot.commands.recording import (
     with_times,
 )
 from bot.commands.requests import VERBS, Help, Record
-from bot.commands.sentences import (
-    Sentence,
-    has_numbers_among_words,
-    needs_counts,
-    read_sentence,
-    starts_with_a_rate,
-)
 from bot.commands.text import Span, Text
 from bot.commands.typos import Typo, close_to
 from bot.commands.unread import Unread
@@ -54,55 +46,34 @@ def is_reserved(name: str) -> bool:
 def read_record(
     unread: Unread, around: Callable[[Record], Request], in_words: bool = False
 ) -> Record:
-    """With `in_words`, its counts may stand in a sentence."""
+    """With `in_words`, its first word may be language, such as "hitung", and not a suite."""
     values = unread.options(Record.option_names())
     files = unread.options(["run", "judgments", "predictions", "cases", "queries", "documents"])
     times = unread.options(["times"]).get("times")
-    is_a_command = files or unread.table or unread.fields.options or unread.starts_with_data()
-    has_only_lists = unread.fields.data and unread.fields.data.keys().isdisjoint(labels.COUNTS)
-    may_be_a_sentence = in_words and not (is_a_command or has_only_lists)
-    whole = data_text(unread.fields)
     named = None if "suite" in values or unread.starts_with_data() else _take_suite(unread)
-    sentence = None
     try:
         unread.refuse_leftovers(say("an evaluation"), EXAMPLE)
-        sentence = read_sentence(data_text(unread.fields)) if may_be_a_sentence else None
-        if "suite" not in values:
-            values |= _suite(unread, named, sentence, is_sure=bool(files or values.get("new")))
-        given = sentence.counts if sentence else _input(unread, files, named)
+        may_be_language = in_words and not (files or values.get("new"))
+        values = _suite(unread, named, may_be_language) | values
+        given = _input(unread, files, named)
         return checked_record(Record(input=with_times(given, times), **values))
     except Readings as doubt:
-        raise _question(unread, doubt, {"suite": unread.default_suite} | values, around) from None
+        raise _question(unread, doubt, values, around) from None
     except (Refusal, Typo):
-        if may_be_a_sentence and sentence is None and _is_a_word_problem(unread, whole):
-            raise needs_counts() from None
         if named and not (unread.fields.data or unread.table):
             _suspect_verb(unread, named)
         raise
 
 
-def _suite(
-    unread: Unread, named: Span | None, sentence: Sentence | None, is_sure: bool
-) -> dict[str, str]:
+def _suite(unread: Unread, named: Span | None, may_be_language: bool) -> dict[str, str]:
     """A word that may only be part of a sentence names a suite if there is one of that name."""
-    maybe = sentence.lone_word if sentence else None
-    if named:
-        maybe, following = unread.text[named], unread.first_word()
-        if sentence:
-            goes_on = stray(unread.fields) is not None and bool(sentence.words)
-        else:
-            goes_on = following is not None and unread.folded(following) in language.FILLING
-        if is_sure or not (goes_on or maybe.lower() in language.OPENING):
-            return {"suite": maybe}
-    if maybe and SUITE_NAME.fullmatch(maybe):
-        return {"suite": unread.default_suite, "try_suite": maybe}
-    return {"suite": unread.default_suite}
-
-
-def _is_a_word_problem(unread: Unread, whole: Text) -> bool:
-    has_stray_words = unread.fields.data.keys() & labels.COUNTS.keys() and stray(unread.fields)
-    is_a_command = "=" in whole.folded and not has_stray_words
-    return not is_a_command and has_numbers_among_words(whole)
+    if named is None:
+        return {"suite": unread.default_suite}
+    following = unread.first_word()
+    goes_on = following is not None and unread.folded(following) in language.FILLING
+    if may_be_language and (goes_on or unread.folded(named) in language.OPENING):
+        return {"suite": unread.default_suite, "try_suite": unread.text[named]}
+    return {"suite": unread.text[named]}
 
 
 def _input(unread: Unread, files: dict[str, Any], named: Span | None) -> Input:
@@ -162,11 +133,7 @@ def _is_part_of_the_input(unread: Unread, word: Span) -> bool:
         return bool(after.strip() and has_another_label)
     ahead = unread.text.folded[word.start : word.end + 20]
     starts_a_list = re.match(r"\S+ +(?:vs\b|,)", ahead) is not None
-    return (
-        starts_a_list
-        or starts_counts(ahead)
-        or starts_with_a_rate(unread.text.folded[word.start :])
-    )
+    return starts_a_list or starts_counts(ahead) or unread.folded(word) in language.DAYS
 
 
 def _take_suite(unread: Unread) -> Span | None:

@@ -37,7 +37,9 @@ from bot.phrases import all_of, listed, one_of, quoted
 from bot.translation import phrase, say
 
 _NOISE = re.compile(r"(?:[\s{}(,;.•*-]|dict\()*+")
-_COUNT_LABEL = re.compile(rf"(?<![a-z])(?:{labels.pattern(labels.COUNTS)})(?![a-z])")
+_COUNT_LABEL = re.compile(
+    rf"(?<![a-z])(?:{labels.pattern(labels.COUNTS)})(?![a-z])|{labels.OUTCOME}"
+)
 _HEADING = labels.pattern(labels.LISTS | labels.CLASSES)
 _COLUMNS = re.compile(rf"\s*+({_HEADING})\t({_HEADING}) *\n")
 _INPUT_NAMES = {

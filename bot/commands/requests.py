@@ -92,7 +92,8 @@ class Record(Answering):
     scores: tuple[str, ...] | None = None
     traffic: bool | None = None
     note: str | None = None
-    date: dt.datetime | dt.date | None = None
+    date: dt.datetime | dt.date | str | None = None
+    """Words, such as yesterday, are read once the time zone is known."""
     tag: str | None = None
     commit: str | None = None
     link: str | None = None
@@ -101,6 +102,8 @@ class Record(Answering):
     """It is typed as judgments=none."""
     try_suite: str | None = None
     """A word of the sentence, which names the suite only if there is one of that name."""
+    unused: tuple[str, ...] = ()
+    """The sentence's other words. evalbot asks if one names a suite, and else says so."""
 
     @property
     def is_shareable(self) -> bool:
@@ -403,6 +406,8 @@ class OpenForm(Request):
     """It has a field for each of the four counts."""
     add_to: str | None = None
     """It is for adding a query to this suite."""
+    word_problem: str | None = None
+    """It asks what each number in this text is."""
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from itertools import chain
 
 from bot.commands import labels, language
-from bot.commands.counts import has_words, read_counts
+from bot.commands.counts import read_counts
+from bot.commands.limits import LONGEST_NAME
 from bot.commands.text import QUOTED, Span, Text
 from bot.errors import NeedsCounts, Refusal
 from bot.metrics.counts import Counts
@@ -22,12 +21,13 @@ _LABELS = {
     for name in table
 }
 _NAMES, _RATE_NAMES = labels.index(_LABELS), labels.index(labels.RATES)
-_SPOKEN_LABEL = re.compile("|".join(chain(*labels.IN_SENTENCES.values())))
-_KNOWN = language.FILLING | language.OPENING | {*".?!", "ditanya", "score", "accuracy"}
 _TOKEN = re.compile(
-    rf"(?P<label>{labels.pattern(_LABELS)})(?:-?nya)?(?![a-z])(?: ?\((?:tp|fp|fn|tn)\))?"
-    r"|(?P<number>-?\.?\d(?:[,._]?\d)*+[^\W_]*+%?)|(?P<word>[^\W\d][\w'’]*+|[.?!+<>^×])"
+    rf"(?P<label>(?P<outcome>{labels.OUTCOME})|{labels.pattern(_LABELS)})(?:-?nya)?(?![a-z])"
+    r"(?: ?\((?:tp|fp|fn|tn)\))?|(?P<number>-?\.?\d(?:[,._]?\d)*+[^\W_]*+%?)"
+    r"|(?P<word>[^\W\d][\w'’]*+(?:[.-](?!tp|fp|fn|tn)\w+)*+)|(?P<stop>[.?!])"
 )
+_CHANGES_THE_MEANING = re.compile(r"[+<>^×]|n['’]t\b|(?<!\S)--\w")
+_A_COMMANDS_DATA = re.compile(r"\S=\S|\[|\w\*|(?:\b(?:\d+|[rn])[\s,;]+){3}|(?<!\S)--\w")
 _RATE = re.compile(
     rf"{QUOTED}(?!\s*:)|(?<![\w@])[\"']?(?P<name>{labels.pattern(labels.RATES)})(?:-?nya)?[\"']?"
     r"(?:\s*[=:]\s*|\s+(?:(?:is|of|adalah|sebesar)\s+)?)(?P<value>\d*[.,]?\d+|\?)\s?(?P<percent>%)?(?![\w/])"
@@ -36,26 +36,6 @@ _RATE = re.compile(
 
 def is_short(text: Text) -> bool:
     return len(text.typed) <= _LONGEST
-
-
-@dataclass(frozen=True)
-class Sentence:
-    counts: Counts
-    words: list[str]
-    """Those that are neither a label nor a number."""
-    lone_word: str | None
-    """The only such word, or one that opens the sentence with a colon. It may name a suite."""
-
-
-def read_sentence(text: Text) -> Sentence | None:
-    """None if it has no sure reading, or is plain counts, whose grammar knows more orders."""
-    if not is_short(text) or not (has_words(text) or _SPOKEN_LABEL.search(text.folded)):
-        return None
-    rates, rest = _rates_in(text)
-    sentence = _counts_in(rest)
-    if sentence:
-        _check_rates(sentence.counts, rates)
-    return sentence
 
 
 def rates_alone(text: Text) -> tuple[float, float] | None:
@@ -68,18 +48,11 @@ def rates_alone(text: Text) -> tuple[float, float] | None:
     return None
 
 
-def starts_with_a_rate(folded: str) -> bool:
-    """As in recall 40% tp=8 fn=12. In recall 8 10 12, it is a suite."""
-    found = _RATE.match(folded)
-    return bool(found and found["name"] and re.search(r"\btp|positi", folded[:_LONGEST]))
-
-
 def _rates_in(text: Text) -> tuple[dict[str, tuple[float, float]], Text]:
     """Each rate with how far its rounding may have moved it, and the text without them."""
-    rates, kept, last = {}, [], 0
+    rates, rest = {}, text
     for found in (each for each in _RATE.finditer(text.folded) if each["name"]):
-        kept.append(Span(last, found.start()))
-        last, number = found.end(), found["value"].replace(",", ".")
+        rest, number = rest.without(Span(*found.span())), found["value"].replace(",", ".")
         if number == "?":
             continue
         scale = 100 if found["percent"] or float(number) > 1 else 1
@@ -87,7 +60,7 @@ def _rates_in(text: Text) -> tuple[dict[str, tuple[float, float]], Text]:
             raise Refusal(say("{name} is given twice, or is over 100%.", name=name))
         decimals = len(number.partition(".")[2])
         rates[name] = float(number) / scale, 10 ** -(decimals or (2 if scale == 1 else 0)) / scale
-    return rates, text.only([*kept, Span(last, len(text.typed))])
+    return rates, rest
 
 
 def _check_rates(counts: Counts, rates: Mapping[str, tuple[float, float]]) -> None:
@@ -105,35 +78,48 @@ def _check_rates(counts: Counts, rates: Mapping[str, tuple[float, float]]) -> No
             )
 
 
-def _counts_in(text: Text) -> Sentence | None:
+def counts_in(text: Text) -> str | None:
+    """As a command gives them. None unless it is sure which number is which."""
+    rates, rest = _rates_in(text)
     tokens = [
         each
-        for each in _TOKEN.finditer(text.folded)
-        if each["word"] not in language.LINKING | language.THINGS
+        for each in _TOKEN.finditer(rest.folded)
+        if each["word"] not in language.LINKING | language.THINGS | {"and", "dan", "yang"}
     ]
-    words = [
-        text.typed[each.start() : each.end()]
-        for each in tokens
-        if each["word"] and each["word"] not in ".?!"
-    ]
-    if any(
-        word.lower() in language.WEIGHTY
-        or (re.search(r"[\d+<>^×]|n['’]t$", word) and word.lower() != "f1")
-        for word in words
+    words = [each for each in tokens if each["word"]]
+    # Only the first word, as a suite's name, may hold a digit: elsewhere it may be a slip or an ID.
+    if _CHANGES_THE_MEANING.search(rest.folded) or any(
+        each[0] in language.WEIGHTY
+        or rest.folded[each.end() :].startswith("=")
+        or (each.start() > 0 and each[0] != "f1" and re.search(r"\d", each[0]))
+        for each in words
     ):
         return None
-    tokens = [each for each in tokens if each["word"] not in ("and", "dan")]
     # In "I got 20 true positives", "got" is no label.
     pairs = _pairs(tokens, _LABELS.keys()) or _pairs(tokens, labels.COUNTS.keys())
     if not any(pair.startswith("tp=") for pair in pairs):
         return None
-    is_alone = len(words) == 1 or (bool(words) and text.typed.lstrip().startswith(f"{words[0]}:"))
-    return Sentence(read_counts(Text.of(" ".join(pairs))), words, words[0] if is_alone else None)
+    if rates:
+        _check_rates(read_counts(Text.of(" ".join(pairs))), rates)
+    return " ".join(pairs)
+
+
+def words_in(text: Text) -> list[str]:
+    """Those that are no label, number or rate, and could be a name."""
+    tokens = _TOKEN.finditer(
+        _RATE.sub(lambda rate: " " * len(rate[0]) if rate["name"] else rate[0], text.folded)
+    )
+    words = (text[Span(*each.span())] for each in tokens if each["word"])
+    return [re.split("['’]", word)[0][:LONGEST_NAME] for word in words]
+
+
+def _name(token: re.Match[str]) -> str | None:
+    return labels.outcome(token["outcome"] or "") or _NAMES.get(labels.key(token["label"] or ""))
 
 
 def _pairs(tokens: list[re.Match[str]], wanted: Collection[str]) -> list[str]:
     """Each label with its number, or none unless every number has one label."""
-    names = [_NAMES[labels.key(each["label"])] if each["label"] else None for each in tokens]
+    names = [_name(each) for each in tokens]
     shape = "".join(
         "L" if name in wanted else "N" if each["number"] else " "
         for each, name in zip(tokens, names, strict=True)
@@ -155,18 +141,19 @@ def _pairs(tokens: list[re.Match[str]], wanted: Collection[str]) -> list[str]:
     used = [place for pair in places for place in pair]
     has_sizes = any(names[label] not in labels.COUNTS for label, _ in places)
     around = tokens[min(used) : None if has_sizes else max(used)]
-    if any(each["word"] and each["word"] not in _KNOWN for each in around):
+    if any(each["word"] and each["word"] not in language.KNOWN for each in around):
         return []
     return [f"{names[label]}={tokens[number][0]}" for label, number in places]
 
 
-def has_numbers_among_words(text: Text) -> bool:
-    """One odd word beside tp is more likely a typo, which has a better question."""
-    kinds = [each.lastgroup for each in _TOKEN.finditer(text.folded) if each[0] not in ".?!"]
+def is_a_word_problem(text: Text) -> bool:
+    """Numbers among words. One odd word beside tp is rather a typo, which has a better question."""
+    kinds = [each.lastgroup for each in _TOKEN.finditer(text.folded)]
     is_wordy = kinds.count("word") > 1 or (
         kinds.count("label") > 1 and not re.search(r"\btp", text.folded)
     )
-    return bool(re.search(r"\b\d+\b", text.folded)) and is_wordy and "[" not in text.folded
+    has_a_number = re.search(r"\b\d+\b", text.folded) is not None
+    return is_wordy and has_a_number and not _A_COMMANDS_DATA.search(text.folded)
 
 
 def needs_counts() -> NeedsCounts:

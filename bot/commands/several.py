@@ -23,7 +23,7 @@ _HEADING = re.compile(
     rf"(?<![^\s;])(?:query\s*[=:]\s*(?P<named>{QUOTED}|[^\s,;]+)"
     r"|(?P<numbered>(?:q|query|kueri|soal) ?\d+)(?:\s*[:.)]|(?=\s))):?"
 )
-_SAYS_WHAT_IS_RELEVANT = re.compile(labels.pattern({"relevant": labels.LISTS["relevant"]}))
+_SAYS_WHAT_IS_RELEVANT = re.compile(labels.RELEVANT_LIST)
 
 
 def several_queries(text: Text, suite: str) -> Command | None:

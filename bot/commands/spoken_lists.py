@@ -14,6 +14,7 @@ _QUESTION = re.compile(
     rf"(?is)(?:[.;!?]\s++|(?<=\d)\s++){_ASKS}[^\"]*(?:precision|presisi|recall|f1|\?)[^\"]*$"
     rf"|(?<![,\s])[,\s]++{_ASKS}[^,]*\?\s*$|[.!;]\s+[^\W\d][^.!;,]*\?\s*$"
 )
+_SPOKEN_RANGE = re.compile(r"(?i)\b([a-z]*)(\d+) (?:s/d|s\.d\.?|sampai|hingga|through) \1(\d+)\b")
 _AND = re.compile(r"(?i)(?:^| )(?:and|dan|serta) ")
 _BESIDE_A_LIST = language.LINKING | language.THINGS | {"yang", "ones"}
 _LOOKED_AT = 400
@@ -36,7 +37,7 @@ def without_language(typed: str, other: str) -> tuple[str, str]:
         end = re.sub(r"(?<=[\w\])}\"”])[.?]$", "", end)
     if start:
         return start + end, start + end
-    bare = _without_filling(end, known)
+    bare = _without_filling(_SPOKEN_RANGE.sub(r"\1\2-\1\3", end), known)
     is_a_size = re.fullmatch(r"\d+(?: (?!and |dan )[^\W\d]+\b.*)?", bare)  # "10 documents"
     if is_a_size and not end.isdecimal():
         raise needs_counts()

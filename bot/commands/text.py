@@ -77,6 +77,9 @@ class Text:
             last = span.end
         return Text("".join(typed), "".join(folded))
 
+    def without(self, span: Span) -> "Text":
+        return self.only([Span(0, span.start), Span(span.end, len(self.typed))])
+
 
 def fold(word: str) -> str:
     return word.translate(_FOLD)

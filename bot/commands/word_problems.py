@@ -1,127 +1,136 @@
-"""A word problem. Working out which number is which is the exercise, so readings are offered.
+"""A word problem. Working out which number is which is the exercise, so evalbot asks.
 
-The words around each number only put the likeliest reading first.
+The words around each number only suggest the answer.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import permutations
 
-from bot.commands.readings import outcome
-from bot.commands.requests import Record
-from bot.commands.write import write
-from bot.errors import Choice, Question
+from bot.commands import labels
+from bot.commands.counts import counts_from
+from bot.commands.numbers import read_count
+from bot.errors import Refusal
 from bot.metrics.counts import Counts
-from bot.phrases import labelled
-from bot.translation import say, together
+from bot.translation import phrase
 
-_MOST_CHOICES = 4
+ROLES = {
+    "tp": phrase("right"),
+    "fp": phrase("wrong"),
+    "fn": phrase("missed"),
+    "retrieved": phrase("shown"),
+    "relevant": phrase("relevant"),
+    "total": phrase("in all"),
+}
+"""What a number may be."""
+
+_MOST_NUMBERS = 8
 _NUMBER = re.compile(r"(?<![\w@.,-])\d+(?:[.,]\d+)*%?(?![\w-])")
 _WHOLE = re.compile(r"\d{1,9}|[1-9]\d{0,2}(?:[.,]\d{3}){1,2}")
 _NO_COUNTS = re.compile(r"(?i)\b(?:ranks?|positions?|peringkat|posisi|except|kecuali)\b")
-_END_OF_A_CLAUSE = re.compile(r"[.,;:?!\n)]|\b(?:and|dan|but|tetapi|tapi|sedangkan|padahal)\b")
-_SHOWN = (
-    r"return|retriev|show|found|find|result|flag"
-    r"|tampil|nampil|temu|nemu|ambil|kembali|ngembali|nandai"
+_END_OF_A_CLAUSE = re.compile(
+    r"(?i)[.,;:?!\n)\d]|\b(?:and|dan|but|tetapi|tapi|sedangkan|padahal)\b"
 )
-_NOT = r"(?:\bnot? |\bnon-?|\bir|\btidak |\btak |\bbukan )"
+_SHOWN = rf"{labels.SHOWN}|return|retriev|show|find|result|flag|nampil|temu|nemu|ngembali|nandai"
 _CUES = {
     "tp": r"true pos|\btp\b|of (?:them|which|these|those)|di ?antaranya|correct|right|benar",
-    "fp": rf"false pos|\bfp\b|{_NOT}relevan|wrong|salah",
-    "fn": rf"false neg|\bfn\b|miss|lewat|{_NOT}(?:di|ter)?(?:{_SHOWN})",
-    "shown": rf"{_SHOWN}|hasil|teratas",
-    "relevant": r"relevan",
+    "fp": rf"false pos|\bfp\b|\b(?:{labels.NOT})(?:{labels.RELEVANT})|wrong|salah",
+    "fn": rf"false neg|\bfn\b|miss|lewat|\b(?:{labels.NOT})(?:{_SHOWN})",
+    "retrieved": rf"{_SHOWN}|hasil|teratas",
+    "relevant": labels.RELEVANT,
     "total": r"collection|corpus|database|koleksi|korpus|\bdari\b|out of",
 }
+A_CUE = re.compile("|".join(_CUES.values()))
 _SHAPES = (
-    ("tp", "shown", "relevant"),
-    ("tp", "shown", "fn"),
+    ("tp", "retrieved", "relevant"),
+    ("tp", "retrieved", "fn"),
     ("tp", "fp", "fn"),
     ("tp", "fp", "relevant"),
-    ("fp", "shown", "relevant"),
-    ("fp", "shown", "fn"),
+    ("fp", "retrieved", "relevant"),
+    ("fp", "retrieved", "fn"),
 )
 """The sets of three numbers from which precision and recall follow, commonest first."""
 _SHAPES_BY_SIZE = {
-    2: (("tp", "shown"), ("tp", "relevant"), ("tp", "fp")),
+    2: (("tp", "retrieved"), ("tp", "relevant"), ("tp", "fp")),
     3: _SHAPES,
     4: tuple((*shape, "total") for shape in _SHAPES),
 }
 
 
-def word_problem(typed: str, suite: str) -> Question | None:
+@dataclass(frozen=True)
+class Number:
+    value: int
+    clause: str
+    """It, among the words around it."""
+    hints: tuple[str, ...]
+    """The roles that those words suggest."""
+    role: str | None = None
+    """The likeliest."""
+
+
+def numbers_in(typed: str) -> list[Number]:
+    """None of them, unless all could be counts."""
     found = list(_NUMBER.finditer(typed))
     is_whole = all(_WHOLE.fullmatch(each[0]) for each in found)
-    if len(found) not in _SHAPES_BY_SIZE or not is_whole or _NO_COUNTS.search(typed):
-        return None
-    hinted = [_roles_hinted(typed, each) for each in found]
-
-    def agreement(roles: tuple[str, ...]) -> int:
-        return sum(role in hints for role, hints in zip(roles, hinted, strict=True))
-
-    orders = [order for shape in _SHAPES_BY_SIZE[len(found)] for order in permutations(shape)]
-    readings: dict[Counts, dict[str, int]] = {}
-    for roles in sorted(orders, key=agreement, reverse=True):
-        given = {
-            role: int(re.sub(r"\D", "", each[0])) for role, each in zip(roles, found, strict=True)
-        }
-        counts = _counts(given)
-        is_a_guess = len(found) != 3 and agreement(roles) < len(found) - 1
-        if counts and not is_a_guess:
-            readings.setdefault(counts, given)
-    choices = [
-        Choice(
-            labelled(together(_in_words(given)), outcome(counts, None, None)),
-            write(Record(suite, counts, working=_subtracted(given))),
-        )
-        for counts, given in list(readings.items())[:_MOST_CHOICES]
+    if not (is_whole and 1 < len(found) <= _MOST_NUMBERS) or _NO_COUNTS.search(typed):
+        return []
+    numbers = [_in_its_clause(typed, each) for each in found]
+    shapes = _SHAPES_BY_SIZE.get(len(numbers), ())
+    readings = [
+        [replace(number, role=role) for number, role in zip(numbers, roles, strict=True)]
+        for shape in shapes
+        for roles in permutations(shape)
     ]
-    question = say("Which number is which? For any other reading, type tp=, fp= and fn=.")
-    return Question(question, choices) if choices else None
+    return max(filter(counts_of, readings), key=_agreement, default=numbers)
 
 
-def _roles_hinted(typed: str, number: re.Match[str]) -> set[str]:
-    before = _END_OF_A_CLAUSE.split(typed[: number.start()].rstrip(": ").casefold())[-1]
-    after = _END_OF_A_CLAUSE.split(typed[number.end() :].casefold())[0]
-    clause = re.split(r"\d+", before)[-1] + re.split(r"\d+", after)[0]
-    roles = {role for role, cue in _CUES.items() if re.search(cue, clause)}
-    mistakes = roles & {"fp", "fn"}
-    if mistakes:
+def is_supported(numbers: Sequence[Number]) -> bool:
+    """The words suggest every number's role, or all but the one that then follows."""
+    return _agreement(numbers) >= len(numbers) - 1
+
+
+def _agreement(numbers: Sequence[Number]) -> int:
+    return sum(number.role in number.hints for number in numbers)
+
+
+def counts_of(numbers: Sequence[Number]) -> Counts | None:
+    """None if they can't mean that."""
+    given = {number.role: number.value for number in numbers if number.role}
+    with suppress(Refusal):
+        return worked_out(given) if len(given) == len(numbers) else None
+    return None
+
+
+def worked_out(given: Mapping[str, int]) -> Counts:
+    """From each role's number. Unlike a command, an exercise may leave TP to be subtracted."""
+    known: dict[str, int | None] = {**given}
+    for cell, size in labels.SIZES.items():
+        if cell in given and size in given:
+            known.setdefault("tp", max(0, given[size] - given[cell]))
+    return counts_from(known)
+
+
+def working(roles: Sequence[str | None]) -> list[str]:
+    """The option that has the card show what was subtracted."""
+    cells = [cell for cell, size in labels.SIZES.items() if size in roles and cell not in roles]
+    return [f"working={','.join(cells)}"] if cells else []
+
+
+def _in_its_clause(typed: str, number: re.Match[str]) -> Number:
+    before = _END_OF_A_CLAUSE.split(typed[: number.start()].rstrip(": "))[-1]
+    after = _END_OF_A_CLAUSE.split(typed[number.end() :])[0]
+    clause = " ".join(f"{before} {number[0]} {after}".split())
+    hints = _hints(f"{before} {after}".casefold())
+    return Number(read_count(number[0]), clause, hints, next(iter(hints), None))
+
+
+def _hints(clause: str) -> tuple[str, ...]:
+    roles = tuple(role for role, cue in _CUES.items() if re.search(cue, clause))
+    if mistakes := tuple(role for role in roles if role in ("fp", "fn")):
         return mistakes
-    if "tp" in roles or roles >= {"shown", "relevant"}:
-        return {"tp"}
-    if "relevant" in roles:
-        is_of_all = "total" in roles or re.search(r"total|all|semua|seluruh|ada|there", clause)
-        return {"relevant"} if is_of_all else {"relevant", "tp"}
-    return {"shown"} if "shown" in roles else roles
-
-
-def _counts(given: Mapping[str, int]) -> Counts | None:
-    """None if the numbers can't mean that."""
-    tp = given["tp"] if "tp" in given else given["shown"] - given["fp"]
-    fp = given["shown"] - tp if "shown" in given else given.get("fp")
-    fn = given["relevant"] - tp if "relevant" in given else given.get("fn")
-    tn = given["total"] - tp - (fp or 0) - (fn or 0) if "total" in given else None
-    known = [count for count in (tp, fp, fn, tn) if count is not None]
-    return Counts(tp, fp, fn, tn) if min(known) >= 0 and any(known) else None
-
-
-def _subtracted(given: Mapping[str, int]) -> tuple[str, ...] | None:
-    sizes = {"fp": "shown", "fn": "relevant"}
-    return (
-        tuple(cell for cell, size in sizes.items() if size in given and cell not in given) or None
-    )
-
-
-def _in_words(given: Mapping[str, int]) -> Iterator[str]:
-    for role in _CUES:
-        if role in given:
-            number = given[role]
-            yield {
-                "tp": say("{number} right", number=number),
-                "fp": say("{number} wrong", number=number),
-                "fn": say("{number} missed", number=number),
-                "shown": say("{number} shown", number=number),
-                "relevant": say("{number} relevant", number=number),
-                "total": say("{number} in all", number=number),
-            }[role]
+    if "tp" in roles or {*roles} >= {"retrieved", "relevant"}:
+        return ("tp",)
+    is_of_all = "total" in roles or re.search(r"total|all|semua|seluruh|ada|there", clause)
+    return ("relevant", "tp") if "relevant" in roles and not is_of_all else roles[:1]

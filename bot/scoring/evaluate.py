@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from bot.commands.inputs import Lists, Queries, grades_of
+from bot.commands.periods import read_period
 from bot.commands.requests import NO_CHUNKS, Record, declared_in, score_names
 from bot.commands.verbs import Request
 from bot.errors import EvalbotError, Refusal
@@ -110,7 +111,11 @@ def evaluate(
         run=run,
         warnings=tuple(warnings),
         readings=loaded.readings,
-        remarks=(*loaded.remarks, *working(scores.counts, request.working or ())),
+        remarks=(
+            *loaded.remarks,
+            *working(scores.counts, request.working or ()),
+            *_unused(request),
+        ),
         unlabelled=loaded.unlabelled,
         directions=Directions({**declared_in(request.scores), **remembered.directions.declared}),
     )
@@ -215,7 +220,15 @@ def moment(date: dt.date, zone: dt.tzinfo | None) -> dt.datetime:
     return exact.astimezone(zone) if exact.tzinfo else exact.replace(tzinfo=zone)
 
 
-def _when(date: dt.date | None, now: dt.datetime) -> dt.datetime:
+def _unused(request: Record) -> list[str]:
+    words = quoted(" ".join(request.unused))
+    return [say("I did not use {words}.", words=words)] if request.unused else []
+
+
+def _when(date: dt.date | str | None, now: dt.datetime) -> dt.datetime:
+    if isinstance(date, str):
+        day = read_period(date, now.date()).first
+        date = None if day == now.date() else day
     at = moment(date, now.tzinfo) if date else now
     if at > now + CLOCK_SLACK:
         raise Refusal(

@@ -8,15 +8,21 @@ from typing import Any
 from bot.commands.lists import read_relevant
 from bot.commands.numbers import read_count
 from bot.commands.options import read_option
+from bot.commands.prose import prose_in, with_working
 from bot.commands.requests import EditJudgments
-from bot.errors import EvalbotError
+from bot.commands.text import Text
+from bot.commands.word_problems import ROLES, numbers_in, worked_out
+from bot.errors import EvalbotError, Refusal
+from bot.phrases import clipped
 from bot.slack.blocks import Block, plain
 from bot.slack.origin import Origin, short_key
 from bot.translation import ENGLISH, retold, say
 from bot.verbs.base.problems import PLAIN_COUNTS
 
 PASTE_FORM, COUNTS_FORM, NOTE_FORM, QUERY_FORM = "paste", "counts", "note", "query"
-_VALUE = "value"
+NUMBERS_FORM = "numbers"
+_VALUE, _NO_ROLE = "value", "none"
+_LONGEST_CLAUSE = 150
 
 
 class FieldError(Exception):
@@ -52,7 +58,12 @@ def note_field() -> Block:
 
 
 def form(
-    name: str, title: str, origin: Origin, blocks: list[Block], evaluation: int | None = None
+    name: str,
+    title: str,
+    origin: Origin,
+    blocks: list[Block],
+    evaluation: int | None = None,
+    **more: object,
 ) -> Block:
     carried = {
         "channel": origin.channel,
@@ -67,7 +78,7 @@ def form(
         "title": plain(title),
         "submit": plain(say("Save") if name in (NOTE_FORM, QUERY_FORM) else say("Evaluate")),
         "close": plain(say("Cancel")),
-        "private_metadata": json.dumps(carried),
+        "private_metadata": json.dumps(carried | more, ensure_ascii=False),
         "blocks": blocks,
     }
 
@@ -106,6 +117,55 @@ def counts_of(body: dict[str, Any]) -> str:
             with blaming(name):
                 counts.append(f"{name}={read_count(value)}")
     return " ".join(counts)
+
+
+def numbers_form(origin: Origin, typed: str) -> Block:
+    """Asks what each number of a word problem is, with the likeliest answer chosen."""
+    prose = prose_in(Text.of(typed))
+    numbers = numbers_in(prose.data.typed) if prose else []
+    if not (prose and numbers):
+        return counts_form(origin)
+    meanings = {
+        "tp": say("Right: shown and relevant"),
+        "fp": say("Wrong: shown, not relevant"),
+        "fn": say("Missed: relevant, not shown"),
+        "retrieved": say("Shown, right or wrong"),
+        "relevant": say("Relevant, shown or not"),
+        "total": say("In all: the whole collection"),
+        _NO_ROLE: say("None of these"),
+    }
+    options = {role: {"text": plain(words), "value": role} for role, words in meanings.items()}
+    select = {"type": "static_select", "options": [*options.values()]}
+    fields = [
+        field(
+            f"number{place}",
+            say("What is {number:,}?", number=number.value),
+            clipped(number.clause, _LONGEST_CLAUSE),
+            select | {"initial_option": options[number.role or _NO_ROLE]},
+            optional=False,
+        )
+        for place, number in enumerate(numbers)
+    ]
+    values = [number.value for number in numbers]
+    rest = prose.answered("").removeprefix(prose.verb)
+    title = say("Precision and recall")
+    return form(NUMBERS_FORM, title, origin, fields, numbers=values, verb=prose.verb, options=rest)
+
+
+def numbers_of(body: dict[str, Any]) -> str:
+    """The recording command that the answers amount to."""
+    carried = carried_by(body)
+    given: dict[str, int] = {}
+    for place, value in enumerate(carried["numbers"]):
+        role = state_of(body, f"number{place}")["selected_option"]["value"]
+        if role in ROLES and given.setdefault(role, value) != value:
+            said = say(
+                "{number:,} is that already. Choose another for one of them.", number=given[role]
+            )
+            raise FieldError(f"number{place}", Refusal(said))
+    with blaming("number0"):
+        counts = with_working(worked_out(given), [*given])
+    return f"{carried['verb']} {counts} {carried['options']}"
 
 
 def note_form(origin: Origin, evaluation: int) -> Block:

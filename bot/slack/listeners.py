@@ -51,6 +51,7 @@ class Listeners:
         app.message_shortcut(SHORTCUT)(self.on_shortcut)
         app.view(forms.PASTE_FORM)(self.on_paste)
         app.view(forms.COUNTS_FORM)(self.on_paste)
+        app.view(forms.NUMBERS_FORM)(self.on_numbers)
         app.view(UPLOAD_FORM)(self.on_upload)
         app.view(forms.NOTE_FORM)(self.on_note)
         app.view(forms.QUERY_FORM)(self.on_query)
@@ -92,6 +93,15 @@ class Listeners:
             return
         field = "paste" if body["view"]["callback_id"] == forms.PASTE_FORM else "tp"
         self._close(ack, context[TICKET], self.runner.start(command, origin), field)
+
+    def on_numbers(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+        origin = forms.origin_of(body)
+        try:
+            command = forms.numbers_of(body)
+        except forms.FieldError as problem:
+            ack(_beside(problem.block, problem.error, origin))
+            return
+        self._close(ack, context[TICKET], self.runner.start(command, origin), "number0")
 
     def on_upload(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         origin = forms.origin_of(body)

@@ -12,7 +12,7 @@ from bot.service import Service
 from bot.slack.blocks import Block
 from bot.slack.client import FAILURES, error_code
 from bot.slack.directory import Outsider
-from bot.slack.forms import counts_form, note_form, paste_form, query_form
+from bot.slack.forms import counts_form, note_form, numbers_form, paste_form, query_form
 from bot.slack.home import home_card
 from bot.slack.messages import Message, addressed, compose, for_everyone
 from bot.slack.origin import Origin
@@ -59,6 +59,8 @@ class Replies:
                 return self._form(origin, upload_form(origin, result.suite), Upload(result.suite))
             case OpenForm(add_to=str(suite)):
                 return self._form(origin, query_form(origin, suite), result)
+            case OpenForm(word_problem=str(typed)):
+                return self._form(origin, numbers_form(origin, typed), result)
             case OpenForm():
                 blank = counts_form if result.plain else paste_form
                 view = note_form(origin, result.id) if result.id else blank(origin)

@@ -245,6 +245,10 @@ class FakeSlack(SlackServer):
             given = fields.pop(block["block_id"], element.get("initial_value"))
             if element["type"] == "file_input":
                 state = {"files": [self.shared_file(*each) for each in given or ()]}
+            elif element["type"] == "static_select":
+                chosen = [each for each in element["options"] if each["value"] == given]
+                assert chosen or given is None, f"the select has no such option: {given}"
+                state = {"selected_option": chosen[0] if chosen else element.get("initial_option")}
             else:
                 state = {"value": given}
             values[block["block_id"]] = {element["action_id"]: {"type": element["type"], **state}}

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.cards.card import Bold, Button, Card, Code, Once, Part, Table, Typed, button
 from bot.commands.requests import OpenForm
 from bot.commands.write import typed_value
-from bot.errors import EvalbotError, NeedsCounts, Question, Refusal
+from bot.errors import EvalbotError, NeedsCounts, Question, Refusal, WordProblem
 from bot.phrases import clipped
 from bot.redaction import redacted
 from bot.translation import phrase, retold, say
@@ -49,6 +49,9 @@ def problem_card(error: EvalbotError, typed: str = "") -> Card:
     small_print = [(say("Nothing has been done yet."),)] if buttons else []
     if isinstance(error, NeedsCounts):
         buttons = [button(say("Fill them in"), OpenForm(plain=True), primary=True)]
+    if isinstance(error, WordProblem):
+        form = OpenForm(word_problem=redacted(error.typed))
+        buttons.append(button(say("Say what each is"), form, primary=not buttons))
     return Card(redacted(retold(str(error))), body, small_print, buttons)
 
 

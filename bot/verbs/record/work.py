@@ -5,14 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.commands.inputs import RunFiles
+from bot.commands.language import KNOWN
 from bot.commands.requests import Describe, Record
-from bot.errors import InDoubt, Refusal, Unavailable
+from bot.commands.write import choice
+from bot.errors import InDoubt, Question, Refusal, Unavailable
+from bot.phrases import quoted
 from bot.scoring.evaluate import unstored
 from bot.scoring.loaded import Loaded
 from bot.scoring.loading import asking, load, needs_judgments
 from bot.store.access import look_up
 from bot.store.context import Context
 from bot.store.hints import hints_for, usual_for
+from bot.translation import say
 from bot.values.evaluation import Evaluation, Saving
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.describe import keep_texts
@@ -66,9 +70,21 @@ def _with_files_of_text(
 
 
 def _in_its_suite(request: Record, context: Context) -> Record:
-    if request.try_suite:
-        with suppress(Unavailable), context.database.reading() as session:
-            if look_up(session, context.asker, request.try_suite):
-                return replace(request, suite=request.try_suite, try_suite=None)
-            return replace(request, try_suite=None)
-    return request
+    """Settles which of a sentence's words name a suite, and leaves the others as `unused`."""
+    words = [*filter(None, [request.try_suite]), *request.unused]
+    if not words:
+        return request
+    suites = []
+    with suppress(Unavailable), context.database.reading() as session:
+        suites = [word for word in words if look_up(session, context.asker, word)]
+    unused = tuple(word for word in words if word not in suites and word.casefold() not in KNOWN)
+    settled = replace(request, try_suite=None, unused=unused)
+    if not suites:
+        return settled
+    if suites == [request.try_suite]:
+        return replace(settled, suite=suites[0])
+    choices = [choice(name, settled, suite=name) for name in suites if name != request.suite]
+    raise Question(
+        say("{word} is the name of a suite. Where should this go?", word=quoted(suites[0])),
+        [*choices, choice(say("Where it would otherwise"), settled)],
+    )

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.commands import language
+from bot.commands import labels, language
 from bot.commands.options import OPTIONS, SPELLINGS
 from bot.commands.periods import periods_in
-from bot.commands.text import QUOTED, Span, Text, quote
+from bot.commands.text import QUOTED, Span, Text, fold, quote
 from bot.metrics.measures import find_measure
 
 _SAVE = "|".join(sorted(language.SAVING))
@@ -27,8 +27,8 @@ _TAG = re.compile(
     rf"\b(?:(?:with|dengan|and) (?:the )?)?tag(?:ged)?{_IT}(?: as| with)? (?P<value>{_NAME})"
 )
 _SAVING = re.compile(
-    rf"(?:^|(?<=[\d,.;:!\n]))\s*(?:(?:please|can you|could you|and|then|tolong|dan|lalu) )*"
-    rf"(?P<verb>{_SAVE})\b{_IT}"
+    r"(?<!\S)(?<!the )(?<!our )(?<!we )(?:(?:please|can you|could you|and|tolong|dan|lalu) )*"
+    rf"(?P<verb>{_SAVE})(?![^\s:.!]){_IT}"
 )
 _TO = r"\b(?:as|in|into|to|for|under|ke|di|sebagai|untuk|dalam) (?:the |my |our )?"
 _NAMED_SUITE = re.compile(
@@ -48,6 +48,9 @@ _ASKS_FOR_A_MEASURE = re.compile(
     r"(?: dokumen teratas)?|(?P<name>[a-z]+@\d+|ap|average[ _]precision|map|m?rr|ndcg|r-?prec\w*))"
     r"\s*[?.]?\s*$"
 )
+_A_LIST = rf"\b(?:{labels.pattern(labels.LISTS | labels.CLASSES)}) ?[=:]"
+_LISTS = re.compile(rf"(?s){_A_LIST}(?P<ids>.*{_A_LIST}\s*[^\s,]+)")
+"""Up to the last list's first ID, no word is an aside."""
 _WORDS_SEARCHED = 60
 
 
@@ -64,18 +67,20 @@ class Asides:
 
 
 def asides_in(text: Text) -> Asides:
-    rest, options, spoken = text, [], []
+    lists = _LISTS.search(text.folded)
+    start, end = lists.span("ids") if lists else (0, 0)
+    unread = Text(text.typed, text.folded[:start] + "#" * (end - start) + text.folded[end:])
+    options, spoken = [], []
     for find in (_lead, _typed_options, _not_saving, _days, _tags, _suites):
-        for span, option in list(find(rest)):
-            rest = rest.without(span)
+        for span, option in list(find(unread)):
+            unread = unread.without(span)
             options.append(option or text[span])
             spoken += [span] if option else []
-    saving = _SAVING.search(rest.folded)
-    if saving is None:
-        return Asides(rest, options, spoken, None)
-    has_a_suite = any(option.startswith("suite") for option in options)
-    verb = None if has_a_suite else saving["verb"]
-    return Asides(rest.without(Span(*saving.span())), options, spoken, verb)
+    verb = None
+    if saving := _SAVING.search(unread.folded):
+        unread = unread.without(Span(*saving.span()))
+        verb = None if any(option.startswith("suite") for option in options) else saving["verb"]
+    return Asides(Text(unread.typed, fold(unread.typed)), options, spoken, verb)
 
 
 def last_words(text: Text) -> str | None:

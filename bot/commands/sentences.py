@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     r"|(?P<word>[^\W\d][\w'’]*+(?:[.-](?!tp|fp|fn|tn)\w+)*+)|(?P<stop>[.?!])"
 )
 _CHANGES_THE_MEANING = re.compile(r"[+<>^×]|n['’]t\b|(?<!\S)--\w")
-_A_COMMANDS_DATA = re.compile(r"\S=\S|\[|\w\*|(?:\b(?:\d+|[rn])[\s,;]+){3}|(?<!\S)--\w")
+_A_COMMANDS_DATA = re.compile(r"\S=\S|\t|\[|\w\*|(?:\b(?:\d+|[rn])[\s,;]+){3}|(?<!\S)--\w")
 _RATE = re.compile(
     rf"{QUOTED}(?!\s*:)|(?<![\w@])[\"']?(?P<name>{labels.pattern(labels.RATES)})(?:-?nya)?[\"']?"
     r"(?:\s*[=:]\s*|\s+(?:(?:is|of|adalah|sebesar)\s+)?)(?P<value>\d*[.,]?\d+|\?)\s?(?P<percent>%)?(?![\w/])"

@@ -105,6 +105,8 @@ def test_words_that_end_a_list_are_asked_about_once():
     assert (dated.date, dict(dated.input.relevant).keys()) == ("yesterday", {"d1"})
     assert (as_typed.date, dict(as_typed.input.relevant).keys()) == (None, {"d1", "yesterday"})
     assert parse("retrieved: monday, friday relevant: sunday").request.date is None
+    asked = parse("retrieved: monday, log, tea relevant: tea what is P@1?").request
+    assert (asked.input.retrieved, asked.lead) == (("monday", "log", "tea"), ("P@1",))
 
 
 def test_a_gate_takes_no_loose_words():

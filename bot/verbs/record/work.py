@@ -86,5 +86,5 @@ def _in_its_suite(request: Record, context: Context) -> Record:
     choices = [choice(name, settled, suite=name) for name in suites if name != request.suite]
     raise Question(
         say("{word} is the name of a suite. Where should this go?", word=quoted(suites[0])),
-        [*choices, choice(say("Where it would otherwise"), settled)],
+        [*choices, choice(say("The usual place"), settled)],
     )

@@ -138,7 +138,7 @@ def _views(service: Service, origin: Origin) -> dict[str, Block]:
         "the Home tab": home_view(home.plain, origin.channel),
         "the form to paste into": forms.paste_form(origin),
         "the form for counts": forms.counts_form(origin),
-        "the form for a word problem": forms.numbers_form(origin, "8 of 18 results are right"),
+        "the form for a word problem": forms.numbers_form(origin, say("18 shown, 8 right")),
         "the form for a note": forms.note_form(origin, 1),
         "the form for a query": forms.query_form(origin, "search"),
         "the upload form": upload_form(origin, "search"),

@@ -130,7 +130,7 @@ class Drill:
 
     def upload(self, number):
         sent = self.slack.submit(
-            self.slack.command("upload runs"), run=RUN, judgments=QRELS, note=f"op{number}"
+            self.slack.command("upload runs"), files=[RUN, QRELS], note=f"op{number}"
         )
         if sent.ack is None:
             self.accepted_uploads.append((f"op{number}", sent))

@@ -82,7 +82,8 @@ def _version_line(version: Version) -> Line:
         queries=counted(version.queries, "query", "queries"),
     )
     days = counted(version.days_old, "day", "days")
-    age = say("{days} old", days=days) + f" ({version.at:%Y-%m-%d})"
+    age = say("{days} old", days=days) if version.days_old > 0 else say("from today")
+    age += f" ({version.at:%Y-%m-%d})"
     note = (f". {clipped(numbers.sentence(version.note), 200)}",) if version.note else ()
     link = (" ", Link(version.link, say("why ↗"))) if version.link else ()
     return (

@@ -19,9 +19,9 @@ _AN_OPTION = re.compile(
     rf"(?:{QUOTED}|\S+))"
 )
 _NOT_SAVING = re.compile(
-    r"(?<![\w-])(?:(?:but|tapi) )?(?:(?:don['’]?t|do not|never|no need to|no|not|without|jangan"
-    rf"|tanpa|(?:tidak|tak|n?gg?ak?)(?: usah| perlu)?) (?:di ?)?(?:{_SAVE}|keep|saving|recording"
-    rf"|storing|logging|menyimpan|mencatat){_IT}|dry[ -]run)\b"
+    r"(?<![\w-])(?:(?:but|tapi) )?(?:(?:don['’]?t|do not|never|no need to|no|not|without|skip"
+    rf"|jangan|tanpa|(?:tidak|tak|n?gg?ak?)(?: usah| perlu)?) (?:di ?)?(?:{_SAVE}|keep"
+    rf"|saving|recording|storing|logging|menyimpan|mencatat){_IT}|dry[ -]run)\b"
 )
 _TAG = re.compile(
     rf"\b(?:(?:with|dengan|and) (?:the )?)?tag(?:ged)?{_IT}(?: as| with)? (?P<value>{_NAME})"
@@ -30,15 +30,17 @@ _SAVING = re.compile(
     r"(?<!\S)(?<!the )(?<!our )(?<!we )(?:(?:please|can you|could you|and|tolong|dan|lalu) )*"
     rf"(?P<verb>{_SAVE})(?![^\s:.!]){_IT}"
 )
-_TO = r"\b(?:as|in|into|to|for|under|ke|di|sebagai|untuk|dalam) (?:the |my |our )?"
+_TO = r"\b(?:as|in|into|to|for|under|ke|di|sebagai|untuk|dalam) +(?:the |my |our )?"
 _NAMED_SUITE = re.compile(
-    rf"{_TO}(?P<value>{_NAME}) suite\b|(?:{_TO})?\bsuite (?:named |called )?(?P<after>{_NAME})"
+    rf"{_TO}(?P<value>{_NAME}) suite\b|(?:{_TO}|^)suite (?:named |called )?(?P<after>{_NAME})"
 )
 _DESTINATION = re.compile(
     rf"{_TO}[\"“']?(?P<value>(?=[^\W\d]){_NAME})(?![\w/-])[\"”']?"
-    r"(?=\s*(?:$|[\d,.;:!?\n]|\w+ ?=|(?:tp|fp|fn|true|with|please|thanks|dengan|ya|dong)\b))"
+    rf"(?=\s*(?:$|[\d,.;:!?\n]|\w+ ?=|{_TO}|{labels.OUTCOME}"
+    r"|(?:tp|fp|fn|true|with|please|thanks|dengan|ya|dong)\b))"
 )
 _LEADS_TO_A_DAY = ("on", "from", "for", "dated", "pada", "tanggal", "tgl", "untuk")
+_LEADS_TO_A_NAME = ("as", "sebagai", "tag", "tagged")
 _NO_DAY = re.compile(r"[\d ]+|all|may|q[1-4].*|\d+[dwmy]")
 """Alone, these are periods. Beside data they are rather a number, a word or a query's name."""
 _ASKS_FOR_A_MEASURE = re.compile(
@@ -114,7 +116,9 @@ def _not_saving(text: Text) -> Found:
 
 def _tags(text: Text) -> Found:
     for each in _TAG.finditer(text.folded):
-        yield Span(*each.span()), f"tag={text[Span(*each.span('value'))]}"
+        # In "the tag classifier got 8 tp", it is part of the subject.
+        if not re.fullmatch(r"\D*[^\W\d] ", text.folded[: each.start()]):
+            yield Span(*each.span()), f"tag={text[Span(*each.span('value'))]}"
 
 
 def _suites(text: Text) -> Found:
@@ -135,6 +139,7 @@ def _days(text: Text) -> Found:
         period, before = " ".join(words[start:end]), words[start - 1] if start else ""
         # In "fn 12 December 1", the 12 is a count.
         may_take_a_count = words[start].isdecimal() and before not in ("", *_LEADS_TO_A_DAY)
-        if not (_NO_DAY.fullmatch(period) or (may_take_a_count and "=" not in before)):
+        is_no_day = _NO_DAY.fullmatch(period) or before in _LEADS_TO_A_NAME
+        if not (is_no_day or (may_take_a_count and "=" not in before)):
             first = found[start - 1 if before in _LEADS_TO_A_DAY else start]
             yield Span(first.start(), found[end - 1].end()), f"date={quote(period)}"

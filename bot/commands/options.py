@@ -353,12 +353,16 @@ def _unused(value: str) -> tuple[str, ...]:
     return tuple(map(_name, _items(value, limits.MOST_UNUSED)))
 
 
+def is_several_days(value: str) -> bool:
+    days = read_period(value, dt.datetime.now(dt.UTC).date()) if is_a_period(value) else None
+    return days is not None and (days.first is None or days.first != days.last)
+
+
 def _day(value: str) -> object:
     """A date, or the words for one day, such as yesterday."""
-    if not (is_a_period(value) and re.search("[a-z]{3}", fold(value))):
+    if not (re.search("[a-z]{3}", fold(value)) and is_a_period(value)):
         return read_date(value)
-    days = read_period(value, dt.datetime.now(dt.UTC).date())
-    if days.first is None or days.first != days.last:
+    if is_several_days(value):
         raise Refusal(say("that is more than one day. Give the day on which it was measured."))
     return value
 

@@ -11,7 +11,7 @@ from bot.commands import labels, language
 from bot.commands.asides import last_words
 from bot.commands.fields import split
 from bot.commands.grammar import Parser
-from bot.commands.inputs import Attached, File, Lists, Queries
+from bot.commands.inputs import Attached, Classes, File, Lists, Queries
 from bot.commands.limits import MOST_FILES
 from bot.commands.matrix import check_is_no_report
 from bot.commands.pasted import without_its_table
@@ -101,7 +101,7 @@ def _recording(prose: Prose | None, read: Reader) -> Command | None:
 def _with_its_last_words(command: Command, text: Text, read: Reader) -> Command:
     """A list runs to the end, so "yesterday" or "what is P@3?" would be taken for IDs."""
     records = each_part(command.request, Record)
-    has_lists = any(isinstance(each.input, Lists | Queries) for each in records)
+    has_lists = any(isinstance(each.input, Lists | Queries | Classes) for each in records)
     last = last_words(text) if has_lists and is_short(text) else None
     meant = _recording(prose_in(text), read) if last else None
     if not (last and meant):

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.commands import labels, language
 from bot.commands.asides import asides_in
 from bot.commands.homework import plainly
 from bot.commands.limits import MOST_UNUSED
+from bot.commands.options import is_several_days
 from bot.commands.readings import outcome
 from bot.commands.requests import VERBS, Command
 from bot.commands.sentences import counts_in, is_a_word_problem, is_short, needs_counts, words_in
-from bot.commands.text import Text
+from bot.commands.text import Text, unquote
 from bot.commands.word_problems import A_CUE, ROLES, counts_of, is_supported, numbers_in, working
 from bot.commands.write import write
 from bot.errors import Choice, EvalbotError, WordProblem
@@ -59,7 +60,16 @@ class Prose:
     def answered(self, data: str) -> str:
         """A word problem's command, once it is known which number is which."""
         words = [word for word in words_in(self.data) if not A_CUE.search(word.casefold())]
-        return self.command(data, [word for word in words if word.casefold() not in language.KNOWN])
+        unknown = [word for word in words if word.casefold() not in language.KNOWN]
+        # An exercise's "last month" is part of its story, and no reason to refuse it.
+        story = [option for option in self.options if _is_a_longer_period(option)]
+        options = [option for option in self.options if option not in story]
+        period = re.findall(r"\w+", " ".join(story).replace("date=", ""))
+        return replace(self, options=options).command(data, [*period, *unknown])
+
+
+def _is_a_longer_period(option: str) -> bool:
+    return option.startswith("date=") and is_several_days(unquote(option.removeprefix("date=")))
 
 
 def prose_in(text: Text) -> Prose | None:

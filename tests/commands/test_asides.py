@@ -18,6 +18,7 @@ DATA = [
     "A system shows 18 results, 8 of them relevant. In all 20 are relevant.",
     "R N R R N total relevant 4",
     "retrieved=d1,d2 relevant=d1",
+    "y_true=[0,1,1] y_pred=[1,1,0]",
 ]
 ASIDES = {
     "suite": (
@@ -107,6 +108,26 @@ def test_words_that_end_a_list_are_asked_about_once():
     assert parse("retrieved: monday, friday relevant: sunday").request.date is None
     asked = parse("retrieved: monday, log, tea relevant: tea what is P@1?").request
     assert (asked.input.retrieved, asked.lead) == (("monday", "log", "tea"), ("P@1",))
+
+
+@pytest.mark.parametrize(
+    "subject", ["our test suite got", "the suite has", "the tag classifier got"]
+)
+def test_a_sentences_subject_makes_no_suite_or_tag(subject):
+    record = parse(f"{subject} tp 8, fp 10, fn 12").request
+    assert (record.suite, record.tag) == ("default", None)
+
+
+def test_two_destinations_are_refused_and_a_weekday_may_be_one():
+    with pytest.raises(Refusal, match="twice"):
+        parse("save tp=8 fp=10 fn=12 in intent as v2")
+    record = parse("save tp=8 fp=10 fn=12 as monday").request
+    assert (record.suite, record.date) == ("monday", None)
+
+
+def test_a_word_problems_period_is_named_as_unused():
+    record = offered("Last month a system showed 18 results, 8 of them relevant")
+    assert (record.input, record.unused) == (Counts(8, 10), ("last", "month"))
 
 
 def test_a_gate_takes_no_loose_words():

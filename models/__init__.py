@@ -1,7 +1,15 @@
 """The tables and the engine."""
 
 from models.base import Base
-from models.delivery import AlertRow, DraftRow, JobRow, ReceiptRow, WatchRow, WorkspaceRow
+from models.delivery import (
+    AlertRow,
+    DraftRow,
+    JobRow,
+    PatternRow,
+    ReceiptRow,
+    WatchRow,
+    WorkspaceRow,
+)
 from models.evaluations import BlobRow, EvaluationRow, ScoreRow, SeriesRow
 from models.journal import JournalRow
 from models.suites import (
@@ -28,6 +36,7 @@ __all__ = [
     "JournalRow",
     "JudgmentsRow",
     "LanguageRow",
+    "PatternRow",
     "QueryTextRow",
     "ReceiptRow",
     "ScoreRow",

@@ -76,8 +76,26 @@ class WatchRow(Base):
     allows_outsiders: Mapped[bool] = mapped_column(server_default=false())
     """Someone agreed that people of another organisation may read its posts."""
     paused: Mapped[bool] = mapped_column(server_default=false())
+    report: Mapped[str] = mapped_column(server_default="weekly")
+    """How often the channel gets a report of the suite: daily, weekly, monthly or no."""
+    pattern: Mapped[str | None]
+    """The channel's pattern that it follows from, if nobody named the suite."""
     at: Mapped[dt.datetime]
     author: Mapped[str]
+
+
+class PatternRow(Base):
+    """A channel's wish to watch every suite whose name fits, now or later."""
+
+    __tablename__ = "patterns"
+    __table_args__ = (UniqueConstraint("channel", "pattern"), NEVER_REUSE_IDS)
+
+    id: Mapped[Id]
+    channel: Mapped[str]
+    pattern: Mapped[str]
+    settings: Mapped[dict[str, Any]]
+    """The columns of each watch that follows from it."""
+    at: Mapped[dt.datetime]
 
 
 class AlertRow(Base):

@@ -44,6 +44,16 @@ class EvaluationRow(Base):
     __table_args__ = (
         partial_index("ix_evaluations_of_suite", "deleted_at IS NULL", "suite_id", "at", "id"),
         partial_index("ix_evaluations_of_series", "deleted_at IS NULL", "series_id", "at", "id"),
+        partial_index(
+            "ix_evaluations_by_author", "deleted_at IS NULL", "suite_id", "author", "at", "id"
+        ),
+        partial_index(
+            "ix_evaluations_noted",
+            "deleted_at IS NULL AND note IS NOT NULL",
+            "suite_id",
+            "at",
+            "id",
+        ),
         partial_index("ix_evaluations_relabelled", "shift_from IS NOT NULL", "series_id", "at"),
         partial_index(
             "ix_evaluations_baselines", "baseline_at IS NOT NULL", "suite_id", "baseline_at"

@@ -10,8 +10,9 @@ from bot.alerts.news import PausedWatch
 from bot.store.access import described
 from bot.store.context import Context
 from bot.store.database import Database
+from bot.store.patterns import follow_pattern
 from bot.store.queue import NewJob, enqueue
-from models import AlertRow, SuiteRow, WatchRow
+from models import AlertRow, PatternRow, SuiteRow, WatchRow
 
 
 def set_paused(
@@ -61,13 +62,18 @@ def abandon(database: Database, channel: str, tell: Callable[[str, list[str]], N
         for row, name in session.execute(query.with_for_update(of=WatchRow)).all():
             suites[row.author].append(name)
             session.delete(row)
+        session.execute(delete(PatternRow).filter_by(channel=channel))
         for person, names in suites.items():
             enqueue(session, tell(person, names))
 
 
-def end_watch(database: Database, number: int) -> None:
+def end_watch(database: Database, number: int, of_a_pattern: bool) -> None:
     with database.writing() as session:
-        session.execute(delete(WatchRow).filter_by(id=number))
+        row = session.get(PatternRow if of_a_pattern else WatchRow, number)
+        if row:
+            session.delete(row)
+        if isinstance(row, PatternRow):
+            follow_pattern(session, row.channel, row.pattern)
 
 
 def alert_in_thread(context: Context, thread: str) -> tuple[str, int] | None:

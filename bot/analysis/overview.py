@@ -70,7 +70,6 @@ class SuiteSummary:
     """None unless the main series has gone a week without an evaluation."""
     has_gone_silent: bool = False
     """It has been quiet for a week, and for far longer than it used to be."""
-    week_ago: Evaluation | None = None
 
     @property
     def trouble(self) -> Standing | None:
@@ -97,7 +96,8 @@ def summaries(session: Session, context: Context, suites: Sequence[SuiteRow]) ->
     sizes = dict(session.execute(totals).all())
     chosen = select(SeriesRow).where(SeriesRow.id.in_([suite.main_series_id for suite in suites]))
     _held = session.scalars(chosen).all()  # so that `main_series` finds each in the session
-    shown = {suite.id: series for suite in suites if (series := shown_series(session, suite))}
+    begun_suites = [suite for suite in suites if sizes.get(suite.id)]
+    shown = {suite.id: series for suite in begun_suites if (series := shown_series(session, suite))}
     rows = _newest_rows(session, numbers, [series.id for series in shown.values()])
     every_series = select(SeriesRow).where(SeriesRow.id.in_({row.series_id for row in rows}))
     series_by_id = {series.id: series for series in session.scalars(every_series)}

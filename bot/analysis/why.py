@@ -95,7 +95,11 @@ _COUNTED_KINDS = (Kind.TYPED, Kind.PREDICTIONS)
 
 
 def explain(
-    session: Session, context: Context, row: EvaluationRow, of_slice: str | None = None
+    session: Session,
+    context: Context,
+    row: EvaluationRow,
+    of_slice: str | None = None,
+    measures: tuple[str, ...] | None = None,
 ) -> Explanation:
     """As things stood at this evaluation. With no drop, it is set against those before it."""
     drift = drift_of(row)
@@ -107,6 +111,8 @@ def explain(
     relabellings = _relabellings(session, usual_rows[0] if usual_rows else start, row)
     newest, onset = evaluations_of(session, context, [row, start])
     episode = None if drift.state is State.BROKEN else drift.episode or drift.unconfirmed
+    if episode and measures and episode.measure not in measures:
+        episode = None
     within = asked
     if episode and not asked:
         with suppress(NotFound):  # The queries may have been sliced anew since it dropped.
@@ -114,6 +120,8 @@ def explain(
 
     below = past_limits(session, row, watches_with_limits_on(session, row))
     candidates = _measures_in_question(episode, below, newest.scores)
+    if measures and not episode:
+        candidates = measures
     name, usual, system, noise = _levels(session, usual_rows, relabellings, row, candidates, asked)
     if episode and not asked:
         usual = episode.usual
@@ -139,7 +147,10 @@ def explain(
 
     return Explanation(
         request=Why(
-            newest.suite.address, series=row.series_id, slice=asked.name if asked else None
+            newest.suite.address,
+            series=row.series_id,
+            slice=asked.name if asked else None,
+            measures=measures,
         ),
         newest=narrowed(session, row, newest, asked),
         drift=drift,
@@ -189,7 +200,7 @@ def _since(session: Session, start: EvaluationRow, row: EvaluationRow) -> list[E
     """The last few evaluations of the change, oldest first."""
     latest = up_to(row).where((start.at, start.id) <= PLACE).limit(EVALUATIONS_SINCE)
     since = list(reversed(session.scalars(latest).all())) or [row]
-    return [each for each in since if not _is_mending(each)] or since
+    return [each for each in since if not is_mending(each)] or since
 
 
 def _measures_in_question(episode: Episode | None, below: Below, scores: Scores) -> Sequence[str]:
@@ -208,7 +219,7 @@ def _from_judgments(
     return {name: sum(shift.get(name, 0.0) for shift in shifts if shift) for name in names}
 
 
-def _is_mending(row: EvaluationRow) -> bool:
+def is_mending(row: EvaluationRow) -> bool:
     """It is back up, though its drop is still open. It would only blur what went wrong."""
     episode = drift_of(row).episode
     return episode is not None and episode.nights_back > 0

@@ -68,7 +68,9 @@ def enveloped_responses() -> dict[int | str, dict[str, Any]]:
 
 
 def _answer_to(kinds: Iterable[type[Request]]) -> Any:
-    models = [_json_model(result) for kind in kinds for result in action_for(kind).results]
+    results = [result for kind in kinds for result in action_for(kind).results]
+    # A sentence has the answer of whichever verb it stands for.
+    models = [_json_model(result) for result in results if result is not object]
     return reduce(operator.or_, models)
 
 

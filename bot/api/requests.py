@@ -38,7 +38,8 @@ class Sent:
 def parameters_of(kind: type[Request]) -> dict[str, str]:
     """Each query parameter of a reading route, with the field that it fills."""
     names = [name for name in kind.option_names() if name not in _ABOUT_A_FILE]
-    return {"tag" if name == "tags" else name: name for name in names}
+    parameters = {"tag" if name == "tags" else name: name for name in names if name != "beside"}
+    return parameters | ({"window": "period"} if "period" in names else {})
 
 
 def reading(kind: type[Request], given: dict[str, str], suite: str) -> Request:

@@ -150,6 +150,8 @@ class Row:
     text: str
     button: Button
     mark: Mark | None = None
+    about: Line = ()
+    """A second, smaller line."""
 
 
 @dataclass(frozen=True)
@@ -227,13 +229,14 @@ def read_only(card: Card, speaker: str | None = None) -> Card:
     def unnamed(line: Line) -> Line:
         return tuple(say("a colleague") if is_colleague(span) else span for span in line)
 
+    def without_names(part: Part) -> Part:
+        if isinstance(part, Row):
+            return replace(part, about=unnamed(part.about))
+        return unnamed(part) if isinstance(part, tuple) else part
+
     return replace(
         card,
-        body=[
-            unnamed(part) if isinstance(part, tuple) else part
-            for part in card.body
-            if not isinstance(part, Buttons)
-        ],
+        body=[without_names(part) for part in card.body if not isinstance(part, Buttons)],
         small_print=[line for line in card.small_print if unnamed(line) == line],
         buttons=[replace(each, replaces=False) for each in card.buttons if not each.acts],
     )

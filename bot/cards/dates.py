@@ -2,6 +2,7 @@
 
 import datetime as dt
 
+from bot.commands.periods import Days
 from bot.translation import date_as, say
 
 _DAYS_WITHOUT_YEAR = 300
@@ -38,3 +39,18 @@ def full_date(moment: dt.datetime) -> str:
 
 def short_date(moment: dt.datetime) -> str:
     return date_as(moment, "d MMM")
+
+
+def stretch(days: Days) -> str:
+    """Such as 1–31 Dec. The year is given once it is not plain."""
+    first, last = days.first, days.last
+    if last is None:
+        return say("all time")
+    is_long_ago = (dt.datetime.now(dt.UTC).date() - (first or last)).days >= _DAYS_WITHOUT_YEAR
+    pattern = "d MMM y" if is_long_ago else "d MMM"
+    if first is None:
+        return say("until {day}", day=date_as(last, pattern))
+    if first == last:
+        return date_as(last, pattern)
+    is_of_one_month = first.replace(day=1) == last.replace(day=1)
+    return f"{date_as(first, 'd' if is_of_one_month else pattern)}–{date_as(last, pattern)}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.cards import dates, numbers
-from bot.cards.card import Bold, Line, Mark, Part, Row, Typed, button
+from bot.cards.card import Bold, Button, Line, Mark, Part, Row, Typed, button, next_step
 from bot.cards.directions import direction_questions
 from bot.cards.naming import variant_name
 from bot.commands.requests import Configure
@@ -14,6 +14,7 @@ from bot.translation import phrase, retold, say
 from bot.values.evaluation import Evaluation
 from bot.values.limits import Below
 from bot.values.scores import Scores
+from bot.values.suites import Series, Suite
 
 _MARKS = {
     State.DROPPED: Mark.BAD,
@@ -225,3 +226,16 @@ def trouble_with(evaluation: Evaluation, below: Below) -> str:
         return say("it has dropped if its cases are traffic, and nobody has said")
     unchecked = listed(drift.unchecked) if drift else ""
     return news(evaluation, below) or say("{unchecked} can't be checked", unchecked=unchecked)
+
+
+def gone_quiet(newest: Evaluation, successor: Series) -> str:
+    return say(
+        "the series that it follows has had nothing since {day}, while {variant} carries on",
+        day=dates.day(newest.at),
+        variant=variant_name(successor),
+    )
+
+
+def follow_button(suite: Suite, series: Series) -> Button:
+    label = say("Follow {variant}", variant=clipped(variant_name(series), 40))
+    return next_step(label, Configure(suite.address, series=series.id))

@@ -57,9 +57,9 @@ def _blocks(parts: Sequence[Part]) -> Iterator[str]:
                 yield f"{fence}\n{printable(text)}\n{fence}"
             case Figure():
                 yield from _blocks(part.otherwise)
-            case Row(text, _, mark):
+            case Row(text, _, mark, about):
                 marked = f"{mark} {text}" if mark else text
-                yield "- " + _line((marked,))
+                yield "- " + _line((marked, *((" · ", *about) if about else ())))
             case Buttons(buttons):
                 for each in buttons:
                     yield "- " + _line((f"{each.label}: ", Typed(each.command)))

@@ -120,11 +120,11 @@ def _part(part: Part) -> Iterator[Line]:
             yield from (Verbatim([f"    {line}"]) for line in part.text.splitlines())
         case Figure():
             for place, inner in enumerate(part.otherwise):
-                if place > 0:
+                if place > 0 and isinstance(inner, Table):
                     yield ()
                 yield from _part(inner)
         case Row():
-            yield (f"{part.mark or ' •'} {part.text}",)
+            yield (f"{part.mark or ' •'} {part.text}", *(("  ", *part.about) if part.about else ()))
         case Buttons():
             yield from _hints(part.buttons)
         case tuple():

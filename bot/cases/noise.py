@@ -18,7 +18,7 @@ from bot.metrics.observations import UNANSWERED
 
 PAIRS_OF_NIGHTS = 7
 MOST_CHANGES = 30
-_FEWEST_CHANGES = 6
+FEWEST_CHANGES = 6
 _PLAINLY_REAL = 3
 """In standard errors."""
 
@@ -45,7 +45,7 @@ def both_ways(changes: Floats) -> float:
 def variance_of_nights(eras: Iterable[Sequence[float]]) -> float:
     """From a series' sound values, oldest first. A change that was accepted begins a new era."""
     changes = [now - then for era in eras for then, now in pairwise(era)][-MOST_CHANGES:]
-    return both_ways(np.array(changes)) / len(changes) if len(changes) >= _FEWEST_CHANGES else 0.0
+    return both_ways(np.array(changes)) / len(changes) if len(changes) >= FEWEST_CHANGES else 0.0
 
 
 def variance_of_cases(newest: Cases, nights: Sequence[Paired | None], name: str) -> float:

@@ -14,7 +14,7 @@ import click
 
 from bot.cli.output import Style, show
 from bot.cli.progress import Progress
-from bot.commands.requests import DEFAULT_SUITE, Command, Record
+from bot.commands.requests import DEFAULT_SUITE, Command, Curve, Record, Trend
 from bot.commands.verbs import Request
 from bot.commands.write import write
 from bot.errors import Refusal
@@ -74,7 +74,7 @@ def _answer_here(command: Command, settings: Settings, style: Style, chart: Path
     result = _answer(command, TERMINAL, settings)
     if chart:
         with speaking(style.language):
-            _draw(command.request, result, chart)
+            _draw(result, chart)
     show(result, replace(style, details=style.details or command.details))
     return exit_status_of(result)
 
@@ -105,9 +105,9 @@ def _stands_alone(request: Request) -> bool:
     )
 
 
-def _draw(request: Request, result: object, path: Path) -> None:
-    family = Record.family if isinstance(result, Evaluation) else request.family
-    families.load(family, families.PICTURE)
+def _draw(result: object, path: Path) -> None:
+    for kind in (Record, Trend, Curve):
+        families.load(kind.family, families.PICTURE)
     try:
         picture = picture_of(result)
         if picture is None:

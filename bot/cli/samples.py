@@ -8,7 +8,6 @@ from typing import cast
 
 from pydantic import SecretStr
 
-from bot.alerts.digest import digest_for
 from bot.alerts.news import PausedWatch
 from bot.alerts.posts import Post, channel_asker, prepare
 from bot.cards.card import Card
@@ -32,11 +31,12 @@ from bot.values.evaluation import Evaluation
 from bot.values.people import Asker, Role
 from bot.verbs.base import families
 from bot.verbs.base.views import card_for
+from bot.verbs.report.card import posted_card
+from bot.verbs.report.work import report_for_a_channel
 from bot.verbs.share import Shared
 from bot.verbs.upload.result import Variants
 from bot.verbs.watch.alert_card import announcement_card
 from bot.verbs.watch.card import paused_card
-from bot.verbs.watch.digest_card import digest_card
 
 _PERSON, _CHANNEL = "U0000000000", "C0000000000"
 _ASKER = Asker(Role.MEMBER, _PERSON, _CHANNEL)
@@ -111,7 +111,7 @@ def _cards(service: Service) -> Iterator[tuple[str, Card]]:
     channel = service.context(channel_asker(_CHANNEL))
     job = cast(Job, take(service.database, [JobKind.ANNOUNCE], lease=1))
     yield "an alert", announcement_card(cast(Post, prepare(channel, job.payload)).announcement)
-    yield "a digest", digest_card(digest_for(channel))
+    yield "a report", posted_card(report_for_a_channel(channel, "weekly"))
     yield "a paused watch", paused_card(PausedWatch(1, _PERSON, _CHANNEL, "search"))
     yield "a lost post", lost_card(JobKind.ANNOUNCE, _CHANNEL, "It is too long.", ["search"])
     yield "an ended watch", ended_card(_CHANNEL, "is_archived", ["search"])

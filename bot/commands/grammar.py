@@ -10,6 +10,7 @@ from bot.commands.fields import Fields
 from bot.commands.inputs import Attached, FileKind, PastedTable
 from bot.commands.lists import read_relevant
 from bot.commands.options import SUITE_NAME, read_option
+from bot.commands.periods import ALL_TIME, periods_in
 from bot.commands.questions import about_the_bot
 from bot.commands.record_grammar import is_reserved, read_record
 from bot.commands.recording import (
@@ -19,6 +20,7 @@ from bot.commands.recording import (
 from bot.commands.requests import (
     GATE_LIMITS,
     VERBS,
+    Ask,
     Command,
     Compare,
     Curve,
@@ -30,19 +32,27 @@ from bot.commands.requests import (
     Record,
     ScoreAttached,
     Share,
+    Show,
     Status,
     SubmitUpload,
+    Trend,
+    Upload,
 )
 from bot.commands.sentences import (
     rates_alone,
 )
-from bot.commands.text import QUOTED, unquote
+from bot.commands.text import QUOTED, Span, unquote
 from bot.commands.unread import FILE_OPTIONS, Unread
 from bot.commands.verbs import Request, Verb, with_options
+from bot.commands.vocabulary import VERSUS, is_known
 from bot.errors import Refusal
 from bot.phrases import quoted
 from bot.translation import say
 
+_CHANNEL = re.compile(r"(?<!\S)(?:(?:to|in|with|ke|di) )?(?P<channel>#[^\W\d][\w-]*)(?!\S)")
+_MOST_BARE_WORDS = 30
+_WITHOUT_SHARE = re.compile(rf"(?i:^share\s+)|\s+(?:confirm|channel|nonce)=\S+|{_CHANNEL.pattern}")
+_NO_NAME = re.compile(r".* .*|.*\.\..*|\d+[dwmy]|\d+-\d.*")
 _WORD = re.compile(rf"{QUOTED}|\S+")
 
 
@@ -60,20 +70,24 @@ class Parser:
             return Command(greeting)
         if not self.unread.take_verb("share"):
             return Command(self._request(lambda record: record), **self.unread.general)
-        confirmed = (
-            {} if self.fields.data else self.unread.options(["confirm"])
-        )  # Else the recording's.
+        # With data, confirm= is the recording's.
+        options = self.unread.options(["channel"] if self.fields.data else ["channel", "confirm"])
+        options |= self._take_channel()
         rest = self.text.only(self.fields.loose).folded.strip()
-        if not self.fields.data and re.fullmatch(r"#?\d+", rest):
+        request: Request | None = None
+        if not self.fields.data and re.fullmatch(r"#?\d+|last", rest):
             request = self._verb(VERBS["show"])
-        else:
-            request = self._request(Share)
-        if not request.is_shareable:
-            raise Refusal(
-                say("The answer to {verb} can't be shared.", verb=request.verb_name()),
-                VERBS["share"].example,
-            )
-        return Command(Share(request, **confirmed), **self.unread.general)
+        elif rest or self.fields.data or self.fields.options or self.table:
+            request = self._request(lambda inner: Share(inner, **options))
+            check_is_shareable(request)
+        return Command(Share(request, **options), **self.unread.general)
+
+    def _take_channel(self) -> dict[str, Any]:
+        found = _CHANNEL.search(self.text.only(self.fields.loose).typed)
+        if found is None:
+            return {}
+        self.unread.take_out(Span(*found.span()))
+        return {"channel": read_option("channel", found["channel"])}
 
     def attached(self, files: Attached) -> Command:
         self.unread.take_verb("upload")
@@ -106,7 +120,7 @@ class Parser:
         verb = VERBS.get(self.unread.folded(word)) if word else None
         if verb is None:
             return (
-                self._bare_name()
+                self._in_doubt(self._bare_name())
                 or self._rates()
                 or read_record(self.unread, around, in_words=True)
             )
@@ -128,7 +142,18 @@ class Parser:
         names_a_query = self.fields.options.keys() & {"query", "text", "retire"}
         if verb.request is ListJudgments and names_a_query:
             return self._edit_of_judgments()
-        return self._verb(verb)
+        request = self._verb(verb)
+        return self._in_doubt(request) or request
+
+    def _in_doubt(self, request: Request | None) -> Request | None:
+        """A word that evalbot knows names a suite or a tag only if there is one of that name."""
+        if request is None or request.acts or isinstance(request, Upload):
+            return request
+        bare = self.text.only(self.fields.loose).typed.split()
+        names = (getattr(request, field, None) for field in ("suite", "tag", "against"))
+        if any(name in bare and is_known(name) for name in names if name):
+            return Ask(self.default_suite, _WITHOUT_SHARE.sub("", self.text.typed), request)
+        return request
 
     def _edit_of_judgments(self) -> Request:
         assert EditJudgments.verb is not None
@@ -172,10 +197,16 @@ class Parser:
         words = [word[0] for word in _WORD.finditer(loose.typed.replace("`", " ").rstrip("?! "))]
         if verb.request is Help and words:
             words = ["_".join(words)[:60]]
+        if "beside" in wanted and words and "," in words[0].strip(","):
+            words[0], _, others = words[0].partition(",")
+            values["beside"] = read_option("beside", others)
+        words = _without_periods(verb, words, values)
         is_named = "against" in values or "tag" in values
         self._place_words(verb, words, values)
         if verb.request is Compare and not is_named and "against" in values and "tag" not in values:
             values["tag"] = values.pop("against")  # A lone tag is the one that is judged.
+        if verb.request is Show and "id" not in values:
+            values.setdefault("suite", self.default_suite)
         for field in dataclasses.fields(verb.request):
             if field.name in values or field.default is not dataclasses.MISSING:
                 continue
@@ -217,7 +248,7 @@ class Parser:
     def _place(word: str, open_fields: list[str], values: dict[str, Any]) -> bool:
         """Gives a bare word to the first field that can read it."""
         for name in open_fields:
-            if name == "suite" and word.isdecimal():
+            if (name == "suite" and word.isdecimal()) or (name == "author" and word[:1] != "@"):
                 continue
             with suppress(Refusal):
                 values[name] = read_option(name, word)
@@ -228,6 +259,33 @@ class Parser:
     def _rates(self) -> FromRates | None:
         rates = None if self.unread.has_labelled_input() else rates_alone(data_text(self.fields))
         return FromRates(*rates) if rates else None
+
+
+def check_is_shareable(request: Request) -> None:
+    if not request.is_shareable:
+        raise Refusal(
+            say("The answer to {verb} can't be shared.", verb=request.verb_name()),
+            VERBS["share"].example,
+        )
+
+
+def _without_periods(verb: Verb, words: list[str], values: dict[str, Any]) -> list[str]:
+    """Moves to `values` those that can be nothing else. One word may be a name or a number."""
+    field = next((name for name in verb.request.option_names() if name.startswith("period")), None)
+    if field is None or field in values or len(words) > _MOST_BARE_WORDS:
+        return words
+    spans = list(periods_in([unquote(word) for word in words]))
+    texts = [unquote(" ".join(words[start:end])) for start, end in spans]
+    if field == "periods":
+        is_sure = len(spans) == 2 and any(" " in text for text in texts)
+    else:
+        is_sure = len(spans) == 1 and _NO_NAME.fullmatch(texts[0]) is not None
+        is_sure = is_sure or (verb.request is Trend and texts == [ALL_TIME])
+    if not is_sure:
+        return words
+    values[field] = tuple(texts) if field == "periods" else texts[0]
+    taken = {place for start, end in spans for place in range(start, end)}
+    return [word for place, word in enumerate(words) if place not in taken and word not in VERSUS]
 
 
 def _lacking(name: str) -> str:

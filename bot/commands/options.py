@@ -25,7 +25,7 @@ from bot.commands.inputs import (
 )
 from bot.commands.numbers import read_count
 from bot.commands.periods import CalendarUnit, is_a_period, read_period
-from bot.commands.requests import AUTOMATIC, WHOLE_LIST, DropLimit, Floors
+from bot.commands.requests import AUTOMATIC, LAST, WHOLE_LIST, DropLimit, Floors, Frequency
 from bot.commands.text import fold, unquote
 from bot.commands.typos import close_to
 from bot.errors import Refusal
@@ -36,6 +36,8 @@ from bot.phrases import one_of, quoted
 from bot.translation import LANGUAGES, say
 
 SUITE_NAME = re.compile(r"(?:[A-Z0-9]+/)?\w[\w.-]*")
+ME = "me"
+_MOST_STARS = 3
 _OWN_SCORE = re.compile(r"[^\W\d][\w.-]{1,39}")
 _SPAN = re.compile(r"[1-9][0-9]{0,3}[dwmy]|all")
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "on", "1"), True)
@@ -101,6 +103,42 @@ def _number(value: str) -> int:
     return int(digits)
 
 
+def _id(value: str) -> int:
+    return LAST if fold(value) in ("last", "terakhir") else _number(value)
+
+
+def _name_or_pattern(value: str) -> str:
+    _name(value.replace("*", "x") if value.count("*") <= _MOST_STARS else value)
+    return value
+
+
+def _names(value: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(_name, _items(value, limits.MOST_TAGS - 1))))
+
+
+def _period(value: str) -> str:
+    read_period(value, dt.datetime.now(dt.UTC).date())
+    return " ".join(value.split())
+
+
+def _periods(value: str) -> tuple[str, ...]:
+    return tuple(map(_period, _items(value, 2)))
+
+
+def _author(value: str) -> str:
+    if fold(value) in (ME, "terminal") or re.fullmatch(r"token \d+", fold(value)):
+        return fold(value)
+    if not re.fullmatch(r"@?[UW][A-Z0-9]{1,20}", value):
+        raise Refusal(say("write me, or pick one person from Slack's list as you type their name."))
+    return value.removeprefix("@")
+
+
+def _channel(value: str) -> str:
+    if not re.fullmatch(r"#?[CG][A-Z0-9]{1,20}", value):
+        raise Refusal(say("pick the channel from Slack's list as you type its name."))
+    return value.removeprefix("#")
+
+
 def _series(value: str) -> int:
     return AUTOMATIC if fold(value) == "auto" else _number(value)
 
@@ -148,7 +186,7 @@ def _span(value: str) -> str:
     return fold(value)
 
 
-def _period(value: str) -> str:
+def _unit(value: str) -> str:
     if fold(value) not in _PERIODS:
         meant = close_to(value, get_args(CalendarUnit))
         raise Misspelt(say("it should be day, week, month, quarter or year."), value, meant)
@@ -395,7 +433,8 @@ def _file(value: str) -> File:
 
 SWITCH = Option(_yes_or_no, "yes")
 OPTIONS = {
-    "suite": Option(_name, "search"),
+    "suite": Option(_name_or_pattern, "search"),
+    "beside": Option(_names, "spam", Extent.LIST),
     "try_suite": Option(_name, "search"),
     "unused": Option(_unused, "kindly,work", Extent.LIST),
     "word_problem": Option(_note, '"8 of 18 are relevant"'),
@@ -471,13 +510,17 @@ OPTIONS = {
     "k": Option(_k, "10", synonyms=("top k", "cutoff"), goes_with=(Lists, Queries, RunFiles)),
     "level": Option(_level, "2", goes_with=(Lists, Queries, RunFiles)),
     "grade": Option(_real, "1"),
-    "by": Option(_period, "week"),
-    **dict.fromkeys(("window", "expires"), Option(_span, "90d")),
+    "by": Option(_unit, "week"),
+    "expires": Option(_span, "90d"),
+    "period": Option(_period, "30d", synonyms=("window",)),
+    "periods": Option(_periods, "November,December", Extent.LIST),
     "date": Option(_day, "2026-04-03"),
-    **dict.fromkeys(("since", "until"), Option(read_date, "2026-04-03")),
-    **dict.fromkeys(
-        ("id", "before", "after", "page", "export", "resume", "diff"), Option(_number, "2")
-    ),
+    **dict.fromkeys(("since", "until"), Option(_period, "2026-04-03")),
+    **dict.fromkeys(("id", "before", "after"), Option(_id, "2")),
+    **dict.fromkeys(("page", "export", "resume", "diff"), Option(_number, "2")),
+    "author": Option(_author, ME),
+    "channel": Option(_channel, "#search-team"),
+    "report": Option(_one_of(*get_args(Frequency)), "monthly"),
     "judgments": Option(_file, "FILE", synonyms=("qrels", "judgements")),
     "traffic": Option(
         _yes_or_no, "yes", goes_with=(Queries, RunFiles, Classes, PredictionsFile, CasesFile)

@@ -5,7 +5,7 @@ Each field is an option of the same name, which `options.py` knows how to read.
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from bot.commands.inputs import Classes, File, Graded, Input, Lists, Pairs
 from bot.commands.periods import CalendarUnit
@@ -21,6 +21,10 @@ WHOLE_LIST = 0
 AUTOMATIC = 0
 """The value of `series=auto`, which lets the main series follow use again."""
 
+LAST = -1
+"""The ID that `last` stands for, until it is known who asked."""
+
+Frequency: TypeAlias = Literal["daily", "weekly", "monthly", "no"]
 Floors: TypeAlias = tuple[tuple[str, float], ...]
 
 
@@ -117,14 +121,26 @@ class Record(Answering):
         )
 
 
-@verb("trend search 30d", "window", "suite", shareable=True)
-class Trend(Request):
-    """How a suite's measures moved over time."""
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Dated(Request):
+    """It may be about some days only. Each is text that `read_period` reads."""
+
+    period: str | None = None
+    since: str | None = None
+    until: str | None = None
+
+    @property
+    def days(self) -> dict[str, Any]:
+        """The options that give another request the same days."""
+        return {"period": self.period, "since": self.since, "until": self.until}
+
+
+@verb("trend search 30d", "suite", "period")
+class Trend(Dated):
+    """How a suite's measures moved over a period. Two names with a comma draw both suites."""
 
     suite: str
-    window: str | None = None
-    since: dt.date | None = None
-    until: dt.date | None = None
+    beside: tuple[str, ...] = ()
     by: CalendarUnit | None = None
     measures: tuple[str, ...] | None = None
     tags: tuple[str, ...] = ()
@@ -137,21 +153,27 @@ class Trend(Request):
         return self.rescore or self.slice is not None
 
 
-@verb("history search", "page", "suite", shareable=True)
-class History(Request):
-    """A suite's evaluations, newest first."""
+@verb("history search last month", "page", "suite", "period", "author")
+class History(Dated):
+    """A suite's evaluations, newest first. author=me and note=WORDS narrow them."""
 
     suite: str
     page: int = 1
     tag: str | None = None
+    author: str | None = None
+    note: str | None = None
+    measures: tuple[str, ...] | None = None
 
 
-@verb("show 57", "id", shareable=True, slow=True)
-class Show(Request):
-    """One evaluation's card."""
+@verb("show 57", "id", "suite", "period", slow=True)
+class Show(Dated):
+    """One evaluation's card: by its number, or your last, or a suite's newest in a period."""
 
-    id: int
+    id: int | None = None
     slice: str | None = None
+    suite: str | None = None
+    tag: str | None = None
+    measures: tuple[str, ...] | None = None
 
 
 @verb("queries 57", "id", "page", slow=True)
@@ -165,11 +187,11 @@ class ListQueries(Request):
     sort: str | None = None
 
 
-@verb("compare 56 57", "before", "after", "suite", "against", "tag", shareable=True, slow=True)
+@verb("compare 56 57", "before", "after", "suite", "against", "tag", slow=True)
 class Compare(Request):
     """Whether the difference between two evaluations is real. Given a suite, its newest against
     the reference. Two tags after the suite compare those variants, and against= names another
-    reference."""
+    reference. Two periods after the suite compare their means."""
 
     suite: str
     before: int | None = None
@@ -178,19 +200,21 @@ class Compare(Request):
     tag: str | None = None
     slice: str | None = None
     against: str | None = None
+    periods: tuple[str, ...] = ()
 
 
-@verb("why search", "suite", shareable=True, slow=True)
-class Why(Request):
+@verb("why search", "suite", "period", slow=True)
+class Why(Dated):
     """Whether a suite dropped, since when, in which queries, and how much was the labels."""
 
     suite: str
     tag: str | None = None
     series: int | None = None
     slice: str | None = None
+    measures: tuple[str, ...] | None = None
 
 
-@verb("inspect search query=q9", "suite", "query", shareable=True, slow=True)
+@verb("inspect search query=q9", "suite", "query", slow=True)
 class Inspect(Request):
     """One query, found by its ID or its words: its results before and after, and its history."""
 
@@ -201,7 +225,7 @@ class Inspect(Request):
     measures: tuple[str, ...] | None = None
 
 
-@verb("leaderboard search", "suite", shareable=True, slow=True)
+@verb("leaderboard search", "suite", slow=True)
 class Leaderboard(Request):
     """Each variant's newest evaluation, best first, under the same judgments. format=csv or
     format=markdown exports it."""
@@ -212,7 +236,7 @@ class Leaderboard(Request):
     slice: str | None = None
 
 
-@verb("curve 57 min=precision:0.95", "id", shareable=True, slow=True)
+@verb("curve 57 min=precision:0.95", "id", slow=True)
 class Curve(Request):
     """Precision and recall at each rank, or at each threshold. min= picks the cut-off."""
 
@@ -233,15 +257,15 @@ class Describe(Request):
     new: bool = False
 
 
-@verb("status search", "suite", slow=True)
-class Status(Request):
-    """Where a suite stands. Its bare name asks the same. With no name, every suite, worst first."""
+@verb("status search", "suite", "period", family="report", slow=True)
+class Status(Dated):
+    """Where a suite stands. With no name, or a pattern such as shop-*, every such suite, worst
+    first. With a period, where each began, where it ended and what happened. report is the same."""
 
     suite: str | None = None
-
-    @property
-    def is_shareable(self) -> bool:
-        return self.suite is not None
+    beside: tuple[str, ...] = ()
+    page: int = 1
+    measures: tuple[str, ...] | None = None
 
 
 @verb("accept 57", "id", acts=True, repeatable=True, slow=True)
@@ -280,37 +304,42 @@ class Gate(Request):
         """Floors or ceilings, and no limit on a fall."""
         return bool(self.min or self.max) and not self.max_drop
 
+    @property
+    def is_shareable(self) -> bool:
+        return self.record is None
+
 
 GATE_LIMITS = ["min", "max", "max_drop", "slice", "against"]
 
 
 @verb("share trend search 30d", acts=True)
 class Share(Request):
-    """Post to the channel: an evaluation's ID, a recording command, or a trend, history, compare,
-    why, inspect, leaderboard, curve, judgments or judge command."""
+    """Post your last card, or an evaluation by its number, or the answer to a recording command or
+    to any that only reads. #channel says where."""
 
-    request: Request
+    request: Request | None = None
     confirm: bool = False
+    channel: str | None = None
 
     @property
     def is_slow(self) -> bool:
-        return self.request.is_slow
+        return self.request is None or self.request.is_slow
 
     @property
     def subject(self) -> Request:
-        return self.request
+        return self.request or self
 
 
-@verb("suites", "page", slow=True)
+@verb("suites", "page", family="report", slow=True)
 class Suites(Request):
     """The suites that you can reach here, each with its newest scores."""
 
     page: int = 1
 
 
-@verb("export search", "suite", slow=True)
-class Export(Request):
-    """A suite's evaluations as CSV."""
+@verb("export search", "suite", "period", private=True, slow=True)
+class Export(Dated):
+    """A suite's evaluations as CSV, or those of a period."""
 
     suite: str
 
@@ -367,6 +396,10 @@ class Configure(Request):
     quote: bool | None = None
     traffic: bool | None = None
 
+    @property
+    def is_shareable(self) -> bool:
+        return self == Configure(self.suite)
+
 
 @verb("rename search web-search", "suite", "name", acts=True)
 class Rename(Request):
@@ -390,14 +423,14 @@ class Unpublish(Request):
     suite: str
 
 
-@verb("upload search", "suite", instant=True)
+@verb("upload search", "suite", instant=True, private=True)
 class Upload(Request):
     """Open a form for a run, judgments or predictions."""
 
     suite: str
 
 
-@verb("form", "id", family="upload", instant=True)
+@verb("form", "id", family="upload", instant=True, private=True)
 class OpenForm(Request):
     """Open a form for counts or lists. With an evaluation's ID, it is for a note on that."""
 
@@ -433,6 +466,12 @@ class Ask(Request):
     suite: str
     """The one that is understood where it was asked."""
     text: str
+    command: Request | None = None
+    """What it is if its words name a suite and tags, as those of `history today` might."""
+
+    @property
+    def is_shareable(self) -> bool:
+        return True
 
     @property
     def acts(self) -> bool:
@@ -464,7 +503,7 @@ class SubmitUpload(Request):
     request: "Record | ListJudgments | ScoreAttached | Describe"
 
 
-@verb("rerun 12 positive=spam", "id", family="upload", acts=True)
+@verb("rerun 12 positive=spam", "id", family="upload", acts=True, of_evaluations=False)
 class Rerun(Answering):
     """Score the files of one of your uploads again, with a question about them answered."""
 
@@ -491,7 +530,7 @@ class EditJudgments(Request):
     new: bool = False
 
 
-@verb("judgments search", "suite", shareable=True, slow=True)
+@verb("judgments search", "suite", slow=True)
 class ListJudgments(Request):
     """The versions of a suite's judgments. query=q77 relevant=d1,d2 adds a query, and retire=q7
     ends one. diff=N says what a version changed, export=N gives it as TREC qrels, and in a terminal
@@ -516,7 +555,7 @@ class Adopt(Request):
     id: int
 
 
-@verb("judge search", "suite", shareable=True, slow=True)
+@verb("judge search", "suite", slow=True)
 class Judge(Request):
     """Grade the unjudged documents that matter most."""
 
@@ -563,7 +602,7 @@ class Tokens(Request):
     suite: str
 
 
-@verb("revoke 3", "id", family="token", acts=True, repeatable=True)
+@verb("revoke 3", "id", family="token", acts=True, repeatable=True, of_evaluations=False)
 class Revoke(Request):
     """End a token, by its number in tokens."""
 
@@ -572,8 +611,9 @@ class Revoke(Request):
 
 @verb("watch search", "suite", "mention", acts=True, slow=True, subscribes=True)
 class Watch(Request):
-    """Tell this channel when a suite drops. every=yes posts each evaluation, min=recall:0.8
-    adds a fixed floor, tag= keeps to one series, and mention= names people or groups to alert."""
+    """Tell this channel when a suite drops, or any that fits a pattern such as shop-* or all.
+    report=daily, weekly, monthly or no says how often a report comes. every=yes posts each
+    evaluation, min=recall:0.8 adds a floor, tag= keeps to one series, and mention= names people."""
 
     suite: str
     every: bool = False
@@ -585,17 +625,18 @@ class Watch(Request):
     slice: str | None = None
     tag: str | None = None
     resume: int | None = None
+    report: Frequency | None = None
 
 
 @verb("unwatch search", "suite", family="watch", acts=True, repeatable=True)
 class Unwatch(Request):
-    """Stop telling this channel about a suite, or about one of its tags."""
+    """Stop telling this channel about a suite, one of its tags, or a pattern."""
 
     suite: str
     tag: str | None = None
 
 
-@verb("mute 4", "id", acts=True, repeatable=True)
+@verb("mute 4", "id", acts=True, repeatable=True, of_evaluations=False)
 class Mute(Request):
     """Silence an alert until it recovers. undo=yes lets it speak again."""
 
@@ -603,14 +644,14 @@ class Mute(Request):
     undo: bool = False
 
 
-@verb("take 4", "id", acts=True, repeatable=True)
+@verb("take 4", "id", acts=True, repeatable=True, of_evaluations=False)
 class Take(Request):
     """Say in an alert's thread that you are looking into it."""
 
     id: int
 
 
-@verb("help precision", "topic", instant=True, shareable=True)
+@verb("help precision", "topic", instant=True)
 class Help(Request):
     """Examples, or an explanation of a verb or a measure."""
 
@@ -626,7 +667,8 @@ class Language(Request):
 
 REQUESTS = tuple(
     kind
-    for kind in (*Answering.__subclasses__(), *Request.__subclasses__())
-    if kind is not Answering
+    for base in (Answering, Dated, Request)
+    for kind in base.__subclasses__()
+    if kind not in (Answering, Dated)
 )
 VERBS = {kind.verb.name: kind.verb for kind in REQUESTS if kind.verb}

@@ -78,6 +78,17 @@ class Unread:
     def take(self, word: Span) -> None:
         self.fields.loose[0] = Span(word.end, self.fields.loose[0].end)
 
+    def take_out(self, span: Span) -> None:
+        """From among the loose words, wherever it stands."""
+        place, around = next(
+            (place, each)
+            for place, each in enumerate(self.fields.loose)
+            if each.start <= span.start < each.end
+        )
+        before, after = Span(around.start, span.start), Span(span.end, around.end)
+        is_at_the_start = not self.text[before].strip()
+        self.fields.loose[place : place + 1] = [after] if is_at_the_start else [before, after]
+
     def has_labelled_input(self) -> bool:
         files = self.fields.options.keys() & {"run", "predictions", "cases"}
         return bool(self.fields.data or files or self.table)

@@ -10,7 +10,7 @@ from bot.translation import say
 T = TypeVar("T")
 Part = TypeVar("Part")
 
-_NOT_OPTIONS = ("display", "request", "record", "input")
+_NOT_OPTIONS = ("display", "request", "record", "input", "command")
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Display:
     per_query: bool = False
     worst_first: bool = False
     """For people. A script gets suites by name, so that its pages hold still."""
+    is_for_elsewhere: bool = False
+    """It will be posted in another channel, so a list leaves out private suites."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,10 @@ class Verb:
     """It changes or posts something."""
     repeatable: bool = False
     """It sets a state, so doing it twice is harmless, and its button must work again after Undo."""
-    shareable: bool = False
+    private: bool = False
+    """Its answer is a file or a form, which can't be shared."""
+    of_evaluations: bool = True
+    """Its IDs are those of evaluations, so `last` serves as one."""
     slow: bool = False
     """It may score runs again or wait on Slack, so it is kept from holding up quick commands."""
     instant: bool = False
@@ -85,7 +90,7 @@ class Request:
 
     @property
     def is_shareable(self) -> bool:
-        return self.verb is not None and self.verb.shareable
+        return not (self.verb is None or self.verb.acts or self.verb.private)
 
     @property
     def is_slow(self) -> bool:

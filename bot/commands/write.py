@@ -8,19 +8,28 @@ from typing import Any
 
 from bot.commands.inputs import Attached, Classes, File, Graded, Input, Lists, PastedTable, Queries
 from bot.commands.options import OPTIONS, Extent
-from bot.commands.requests import AUTOMATIC, WHOLE_LIST, Ask, FromRates, Record
+from bot.commands.requests import AUTOMATIC, LAST, WHOLE_LIST, Ask, FromRates, Record
 from bot.commands.text import quote
 from bot.commands.verbs import Request
 from bot.errors import Choice
 from bot.metrics.counts import Counts
 
 _PLAIN_LIST = re.compile(r"\w[\w./#-]*+(?:\n\w[\w./#-]*+)++")
-_IN_WORDS: dict[tuple[str, float], str] = {("k", WHOLE_LIST): "all", ("series", AUTOMATIC): "auto"}
+_IN_WORDS: dict[tuple[str, float], str] = {
+    ("k", WHOLE_LIST): "all",
+    ("series", AUTOMATIC): "auto",
+    **{(name, LAST): "last" for name in ("id", "before", "after")},
+}
 
 
 def write(request: Request) -> str:
     """Text that `parse` reads back as the same request. The suite is always spelt out."""
     return " ".join(_words(request))
+
+
+def as_people_type(request: Request) -> str:
+    """The same, for a card to show."""
+    return write(request).replace(" suite=", " ", 1)
 
 
 def choice(label: str, request: Any, **answers: object) -> Choice:
@@ -33,7 +42,7 @@ def option_values(request: Request) -> dict[str, str]:
     options = request.option_names()
     return {
         "tag" if field.name == "tags" else field.name: typed_value(field.name, value)
-        for field in dataclasses.fields(request)
+        for field in sorted(dataclasses.fields(request), key=lambda each: each.name != "suite")
         if field.name in options and (value := getattr(request, field.name)) != field.default
     }
 

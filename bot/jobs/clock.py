@@ -1,11 +1,11 @@
-"""What is done by the calendar: queueing the weekly digests, and forgetting what is old."""
+"""What is done by the calendar: queueing reports, and forgetting what is old."""
 
 import datetime as dt
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.alerts.digest import last_due, queue_digests
+from bot.alerts.reports import last_due, queue_reports
 from bot.errors import handle_error
 from bot.jobs.child import IDLE_SECONDS, Children
 from bot.scratch import sweep
@@ -31,7 +31,7 @@ def ticking(service: Service, children: Children) -> Iterator[None]:
 
 
 def _tick_until(service: Service, children: Children, stopping: threading.Event) -> None:
-    queued: dt.datetime | None = None
+    queued: dict[str, dt.datetime] = {}
     swept: dt.date | None = None
     while not stopping.is_set():
         now = service.settings.now()
@@ -40,9 +40,10 @@ def _tick_until(service: Service, children: Children, stopping: threading.Event)
             sweep()
             service.languages.refresh()
             JOB_BACKLOG.set(backlog(service.database))
-            if (due := last_due(service.settings, now)) and due != queued:
-                queue_digests(service.database, due)
-                queued = due
+            for frequency, due in last_due(service.settings, now).items():
+                if due != queued.get(frequency):
+                    queue_reports(service.database, frequency, due)
+                    queued[frequency] = due
             if now.date() != swept:
                 forget_finished(service.database)
                 forget_old_receipts(service.database)

@@ -145,9 +145,10 @@ class _Drawing:
 
     def _part(self, part: Part) -> Iterator[Block]:
         match part:
-            case Row(text, button, mark):
+            case Row(text, button, mark, about):
                 marked = plain(f"{mark} {text}" if mark else text, self.longest_text)
                 yield {"type": "section", "text": marked, "accessory": self._button(button, 0)}
+                yield from self._small_print([about] if about else [])
             case Table():
                 yield from self._table(part)
             case Code(text):

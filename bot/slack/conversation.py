@@ -13,7 +13,7 @@ from bot.alerts.watches import alert_in_thread
 from bot.commands.inputs import File, PastedTable
 from bot.commands.parse import parse, parse_with_files
 from bot.commands.posted import with_posted
-from bot.commands.requests import Command, Record, Status, SubmitUpload, Trend, Why
+from bot.commands.requests import Command, Record, Share, Status, SubmitUpload, Trend, Why
 from bot.commands.verbs import each_part
 from bot.commands.write import option_values, write
 from bot.errors import Choice, Question, Refusal, handle_error
@@ -55,7 +55,7 @@ class Conversation:
         return self.runner.later(partial(self._answer, heard, origin), origin)
 
     def _answer(self, heard: Heard, origin: Origin) -> Outcome:
-        text = self._as_typed(heard.text)
+        text = as_typed(self._without_our_name(heard.text), with_ids=not heard.files)
         try:
             # First, since someone from another organisation gets no answer, not even to a mistake.
             asker = self.directory.asker(origin.user, origin.channel, origin.team)
@@ -66,7 +66,7 @@ class Conversation:
         except Exception as error:
             return self.replies.problem(origin, handle_error(error), text)
         request = command.request
-        if origin.public_under:
+        if origin.public_under and isinstance(request, Share) and not request.channel:
             request = request.subject  # Sharing is what a mention does anyway.
         if asker.external_place or not (request.is_shareable or isinstance(request, SubmitUpload)):
             origin = origin.privately()

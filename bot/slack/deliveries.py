@@ -10,7 +10,6 @@ from typing import Any
 from slack_sdk.errors import SlackApiError
 
 from bot.alerts.back_fill import seconds_to_wait
-from bot.alerts.digest import Digest, digest_for
 from bot.alerts.news import News, PausedWatch
 from bot.alerts.posts import (
     Post,
@@ -22,6 +21,7 @@ from bot.alerts.posts import (
 )
 from bot.alerts.watches import abandon, is_running, set_paused
 from bot.cards.card import Card, Mark, unquoted
+from bot.commands.requests import Frequency
 from bot.errors import EvalbotError, Refusal, StoppedShort, TooLarge
 from bot.jobs.child import Children
 from bot.jobs.worker import Handler, Later, NotYet
@@ -44,9 +44,11 @@ from bot.store.drafts import ANYONE
 from bot.store.queue import Job, JobKind, NewJob
 from bot.stored_phrases import restored
 from bot.translation import retold, say, speaking
+from bot.verbs.report.card import posted_card
+from bot.verbs.report.result import Report
+from bot.verbs.report.work import report_for_a_channel
 from bot.verbs.watch.alert_card import announcement_card
 from bot.verbs.watch.card import paused_card
-from bot.verbs.watch.digest_card import digest_card
 
 log = logging.getLogger(__name__)
 
@@ -81,8 +83,9 @@ def _as_it_stands(alert: int, service: Service) -> Post | None:
     return prepare_update(service.context(channel_asker("")), alert)
 
 
-def _digest_of(channel: str, service: Service) -> Digest:
-    return digest_for(service.context(channel_asker(channel)))
+def _report_of(channel: str, frequency: Frequency, service: Service) -> Report:
+    context = service.context(channel_asker(channel))
+    return report_for_a_channel(context, frequency)
 
 
 @dataclass(frozen=True)
@@ -149,9 +152,11 @@ class Deliveries:
     def _digest(self, job: Job) -> list[NewJob]:
         channel = job.payload["channel"]
         self._pause_if_shared(channel)
-        digest = self.children.run(partial(_digest_of, channel))
-        if digest.suites:
-            self._post(job, channel, digest_card(digest), None)
+        frequency = job.payload.get("report", "weekly")
+        report = self.children.run(partial(_report_of, channel, frequency))
+        if report.entries:
+            with speaking(self.service.settings.language):
+                self._post(job, channel, posted_card(report), None)
         return []
 
     def _notice(self, job: Job) -> list[NewJob]:

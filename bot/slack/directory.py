@@ -100,6 +100,17 @@ class Directory:
         self._known[channel] = time.monotonic(), place
         return _readers(place)
 
+    def may_post(self, user: str, channel: str) -> bool:
+        """A member may in any public channel. Otherwise they must be in it."""
+        try:
+            asker = self.asker(user, channel)
+            if asker.role is Role.MEMBER and not asker.private_place:
+                return True
+            pages = self._client.conversations_members(channel=channel, limit=1_000)
+            return any(user in page["members"] for page in pages)
+        except (*FAILURES, NoAnswer):
+            return False
+
     def has_left(self, person: str) -> bool:
         """The API works without Slack, so a slow or failed look-up counts as no."""
 

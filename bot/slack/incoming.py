@@ -4,16 +4,30 @@ import re
 
 _LINK = re.compile(r"<((?:https?|mailto|tel):[^<>|\s]*)(?:\|([^<>]*))?>")
 _MENTION = re.compile(r"<(@|#|!subteam\^|!)(\w+)(?:\|@?([^<>]*))?>")
+_FREE_TEXT = re.compile(
+    r"(?i)^\s*note\s|\b(?:notes?|comment|text|query|about|retrieved|relevant)\s*[=:]"
+)
+_BEFORE_AN_ID = re.compile(r"(?i)\b(?:author|channel|mention)=$")
 _BEFORE_AN_ADDRESS = re.compile(r"(?i)\blink\s*[=:]\s*[\"“']?$")
 
 
-def as_typed(text: str) -> str:
+def as_typed(text: str, with_ids: bool = False) -> str:
+    """`with_ids`, a person or a channel comes as its ID, except in a note or other free text."""
     text = _LINK.sub(_unlinked, text)
-    needs_ids = text.lstrip().lower().startswith("watch")  # Elsewhere a name is only words.
+    free_text = _FREE_TEXT.search(text)
+
+    def needs_its_id(mention: re.Match[str]) -> bool:
+        start = mention.start()
+        is_where_to_share = (
+            mention[1] == "#" and text.startswith("share") and mention.end() == len(text)
+        )
+        is_an_option = _BEFORE_AN_ID.search(text, max(0, start - 9), start) is not None
+        return free_text is None or start < free_text.start() or is_an_option or is_where_to_share
 
     def named(mention: re.Match[str]) -> str:
         sign, identifier, name = mention.groups()
-        return ("#" if sign == "#" else "@") + (identifier if needs_ids or not name else str(name))
+        is_an_id = not name or (with_ids and needs_its_id(mention))
+        return ("#" if sign == "#" else "@") + (identifier if is_an_id else str(name))
 
     text = _MENTION.sub(named, text)
     # Only these three, and & last: html.unescape would also damage ?a=1&copy=2.

@@ -62,7 +62,9 @@ class Listeners:
     def on_command(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
         answer = None
         if self.directory.could_be_ours(body.get("team_id")):
-            text = as_typed(without_signature(body.get("text") or "")).strip() or "form"
+            text = (
+                as_typed(without_signature(body.get("text") or "").strip(), with_ids=True) or "form"
+            )
             pending = self.runner.start(text, self._with_language(command_origin(body), text))
             answer = self.acks.by_the_deadline(context[TICKET], pending, Reply.as_ack)
         ack(answer or "")

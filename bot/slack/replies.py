@@ -24,8 +24,8 @@ from bot.verbs.base.notice import Download
 from bot.verbs.base.problems import problem_card
 from bot.verbs.base.views import card_for
 from bot.verbs.language import Chosen
+from bot.verbs.report.result import Report
 from bot.verbs.share import Shared
-from bot.verbs.suites import SuitesPage
 from bot.verbs.upload.result import UploadForm
 from bot.verbs.watch.result import Watching
 
@@ -72,7 +72,7 @@ class Replies:
                 )
             case Shared():
                 card = for_everyone(card_for(result.result, details, standalone=True), origin.user)
-            case SuitesPage() if origin.on_home:
+            case Report() if origin.on_home:
                 origin, card = replace(origin, replaces=True), home_card(card_for(result))
             case _:
                 origin, card = addressed(origin, result, details)

@@ -17,6 +17,8 @@ from bot.commands.requests import (
     Language,
     OpenForm,
     Record,
+    Share,
+    Status,
     Suites,
     Undo,
     Upload,
@@ -31,6 +33,7 @@ from bot.service import Service
 from bot.slack.acks import Pending
 from bot.slack.directory import Directory, NoAnswer
 from bot.slack.home import ON_HOME
+from bot.slack.last_cards import LastCards
 from bot.slack.messages import DRAFT, needs_draft
 from bot.slack.origin import Origin, short_key
 from bot.slack.replies import Replies, Reply
@@ -58,6 +61,7 @@ class CommandRunner:
     ) -> None:
         self._service, self._directory, self._replies = service, directory, replies
         self._scheduler = scheduler
+        self._last_cards = LastCards(service)
         self._on_slack = BoundedPool("slack", threads=32, most_waiting=2_000, for_one_key=32)
 
     def start(self, text: str, origin: Origin) -> Pending:
@@ -105,7 +109,7 @@ class CommandRunner:
 
     def finish(self) -> None:
         """Completes the work in hand."""
-        for each in (self._on_slack, self._scheduler):
+        for each in (self._on_slack, self._scheduler, self._last_cards):
             each.finish()
 
     def _in_turn(
@@ -168,9 +172,15 @@ class CommandRunner:
         self, command: Command, origin: Origin, typed: str, asker: Asker | None = None
     ) -> Reply:
         request = shown_on(
-            ON_HOME if origin.on_home and isinstance(command.request, Suites) else IN_SLACK,
+            ON_HOME
+            if origin.on_home and isinstance(command.request, Suites | Status)
+            else IN_SLACK,
             command.request,
         )
+        if isinstance(request, Share):
+            request = replace(request, channel=origin.picked or request.channel)
+            if request.request is None:
+                self._last_cards.catch_up()
         key, fingerprint = _once(command, origin)
         origin = replace(origin, receipt=key)
         receipt = Receipt(origin.receipt_key, fingerprint)
@@ -179,6 +189,7 @@ class CommandRunner:
             result = answer(request, asker or self._asker(request, origin), receipt, vars(origin))
             if isinstance(request, Language | Undo):
                 self._service.languages.refresh()
+            self._last_cards.note(origin, request, result)
             reply = self._replies.of(origin, result, command.details)
         except Exception as error:
             reply = self._replies.problem(origin, handle_error(error), typed)

@@ -38,11 +38,14 @@ _NOT_THERE = {
 def share(sender: Sender, origin: Origin, shared: Shared, message: Message) -> Card | None:
     """None if it was posted. Otherwise, what to ask or tell the asker."""
     try:
-        readers = sender.directory.who_will_read(origin.picked or origin.channel)
+        readers = sender.directory.who_will_read(shared.channel or origin.channel)
     except FAILURES:
         readers = Readers.UNKNOWN
-    if origin.picked:
-        return _post_in(origin.picked, readers, sender, shared, message)
+    if shared.channel:
+        # Slack's picker lists only channels that they can see, but anyone can type an ID.
+        if not (origin.picked or sender.directory.may_post(origin.user, shared.channel)):
+            return where_to(shared, say("I can't tell that you are in that channel. Pick it here."))
+        return _post_in(shared.channel, readers, sender, shared, message)
     if readers is Readers.ONLY_THE_ASKER:
         return where_to(shared, say("Which channel should this go to?"))
     if readers is Readers.COLLEAGUES or shared.is_confirmed:

@@ -2,6 +2,7 @@
 
 from bot.alerts.watches import end_watch
 from bot.cards.card import Card
+from bot.commands.patterns import is_a_pattern
 from bot.errors import Refusal
 from bot.service import Service
 from bot.slack.client import CHANNEL_GONE, FAILURES, error_code
@@ -26,7 +27,7 @@ def confirm_watch(service: Service, sender: Sender, watching: Watching, origin: 
                 code=code,
             )
             return Card(f"{card.headline}. {doubt}")
-        end_watch(service.database, watching.id)
+        end_watch(service.database, watching.id, is_a_pattern(watching.request.suite))
         advice = say("Add me with /invite @evalbot, then try again.")
         if not origin.in_a_channel:  # Slack lets no app join a DM between people.
             advice = say("Type watch in a channel, or in your DM with me.")

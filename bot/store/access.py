@@ -13,6 +13,7 @@ from bot.errors import Conflict, Forbidden, NotFound, Refusal, Unavailable
 from bot.phrases import listed, quoted
 from bot.store.context import Context
 from bot.store.journal import Change, How, note_rows, note_suite
+from bot.store.patterns import follow_suite
 from bot.translation import say
 from bot.values.people import Asker, Role
 from bot.values.suites import Suite
@@ -208,10 +209,10 @@ def is_guest(asker: Asker) -> bool:
 
 
 def check_name(name: str) -> None:
-    if "/" in name or is_reserved(name):
+    if "/" in name or is_reserved(name) or "*" in name:
         raise Refusal(
             say(
-                "{name} can't name a suite: it is a verb, a label or a number, or has a slash.",
+                "{name} can't name a suite: it is a verb, a label or a number, or has / or *.",
                 name=quoted(name),
             )
         )
@@ -249,6 +250,7 @@ def make_suite(session: Session, asker: Asker, name: str) -> SuiteRow:
         raise Conflict(say("The name {name} is taken. Use another.", name=name))
     if is_new:
         note_rows(session, suite.id, [Change(SuiteRow, (suite.id,), How.MADE, {})])
+        follow_suite(session, suite)
     return suite
 
 

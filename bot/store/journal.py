@@ -25,6 +25,7 @@ from models import (
     JournalRow,
     JudgmentsRow,
     LanguageRow,
+    PatternRow,
     SuiteRow,
     TokenRow,
     WatchRow,
@@ -34,7 +35,7 @@ from models.types import Moment
 KEPT_FOR = dt.timedelta(days=30)
 """How long an Undo button works."""
 
-_ANY_COLUMN = (SuiteRow, JudgmentsRow, EditRow, WatchRow, LanguageRow)
+_ANY_COLUMN = (SuiteRow, JudgmentsRow, EditRow, WatchRow, PatternRow, LanguageRow)
 STANDING = frozenset({"deleted_at", "baseline_at", "accepted"})
 _SCORES = {
     "tp",

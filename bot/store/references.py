@@ -30,6 +30,7 @@ from bot.store.series import (
     tagged,
     up_to,
 )
+from bot.store.window import Window, check_is_not_empty
 from bot.translation import phrase, say
 from bot.values.evaluation import Previous
 from bot.values.suites import SeriesRole
@@ -130,7 +131,11 @@ def reference_of_variant(
 
 
 def newest_in(
-    session: Session, suite: SuiteRow, tag: str | None = None, builds_too: bool = True
+    session: Session,
+    suite: SuiteRow,
+    tag: str | None = None,
+    builds_too: bool = True,
+    window: Window | None = None,
 ) -> EvaluationRow:
     """A spot check is taken only where there is nothing else."""
     query = select(EvaluationRow).where(EvaluationRow.suite_id == suite.id, LIVE)
@@ -138,6 +143,9 @@ def newest_in(
         wanted = [series.id for series in tagged(largest_first(session, suite), tag)]
         query = query.where(EvaluationRow.series_id.in_(wanted))
     query = query.order_by(*NEWEST_FIRST).limit(1)
+    if window and window.is_given:
+        check_is_not_empty(session, query, window)
+        query = query.where(window.holds)
     is_no_spot_check = (SeriesRow.query == "") | (SeriesRow.id == suite.main_series_id)
     preferred = query.join(SeriesRow).where(is_no_spot_check)
     if not builds_too:

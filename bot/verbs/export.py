@@ -6,12 +6,14 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.cards.dates import stretch
 from bot.commands.requests import Export
 from bot.phrases import counted
 from bot.spreadsheet import csv_text, to_cell
 from bot.store.access import find_suite
 from bot.store.context import Context
 from bot.store.series import LIVE, OLDEST_FIRST, PLACE, largest_first
+from bot.store.window import Window, window_of
 from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.base.notice import Download
 from models import EvaluationRow, SeriesRow, SuiteRow
@@ -48,14 +50,15 @@ _PAGE = 5_000
 
 @action(Export, PEOPLE)
 def export(request: Export, context: Context) -> Download:
+    window = window_of(request, context.now)
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
         series = {each.id: _series_cells(each) for each in largest_first(session, suite)}
-        pages = _pages(session, suite, EvaluationRow.measures)
+        pages = _pages(session, suite, window, EvaluationRow.measures)
         measures = dict.fromkeys(name for page in pages for row in page for name in row.measures)
         parts = [csv_text([[*_LEADING, *measures, *_TRAILING]])]
         total = 0
-        for page in _pages(session, suite, *_STORED):
+        for page in _pages(session, suite, window, *_STORED):
             lines = [
                 [
                     *(row.id, context.local(row.at).isoformat(), to_cell(suite.name)),
@@ -70,6 +73,8 @@ def export(request: Export, context: Context) -> Download:
             parts.append(csv_text(lines))
             total += len(lines)
         summary = f"{counted(total, 'evaluation', 'evaluations')} of {suite.name}"
+        if window.is_given:
+            summary += f", {stretch(window.days)}"
         return Download("export", f"{suite.name}.csv", summary, "".join(parts))
 
 
@@ -78,13 +83,14 @@ def _series_cells(series: SeriesRow) -> list[object]:
     return [to_cell(cell) for cell in (*conventions, series.query, series.positive, series.tag)]
 
 
-def _pages(session: Session, suite: SuiteRow, *columns: Any) -> Iterator[Sequence[Any]]:
+def _pages(
+    session: Session, suite: SuiteRow, window: Window, *columns: Any
+) -> Iterator[Sequence[Any]]:
     """Oldest first, a few thousand rows at a time, so that only their text is ever held whole."""
     query = select(EvaluationRow.id, EvaluationRow.at, *columns)
-    query = (
-        query.where(EvaluationRow.suite_id == suite.id, LIVE).order_by(*OLDEST_FIRST).limit(_PAGE)
-    )
-    page = session.connection().execute(query).all()
+    query = query.where(EvaluationRow.suite_id == suite.id, LIVE, EvaluationRow.at < window.end)
+    query = query.order_by(*OLDEST_FIRST).limit(_PAGE)
+    page = session.connection().execute(query.where(EvaluationRow.at >= window.start)).all()
     while page:
         yield page
         page = session.connection().execute(query.where((page[-1].at, page[-1].id) < PLACE)).all()

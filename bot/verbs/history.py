@@ -3,22 +3,33 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Literal
 
-from sqlalchemy import ColumnElement, select, text
+from sqlalchemy import ColumnElement, and_, func, or_, select, text
 from sqlalchemy.orm import Session
 
 from bot.cards import dates, numbers
-from bot.cards.card import Bold, Card, Line, Table, button, share_button
+from bot.cards.card import (
+    Card,
+    Line,
+    Part,
+    Row,
+    button,
+    details_button,
+    next_step,
+    share_button,
+)
 from bot.cards.drift import in_a_word, mark_of
 from bot.cards.naming import variant_name
-from bot.commands.requests import Export, History, Trend
-from bot.phrases import clipped, counted
+from bot.commands.options import ME
+from bot.commands.periods import Days
+from bot.commands.requests import Export, History, Show, Trend
+from bot.phrases import clipped, counted, quoted
 from bot.store.access import described, find_suite
 from bot.store.context import Context
 from bot.store.evaluations import evaluations_of
 from bot.store.series import LIVE, NEWEST_FIRST, largest_first, tagged
+from bot.store.window import Window, window_of
 from bot.stored_phrases import restored
 from bot.translation import retold, say
 from bot.values.evaluation import Evaluation
@@ -45,6 +56,7 @@ class Change:
 class HistoryPage:
     request: History
     suite: Suite
+    days: Days
     page: Page
     evaluations: tuple[Evaluation, ...]
     changes: tuple[Change, ...]
@@ -55,6 +67,7 @@ _CHANGES_SHOWN = 3
 
 @action(History, ANYONE, route="/history")
 def history(request: History, context: Context) -> HistoryPage:
+    window = window_of(request, context.now)
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
         series = largest_first(session, suite)
@@ -62,13 +75,34 @@ def history(request: History, context: Context) -> HistoryPage:
         if request.tag:
             series = tagged(series, request.tag)
             wanted = EvaluationRow.series_id.in_([each.id for each in series])
-        page = page_of(request, sum(each.size for each in series))
+        total = sum(each.size for each in series)
+        if narrowing := [*_narrowing(request, context, window)]:
+            wanted = and_(wanted, *narrowing)
+            total = session.scalar(select(func.count()).where(wanted, LIVE)) or 0
+        page = page_of(request, total)
         return HistoryPage(
             request,
             described(suite, context.asker),
+            window.days,
             page,
-            evaluations_of(session, context, _rows_on(session, page, wanted)),
+            evaluations_of(session, context, _rows_on(session, page, wanted) if total else []),
             _latest_changes(session, context, suite),
+        )
+
+
+def _narrowing(request: History, context: Context, window: Window) -> Iterator[ColumnElement[bool]]:
+    if window.is_given:
+        yield window.holds
+    if request.author:
+        yield EvaluationRow.author == (
+            context.asker.name if request.author == ME else request.author
+        )
+    note = EvaluationRow.note
+    for word in (request.note or "").split():
+        yield note.is_not(None)
+        # SQLite folds the case of ASCII only.
+        yield or_(
+            *(note.icontains(each, autoescape=True) for each in {word, word.lower(), word.title()})
         )
 
 
@@ -90,53 +124,60 @@ def _latest_changes(session: Session, context: Context, suite: SuiteRow) -> tupl
 
 @card_of.register
 def history_card(history: HistoryPage) -> Card:
-    request = history.request
-    changes = [
+    request, page = history.request, history.page
+    title = history.suite.title
+    if history.days.last:
+        title += f", {dates.stretch(history.days)}"
+    headline = f"{title}: {counted(page.total, 'evaluation', 'evaluations')}"
+    has_several_series = len({each.series for each in history.evaluations}) > 1
+    rows = [_row(each, request, has_several_series) for each in history.evaluations]
+    changes: list[Part] = [
         (each.author, f" {retold(each.what)} {dates.on_day(each.at)}") for each in history.changes
     ]
+    buttons = [
+        *page_buttons(page, lambda number: replace(request, page=number)),
+        button(
+            say("Trend"),
+            Trend(request.suite, measures=request.measures, **request.days),
+            primary=True,
+        ),
+        share_button(request),
+        button(say("Export"), Export(request.suite, **request.days), in_menu=True),
+        *([replace(details_button(request), in_menu=True)] if changes else []),
+    ]
+    if not rows and request != History(request.suite):
+        buttons = [next_step(say("All time"), History(request.suite))]
     return Card(
-        f"{history.suite.title}: {counted(history.page.total, 'evaluation', 'evaluations')}",
-        [*_lines(history.evaluations)],
-        [*page_number(history.page), *changes],
-        [
-            *page_buttons(history.page, lambda number: replace(request, page=number)),
-            share_button(request),
-            button(say("Trend"), Trend(request.suite), primary=True),
-            button(say("Export"), Export(request.suite)),
-        ],
+        headline, [*_narrowed_to(request), *rows], page_number(page), buttons, None, changes
     )
 
 
-def _lines(evaluations: Sequence[Evaluation]) -> Iterator[Line | Table]:
-    """Numbers go in a table that fits a phone, and words go under it, where they can wrap."""
-    if not evaluations:
-        return
-    names = evaluations[0].scores.leading[:2]
-    rows = [
-        (
-            f"#{each.id}, {dates.short_date(each.at)}",
-            *(numbers.shown(name, each.scores.measures.get(name)) for name in names),
-        )
-        for each in evaluations
-    ]
-    yield Table((say("Evaluation"), *map(numbers.title, names)), rows, small=True)
-    has_several_series = len({each.series for each in evaluations}) > 1
-    about = groupby(evaluations, lambda each: _about(each, has_several_series))
-    for words, alike in about:
-        if words:
-            yield Bold(", ".join(f"#{each.id}" for each in alike)), f"  {words}"
+def _narrowed_to(request: History) -> Iterator[Line]:
+    if request.author == ME:
+        yield (say("Only your own."),)
+    elif request.author:
+        yield say("Only those by "), Author(request.author), "."
+    if request.note:
+        yield (say("Only those whose note has {words}.", words=quoted(request.note)),)
+    if request.tag:
+        yield (say("Only those tagged {tag}.", tag=request.tag),)
 
 
-def _about(evaluation: Evaluation, with_its_series: bool) -> str:
+def _row(evaluation: Evaluation, request: History, with_its_series: bool) -> Row:
+    scores, drift = evaluation.scores, evaluation.shown_drift
+    names = request.measures or scores.leading
+    levels = numbers.named(scores.measures, names)
+    text = f"#{evaluation.id}, {dates.short_date(evaluation.at)}: {levels}"
     facts = []
-    drift = evaluation.shown_drift
     if drift and drift.alarming:
-        facts.append(f"{mark_of(evaluation)} {in_a_word(drift.state)}")
+        text += f"  {mark_of(evaluation)}"
+        facts.append(in_a_word(drift.state))
     if with_its_series:
         facts.append(variant_name(evaluation.series))
     if evaluation.note:
         facts.append(clipped(evaluation.note, 80))
-    return "; ".join(facts)
+    about: Line = (evaluation.author, *(f" · {each}" for each in facts))
+    return Row(text, button(say("Open"), Show(evaluation.id)), about=about)
 
 
 class ChangeJson(Json):
@@ -148,6 +189,8 @@ class ChangeJson(Json):
 class HistoryJson(PageJson):
     kind: Literal["history"]
     suite: str
+    since: dt.date | None
+    until: dt.date | None
     evaluations: Sequence[EvaluationJson]
     changes: Sequence[ChangeJson]
 
@@ -157,6 +200,8 @@ def history_json(history: HistoryPage) -> HistoryJson:
     return HistoryJson(
         kind="history",
         suite=history.suite.name,
+        since=history.days.first,
+        until=history.days.last,
         total=history.page.total,
         page=history.page.number,
         pages=history.page.last,

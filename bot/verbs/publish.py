@@ -14,6 +14,7 @@ from bot.phrases import listed
 from bot.store.access import check_name_is_free, find_suite
 from bot.store.context import Context
 from bot.store.journal import note_change
+from bot.store.patterns import follow_suite
 from bot.store.tokens import Revocation, revoke_token
 from bot.translation import say, say_counting, together
 from bot.verbs.base.actions import MEMBERS, PEOPLE, action
@@ -32,6 +33,7 @@ def publish(request: Publish, context: Context) -> Notice[PublishedJson]:
         suite = find_suite(session, context.asker, request, lock=True)
         check_name_is_free(session, suite, WORKSPACE, suite.name)
         suite.scope = WORKSPACE
+        follow_suite(session, suite)
         note_change(session, suite, say("published it"))
     message = say(
         "Every member of the workspace can now reach this suite, as {suite}.", suite=suite.name

@@ -12,6 +12,7 @@ from bot.store.access import (
 )
 from bot.store.context import Context
 from bot.store.journal import note_change
+from bot.store.patterns import follow_suite
 from bot.translation import say
 from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.base.notice import Notice, NoticeJson
@@ -31,6 +32,7 @@ def rename(request: Rename, context: Context) -> Notice[RenamedJson]:
         check_name_is_free(session, suite, suite.scope, request.name)
         suite.name, suite.key = request.name, request.name.casefold()
         suite.named_by_guest = is_guest(context.asker)
+        follow_suite(session, suite)
         note_change(session, suite, say("renamed it from {name}", name=old.name))
     message = say("{title} is now {suite}.", title=old.title, suite=suite.name)
     return Notice(RenamedJson(kind="renamed", message=message, suite=suite.name), context.undo)

@@ -2,10 +2,10 @@
 
 import json
 
-from bot.alerts.digest import digest_for
 from bot.alerts.posts import channel_asker
 from bot.service import Service
 from bot.settings import load_settings
+from bot.verbs.report.work import report_for_a_channel
 from tests.support.alerts import posted
 
 GOOD, BAD = "80 20 20", "60 20 40"
@@ -81,8 +81,8 @@ def test_the_digest_puts_the_worst_first(slack, evalbot):
     for suite in ("apple", "zebra"):
         slack.command(f"watch {suite}")
     with Service(load_settings()) as service:
-        digest = digest_for(service.context(channel_asker("CMAIN")))
-    assert [each.suite.name for each in digest.suites] == ["zebra", "apple"]
+        digest = report_for_a_channel(service.context(channel_asker("CMAIN")), "weekly")
+    assert [each.summary.suite.name for each in digest.entries] == ["zebra", "apple"]
 
 
 def test_a_bare_name_and_status_give_the_state(evalbot):

@@ -7,7 +7,7 @@ import threading
 import httpx
 import pytest
 
-from bot.alerts.digest import queue_digests
+from bot.alerts.reports import queue_reports
 from bot.errors import Refusal
 from bot.service import Service
 from bot.settings import load_settings
@@ -161,7 +161,7 @@ def test_each_author_in_a_channel_is_told_of_a_lost_digest(slack, evalbot):
         slack.command(f"watch {suite}", user=person).message()
     slack.faults["chat.postMessage"].append("msg_too_long")
     with Service(load_settings()) as service:
-        queue_digests(service.database, dt.datetime.now(dt.UTC))
+        queue_reports(service.database, "weekly", dt.datetime.now(dt.UTC))
     assert "digest about shop," in slack.after(1, "DUANN").text
     assert "digest about mail," in slack.after(1, "DUBOB").text
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.alerts.digest import last_due, queue_digests
+from bot.alerts.reports import last_due, queue_reports
 from bot.service import Service
 from bot.settings import Settings, load_settings
 from tests.support.alerts import posted
@@ -133,10 +133,10 @@ def test_the_digest_goes_once_between_two_replicas(database, start_bot, evalbot)
         slack.command(f"watch {suite}").message()
     for _ in range(2):
         with Service(load_settings()) as service:
-            queue_digests(service.database, service.settings.now())
+            queue_reports(service.database, "weekly", service.settings.now())
     [digest] = posted(slack)
-    assert "recall 60.0% (a week ago: precision 80.0%, recall 80.0%)" in digest.text
-    assert "idle: precision 50.0%, recall 50.0%. Nothing new for" in digest.text
+    assert "recall 80.0% → 60.0%" in digest.text
+    assert "idle: no evaluations" in digest.text
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_the_digest_goes_once_between_two_replicas(database, start_bot, evalbot)
 def test_the_digest_is_due_once_across_a_clock_change(now, due):
     settings = Settings(timezone=ZoneInfo("Europe/Berlin"), digest_day="sunday", digest_hour=2)
     assert (
-        last_due(settings, dt.datetime.fromisoformat(now)).timestamp()
+        last_due(settings, dt.datetime.fromisoformat(now))["weekly"].timestamp()
         == dt.datetime.fromisoformat(due).timestamp()
     )
 
@@ -230,7 +230,7 @@ def test_a_digest_holds_only_what_its_own_channel_watches(slack, evalbot):
     slack.command("watch catalogue new=yes").message()
     slack.command("watch billing", channel="COTHER").message()
     with Service(load_settings()) as service:
-        queue_digests(service.database, service.settings.now())
+        queue_reports(service.database, "weekly", service.settings.now())
     [digest] = posted(slack)
     assert "catalogue" in digest.text
     assert "billing" not in digest.text

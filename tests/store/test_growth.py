@@ -6,13 +6,13 @@ from pathlib import Path
 
 from sqlalchemy import Engine, event
 
-from bot.alerts.digest import digest_for
 from bot.commands.requests import Watch
 from bot.service import Service
 from bot.settings import load_settings
 from bot.store import inbox
 from bot.store.queue import JobKind, take
 from bot.values.people import Asker, Role
+from bot.verbs.report.work import report_for_a_channel
 
 COMMANDS = (
     "s 80 20 20",
@@ -87,10 +87,10 @@ def test_the_digest_takes_as_many_statements_for_many_suites_as_for_few(evalbot)
             statements.append(1)
 
         event.listen(Engine, "before_cursor_execute", count)
-        digest = digest_for(service.context(member))
+        digest = report_for_a_channel(service.context(member), "weekly")
         event.remove(Engine, "before_cursor_execute", count)
-        assert {each.week_ago.at.date() for each in digest.suites} == {today - dt.timedelta(8)}
-        return len(digest.suites), len(statements)
+        assert {each.course.first.at.date() for each in digest.entries} == {today - dt.timedelta(8)}
+        return len(digest.entries), len(statements)
 
     with Service(load_settings()) as service:
         (few, for_few), (many, for_many) = (

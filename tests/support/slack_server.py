@@ -90,7 +90,7 @@ class SlackServer:
         self.channels = {
             "CMAIN": {"is_member": True},
             "COTHER": {},
-            "CSECRET": {"is_private": True, "is_member": True},
+            "CSECRET": {"is_private": True, "is_member": True, "people": ["UBOB"]},
             "CSHARED": {"is_ext_shared": True, "is_member": True},
         }
         self.posts, self.views, self.homes, self.uploads, self.violations = [], [], {}, [], []
@@ -334,6 +334,9 @@ class SlackServer:
 
     def conversations_info(self, arguments):
         return {"channel": {"id": arguments["channel"], **self._channel(arguments["channel"])}}
+
+    def conversations_members(self, arguments):
+        return {"members": self._channel(arguments["channel"]).get("people", [])}
 
     def conversations_open(self, arguments):
         return {"channel": {"id": f"D{arguments['users']}"}}

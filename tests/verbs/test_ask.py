@@ -7,7 +7,9 @@ import pytest
 from evalbot_client import Client, Refusal
 
 SAMPLES = [
-    json.loads(line) for line in (Path(__file__).parent / "asked.jsonl").read_text().splitlines()
+    json.loads(line)
+    for name in ("asked.jsonl", "daily.jsonl")
+    for line in (Path(__file__).parent / name).read_text().splitlines()
 ]
 
 
@@ -47,7 +49,7 @@ def is_right(found, sample):
 @pytest.mark.parametrize(
     ("sentence", "command"),
     [
-        ("has search improved over the last 3 weeks?", "trend search window=21d"),
+        ("has search improved over the last 3 weeks?", """'trend search period="last 3 weeks"'"""),
         ("kenapa search turun?", "why search"),
         (
             "does splade beat bm25 on recall?",
@@ -56,13 +58,12 @@ def is_right(found, sample):
         ("what is the best model", "leaderboard search"),
         ("model mana yang terbaik?", "leaderboard search"),
         ("bm25 vs splade on search, who wins?", "compare search tag=bm25 against=splade"),
-        ("search was at 75% last week and is at 56% now, should I be worried?", "why search"),
         ("jangan hapus search ya", "status search"),
         ("is everything ok today?", "suites"),
         ("plot recall for search by week", "trend search by=week measures=recall"),
-        ("what is the recall of search?", "status search"),
+        ("what is the recall of search?", "status search measures=recall"),
         ("what is precision in information retrieval?", "help topic=precision"),
-        ("what's search's recall?", "status search"),
+        ("what's search's recall?", "status search measures=recall"),
         ("what is search doing?", "status search"),
     ],
 )

@@ -11,6 +11,7 @@ from bot.store.context import Context
 from bot.translation import say
 from bot.values.people import Role
 from bot.verbs.base import families
+from bot.verbs.base.last import with_last_known
 from bot.verbs.base.own_scores import check_names
 
 Asked = TypeVar("Asked", bound=Request)
@@ -63,6 +64,7 @@ def answer(request: Request, context: Context) -> object:
     found = action_for(type(request))
     if context.asker.role not in found.roles:
         raise _refusal(request.verb_name(), context.asker.role, found.roles)
+    request = with_last_known(request, context)
     check_names(request, context)
     return found.work(request, replace(context, per_query=request.display.per_query))
 

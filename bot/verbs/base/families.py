@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.commands.requests import REQUESTS
 
-WORK, VIEWS, PICTURE = ("work",), ("card", "json"), ("picture",)
+WORK, VIEWS, PICTURE = ("work",), ("card", "periods_card", "json"), ("picture",)
 """The parts of a family that is a package, by the names of their files."""
 
 

@@ -1,7 +1,7 @@
 """The JSON that several verbs' answers have in them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from bot.values.cases import CaseChange, ItemChange
 from bot.values.scores import Kind
 from bot.values.slices import Causes, Turnover
 from bot.values.suites import Series
-from bot.verbs.base.json import Json
+from bot.verbs.base.json import Json, Moment
 
 
 class SeriesJson(Json):
@@ -145,3 +145,11 @@ def overlap_json(turnover: Turnover) -> OverlapJson | None:
 
 def vanished_json(turnover: Turnover) -> VanishedJson | None:
     return VanishedJson.model_validate(turnover.vanished) if turnover.vanished else None
+
+
+class EventJson(Json):
+    id: int
+    at: Moment
+    what: Literal["dropped", "recovered", "improved", "judgments"]
+    note: str | None
+    ended_at: Moment | None

@@ -6,7 +6,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.commands.inputs import Queries
-from bot.commands.requests import Configure, Gate, Record, score_names
+from bot.commands.patterns import EVERY_SUITE, is_a_pattern
+from bot.commands.requests import Configure, Gate, Record, Status, Watch, score_names
 from bot.commands.verbs import Request
 from bot.errors import Refusal
 from bot.metrics.measures import measure
@@ -27,7 +28,9 @@ def check_names(request: Request, context: Context) -> None:
         names = [name for name in names if name not in recorded]
     if isinstance(request, Configure):
         names = [name for name in names if name not in score_names(request.scores or ())]
-    if not names:
+    if not names or (
+        isinstance(request, Status | Watch) and is_a_pattern(request.suite or EVERY_SUITE)
+    ):
         return
     with context.database.reading() as session:
         suite = _suite_of(session, request, context)

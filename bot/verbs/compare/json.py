@@ -1,7 +1,8 @@
 """The JSON of a comparison."""
 
+import datetime as dt
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from bot.analysis.compare import Comparison
 from bot.metrics.intervals import Interval
@@ -21,6 +22,7 @@ from bot.verbs.base.keys import (
     word_json,
 )
 from bot.verbs.base.views import json_of
+from bot.verbs.compare.periods import PeriodComparison
 
 
 class MeasureChangeJson(Json):
@@ -36,6 +38,12 @@ class MeasureChangeJson(Json):
     wins: int | None
     ties: int | None
     losses: int | None
+
+
+class PeriodJson(Json):
+    since: dt.date | None
+    until: dt.date | None
+    evaluations: int
 
 
 class ComparisonJson(Answer):
@@ -60,6 +68,7 @@ class ComparisonJson(Answer):
     slice: str | None
     only_before: Sequence[str]
     only_after: Sequence[str]
+    periods: Sequence[PeriodJson] = ()
 
 
 @json_of.register
@@ -87,6 +96,32 @@ def comparison_json(found: Comparison) -> ComparisonJson:
         slice=found.within,
         only_before=cases.only_before if cases else [],
         only_after=cases.only_after if cases else [],
+    )
+
+
+_NO_CASES: dict[str, Any] = {
+    **dict.fromkeys(("before", "after", "needed", "by", "word", "overlap", "vanished")),
+    **dict.fromkeys(("losers", "gainers", "slices", "only_before", "only_after"), ()),
+}
+
+
+@json_of.register
+def periods_json(found: PeriodComparison) -> ComparisonJson:
+    return ComparisonJson(
+        kind="comparison",
+        suite=found.last.suite.name,
+        verdict=found.verdict,
+        judged=found.judged,
+        judgments_changed=found.relabelled,
+        measures={name: _measure_json(each) for name, each in found.measures.items()},
+        slice=found.request.slice,
+        periods=[
+            PeriodJson(since=each.days.first, until=each.days.last, evaluations=each.evaluations)
+            for each in found.sides
+        ],
+        against_baseline=False,
+        paired=False,
+        **_NO_CASES,
     )
 
 

@@ -14,12 +14,15 @@ from bot.store.measuring import find_slice
 from bot.store.references import baseline_for, newest_in, reference_for
 from bot.store.versions import judgments_in
 from bot.verbs.base.actions import ANYONE, action
+from bot.verbs.compare.periods import PeriodComparison, compare_periods
 from models import EvaluationRow
 
 
 @action(Compare, ANYONE, route="/comparison")
-def compare(request: Compare, context: Context) -> Comparison:
+def compare(request: Compare, context: Context) -> Comparison | PeriodComparison:
     with context.database.reading() as session:
+        if request.periods:
+            return compare_periods(session, request, context)
         older, newer = _two_meant(session, request, context)
         within = find_slice(session, newer, request.slice)
         under = _judgments_for(session, newer)

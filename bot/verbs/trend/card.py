@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import median
 
 from bot.cards import dates, numbers
@@ -26,14 +26,15 @@ from bot.cards.card import (
 from bot.cards.charts import axis_labels, by_scale, line_chart, with_onset
 from bot.cards.drift import mark_of, news
 from bot.cards.naming import variant_name
-from bot.commands.periods import CalendarUnit
+from bot.commands.periods import ALL_TIME, CalendarUnit
 from bot.commands.requests import Why
 from bot.commands.write import write
 from bot.metrics.significance import NEGLIGIBLE
 from bot.phrases import all_of, clipped, counted, listed, quoted
 from bot.translation import date_as, figure, phrase, retold, say
+from bot.verbs.base.events import what_happened
 from bot.verbs.base.views import card_of
-from bot.verbs.trend.result import Event, Point, Summary, TrendLine, TrendLines
+from bot.verbs.trend.result import Point, Summary, TrendLine, TrendLines
 
 _OTHERS_OFFERED = 3
 _EVENTS_SHOWN = 8
@@ -41,7 +42,6 @@ _MOST_CHARTS = 2
 _MOST_CHART_LINES = 12
 _MOST_SPARKLINE_POINTS = 60
 _GAPS_LISTED_UP_TO = 31
-_MEASURES_IN_A_TABLE = 2
 _DATE_PATTERNS = {"month": "MMM y", "quarter": "y QQQ", "year": "y"}
 PERIODS = {
     None: phrase("evaluation"),
@@ -98,31 +98,62 @@ def line_name(trend: TrendLines, line: TrendLine, name: str) -> str:
 
 
 def _tag(trend: TrendLines, line: TrendLine) -> str:
-    return (line.series.tag or say("untagged")) if len(trend.lines) > 1 else ""
+    """What sets it apart from the other lines."""
+    suite = line.suite.title if trend.request.beside else ""
+    tag = (line.series.tag or say("untagged")) if len(trend.request.tags) > 1 else ""
+    return f"{suite} {tag}".strip()
+
+
+def title_of(trend: TrendLines) -> str:
+    names = [] if trend.request.beside else [trend.suite.title]
+    days = dates.stretch(trend.days) if trend.days.last else None
+    return ", ".join(filter(None, (*names, trend.request.slice, days)))
 
 
 def summary(trend: TrendLines, line: TrendLine) -> tuple[Mark | None, str]:
+    """Of the window, in the measures that are drawn."""
     names = trend.measures[:3]
-    values = {name: _known_values(line, name) for name in names}
-    if line.newest and not trend.request.rescore:
-        mark = mark_of(line.newest)
-        change = news(line.newest)
-        if mark and change:
-            return mark, change
-        if mark and all(map(_has_held, values.values())):
-            last = {name: each[-1] for name, each in values.items()}
-            return mark, say("steady, at {named}", named=numbers.named(last, names))
-    return None, ", ".join(_movement(name, each) for name, each in values.items())
+    values = {name: _known_values(trend, line, name) for name in names}
+    if line.suite.scratch:
+        return None, ", ".join(_extent(name, each) for name, each in values.items())
+    mark = mark_of(line.newest) if line.newest and not trend.request.rescore else None
+    if mark is Mark.GOOD and all(map(_has_held, values.values())):
+        last = {name: each[-1] for name, each in values.items()}
+        return mark, say("steady, at {named}", named=numbers.named(last, names))
+    said = ", ".join(_movement(name, each) for name, each in values.items())
+    return mark if _shows_its_news(trend, line) else None, said
 
 
-def _known_values(line: TrendLine, name: str) -> list[float]:
-    """Like for like: each as it would be under the judgments of the last."""
-    points = [point for point in line.points if name in point.measures]
-    return [like_for_like(point, name) for point in points]
+def _shows_its_news(trend: TrendLines, line: TrendLine) -> bool:
+    """Whether a drop or a rise that is open began in the window, in a leading measure."""
+    drift = line.newest.shown_drift if line.newest else None
+    episode = drift.episode if drift else None
+    if episode is None or episode.slice or episode.measure not in trend.measures[:3]:
+        return False
+    values = _known_values(trend, line, episode.measure)
+    return bool(values) and (values[-1] - values[0]) / (episode.change or 1) > 1 / 2
 
 
-def like_for_like(point: Point, name: str) -> float:
-    return point.measures[name].mean + point.shifts.get(name, 0)
+def _known_values(trend: TrendLines, line: TrendLine, name: str) -> list[float]:
+    points = [*line.points, *filter(None, [hidden_newest(trend, line)])]
+    return [point.like_for_like(name) for point in points if name in point.measures]
+
+
+def _extent(name: str, values: Sequence[float]) -> str:
+    """A channel's own suite may hold unrelated sums, which neither rise nor fall."""
+    if len({*values}) < 2:
+        return _movement(name, values[:1])
+    low, high = numbers.shown(name, min(values)), numbers.shown(name, max(values))
+    return say("{name} was between {low} and {high}", name=name, low=low, high=high)
+
+
+def _open_drop(trend: TrendLines, line: TrendLine) -> Iterator[Line]:
+    mark = mark_of(line.newest) if line.newest else None
+    if line.newest and mark in (Mark.BAD, Mark.BROKEN):
+        said = f"{_tag(trend, line)} {news(line.newest)}".strip()
+        notes = [each.note for each in trend.events if each.is_open and line is trend.lines[0]]
+        cause = "".join(f": {quoted(note, 140)}" for note in notes if note)
+        yield Bold(say("{mark} Still down: ", mark=mark)), f"{said}{cause or '.'}"
 
 
 def _has_held(values: Sequence[float]) -> bool:
@@ -135,7 +166,7 @@ def _has_held(values: Sequence[float]) -> bool:
 
 
 def _event_lines(trend: TrendLines) -> Iterator[Line]:
-    events = trend.events
+    events = [each for each in trend.events if not each.is_open]
     if len(events) > _EVENTS_SHOWN:
         yield (
             say(
@@ -145,35 +176,22 @@ def _event_lines(trend: TrendLines) -> Iterator[Line]:
         )
     for event in events[-_EVENTS_SHOWN:]:
         note = f": {quoted(event.note, 140)}" if event.note else ""
-        yield Bold(f"{dates.short_date(event.at)}  "), f"{_what_happened(event)}{note}"
-
-
-def _what_happened(event: Event) -> str:
-    if event.what == "judgments":
-        return say("The judgments changed")
-    if event.what == "recovered":
-        return say("Recovered")
-    name = event.measure or say("it")
-    if event.what == "improved":
-        said = say("{name} improved", name=name)
-    elif event.ended_at is None:
-        said = say("{name} dropped, and that is not over", name=name)
-    else:
-        days = (event.ended_at.date() - event.at.date()).days
-        time = counted(days, "day", "days") if days else say("under a day")
-        said = say("{name} dropped, for {time}", name=name, time=time)
-    return numbers.sentence(said)
+        yield (
+            Bold(f"{dates.short_date(event.at)}  "),
+            f"{numbers.sentence(what_happened(event))}{note}",
+        )
 
 
 @card_of.register
 def trend_card(trend: TrendLines) -> Card:
     request = trend.request
     if not any(line.points for line in trend.lines):
-        wider = replace(request, window="all", since=None, until=None)
-        headline = say("{title}: no evaluations in that window", title=trend.suite.title)
+        wider = replace(request, period=ALL_TIME, since=None, until=None)
+        headline = say("{title}: no evaluations in that window", title=title_of(trend))
         return Card(headline, buttons=[next_step(say("All time"), wider), *_others(trend)])
 
-    body: list[Part] = []
+    drops = [each for line in trend.lines for each in _open_drop(trend, line)]
+    body: list[Part] = [*drops]
     mark, headline = summary(trend, trend.lines[0])
     if len(trend.lines) > 1:
         mark = None
@@ -185,18 +203,16 @@ def trend_card(trend: TrendLines) -> Card:
         body += _event_lines(trend)
     body += [_figure(trend), *_notes(trend)]
     details = [table for line in trend.lines for table in _spreads(trend, line)]
-    title = trend.suite.title
-    if request.slice:
-        title += f", {request.slice}"
-    buttons = list(_buttons(trend, mark))
-    return Card(f"{title}: {headline}", body, _small_print(trend), buttons, mark, details)
+    headline = ": ".join(filter(None, (title_of(trend), headline)))
+    return Card(headline, body, _small_print(trend), [*_buttons(trend)], mark, details)
 
 
 def _small_print(trend: TrendLines) -> list[Line]:
     total = sum(point.evaluations for line in trend.lines for point in line.points)
     first = min(line.points[0].start for line in trend.lines if line.points)
-    period = dates.since(first, dt.datetime.now(first.tzinfo))
-    extent = f"{counted(total, 'evaluation', 'evaluations')} {period}"
+    extent = counted(total, "evaluation", "evaluations")
+    if not trend.days.first:
+        extent += f" {dates.since(first, dt.datetime.now(first.tzinfo))}"
     if trend.by:
         extent += say(", means by {by}", by=PERIODS[trend.by])
     lines: list[Line] = [(extent,)]
@@ -219,14 +235,7 @@ def _movement(name: str, values: Sequence[float]) -> str:
 
 
 def _figure(trend: TrendLines) -> Figure:
-    text: list[Line | Table] = []
-    for line in trend.lines:
-        recent = line.points[-_MOST_SPARKLINE_POINTS:]
-        sparks = []
-        for name in trend.measures:
-            values = [like_for_like(p, name) if name in p.measures else None for p in recent]
-            sparks.append((line_name(trend, line, name), numbers.sparkline(values)))
-        text += [Table(("", ""), sparks, small=True), *_tables(trend, line)]
+    text: list[Line | Table] = [*_sparklines(trend), _table(trend)]
     charts = [chart for names in by_scale(trend.measures) for chart in _charts(trend, names)]
     points = [point for line in trend.lines for point in line.points if point.evaluations]
     gaps = sum(len(point.measures) < len(trend.measures) for point in points)
@@ -264,8 +273,8 @@ def _chart(trend: TrendLines, line: TrendLine, names: Sequence[str]) -> Chart | 
         points.append(newest)
         texts.append(f"#{newest.id}, {dates.day(newest.start)}")
     categories = _marked(texts, line, points)
-    values = {name: [like_for_like(point, name) for point in points] for name in had}
-    title = f"{_titles(had)} {line.series.tag or ''}".strip()
+    values = {name: [point.like_for_like(name) for point in points] for name in had}
+    title = f"{_titles(had)} {_tag(trend, line) or line.series.tag or ''}".strip()
     return line_chart(title, categories, values, _tag(trend, line))
 
 
@@ -287,20 +296,35 @@ def _listed_points(line: TrendLine) -> list[Point]:
     return [point for point in line.points if point.evaluations]
 
 
-def _tables(trend: TrendLines, line: TrendLine) -> Iterator[Table]:
-    points = _listed_points(line)
-    marked = _marked([label(point, trend.by) for point in points], line, points)
-    for first in range(0, len(trend.measures), _MEASURES_IN_A_TABLE):
-        names = trend.measures[first : first + _MEASURES_IN_A_TABLE]
-        rows = [
-            (when, *(numbers.shown(name, point.value(name)) for name in names))
-            for point, when in zip(points, marked, strict=True)
-        ]
-        header = (
-            retold(PERIODS[trend.by]).capitalize(),
-            *(line_name(trend, line, n) for n in names),
+def _sparklines(trend: TrendLines) -> Iterator[Line]:
+    for line, name in product(trend.lines, trend.measures):
+        recent = line.points[-_MOST_SPARKLINE_POINTS:]
+        values = [point.like_for_like(name) if name in point.measures else None for point in recent]
+        yield (f"{numbers.sparkline(values)}  {line_name(trend, line, name)}",)
+
+
+def _table(trend: TrendLines) -> Table:
+    """A row for each point, and a column for each measure of each line."""
+    by_line = [
+        {(p.start, p.id if trend.by is None else 0): p for p in _listed_points(line)}
+        for line in trend.lines
+    ]
+    merged = {place: point for points in reversed(by_line) for place, point in points.items()}
+    places = sorted(merged)
+    points = [merged[place] for place in places]
+    marked = _marked([label(point, trend.by) for point in points], trend.lines[0], points)
+    rows = [
+        (
+            when,
+            *(
+                numbers.shown(name, its[place].value(name) if place in its else None)
+                for its, name in product(by_line, trend.measures)
+            ),
         )
-        yield Table(header, rows, small=True)
+        for place, when in zip(places, marked, strict=True)
+    ]
+    names = (line_name(trend, line, name) for line, name in product(trend.lines, trend.measures))
+    return Table((retold(PERIODS[trend.by]).capitalize(), *names), rows, small=True)
 
 
 def _spreads(trend: TrendLines, line: TrendLine) -> Iterator[Table]:
@@ -380,11 +404,12 @@ def _notes(trend: TrendLines) -> Iterator[Line]:
         )
 
 
-def _buttons(trend: TrendLines, mark: Mark | None) -> Iterator[Button]:
+def _buttons(trend: TrendLines) -> Iterator[Button]:
     request = trend.request
-    is_down = mark in (Mark.BAD, Mark.BROKEN)
-    if is_down:
-        yield next_step(say("Why?"), Why(request.suite, series=trend.lines[0].series.id))
+    down = [line for line in trend.lines if any(_open_drop(trend, line))]
+    is_down = bool(down)
+    if down:
+        yield next_step(say("Why?"), Why(down[0].suite.address, series=down[0].series.id))
     yield replace(share_button(request), primary=not is_down)
     yield details_button(request)
     if any(point.relabelled for line in trend.lines for point in line.points):

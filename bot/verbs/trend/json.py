@@ -1,12 +1,19 @@
 """The JSON of a trend."""
 
+import datetime as dt
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from bot.commands.periods import CalendarUnit
 from bot.metrics.intervals import Interval
 from bot.verbs.base.json import Answer, Json, Measures, Moment
-from bot.verbs.base.keys import SeriesJson, SizedSeriesJson, series_keys, sized_series_json
+from bot.verbs.base.keys import (
+    EventJson,
+    SeriesJson,
+    SizedSeriesJson,
+    series_keys,
+    sized_series_json,
+)
 from bot.verbs.base.views import json_of
 from bot.verbs.trend.result import Point, TrendLine, TrendLines
 
@@ -23,20 +30,15 @@ class PointJson(Json):
 
 
 class LineJson(SeriesJson):
+    suite: str
     points: Sequence[PointJson]
-
-
-class EventJson(Json):
-    id: int
-    at: Moment
-    what: Literal["dropped", "recovered", "improved", "judgments"]
-    note: str | None
-    ended_at: Moment | None
 
 
 class TrendJson(Answer):
     kind: Literal["trend"]
     suite: str
+    since: dt.date | None
+    until: dt.date | None
     by: CalendarUnit | Literal["evaluation"]
     points: Sequence[PointJson]
     queries: int | None
@@ -52,6 +54,8 @@ def trend_json(trend: TrendLines) -> TrendJson:
     return TrendJson(
         kind="trend",
         suite=trend.suite.name,
+        since=trend.days.first,
+        until=trend.days.last,
         by=trend.by or "evaluation",
         points=lines[0].points,
         queries=trend.lines[0].queries,
@@ -64,7 +68,7 @@ def trend_json(trend: TrendLines) -> TrendJson:
 
 def _line_json(line: TrendLine, names: Sequence[str]) -> LineJson:
     points = [_point_json(point, names) for point in line.points]
-    return LineJson(**series_keys(line.series), points=points)
+    return LineJson(**series_keys(line.series), suite=line.suite.name, points=points)
 
 
 def _point_json(point: Point, names: Sequence[str]) -> PointJson:

@@ -19,10 +19,10 @@ from bot.verbs.trend.card import (
     PERIODS,
     hidden_newest,
     labels,
-    like_for_like,
     line_name,
     onset_place,
     summary,
+    title_of,
 )
 from bot.verbs.trend.result import Point, TrendLine, TrendLines
 
@@ -58,7 +58,7 @@ def _trend(figure: Figure, trend: TrendLines) -> None:
             by=PERIODS[trend.by],
         )
     what = summary(trend, trend.lines[0])[1] if len(trend.lines) == 1 else say("side by side")
-    set_titles(panels[0], f"{trend.suite.title}: {what}", f"{how}.")
+    set_titles(panels[0], ": ".join(filter(None, (title_of(trend), what))), f"{how}.")
 
 
 def _y_axis(axes: Axes, names: list[str]) -> None:
@@ -119,7 +119,7 @@ def _line(axes: Axes, trend: TrendLines, line: TrendLine, name: str, style: str)
         placed.append((_day_of(newest), newest))
     placed = [(x, point) for x, point in placed if name in point.measures]
     xs = [x for x, _ in placed]
-    ys = [like_for_like(point, name) for _, point in placed]
+    ys = [point.like_for_like(name) for _, point in placed]
     spreads = [_spread(point, name) for _, point in placed]
     lows = [low for low, _ in spreads]
     highs = [high for _, high in spreads]

@@ -12,8 +12,10 @@ from sqlalchemy.orm import Session
 
 from bot.commands import periods
 from bot.commands.periods import CalendarUnit
+from bot.metrics.intervals import Interval
 from bot.scoring.evaluate import moment
 from bot.store.context import Context
+from bot.store.measuring import scores_under
 from bot.store.rows import scores_of
 from bot.store.series import ALWAYS_SCORED, COUNTED, LIVE, OLDEST_FIRST, members, newest_first
 from bot.values.scores import Scores
@@ -62,14 +64,14 @@ class SeriesReader:
     names: Sequence[str]
     start: dt.datetime
     end: dt.datetime
-    rescore: bool
     version_id: int | None
     within: Slice | None
+    rescore: bool = False
 
     def __post_init__(self) -> None:
         self.rescored: RescoredLine | None = None
         self.left_out = 0
-        if self.rescore:
+        if self.rescore or self.within:
             rows = newest_first(self.series.id).where(self._within())
             self.rescored = rescored_line(
                 self.session, rows, self.version_id, self.names, self.within
@@ -94,9 +96,20 @@ class SeriesReader:
     def fits(self, period: CalendarUnit, most: int) -> bool:
         return sum(1 for _ in islice(self._occupied(period), most + 1)) <= most
 
+    def between(self, start: dt.datetime, end: dt.datetime) -> Point:
+        """The means of a part of its window."""
+        return self._summarise(max(start, self.start), min(end, self.end))
+
+    def interval(self, row: EvaluationRow, name: str) -> Interval | None:
+        scores = scores_under(self.session, row, self.version_id, [name], self.within)
+        return scores.intervals.get(name)
+
+    @cached_property
+    def _summarise(self) -> Callable[[dt.datetime, dt.datetime], Point]:
+        return self._from_rescored(self.rescored) if self.rescored else self._from_scores()
+
     def periods(self, period: CalendarUnit) -> list[Point]:
         """Every period from the first evaluation to the last, the empty ones as gaps."""
-        summarise = self._from_rescored(self.rescored) if self.rescored else self._from_scores()
         occupied = list(self._occupied(period))
         points = []
         day = occupied[0] if occupied else None
@@ -104,10 +117,7 @@ class SeriesReader:
             while day and day <= wanted:
                 following = periods.moved(day, 1, period)
                 start, end = self._moment(day), self._moment(following)
-                if day == wanted:
-                    point = summarise(max(start, self.start), min(end, self.end))
-                else:
-                    point = Point(start)
+                point = self.between(start, end) if day == wanted else Point(start)
                 points.append(replace(point, start=start))
                 day = following
         return points

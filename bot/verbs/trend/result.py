@@ -3,9 +3,9 @@
 import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
-from bot.commands.periods import CalendarUnit
+from bot.analysis.events import Event
+from bot.commands.periods import CalendarUnit, Days
 from bot.commands.requests import Trend
 from bot.metrics.intervals import Interval
 from bot.values.evaluation import Evaluation
@@ -38,20 +38,14 @@ class Point:
     def value(self, name: str) -> float | None:
         return self.measures[name].mean if name in self.measures else None
 
-
-@dataclass(frozen=True)
-class Event:
-    id: int
-    at: dt.datetime
-    what: Literal["dropped", "recovered", "improved", "judgments"]
-    note: str | None
-    measure: str | None = None
-    ended_at: dt.datetime | None = None
-    """Of a drop that is over."""
+    def like_for_like(self, name: str) -> float:
+        """As it would be under the judgments of the window's end."""
+        return self.measures[name].mean + self.shifts.get(name, 0)
 
 
 @dataclass(frozen=True)
 class TrendLine:
+    suite: Suite
     series: Series
     points: tuple[Point, ...]
     newest: Evaluation | None = None
@@ -65,7 +59,7 @@ class TrendLine:
 @dataclass(frozen=True)
 class TrendLines:
     request: Trend
-    suite: Suite
+    days: Days
     measures: tuple[str, ...]
     by: CalendarUnit | None
     """None: a point for each evaluation."""
@@ -74,3 +68,7 @@ class TrendLines:
     others: tuple[Series, ...]
     events: tuple[Event, ...]
     """Of the first line, oldest first."""
+
+    @property
+    def suite(self) -> Suite:
+        return self.lines[0].suite

@@ -1,17 +1,18 @@
 """A series over time: a point for each evaluation, or the means of calendar periods."""
 
-import datetime as dt
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import get_args
 
 from sqlalchemy.orm import Session
 
-from bot.commands import periods
+from bot.analysis.events import events_of
+from bot.commands.limits import MOST_TAGS
 from bot.commands.periods import CalendarUnit
 from bot.commands.requests import Trend
 from bot.errors import Refusal
-from bot.scoring.evaluate import moment
-from bot.store.access import described, find_suite
+from bot.store.access import find_suite
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
 from bot.store.evaluations import evaluations_of
@@ -24,10 +25,10 @@ from bot.store.series import (
     series_of,
 )
 from bot.store.versions import newest_version
+from bot.store.window import window_of
 from bot.translation import say
 from bot.values.scores import HEADLINE_MEASURES, RANKING_MEASURE, Kind
 from bot.verbs.base.actions import ANYONE, action
-from bot.verbs.trend.events import events_of
 from bot.verbs.trend.points import SeriesReader
 from bot.verbs.trend.result import Point, TrendLine, TrendLines
 from models import EvaluationRow
@@ -38,54 +39,64 @@ _LONGEST_DAYS: dict[CalendarUnit, int] = {"day": 92, "week": 400, "month": 3_700
 
 @action(Trend, ANYONE, route="/trend")
 def trend(request: Trend, context: Context) -> TrendLines:
-    start, end = _window(request, context)
+    window = window_of(request, context.now)
     with context.database.reading() as session:
-        suite = find_suite(session, context.asker, request)
-        every = largest_first(session, suite)
-        shown = [choose(session, suite, tag, request.series) for tag in request.tags or [None]]
-        newest = [newest_of(session, series.id) for series in shown]
-        names = request.measures or _usual_measures(session, newest[0])
-        within = find_slice(session, newest[0], request.slice)
-        today = newest_version(session, suite) if request.rescore else None
-        version_id = today.id if today else newest[0].judgments_id
-        readers = [
-            SeriesReader(
-                session=session,
-                context=context,
-                series=series,
-                names=names,
-                start=start,
-                end=end,
-                rescore=request.rescore or within is not None,
-                version_id=version_id,
-                within=within,
-            )
-            for series in shown
+        suites = [
+            find_suite(session, context.asker, replace(request, suite=name, beside=()))
+            for name in (request.suite, *request.beside)
         ]
-        by, coarsened_from, points = _points(readers, request.by, request.display.most_points)
-        lines = []
-        evaluations = evaluations_of(session, context, newest)
-        for last, its_points, reader in zip(evaluations, points, readers, strict=True):
-            ends_with_it = last.at < end and within is None
-            lines.append(
-                TrendLine(
-                    series=last.series,
-                    points=tuple(its_points),
-                    newest=last if ends_with_it else None,
-                    queries=reader.rescored.queries if reader.rescored else None,
-                    left_out=reader.left_out,
-                )
+        shown = [
+            (suite, choose(session, suite, tag, request.series))
+            for suite in suites
+            for tag in request.tags or [None]
+        ]
+        if len(shown) > MOST_TAGS:
+            raise Refusal(say("A trend draws at most {most} lines.", most=MOST_TAGS))
+        newest = [newest_of(session, series.id) for _, series in shown]
+        names = request.measures or _shared_measures(session, newest)
+        readers = []
+        for (suite, series), row in zip(shown, newest, strict=True):
+            first = next(each for each in newest if each.suite_id == suite.id)
+            today = newest_version(session, suite) if request.rescore else None
+            version_id = today.id if today else first.judgments_id
+            within = find_slice(session, row, request.slice)
+            place = series, names, window.start, window.end
+            readers.append(
+                SeriesReader(session, context, *place, version_id, within, request.rescore)
             )
+        by, coarsened_from, points = _points(readers, request.by, request.display.most_points)
+        evaluations = evaluations_of(session, context, newest)
+        lines = [
+            TrendLine(
+                suite=last.suite,
+                series=last.series,
+                points=tuple(its_points),
+                newest=last if last.at < window.end and not request.slice else None,
+                queries=reader.rescored.queries if reader.rescored else None,
+                left_out=reader.left_out,
+            )
+            for last, its_points, reader in zip(evaluations, points, readers, strict=True)
+        ]
+        drawn = [series for _, series in shown]
+        others = [each for each in largest_first(session, suites[0]) if each not in drawn]
+        events = events_of(session, context, [drawn[0].id], window)[drawn[0].id]
         return TrendLines(
             request=request,
-            suite=described(suite, context.asker),
+            days=window.days,
             measures=names,
             by=by,
             coarsened_from=coarsened_from,
             lines=tuple(lines),
-            others=tuple(series_of(series) for series in every if series not in shown),
-            events=events_of(session, context, shown[0].id, start, end),
+            others=() if request.beside else tuple(map(series_of, others)),
+            events=() if lines[0].suite.scratch else events,
         )
+
+
+def _shared_measures(session: Session, newest: Sequence[EvaluationRow]) -> tuple[str, ...]:
+    """The first line's usual ones that the others have too, or for want of any, everyone's."""
+    usual = [_usual_measures(session, row) for row in newest]
+    shared = [name for name in usual[0] if all(name in row.measures for row in newest[1:])]
+    return tuple(shared or dict.fromkeys(chain(*usual)))
 
 
 def _usual_measures(session: Session, newest: EvaluationRow) -> tuple[str, ...]:
@@ -99,21 +110,6 @@ def _usual_measures(session: Session, newest: EvaluationRow) -> tuple[str, ...]:
     if judged == scores.usual_measures:
         judged = (RANKING_MEASURE,) if scores.run else ()
     return tuple(dict.fromkeys((*judged, *HEADLINE_MEASURES, *moved)))
-
-
-def _window(request: Trend, context: Context) -> tuple[dt.datetime, dt.datetime]:
-    """A window of 30d is today and the 29 days before it. `until` includes its day."""
-    zone, day = context.now.tzinfo, dt.timedelta(days=1)
-    if request.window and request.since:
-        raise Refusal(say("Give a window or since=, not both."), "trend search since=2026-12-01")
-    last = request.until or context.now.date()
-    end = moment(last if isinstance(last, dt.datetime) else last + day, zone)
-    since = request.since or dt.date(1970, 1, 2)
-    if request.window and request.window != "all":
-        since = periods.read_period(request.window, moment(last, zone).date()).first or since
-    if (start := moment(since, zone)) >= end:
-        raise Refusal(say("The trend would end before it starts. Check since= and until=."))
-    return start, end if request.until else end + 2 * day
 
 
 def _points(

@@ -16,18 +16,24 @@ from bot.store.edits import Amended
 from bot.store.journal import Change, How
 from bot.store.main_series import settle_main_after_a_load
 from bot.store.memo import memo
+from bot.store.patterns import follow_pattern, follow_suite
 from bot.store.series import LIVE
 from bot.store.versions import count, judgments_in, save_unversioned, versions_of
 from bot.translation import say
 from bot.verbs.undo.deed import Deed
 from bot.verbs.undo.obstacles import Since
-from models import Base, EditRow, EvaluationRow, JudgmentsRow, SuiteRow, WatchRow
+from models import Base, EditRow, EvaluationRow, JudgmentsRow, PatternRow, SuiteRow, WatchRow
 
 _AT_ONCE = 400
 
 
 def put_back(session: Session, context: Context, changes: Sequence[Change]) -> None:
     """An evaluation that was made is only hidden, so `restore` still finds it."""
+    patterns = [
+        each.was for each in changes if each.table is PatternRow and each.how is How.REMOVED
+    ]
+    rows = (session.get(PatternRow, each.key) for each in changes if each.table is PatternRow)
+    patterns += [{"channel": row.channel, "pattern": row.pattern} for row in rows if row]
     order = {table.name: place for place, table in enumerate(Base.metadata.sorted_tables)}
     parents_first = sorted(changes, key=lambda change: order[change.table.__tablename__])
     for change in parents_first:
@@ -44,6 +50,8 @@ def put_back(session: Session, context: Context, changes: Sequence[Change]) -> N
                 session.get_one(EvaluationRow, key).deleted_at = context.now
         elif table is not SuiteRow:
             _remove(session, table, keys)
+    for each in patterns:
+        follow_pattern(session, each["channel"], each["pattern"])
 
 
 def _set(session: Session, change: Change) -> None:
@@ -83,6 +91,8 @@ def put_back_in_suite(context: Context, suite: SuiteRow, since: Since) -> None:
     reassess_those_judged_on(session, context, suite, turned)
     if deed.set(SuiteRow, ["traffic"]):
         evaluations += reassess_the_newest(session, context, suite)
+    if deed.set(SuiteRow, ["name", "scope"]) or any(deed.of(WatchRow)):
+        follow_suite(session, suite)
     _settle_alerts(context, suite, since, evaluations)
 
 

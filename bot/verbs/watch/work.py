@@ -6,21 +6,25 @@ from sqlalchemy.orm import Session
 from bot.alerts.decide import announce_again, close_if_fine
 from bot.alerts.watches import end_watches
 from bot.analysis.overview import summaries
+from bot.commands.patterns import is_a_pattern
 from bot.commands.requests import UNTAGGED, Unwatch, Watch
 from bot.commands.typos import close_to
 from bot.commands.write import choice
 from bot.errors import NotFound, Question
 from bot.phrases import quoted
-from bot.store.access import described, find_suite, open_suite, visible
+from bot.store.access import find_suite, open_suite, visible
 from bot.store.context import Context
 from bot.store.journal import note_change
 from bot.store.main_series import choose, shown_series
 from bot.store.measuring import find_slice
+from bot.store.patterns import follow_suite
 from bot.store.series import largest_first, newest_of
 from bot.translation import say
 from bot.verbs.base.actions import IN_SLACK, action
 from bot.verbs.base.notice import Notice, NoticeJson
+from bot.verbs.watch.patterns import unwatch_pattern, watch_pattern
 from bot.verbs.watch.result import Watching
+from bot.verbs.watch.settings import as_a_request, merged, settings_of
 from models import SuiteRow, WatchRow
 
 
@@ -28,37 +32,35 @@ from models import SuiteRow, WatchRow
 def watch(request: Watch, context: Context) -> Watching | Notice[NoticeJson]:
     if request.resume:
         return _resume(request.resume, context)
+    if context.asker.external_place and not request.confirm:
+        raise Question(
+            say(
+                "This channel is shared with another organisation. Its people would read this "
+                "suite's scores, notes and queries."
+            ),
+            [choice(say("Watch it here anyway"), request, confirm=True)],
+        )
+    if is_a_pattern(request.suite):
+        return watch_pattern(request, context)
     with context.changing() as session:
         suite = open_suite(session, context.asker, request)
-        shown = described(suite, context.asker)
-        if context.asker.external_place and not request.confirm:
-            raise Question(
-                "This channel is shared with another organisation. Its people would "
-                "read this suite's scores, notes and queries.",
-                [choice("Watch it here anyway", request, confirm=True)],
-            )
         _check_tag(session, request, suite)
         if request.slice and shown_series(session, suite):
             series = choose(session, suite, _known_tag(session, request, suite))
             find_slice(session, newest_of(session, series.id), request.slice)
         place = {"suite_id": suite.id, "channel": context.asker.channel, "tag": request.tag or ""}
         row = session.scalar(select(WatchRow).filter_by(**place))
-        replaced = _as_a_request(row, shown.address) if row else None
+        replaced = as_a_request(request.suite, vars(row)) if row else None
+        request = merged(request, replaced)
         row = row or WatchRow(**place, at=context.now)
-        row.author = context.asker.name
-        row.every = request.every
-        row.floors = dict(request.min)
-        row.ceilings = dict(request.max)
-        row.mentions = list(request.mention)
-        row.slice = request.slice
-        row.allows_outsiders = context.asker.external_place
-        row.paused = False
+        for name, value in {**settings_of(request, context), "pattern": None}.items():
+            setattr(row, name, value)
         session.add(row)
         note_change(session, suite, say("had a channel watch it"))
         session.flush()
         close_if_fine(session, context, suite)
-        [summary] = summaries(session, context, [suite])
-        return Watching(row.id, request, described(suite, context.asker), summary, replaced)
+        follow_suite(session, suite)
+        return Watching(row.id, request, summaries(session, context, [suite]), replaced)
 
 
 def _resume(number: int, context: Context) -> Notice[NoticeJson]:
@@ -66,14 +68,14 @@ def _resume(number: int, context: Context) -> Notice[NoticeJson]:
     with context.changing() as session:
         row = session.scalar(select(WatchRow).filter_by(id=number, author=context.asker.name))
         if row is None:
-            raise NotFound("That watch has ended, or is someone else's.")
+            raise NotFound(say("That watch has ended, or is someone else's."))
         suite = session.get_one(SuiteRow, row.suite_id)
         if row.paused:
             row.allows_outsiders = True
             row.paused = False
             note_change(session, suite, say("let another organisation read its alerts"))
             announce_again(session, row)
-    message = f"That channel watches {suite.name} again."
+    message = say("That channel watches {name} again.", name=suite.name)
     return Notice(NoticeJson(kind="resumed", message=message))
 
 
@@ -92,14 +94,18 @@ def _check_tag(session: Session, request: Watch, suite: SuiteRow) -> None:
     tags = _tags_of(session, suite)
     meant = [] if request.tag in tags else close_to(request.tag, tags)
     if meant:
-        choices = [choice(f"Watch {tag}", request, tag=tag) for tag in meant]
-        choices.append(choice(f"Wait for {request.tag}", request, new=True))
-        raise Question(f"No evaluation has the tag {quoted(request.tag)} yet.", choices)
+        choices = [choice(say("Watch {name}", name=tag), request, tag=tag) for tag in meant]
+        choices.append(choice(say("Wait for {tag}", tag=request.tag), request, new=True))
+        raise Question(
+            say("No evaluation has the tag {tag} yet.", tag=quoted(request.tag)), choices
+        )
 
 
 @action(Unwatch, IN_SLACK)
 def unwatch(request: Unwatch, context: Context) -> Notice[NoticeJson]:
     """With no tag, it ends every watch that the channel has on the suite."""
+    if is_a_pattern(request.suite) and (ended := unwatch_pattern(request, context)):
+        return ended
     with context.changing() as session:
         suite = _watched_suite(session, request, context)
         watches = select(WatchRow).filter_by(suite_id=suite.id, channel=context.asker.channel)
@@ -110,11 +116,13 @@ def unwatch(request: Unwatch, context: Context) -> Notice[NoticeJson]:
         rows = session.scalars(watches).all()
         if not rows:
             return Notice(
-                NoticeJson(kind="unwatched", message=f"This channel does not watch {what}.")
+                NoticeJson(
+                    kind="unwatched", message=say("This channel does not watch {what}.", what=what)
+                )
             )
         end_watches(session, rows)
         note_change(session, suite, say("stopped a channel watching it"))
-    message = f"This channel no longer watches {what}."
+    message = say("This channel no longer watches {what}.", what=what)
     return Notice(NoticeJson(kind="unwatched", message=message), context.undo)
 
 
@@ -126,15 +134,3 @@ def _watched_suite(session: Session, request: Unwatch, context: Context) -> Suit
     if len(namesakes) == 1:
         return namesakes[0]
     return find_suite(session, context.asker, request)
-
-
-def _as_a_request(row: WatchRow, suite: str) -> Watch:
-    return Watch(
-        suite,
-        every=row.every,
-        min=tuple(row.floors.items()),
-        max=tuple((row.ceilings or {}).items()),
-        mention=tuple(row.mentions or ()),
-        slice=row.slice,
-        tag=row.tag or None,
-    )

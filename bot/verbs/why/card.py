@@ -23,7 +23,16 @@ from bot.cards.card import (
 )
 from bot.cards.cases import Leads, case_lines, ids_behind, worst_cases
 from bot.cards.charts import recent_figure
-from bot.cards.drift import doubts, mark_of, method, news, trouble_with, under_floors
+from bot.cards.drift import (
+    doubts,
+    follow_button,
+    gone_quiet,
+    mark_of,
+    method,
+    news,
+    trouble_with,
+    under_floors,
+)
 from bot.cards.inputs import confusion_table
 from bot.cards.naming import levels, variant_name, whose
 from bot.cards.slices import changes_table, where_lines
@@ -33,7 +42,6 @@ from bot.metrics.departure import NOISE_FLOOR
 from bot.metrics.measures import measure
 from bot.phrases import clipped, counted, counted_cases, listed, percent
 from bot.translation import phrase, say
-from bot.verbs.base.suite_rows import follow_button, gone_quiet
 from bot.verbs.base.views import card_of
 
 _QUERIES_SHOWN = 3
@@ -57,18 +65,27 @@ _MISTAKES = {"fp": phrase("False positives"), "fn": phrase("Misses")}
 
 @card_of.register
 def explanation_card(found: Explanation) -> Card:
-    newest = replace(found.newest, suite=replace(found.newest.suite, scratch=False))  # They asked.
+    newest = found.newest
     mark = mark_of(newest, found.below)
     change = news(newest, found.below)
     title = newest.suite.title
     if newest.series.tag:
         title += f" ({newest.series.tag})"
     body: list[Part] = [*doubts(newest)]
+    if newest.suite.scratch:
+        body.append(
+            (say("These may be unrelated sums. To follow them, name a suite or watch it."),)
+        )
+    episode, asked = found.drift.episode, found.request.measures
+    if asked and change and episode and episode.measure not in asked:
+        body.append((Bold(f"{mark or ''} {numbers.sentence(change)}.".strip()),))
+        mark = change = None
     if newest.within and not change:
         title += f", {newest.within}"
         now = newest.scores.measures.get(found.measure)
         if found.usual is not None and now is not None:
             change = numbers.movement(found.measure, found.usual, now)
+    newest = replace(newest, scores=replace(newest.scores, lead=asked or newest.scores.lead))
     if change:
         headline = f"{title}: {change}"
         if found.drift.alarming:

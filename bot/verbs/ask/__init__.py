@@ -1,0 +1,1 @@
+"""A sentence: finding the command that it stands for."""

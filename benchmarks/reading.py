@@ -22,6 +22,19 @@ from bot.verbs.base.views import card_for
 from models import EvaluationRow, ScoreRow, SeriesRow
 
 SUITES, EACH, DAYS = 10, 100_000, 730
+FINDING = (
+    "history suite0 last year",
+    "history suite0 author=me",
+    "history suite0 author=@U2",
+    "history suite0 note=tokenizer",
+    "show suite0 last quarter",
+    "show last",
+    "compare suite0 last month this month",
+    "compare suite0 2 years ago last year",
+    "status suite0 all",
+    "why suite0 last month",
+)
+"""None may be slower than the all-time trend was before they came."""
 MEMBER = Asker(Role.MEMBER, "U1", "C1")
 
 
@@ -32,7 +45,7 @@ def ask(service, text, asker=MEMBER):
 def fill(service):
     """Records one evaluation in each suite, then has the database copy it across two years."""
     for suite in range(SUITES):
-        ask(service, f"suite{suite} tp=80 fp=20 fn=20")
+        ask(service, f"suite{suite} tp=80 fp=20 fn=20 note=nightly")
     evaluations, scores = EvaluationRow.__table__, ScoreRow.__table__
     with service.database.engine.begin() as connection:
         ages = sa.Table(
@@ -119,6 +132,7 @@ def main():
                 "history suite0": 50,
                 "history suite0 page=1800": 50,
                 "trend suite0 all": 250,
+                **dict.fromkeys(FINDING, 150),
             }.items():
                 for door, asker in (("Slack", MEMBER), ("terminal", TERMINAL))[
                     : 1 + ("trend" in text)

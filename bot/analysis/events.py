@@ -131,7 +131,7 @@ class _Reading:
             if each.note and each.suite_id == row.suite_id and older < each.id <= newer
         ]
         if len(notes) > _NOTES_JOINED:
-            notes[_NOTES_JOINED:] = [f"and {len(notes) - _NOTES_JOINED:,} more"]
+            notes[_NOTES_JOINED:] = ["…"]
         return "; ".join(notes) or row.note
 
 

@@ -179,7 +179,7 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
             if suites:
                 things += f", counting all of these deleted suites: {', '.join(suites)}"
         elif what == "rankings":
-            age = str(read_value("--older-than", OPTIONS["window"], older_than))
+            age = str(read_value("--older-than", OPTIONS["expires"], older_than))
             number = purge_rankings(context, suite, age, yes)
             things = f"the rankings of {counted(number, 'run', 'runs')}"
         elif suite:

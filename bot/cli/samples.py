@@ -47,6 +47,8 @@ _COMMANDS = (
     "history search",
     "trend search 2w",
     "compare search",
+    "compare search last week this week",
+    "status 30d",
     "why search",
     "how is search doing?",
     'inspect search query="red shoes"',

@@ -11,7 +11,7 @@ from bot.commands.inputs import Attached, FileKind, PastedTable
 from bot.commands.lists import read_relevant
 from bot.commands.options import SUITE_NAME, read_option
 from bot.commands.periods import ALL_TIME, periods_in
-from bot.commands.questions import about_the_bot
+from bot.commands.questions import CHANNEL, about_the_bot, without_share
 from bot.commands.record_grammar import is_reserved, read_record
 from bot.commands.recording import (
     data_text,
@@ -49,9 +49,8 @@ from bot.errors import Refusal
 from bot.phrases import quoted
 from bot.translation import say
 
-_CHANNEL = re.compile(r"(?<!\S)(?:(?:to|in|with|ke|di) )?(?P<channel>#[^\W\d][\w-]*)(?!\S)")
+_THE_LAST_CARD = {"this", "that", "it", "ini", "itu"}
 _MOST_BARE_WORDS = 30
-_WITHOUT_SHARE = re.compile(rf"(?i:^share\s+)|\s+(?:confirm|channel|nonce)=\S+|{_CHANNEL.pattern}")
 _NO_NAME = re.compile(r".* .*|.*\.\..*|\d+[dwmy]|\d+-\d.*")
 _WORD = re.compile(rf"{QUOTED}|\S+")
 
@@ -77,13 +76,18 @@ class Parser:
         request: Request | None = None
         if not self.fields.data and re.fullmatch(r"#?\d+|last", rest):
             request = self._verb(VERBS["show"])
-        elif rest or self.fields.data or self.fields.options or self.table:
+        elif (
+            {*rest.split()} - _THE_LAST_CARD
+            or self.fields.data
+            or self.fields.options
+            or self.table
+        ):
             request = self._request(lambda inner: Share(inner, **options))
             check_is_shareable(request)
         return Command(Share(request, **options), **self.unread.general)
 
     def _take_channel(self) -> dict[str, Any]:
-        found = _CHANNEL.search(self.text.only(self.fields.loose).typed)
+        found = CHANNEL.search(self.text.only(self.fields.loose).typed)
         if found is None:
             return {}
         self.unread.take_out(Span(*found.span()))
@@ -152,7 +156,7 @@ class Parser:
         bare = self.text.only(self.fields.loose).typed.split()
         names = (getattr(request, field, None) for field in ("suite", "tag", "against"))
         if any(name in bare and is_known(name) for name in names if name):
-            return Ask(self.default_suite, _WITHOUT_SHARE.sub("", self.text.typed), request)
+            return Ask(self.default_suite, without_share(self.text.typed), request)
         return request
 
     def _edit_of_judgments(self) -> Request:

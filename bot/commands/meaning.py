@@ -208,5 +208,9 @@ class _Reader:
                 continue
             found.rest.append(typed)
             is_a_name = place > 0 and (typed[0].isupper() or before[0] in known.BEFORE_A_NAME)
-            if is_a_name or word in known.NEGATING or re.search(r"[\d@#_]", word):
+            if (
+                is_a_name
+                or word in (*known.NEGATING, *known.NUMBERS)
+                or re.search(r"[\d@#_]", word)
+            ):
                 found.weighty.append(typed)

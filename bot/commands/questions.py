@@ -6,13 +6,15 @@ from bot.commands import language
 from bot.commands.fields import split
 from bot.commands.meaning import Meaning, meaning_of, words_in
 from bot.commands.options import read_option
-from bot.commands.requests import VERBS, Ask, Help, Language
+from bot.commands.requests import VERBS, Ask, Help, Language, Share
 from bot.commands.text import Text
-from bot.commands.typos import Typo
+from bot.commands.typos import Typo, close_to
 from bot.commands.verbs import Request
 from bot.commands.vocabulary import CHANGES, FILLING, VERSUS, Wish, wish_of
 from bot.errors import Refusal
 
+CHANNEL = re.compile(r"(?<!\S)(?:(?:to|in|with|ke|di) )?(?P<channel>#[^\W\d][\w-]*)(?!\S)")
+_OF_SHARE = re.compile(rf"(?i:^share\s+)|\s+(?:confirm|channel|nonce)=\S+|{CHANNEL.pattern}")
 _LONGEST = 500
 _MOST_NAMES = 3
 _GRAMMAR = language.ASKING | language.IN_QUESTIONS
@@ -36,9 +38,27 @@ def question_in(text: Text, suite: str, may_be_a_typo: bool) -> Request | None:
     if fields.data or not words_in(words):
         return None
     meaning = meaning_of(words)
+    if text.folded.startswith("share "):
+        return _shared(text, suite, may_be_a_typo)
     if _is_a_question(words, meaning, may_be_a_typo or bool(fields.options)):
         return Ask(suite, text.typed)
     return None
+
+
+def without_share(typed: str) -> str:
+    """What is to be shared, without where."""
+    return _OF_SHARE.sub("", typed).strip()
+
+
+def _shared(text: Text, suite: str, may_be_a_typo: bool) -> Share | None:
+    """ "Share that" is the last card."""
+    rest = without_share(text.typed)
+    where = CHANNEL.search(text.typed)
+    channel = str(read_option("channel", where["channel"])) if where else None
+    if {*rest.casefold().split()} <= FILLING:
+        return Share(channel=channel)
+    asked = question_in(Text.of(rest), suite, may_be_a_typo)
+    return Share(asked, channel=channel) if isinstance(asked, Ask) else None
 
 
 def _is_a_question(typed: str, meaning: Meaning, may_be_a_slip: bool) -> bool:
@@ -61,7 +81,8 @@ def _is_a_question(typed: str, meaning: Meaning, may_be_a_slip: bool) -> bool:
         return has_grammar or has_a_detail or any(wish_of(it) or it in FILLING for it in others)
     if may_be_a_slip:
         is_all_known = bool(meaning.wishes) and not meaning.rest
-        return (has_grammar or is_all_known or bool(meaning.periods)) and not numbers
+        is_dated = bool(meaning.periods) and not close_to(first, VERBS)
+        return (has_grammar or is_all_known or is_dated) and not numbers
     return has_grammar or has_a_detail or bool(meaning.wishes or meaning.ids)
 
 

@@ -23,8 +23,11 @@ from bot.store.drafts import save_draft
 from bot.translation import say
 from bot.values.evaluation import Evaluation
 from bot.values.people import Author
+from bot.verbs.ask.result import Understood
 from bot.verbs.base.notice import Download, Notice
 from bot.verbs.base.views import card_for
+from bot.verbs.report.result import Report
+from bot.verbs.token import TokenList
 
 DRAFT = "draft:"
 _ADDED_LENGTH = len(" language=id nonce=") + 20
@@ -83,9 +86,11 @@ def for_everyone(card: Card, sharer: str) -> Card:
 
 
 def addressed(origin: Origin, result: object, details: bool = False) -> tuple[Origin, Card]:
-    """A mention's answer is for everyone, unless it only says how the asker's request went."""
+    """A mention's answer is for everyone, unless it only says how the asker's request went, or
+    lists what they can reach."""
     card = card_for(result, details)
-    is_private = isinstance(result, Notice | Download) or (
+    result = result.result if isinstance(result, Understood) else result
+    is_private = isinstance(result, Notice | Download | Report | TokenList) or (
         isinstance(result, Evaluation) and result.lost
     )
     if origin.public_under and not is_private:

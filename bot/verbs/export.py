@@ -14,6 +14,7 @@ from bot.store.access import find_suite
 from bot.store.context import Context
 from bot.store.series import LIVE, OLDEST_FIRST, PLACE, largest_first
 from bot.store.window import Window, window_of
+from bot.translation import say, together
 from bot.verbs.base.actions import PEOPLE, action
 from bot.verbs.base.notice import Download
 from models import EvaluationRow, SeriesRow, SuiteRow
@@ -72,9 +73,13 @@ def export(request: Export, context: Context) -> Download:
             ]
             parts.append(csv_text(lines))
             total += len(lines)
-        summary = f"{counted(total, 'evaluation', 'evaluations')} of {suite.name}"
+        summary = say(
+            "{evaluations} of {suite}",
+            evaluations=counted(total, "evaluation", "evaluations"),
+            suite=suite.name,
+        )
         if window.is_given:
-            summary += f", {stretch(window.days)}"
+            summary = together([summary, stretch(window.days)])
         return Download("export", f"{suite.name}.csv", summary, "".join(parts))
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from bot.commands.parse import parse
 from bot.commands.requests import Record, Share, Show
 from bot.commands.verbs import Request, shown_on
-from bot.commands.write import write
-from bot.errors import NotFound, Question, Refusal
+from bot.commands.write import as_people_type, write
+from bot.errors import Choice, NotFound, Question, Refusal
+from bot.phrases import quoted
 from bot.store.context import Context
 from bot.store.journal import note_action
 from bot.store.latest import last_card
@@ -43,6 +44,15 @@ def share(request: Share, context: Context) -> Shared | Evaluation:
     except Question as question:
         raise question.after(write(replace(request, request=None))) from None
     if isinstance(result, Understood):
+        if result.left_out:
+            meant = replace(request, request=result.request)
+            raise Question(
+                say(
+                    "I could not use {words}. Without that, I can do this:",
+                    words=quoted(" ".join(result.left_out)),
+                ),
+                [Choice(as_people_type(meant), write(meant))],
+            )
         again, result = result.request, result.result
     if not again.is_shareable or isinstance(result, Notice | Download):
         raise Refusal(say("The answer to {verb} can't be shared.", verb=again.verb_name()))

@@ -32,3 +32,12 @@ def upgrade() -> None:
     ):
         partial = {"sqlite_where": sa.text(where), "postgresql_where": sa.text(where)}
         op.create_index(name, "evaluations", columns, **partial)  # type: ignore[arg-type]
+
+
+def downgrade() -> None:
+    """For an empty database, into which an older backup is then loaded."""
+    for name in ("ix_evaluations_noted", "ix_evaluations_by_author"):
+        op.drop_index(name, "evaluations")
+    op.drop_table("patterns")
+    for column in ("pattern", "report"):
+        op.drop_column("watches", column)

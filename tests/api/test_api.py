@@ -311,7 +311,10 @@ def test_openapi_declares_every_key_of_every_answer(slack, api, evalbot):
 def test_the_api_takes_a_commands_options_as_json_and_as_parameters(slack, api):
     document = httpx.get(f"http://127.0.0.1:{slack.ports[0]}/openapi.json").json()
     parameters = document["paths"]["/api/v1/history"]["get"]["parameters"]
-    assert {each["name"] for each in parameters} == {"page", "tag", "per_query", "text"}
+    assert {each["name"] for each in parameters} == {
+        *("page", "tag", "author", "note", "measures", "per_query", "text"),
+        *("period", "window", "since", "until"),
+    }
     queries = [{"query": "q", "retrieved": ["a"], "relevant": ["a"], "scores": {"cost": 3}}]
     assert api.post("/evaluations", json={"queries": queries, "scores": ["cost"]}).is_success
     assert "given twice" in api.get("/history?page=1&page=1").json()["message"]

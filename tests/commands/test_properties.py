@@ -88,7 +88,7 @@ others = st.one_of(
     st.builds(
         requests.Trend,
         suites,
-        since=st.none() | dates,
+        since=st.none() | dates.map(lambda day: day.isoformat()),
         tags=st.just(("a", "b")),
         rescore=st.booleans(),
     ),

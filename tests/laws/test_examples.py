@@ -260,11 +260,11 @@ def test_a_threshold_is_remembered(evalbot):
     assert evalbot(f"gate s {words} tag=b")["evaluation"]["counts"]["fp"] == 0
 
 
-@pytest.mark.parametrize("words", ["compare 1 2 3", "compare s a b c", "show 1 2"])
+@pytest.mark.parametrize("words", ["compare 1 2 3", "compare s a b x", "show 1 2"])
 def test_extra_words_are_refused(evalbot, words):
     for tag in "abc":
         evalbot(f"s 8 2 2 tag={tag}")
-    assert "has no place" in evalbot.refusal(words)
+    assert f"“{words[-1]}”" in evalbot(words, status=2)["message"]
 
 
 def test_a_long_history_is_rescored_by_its_newest_runs(evalbot, monkeypatch):

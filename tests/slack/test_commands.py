@@ -65,7 +65,7 @@ def test_delete_and_undo_are_buttons(slack):
     assert "you deleted #1" in deleted.click("Undo").text
     assert "1 evaluation" in slack.command("history s").text
     slack.command("delete 1").message()
-    assert "<@UANN> deleted #1" in slack.command("history s").text
+    assert "<@UANN> deleted #1" in slack.command("history s").click("Details").text
 
 
 def test_history_pages_replace_each_other(slack, evalbot):
@@ -73,7 +73,7 @@ def test_history_pages_replace_each_other(slack, evalbot):
         evalbot(f"s 1 2 3 note=n{number}")
     page = slack.command("history s").click("Next page").message()
     assert page.post.body["replace_original"]
-    assert ("#2  n1" in page.text, "#3," in page.text) == (True, False)
+    assert ("· n1" in page.text, "#3," in page.text) == (True, False)
 
 
 def test_export_arrives_in_the_askers_dm(slack):

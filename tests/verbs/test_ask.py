@@ -150,10 +150,10 @@ def test_a_drop_in_ndcg_is_put_in_plain_words(evalbot, broken, said):
 @pytest.mark.parametrize(
     ("sentence", "offered"),
     [
-        ("can you remove evaluation 2? it was a mistake", "delete 2"),
+        ("can you remove evaluation 2? it was a mistake", "delete id=2"),
         ("let me know if search drops again", "watch suite=search"),
-        ("stop alerting me about search", "unwatch search"),
-        ("ganti nama search jadi pencarian", "rename search name=pencarian"),
+        ("stop alerting me about search", "unwatch suite=search"),
+        ("ganti nama search jadi pencarian", "rename suite=search name=pencarian"),
     ],
 )
 def test_a_wish_to_change_something_gets_its_button(evalbot, search, sentence, offered):

@@ -227,6 +227,7 @@ def test_changing_a_word_that_matters_changes_the_answer(evalbot, shape):
         ("how is checkout doing?", "checkout"),
         ("how is spam doing in Germany?", "Germany"),
         ("what did ann record in spam?", "ann"),
+        ("trend spam 30d banana", "banana"),
         ("show every suite except spam", "except"),
         ("tell me if spam drops by more than five points", "five"),
     ],

@@ -101,7 +101,7 @@ def test_a_months_cards_have_no_english(evalbot, monkeypatch):
         said = evalbot.run(f"--details {words}")
         assert (evalbot.status, english_in(said)) == (0, []), said
     assert "recall turun dari 80,0% ke 50,0% sejak 25 Feb" in evalbot.run("trend berita all")
-    assert "menghapus #3 hari ini" in evalbot.run("history berita")
+    assert "menghapus #3 hari ini" in evalbot.run("--details history berita")
 
 
 def test_numbers_have_the_readers_marks(evalbot):

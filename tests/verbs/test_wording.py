@@ -32,15 +32,6 @@ ONLY_IN_JSON_OR_FILES = {
     "verbs/language.py",
     "verbs/record/json.py",
 }
-STILL_ENGLISH = {
-    "verbs/trend/events.py",
-    "verbs/compare/work.py",
-    "verbs/export.py",
-    "verbs/watch/card.py",
-    "verbs/watch/digest_card.py",
-    "verbs/watch/work.py",
-}
-SAMPLES_STILL_ENGLISH = {"a digest", "watch search"}
 NAMES = "tp fp fn tn csv markdown utc eval series english indonesia scikit learn run"
 HELP_TOPICS = "words counts classifiers files options verbs"
 GIVEN_BY_THE_SAMPLES = "spam sample many is_archived It is too long"
@@ -54,7 +45,7 @@ def sources(*packages):
     for package in packages:
         for path in sorted((ROOT / package).rglob("*.py")):
             name = path.relative_to(ROOT).as_posix()
-            if name not in ONLY_FOR_OPERATORS | STILL_ENGLISH:
+            if name not in ONLY_FOR_OPERATORS:
                 yield name, ast.parse(path.read_text())
 
 
@@ -138,4 +129,4 @@ def test_each_kind_of_card_has_only_data_left_in_a_language_with_no_letters(monk
         for name, payload in (drawn.messages | drawn.views).items()
         if (unknown := set(words_shown(payload)) - data)
     }
-    assert left.keys() <= SAMPLES_STILL_ENGLISH, left
+    assert left == {}

@@ -12,6 +12,7 @@ from bot.commands.options import OPTIONS
 from bot.commands.patterns import EVERY_SUITE, is_a_pattern
 from bot.commands.requests import (
     LAST,
+    VERBS,
     Ask,
     Compare,
     Dated,
@@ -29,7 +30,7 @@ from bot.commands.text import Text
 from bot.commands.typos import typos_of_name
 from bot.commands.unread import Unread
 from bot.commands.verbs import Request, shown_on, with_options
-from bot.commands.vocabulary import Wish
+from bot.commands.vocabulary import CHANGES, FILLING, NEGATING, Wish
 from bot.commands.write import as_people_type, write
 from bot.errors import Choice, Question
 from bot.phrases import listed, quoted
@@ -122,6 +123,11 @@ class _Sentence:
             rest = rest[:-1]
         # With no suite named, any word may be one's name. In a search, it may be a person's.
         all_matter = not (named or meaning.tags or meaning.ids) or kind is History
+        filling = FILLING - {*meaning.suites, *meaning.tags}
+        is_a_bare_command = meaning.words[0] in VERBS and filling.isdisjoint(meaning.words[1:])
+        all_matter = all_matter or is_a_bare_command
+        if meaning.is_negated and {*meaning.wishes} & {*CHANGES}:
+            rest = [word for word in rest if word.casefold() not in NEGATING]
         unused += [word for word in rest if all_matter or word in meaning.weighty]
         if Wish.SHARE in meaning.wishes or meaning.channel:
             requests = [Share(each, channel=meaning.channel) for each in requests]

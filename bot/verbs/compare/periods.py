@@ -5,11 +5,10 @@ from math import sqrt
 
 from sqlalchemy.orm import Session
 
-from bot.cards import dates
 from bot.cases.noise import FEWEST_CHANGES, variance_of_nights
 from bot.commands.periods import Days, read_period
 from bot.commands.requests import Compare
-from bot.errors import NotFound, Refusal
+from bot.errors import Refusal
 from bot.metrics import significance
 from bot.metrics.departure import NOISE_FLOOR
 from bot.metrics.direction import Directions, unit_of
@@ -63,7 +62,7 @@ def compare_periods(session: Session, request: Compare, context: Context) -> Per
     reader = SeriesReader(
         session, context, series, names, earlier.start, later.end, row.judgments_id, within
     )
-    before, after = (_mean_of(reader, each) for each in (earlier, later))
+    before, after = (reader.between(each.start, each.end) for each in (earlier, later))
     history = [] if within else under_newest_judgments(window_before(session, context, up_to(row)))
     nights = _nights(before, earlier), _nights(after, later)
     changes = {}
@@ -72,7 +71,7 @@ def compare_periods(session: Session, request: Compare, context: Context) -> Per
         changes[name] = _change(before, after, name, variance, nights)
     tests = {name: test for name in judged if (test := changes[name].test)}
     verdict = _verdict(tests, last.scores.directions, len(judged) - len(tests))
-    if last.suite.scratch:
+    if last.suite.scratch or not (before.evaluations and after.evaluations):
         verdict, tests = Verdict.NOT_COMPARABLE, {}
     sides = Side(earlier.days, before.evaluations), Side(later.days, after.evaluations)
     relabelled = any(before.shifts.values())
@@ -92,13 +91,6 @@ def _windows(request: Compare, context: Context) -> list[Window]:
     if windows[0].end > windows[1].start:
         raise Refusal(say("Those periods overlap."), "compare search November December")
     return windows
-
-
-def _mean_of(reader: SeriesReader, window: Window) -> Point:
-    point = reader.between(window.start, window.end)
-    if not point.evaluations:
-        raise NotFound(say("There are no evaluations in {days}.", days=dates.stretch(window.days)))
-    return point
 
 
 def _nights(point: Point, window: Window) -> int:

@@ -6,6 +6,7 @@ from bot.commands.requests import Trend
 from bot.metrics.significance import Verdict
 from bot.phrases import all_of
 from bot.translation import figure, say
+from bot.values.cases import MeasureChange
 from bot.verbs.base.views import card_of
 from bot.verbs.compare.periods import PeriodComparison
 
@@ -20,7 +21,7 @@ def periods_card(found: PeriodComparison) -> Card:
     means = [
         (
             numbers.title(name),
-            *(numbers.shown(name, mean) for mean in (it.shared_before, it.shared_after)),
+            *(numbers.shown(name, mean) for mean in _means(it)),
         )
         for name, it in found.measures.items()
     ]
@@ -45,6 +46,12 @@ def periods_card(found: PeriodComparison) -> Card:
     return Card(headline, body, [], buttons, _MARKS.get(found.verdict), [_tests(found)])
 
 
+def _means(change: MeasureChange) -> tuple[float | None, float | None]:
+    if change.system is None:
+        return change.before, change.after
+    return change.shared_before, change.shared_after
+
+
 def _headline(verdict: Verdict, then: str, now: str) -> str:
     headlines = {
         Verdict.BETTER: say("{now} was better than {then}", now=now, then=then),
@@ -56,6 +63,9 @@ def _headline(verdict: Verdict, then: str, now: str) -> str:
 
 
 def _is_it_real(found: PeriodComparison) -> str:
+    for side in found.sides:
+        if not side.evaluations:
+            return say("There are no evaluations in {days}.", days=dates.stretch(side.days))
     if found.verdict is Verdict.NOT_COMPARABLE:
         return say("These may be unrelated sums, so a difference is no verdict.")
     if found.verdict is Verdict.SAME:

@@ -13,6 +13,7 @@ from bot.store.context import Context
 from bot.store.measuring import find_slice
 from bot.store.references import baseline_for, newest_in, reference_for
 from bot.store.versions import judgments_in
+from bot.translation import say
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.compare.periods import PeriodComparison, compare_periods
 from models import EvaluationRow
@@ -39,7 +40,7 @@ def _two_meant(
     rows = [find_evaluation(session, context.asker, number)[0] for number in numbers]
     if (rows and request.tag) or (len(rows) == 2 and request.against):
         raise Refusal(
-            "That names more than two evaluations. Give two numbers, or a suite and its tags.",
+            say("That names more than two evaluations. Give two numbers, or a suite and its tags."),
             "compare search bm25 splade",
         )
     if len(rows) == 2:
@@ -51,8 +52,11 @@ def _two_meant(
     older = reference_for(session, newer, request.against)
     if older is None:
         raise Refusal(
-            f"Nothing that is sound has the same kind of input, k and level as #{newer.id}, for "
-            "it to be compared with. Name two evaluations.",
+            say(
+                "Nothing that is sound has the same kind of input, k and level as #{id}, for it "
+                "to be compared with. Name two evaluations.",
+                id=newer.id,
+            ),
             "compare 56 57",
         )
     return older, newer

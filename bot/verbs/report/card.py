@@ -77,7 +77,7 @@ def _headline(report: Report) -> str:
 def _name(suite: Suite) -> str:
     if suite.own:
         return suite.title
-    return say("{address} (private)", address=suite.name) if suite.private else suite.name
+    return say("{address} (private)", address=suite.address) if suite.private else suite.address
 
 
 def _trouble(summary: SuiteSummary) -> tuple[str, Button, Mark]:

@@ -27,6 +27,7 @@ FINDING = (
     "history suite0 author=me",
     "history suite0 author=@U2",
     "history suite0 note=tokenizer",
+    "history suite0 last month note=tokenizer",
     "show suite0 last quarter",
     "show last",
     "compare suite0 last month this month",

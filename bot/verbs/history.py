@@ -101,9 +101,8 @@ def _narrowing(request: History, context: Context, window: Window) -> Iterator[C
     for word in (request.note or "").split():
         yield note.is_not(None)
         # SQLite folds the case of ASCII only.
-        yield or_(
-            *(note.icontains(each, autoescape=True) for each in {word, word.lower(), word.title()})
-        )
+        spellings = {word} if word.isascii() else {word, word.lower(), word.title()}
+        yield or_(*(note.icontains(each, autoescape=True) for each in spellings))
 
 
 def _rows_on(session: Session, page: Page, wanted: ColumnElement[bool]) -> Sequence[EvaluationRow]:

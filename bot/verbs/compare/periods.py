@@ -84,7 +84,7 @@ def _windows(request: Compare, context: Context) -> list[Window]:
     if len(request.periods) != 2 or request.before or request.against:
         raise Refusal(
             say("Give a suite and two periods, and nothing else to compare."),
-            "compare search last month this month",
+            "compare search November December",
         )
     every = (read_period(each, context.now.date()) for each in request.periods)
     windows = sorted((window_between(days, context.now) for days in every), key=lambda w: w.start)

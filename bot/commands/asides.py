@@ -18,6 +18,10 @@ _AN_OPTION = re.compile(
     rf"(?:{QUOTED}|[\s\S]+)|(?:(?:{'|'.join(OPTIONS)}) ?=|(?:suite|tag|date|save):) ?"
     rf"(?:{QUOTED}|\S+))"
 )
+_A_NOTE = re.compile(
+    r"\b(?:(?:with|dengan|and) (?:the |a )?)?"
+    rf"(?:noted?|{'|'.join(SPELLINGS['note'])})(?:nya)? (?P<value>{QUOTED})"
+)
 _NOT_SAVING = re.compile(
     r"(?<![\w-])(?:(?:but|tapi) )?(?:(?:don['’]?t|do not|never|no need to|no|not|without|skip"
     rf"|jangan|tanpa|(?:tidak|tak|n?gg?ak?)(?: usah| perlu)?) (?:di ?)?(?:{_SAVE}|keep"
@@ -73,7 +77,7 @@ def asides_in(text: Text) -> Asides:
     start, end = lists.span("ids") if lists else (0, 0)
     unread = Text(text.typed, text.folded[:start] + "#" * (end - start) + text.folded[end:])
     options, spoken = [], []
-    for find in (_lead, _typed_options, _not_saving, _days, _tags, _suites):
+    for find in (_lead, _typed_options, _notes, _not_saving, _days, _tags, _suites):
         for span, option in list(find(unread)):
             unread = unread.without(span)
             options.append(option or text[span])
@@ -110,6 +114,11 @@ def _typed_options(text: Text) -> Found:
     return ((Span(*each.span()), None) for each in _AN_OPTION.finditer(text.folded))
 
 
+def _notes(text: Text) -> Found:
+    for each in _A_NOTE.finditer(text.folded):
+        yield Span(*each.span()), f"note={text[Span(*each.span('value'))]}"
+
+
 def _not_saving(text: Text) -> Found:
     return ((Span(*each.span()), "save=no") for each in _NOT_SAVING.finditer(text.folded))
 
@@ -135,6 +144,7 @@ def _days(text: Text) -> Found:
     """A longer period is found too, so that it is refused by name and not dropped."""
     found = list(re.finditer(r"[^\s(]*[^\s,.;:!?()]", text.folded))[:_WORDS_SEARCHED]
     words = [re.sub(r"['’]s$", "", each[0]) for each in found]
+    words = ["on" if word in ("from", "dari") else word for word in words]  # not "since"
     for start, end in periods_in(words):
         period, before = " ".join(words[start:end]), words[start - 1] if start else ""
         # In "fn 12 December 1", the 12 is a count.

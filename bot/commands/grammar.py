@@ -50,6 +50,7 @@ from bot.phrases import quoted
 from bot.translation import say
 
 _THE_LAST_CARD = {"this", "that", "it", "ini", "itu"}
+_BETWEEN = VERSUS | {"and", "with", "to", "dan", "dengan"}
 _MOST_BARE_WORDS = 30
 _NO_NAME = re.compile(r".* .*|.*\.\..*|\d+[dwmy]|\d+-\d.*")
 _WORD = re.compile(rf"{QUOTED}|\S+")
@@ -289,7 +290,7 @@ def _without_periods(verb: Verb, words: list[str], values: dict[str, Any]) -> li
         return words
     values[field] = tuple(texts) if field == "periods" else texts[0]
     taken = {place for start, end in spans for place in range(start, end)}
-    return [word for place, word in enumerate(words) if place not in taken and word not in VERSUS]
+    return [word for place, word in enumerate(words) if place not in taken and word not in _BETWEEN]
 
 
 def _lacking(name: str) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from bot.commands import vocabulary as known
-from bot.commands.periods import UNITS, periods_in
+from bot.commands.periods import ALL_TIME, UNITS, is_a_period, is_a_weekday, periods_in
 from bot.commands.text import fold
 from bot.commands.vocabulary import Wish, measure_of, stem, wish_of
 
 _WORD = re.compile(r"""["“][^"”]+["”]|[<>]|[#@*]?\w(?:[\w@./+*:'-]*[\w*])?[%*]?|\*""")
 _AMOUNT = re.compile(r"\d*[.,]?\d+(?:%|ms)?")
+_TWO_ENDS = re.compile(r"(?:between |from |antara )?(.+?) (?:to|and|dan) (.+)")
 _BEFORE_A_NUMBER = (
     "evaluation",
     "evaluations",
@@ -112,6 +113,13 @@ class _Reader:
 
     def _units(self) -> None:
         for place, word in self._unread():
+            day = word.replace("days", "day")
+            is_repeated = day != word or not known.EACH.isdisjoint(self._before(place, 2))
+            if is_repeated and is_a_weekday(day):
+                self.found.unit, self.left[place] = "week", None
+                if day not in ("monday", "senin"):  # Nobody but the operator chooses the day.
+                    self.found.rest.append(word)
+                    self.found.weighty.append(word)
             is_each = word in UNITS and not known.EACH.isdisjoint(self._before(place))
             if is_each or (word in known.FREQUENCIES and not self._is_a_name(word)):
                 self.found.unit = UNITS.get(word) or known.FREQUENCIES[word]
@@ -125,9 +133,19 @@ class _Reader:
         for start, end in list(periods_in([word or "|" for word in self.left])):
             words = [word for word in self.words[start:end] if word != "the"]
             is_an_id = words[0].isdecimal() and len(words) == 1 and self._follows_a_noun(start)
-            if len(words) >= fewest_words and not is_an_id:
-                self.found.periods.append(" ".join(words))
+            if len(words) >= fewest_words and not is_an_id and words != [ALL_TIME]:
+                self.found.periods += self._as_meant(" ".join(words))
                 self.left[start:end] = [None] * (end - start)
+
+    def _as_meant(self, period: str) -> list[str]:
+        """In "compare November to December", there are two. "From yesterday" is that day."""
+        if Wish.COMPARE in map(wish_of, self.words) and (ends := _TWO_ENDS.fullmatch(period)):
+            return [*ends.groups()] if all(map(is_a_period, ends.groups())) else [period]
+        first, _, rest = period.partition(" ")
+        is_of_a_stretch = Wish.TREND in map(wish_of, self.words)
+        if first in ("from", "dari") and is_a_period(rest) and not is_of_a_stretch:
+            return [rest]
+        return [period]
 
     def _follows_a_noun(self, place: int) -> bool:
         return any(word in _BEFORE_A_NUMBER for word in self._before(place))

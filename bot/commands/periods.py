@@ -69,6 +69,9 @@ _SYNONYMS = {
     "se(hari|minggu|pekan|bulan|tahun)": r"1 \1",
     "(?:a )?(couple|few)(?: of)?": r"\1",
     "(?:kuartal|triwulan) ([1-4])": r"q\1",
+    "christmas|xmas|natal": "december 25",
+    "new year(?:'s)?(?: day)?|tahun baru": "january 1",
+    "^(?:the )?([0-9]{1,2})(?:st|nd|rd|th)$|^(?:tanggal|tgl) ([0-9]{1,2})$": r"day \1\2",
     "([0-9])(?:st|nd|rd|th)(?: of)?": r"\1",
     f"(?:hari|bulan|tahun) ({_WEEKDAY}|{_MONTH}|{_YEAR})": r"\1",
     "the|yang|tanggal|tgl": "",
@@ -124,6 +127,10 @@ def read_period(text: str, today: dt.date) -> Days:
     return found
 
 
+def is_a_weekday(word: str) -> bool:
+    return word in _WEEKDAY_OF
+
+
 def is_a_period(text: str) -> bool:
     return _period(text, dt.datetime.now(dt.UTC).date()) is not None
 
@@ -148,10 +155,10 @@ def _period(text: str, today: dt.date) -> Days | None:
     if len(text) > _LONGEST:
         return None
     words = _plain(text)
-    edge, _, rest = words.partition(" ")
+    edge, _, rest = fold(text).partition(" ")
     if found := _single(words, today):
         return found
-    if edge in _EDGES and (found := _single(rest, today)):
+    if edge in _EDGES and (found := _single(_plain(rest), today)):
         return _EDGES[edge](found)
     if ends := _RANGE.fullmatch(words):
         return _between(*(end for end in ends.groups() if end), today=today)
@@ -166,7 +173,9 @@ def _plain(text: str) -> str:
 
 
 _EDGES: dict[str, Callable[[Days], Days]] = {
-    **dict.fromkeys(("since", "sejak", "semenjak"), lambda days: Days(days.first)),
+    **dict.fromkeys(
+        ("since", "from", "sejak", "semenjak", "dari", "mulai"), lambda days: Days(days.first)
+    ),
     **dict.fromkeys(("until", "till", "sampai", "hingga"), lambda days: Days(None, days.last)),
     **dict.fromkeys(
         ("before", "sebelum"), lambda days: Days(None, days.first and days.first - _DAY)
@@ -240,6 +249,14 @@ def _named(parts: Parts, today: dt.date) -> Days:
     return _whole(dt.date(year, month, day), unit)
 
 
+def _day_of_a_month(parts: Parts, today: dt.date) -> Days:
+    """The latest, as in "the 29th"."""
+    day = int(parts["day"])
+    return _whole(
+        (today if day <= today.day else moved(today, -1, "month")).replace(day=day), "day"
+    )
+
+
 def _dated(parts: Parts, _: dt.date) -> Days:
     date = read_date(parts["date"])
     return Days(date, date)
@@ -270,6 +287,7 @@ _FORMS: dict[str, Callable[[Parts, dt.date], Days]] = {
         ),
         lambda parts, today: _ending_today(*_count(parts), today),
     ),
+    f"day {_DAY_OF_MONTH}": _day_of_a_month,
     f"(?:this )?{_WEEKDAY}": _weekday,
     **dict.fromkeys(
         (f"last {_WEEKDAY}", f"{_WEEKDAY} (?:lalu|kemarin)"),

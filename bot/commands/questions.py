@@ -81,6 +81,7 @@ def _is_a_question(typed: str, meaning: Meaning, may_be_a_slip: bool) -> bool:
         return has_grammar or has_a_detail or any(wish_of(it) or it in FILLING for it in others)
     if may_be_a_slip:
         is_all_known = bool(meaning.wishes) and not meaning.rest
+        is_all_known = is_all_known or (bool(wish_of(first)) and not numbers)
         is_dated = bool(meaning.periods) and not close_to(first, VERBS)
         return (has_grammar or is_all_known or is_dated) and not numbers
     return has_grammar or has_a_detail or bool(meaning.wishes or meaning.ids)
@@ -94,7 +95,10 @@ def about_the_bot(text: Text) -> Help | Language | None:
     if found := re.fullmatch(r"(?:(?:pakai|gunakan|ganti|dalam|in) )?bahasa(?: (\w+))?", asked):
         return Language(str(read_option("language", found[1])) if found[1] else None)
     found = _ASKS_FOR_HELP.fullmatch(asked)
-    if found and not _is_about_a_suite(meaning_of(found[1] or "")):
+    topic = meaning_of(found[1] or "") if found else Meaning()
+    if found and not _is_about_a_suite(topic):
+        if topic.measures and len(topic.words) > 1:
+            return Help("_and_".join(topic.measures))
         topics = re.sub(r"(?<=\b[tf][pn])[ ,]+(?=[tf][pn]\b)", " and ", found[1] or "")
         return Help(re.sub(r"[ ,]+", "_", topics) or None)
     return None

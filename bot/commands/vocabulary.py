@@ -9,6 +9,7 @@ from bot.metrics.measures import find_measure
 class Wish(Enum):
     """The earlier wins, where a sentence has words of several."""
 
+    UNDO = auto()
     DELETE = auto()
     RENAME = auto()
     UNWATCH = auto()
@@ -33,8 +34,9 @@ def _words(text: str) -> frozenset[str]:
 
 VERSUS = _words("vs vs. versus against lawan")
 _WISHES = {
+    Wish.UNDO: "undo revert batal batalin batalkan urungkan",
     Wish.DELETE: "delete remove erase discard rid hapus hapuskan menghapus buang",
-    Wish.RENAME: "rename ganti",
+    Wish.RENAME: "rename call ganti ubah",
     Wish.UNWATCH: "stop unwatch unsubscribe mute silence berhenti hentikan matikan",
     Wish.WATCH: (
         "watch watching alert alerts alerting notify warn monitor subscribe pantau memantau awasi "
@@ -60,12 +62,14 @@ _WISHES = {
     Wish.TREND: (
         "trend trends trending trended chart graph plot draw visualize visualise progress "
         "improving improved improve improvement changed change moved moving evolved overtime "
-        "lately average mean highest lowest tren grafik perkembangan membaik meningkat naik "
+        "lately recover recovered pulih average mean tren grafik perkembangan membaik meningkat "
+        "naik "
         "berubah perubahan rata-rata"
     ),
     Wish.HISTORY: (
         "history previous earlier past log evaluations evals runs ran recorded record saved "
-        "logged entries who recent riwayat histori sebelumnya evaluasi catat dicatat mencatat "
+        "input inputted submitted added logged entries who recent riwayat histori sebelumnya "
+        "evaluasi catat dicatat mencatat "
         "simpan disimpan siapa"
     ),
     Wish.REPORT: (
@@ -86,7 +90,7 @@ _WISHES = {
     Wish.THANKS: "thanks thank thx cheers great nice cool makasih terima mantap sip",
 }
 _WISH_OF = {word: wish for wish, words in _WISHES.items() for word in words.split()}
-CHANGES = (Wish.DELETE, Wish.RENAME, Wish.UNWATCH, Wish.WATCH, Wish.SHARE)
+CHANGES = (Wish.UNDO, Wish.DELETE, Wish.RENAME, Wish.UNWATCH, Wish.WATCH, Wish.SHARE)
 """A sentence only offers these."""
 IDIOMS = {
     r"(?:let \w+ know|(?:tell|ping|message) \w+) (?=if|when)|keep an eye|(?:kasih|beri) tah?u": (
@@ -97,6 +101,9 @@ IDIOMS = {
     r"how many|berapa (?:banyak|kali)": "history",
     r"most recent": "newest",
     r"side by side": "versus",
+    r"in (?:plain|simple) (?:english|terms|words)|like i'?m (?:five|5)|it was an? \w+$": "",
+    r"take (?:that|it) back|never ?mind": "undo",
+    r"^(?:eh|oh|oops|sorry|maaf|wah)\b(?: salah)?": "",
     r"\bmay (?=i|we|be|have)": "",
     r"\bf1[ -]score|\bf[ -](?:measure|score)": "f1",
     r"\b(?:roc[ -])?auc\b": "roc_auc",
@@ -105,7 +112,7 @@ IDIOMS = {
 """Each is replaced before a sentence is read."""
 MINE = (
     r"\b(?:(?:did|have) i|i(?:'ve| have)? (?:recorded|ran|saved|logged|did)|my|mine|by me"
-    r"|(?:milik|punya|evaluasi|hasil|riwayat|oleh|yang) (?:saya|aku))\b|\w+ku\b"
+    r"|(?:milik|punya|evaluasi|hasil|riwayat|oleh|yang|yg) (?:saya|aku))\b|\w+ku\b"
 )
 FREQUENCIES = {
     **dict.fromkeys(("daily", "nightly", "harian"), "day"),
@@ -115,13 +122,24 @@ FREQUENCIES = {
     **dict.fromkeys(("yearly", "tahunan"), "year"),
 }
 EACH = _words("by per each every tiap setiap")
-UNDER = _words("below under beneath less lower < bawah dibawah kurang")
-OVER = _words("above over exceeds exceed more higher greater least > atas diatas melebihi")
+LOWEST = _words("worst lowest terburuk terendah")
+HIGHEST = _words("best highest peak terbaik tertinggi")
+OF_VARIANTS = _words("model models variant variants version system tag varian queries query kueri")
+UNDER = _words(
+    "floor minimum min threshold batas minimal below under beneath less lower < bawah dibawah "
+    "kurang"
+)
+OVER = _words(
+    "ceiling maximum max maksimal above over exceeds exceed more higher greater least > atas "
+    "diatas melebihi"
+)
 NEGATING = _words(
     "not no don't dont never except excluding without jangan bukan kecuali tanpa selain"
 )
 BEFORE_A_NAME = _words("for of on in by about from with oleh untuk di pada dari tentang")
-OF_A_NOTE = _words("about mention mentions mentioning containing note notes catatan tentang")
+OF_A_NOTE = _words(
+    "about mention mentions mentioning containing note notes noted catatan catatannya tentang soal"
+)
 NUMBERS = {"two": "2", "three": "3", "five": "5", "ten": "10", "dua": "2", "tiga": "3", "lima": "5"}
 FILLING = _words(
     "a an the this that these those it its is are was were be been being am do does did done has "
@@ -132,7 +150,8 @@ FILLING = _words(
     "hello evalbot bot show shows display see view give get got getting gets gotten pull bring "
     "tell send check find open fetch want wanted need needs like let lets know wondering curious "
     "quick quickly real actually overall anyway goes go gone went come stand stands far then ever "
-    "result results score scores number numbers metric metrics measure measures value values data "
+    "run result results score scores number numbers metric metrics measure measures value values "
+    "data "
     "evaluation eval run one ones model models system classifier quality performance performing "
     "perform performed queries query version variant tag tagged things thing stuff team time "
     "during recently right new made make didn't isn't aren't hasn't significantly significant "
@@ -142,7 +161,20 @@ FILLING = _words(
     "sih deh nih kak min halo hai berapa kapan ada adalah sudah udah belum masih lagi saja aja "
     "hasil nilai skor performa kinerja sistem kalau kalo jika bila selama buat buatkan baik "
     "nggak gak tidak kah jadi menjadi nama bisa boleh punya milik paling sama antara tadi kok "
-    "days kirim kirimkan sini tiap setiap"
+    "almost already always another anymore anyone around back because "
+    "bit card cards chance compared day days else entry even exactly few full glance guys happen "
+    "happening high hmm idea instead interested keep kind little lol long looks lot love many "
+    "maybe "
+    "mind most morning need needing now ok once oops other others overall own part past pretty "
+    "probably put rather read ready really said say says seem seems seen set simple small "
+    "soon sorry sort started such sure take taken thanks think though through today's together "
+    "try trying understand update updated updates use used using very via way well whole "
+    "within wonder work yeah yes highest lowest peak tertinggi terendah "
+    "yg utk dgn dr tgl aja ajah apaan banget berapakah bagi cari carikan coba dikit dlm dalam "
+    "doang donk dulu eh emang gimana gmn gw gue hari ingin kah kakak kan kek ko lah loh mas mbak "
+    "masing mengenai nah nanya nya oke pak bu pengen perlu pula punya sekali sekarang semuanya "
+    "si soal sudah tanya tau tahu terhadap terus tuh udh untukku ya yah yuk "
+    "kirim kirimkan sini tiap setiap"
 )
 """These change nothing of what is asked."""
 _MEASURES = {"presisi": "precision", "akurasi": "accuracy", "ndcg": "nDCG@10"}

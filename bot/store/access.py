@@ -6,6 +6,7 @@ from functools import lru_cache
 from sqlalchemy import ColumnElement, Select, bindparam, select, true
 from sqlalchemy.orm import Session
 
+from bot.commands.patterns import EVERY_SUITE, fits
 from bot.commands.record_grammar import is_reserved
 from bot.commands.requests import DEFAULT_SUITE, Configure, Token, Watch
 from bot.commands.suite_typos import MayMakeSuite, OfSuite, is_it_new, new_or_meant, suite_meant
@@ -279,6 +280,19 @@ def lock_within_reach(session: Session, asker: Asker, suite_id: int) -> SuiteRow
     if suite is None:
         raise NotFound(say("That was in a suite which you can no longer reach."))
     return suite
+
+
+def suites_that_fit(
+    session: Session, asker: Asker, pattern: str, is_for_elsewhere: bool
+) -> list[SuiteRow]:
+    """By name. What will be posted in another channel has no private ones."""
+    reachable = select(SuiteRow).where(visible(asker)).order_by(SuiteRow.key, SuiteRow.scope)
+    if is_for_elsewhere:
+        reachable = reachable.filter_by(scope=WORKSPACE)
+    fitting = [each for each in session.scalars(reachable) if fits(each.name, pattern)]
+    if not fitting and pattern != EVERY_SUITE:
+        raise NotFound(say("No suite here fits {pattern}.", pattern=quoted(pattern)), "suites")
+    return fitting
 
 
 def deleted_suites(session: Session, asker: Asker) -> Sequence[SuiteRow]:

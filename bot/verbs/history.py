@@ -22,13 +22,14 @@ from bot.cards.card import (
 from bot.cards.drift import in_a_word, mark_of
 from bot.cards.naming import variant_name
 from bot.commands.options import ME
+from bot.commands.patterns import EVERY_SUITE, is_a_pattern
 from bot.commands.periods import Days
 from bot.commands.requests import Export, History, Show, Trend
 from bot.phrases import clipped, counted, quoted
-from bot.store.access import described, find_suite
+from bot.store.access import described, find_suite, suites_that_fit
 from bot.store.context import Context
 from bot.store.evaluations import evaluations_of
-from bot.store.series import LIVE, NEWEST_FIRST, largest_first, tagged
+from bot.store.series import LIVE, NEWEST_FIRST, tagged
 from bot.store.window import Window, window_of
 from bot.stored_phrases import restored
 from bot.translation import retold, say
@@ -40,7 +41,7 @@ from bot.verbs.base.json import Json, Moment
 from bot.verbs.base.paging import Page, PageJson, page_buttons, page_number, page_of
 from bot.verbs.base.views import card_of, json_of
 from bot.verbs.record.json import EvaluationJson, evaluation_json
-from models import EvaluationRow, JournalRow, SuiteRow
+from models import EvaluationRow, JournalRow, SeriesRow, SuiteRow
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,11 @@ _CHANGES_SHOWN = 3
 def history(request: History, context: Context) -> HistoryPage:
     window = window_of(request, context.now)
     with context.database.reading() as session:
-        suite = find_suite(session, context.asker, request)
-        series = largest_first(session, suite)
-        wanted = EvaluationRow.suite_id == suite.id
+        suites = _suites(session, request, context)
+        of_them = select(SeriesRow).where(SeriesRow.suite_id.in_([each.id for each in suites]))
+        series = session.scalars(of_them.where(SeriesRow.size > 0)).all()
+        wanted: ColumnElement[bool] = EvaluationRow.suite_id.in_([each.id for each in suites])
+        is_of_one = not is_a_pattern(request.suite)
         if request.tag:
             series = tagged(series, request.tag)
             wanted = EvaluationRow.series_id.in_([each.id for each in series])
@@ -82,12 +85,20 @@ def history(request: History, context: Context) -> HistoryPage:
         page = page_of(request, total)
         return HistoryPage(
             request,
-            described(suite, context.asker),
+            described(suites[0], context.asker) if is_of_one else Suite(request.suite),
             window.days,
             page,
             evaluations_of(session, context, _rows_on(session, page, wanted) if total else []),
-            _latest_changes(session, context, suite),
+            _latest_changes(session, context, suites[0]) if is_of_one else (),
         )
+
+
+def _suites(session: Session, request: History, context: Context) -> Sequence[SuiteRow]:
+    if is_a_pattern(request.suite):
+        return suites_that_fit(
+            session, context.asker, request.suite, request.display.is_for_elsewhere
+        )
+    return [find_suite(session, context.asker, request)]
 
 
 def _narrowing(request: History, context: Context, window: Window) -> Iterator[ColumnElement[bool]]:
@@ -124,11 +135,13 @@ def _latest_changes(session: Session, context: Context, suite: SuiteRow) -> tupl
 @card_of.register
 def history_card(history: HistoryPage) -> Card:
     request, page = history.request, history.page
-    title = history.suite.title
+    title = say("All suites") if request.suite == EVERY_SUITE else history.suite.title
     if history.days.last:
         title += f", {dates.stretch(history.days)}"
     headline = f"{title}: {counted(page.total, 'evaluation', 'evaluations')}"
-    has_several_series = len({each.series for each in history.evaluations}) > 1
+    has_several_series = len({each.series for each in history.evaluations}) > len(
+        {each.suite for each in history.evaluations}
+    )
     rows = [_row(each, request, has_several_series) for each in history.evaluations]
     changes: list[Part] = [
         (each.author, f" {retold(each.what)} {dates.on_day(each.at)}") for each in history.changes
@@ -144,6 +157,8 @@ def history_card(history: HistoryPage) -> Card:
         button(say("Export"), Export(request.suite, **request.days), in_menu=True),
         *([replace(details_button(request), in_menu=True)] if changes else []),
     ]
+    if is_a_pattern(request.suite):
+        buttons = [each for each in buttons if each.command.startswith(("history", "share"))]
     if not rows and request != History(request.suite):
         buttons = [next_step(say("All time"), History(request.suite))]
     return Card(
@@ -167,7 +182,7 @@ def _row(evaluation: Evaluation, request: History, with_its_series: bool) -> Row
     names = request.measures or scores.leading
     levels = numbers.named(scores.measures, names)
     text = f"#{evaluation.id}, {dates.short_date(evaluation.at)}: {levels}"
-    facts = []
+    facts = [evaluation.suite.title] if is_a_pattern(request.suite) else []
     if drift and drift.alarming:
         text += f"  {mark_of(evaluation)}"
         facts.append(in_a_word(drift.state))

@@ -242,3 +242,30 @@ def test_a_sentence_reads_a_day_a_measure_and_a_limit(evalbot, spam):
     assert evalbot(["the last 3 results of spam"])["total"] == 3
     [offer] = evalbot(["Tell me if spam precision goes below 90%"], status=2)["choices"]
     assert offer["command"] == "watch suite=spam min=precision:0.9"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "command"),
+    [
+        ("compare 2025-11 to 2025-12 for spam", "compare suite=spam periods=2025-11,2025-12"),
+        ("did the tokenizer hurt us?", "why suite=spam period=2025-12-01"),
+        ("has spam recovered since the tokenizer", 'trend period="since 2025-12-01"'),
+        ("chart spam from 2025-12-01", 'trend period="from 2025-12-01"'),
+        ("the worst spam run of November 2025 by recall", "show id=30 measures=recall"),
+        ("which runs mention tokenizer", "history all note=tokenizer"),
+        ("send me a report on spam every Monday", "watch suite=spam report=weekly"),
+        ("please remove the spam entry from 2025-12-01", "delete id=31"),
+        ("can we call the spam suite junk instead?", "rename suite=spam name=junk"),
+        ("oops undo that", "undo"),
+    ],
+)
+def test_a_sentence_stands_for_its_command(evalbot, spam, sentence, command):
+    evalbot("ads 1 1 1")
+    said = " ".join(evalbot.run([sentence]).replace(" spam", "").replace(" suite=spam", "").split())
+    assert command.replace(" suite=spam", "") in said
+
+
+def test_a_recording_in_words_keeps_its_note_and_its_tag(evalbot):
+    evalbot("search 1 1 1 tag=splade")
+    found = evalbot(['log search splade: TP 140 FP 35 FN 42, note "new index"'])
+    assert (found["suite"], found["tag"], found["note"]) == ("search", "splade", "new index")

@@ -19,12 +19,13 @@ from bot.commands.requests import (
     Show,
     Status,
     Trend,
+    Undo,
     Unwatch,
     Watch,
     Why,
 )
 from bot.commands.verbs import Request
-from bot.commands.vocabulary import CHANGES, Wish
+from bot.commands.vocabulary import CHANGES, HIGHEST, LOWEST, OF_VARIANTS, Wish
 from bot.commands.write import typed_value
 from bot.metrics.measures import measure
 from bot.verbs.ask.known import KnownSuite
@@ -35,6 +36,7 @@ _WHAT_HAPPENED = frozenset(("happened", "terjadi"))
 _REPORTS = {"day": "daily", "week": "weekly", "month": "monthly"}
 _LONG_PERIODS = {"day": "2d", "week": "7d", "month": "30d", "quarter": "3m", "year": "1y"}
 _OFFERED: dict[Wish, type[Request]] = {
+    Wish.UNDO: Undo,
     Wish.DELETE: Delete,
     Wish.RENAME: Rename,
     Wish.UNWATCH: Unwatch,
@@ -60,6 +62,14 @@ class Chooser:
         periods = self.meaning.periods
         return read_period(periods[0], self.today) if periods else None
 
+    def asks_for_an_extreme(self, suites: Sequence[KnownSuite]) -> bool:
+        """As "the worst run in December" does, but not "the best model"."""
+        words = {*self.meaning.words}
+        if not words & (LOWEST | HIGHEST) or words & OF_VARIANTS or len(self.meaning.suites) != 1:
+            return False
+        has_variants = any(each.tags for each in suites) and words & {"best", "terbaik"}
+        return bool(self.days or words & {"ever", "day", "hari"}) or not has_variants
+
     def kind(self, suites: Sequence[KnownSuite]) -> type[Request]:
         """`suites` are those that it names, or else that it can only be about."""
         meaning, wishes = self.meaning, self.wishes
@@ -67,6 +77,8 @@ class Chooser:
             return _OFFERED[wishes[0]]
         if meaning.unit and {"send", "kirim", "kirimkan"} & {*meaning.words}:
             return Watch
+        if self.asks_for_an_extreme(suites):
+            return Show
         if meaning.ids:
             return Compare if meaning.ids[1:] or {Wish.WHY, Wish.COMPARE} & {*wishes} else Show
         if any("*" in name for name in meaning.suites):
@@ -151,7 +163,7 @@ class Chooser:
         }
         if kind is Rename:
             values["name"] = meaning.rest[-1] if meaning.rest else meaning.words[-1]
-        if kind is Show and values.get("id"):
+        if kind is Undo or (kind is Show and values.get("id")):
             values["suite"] = None
         return {name: value for name, value in values.items() if value}
 
@@ -159,6 +171,8 @@ class Chooser:
         periods, unit, days = [*self.meaning.periods], self.meaning.unit, self.days
         if kind is Compare and len(periods) == 1 and days and days.last:
             periods.append(f"since {day_of(days.last) + dt.timedelta(days=1)}")
+        if kind is Delete:  # They say which evaluation.
+            return {}
         if kind is Compare or len(periods) > 1:
             return {"periods": tuple(periods), "by": unit}
         period = periods[0] if periods else None

@@ -10,6 +10,7 @@ from bot.commands.fields import split
 from bot.commands.meaning import Meaning, meaning_of, words_in
 from bot.commands.options import OPTIONS
 from bot.commands.patterns import EVERY_SUITE, is_a_pattern
+from bot.commands.periods import Days
 from bot.commands.requests import (
     LAST,
     VERBS,
@@ -24,24 +25,35 @@ from bot.commands.requests import (
     Show,
     Status,
     Suites,
+    Undo,
     Watch,
 )
 from bot.commands.text import Text
 from bot.commands.typos import typos_of_name
 from bot.commands.unread import Unread
 from bot.commands.verbs import Request, shown_on, with_options
-from bot.commands.vocabulary import CHANGES, FILLING, NEGATING, Wish
+from bot.commands.vocabulary import CHANGES, FILLING, LOWEST, NEGATING, Wish
 from bot.commands.write import as_people_type, write
 from bot.errors import Choice, Question
 from bot.phrases import listed, quoted
 from bot.store.context import Context
+from bot.store.window import window_between
 from bot.translation import say
 from bot.verbs.ask.choosing import Chooser
-from bot.verbs.ask.known import KnownSuite, known_suites, names_of, newest_rows, slice_among
+from bot.verbs.ask.known import (
+    KnownSuite,
+    extreme,
+    known_suites,
+    names_of,
+    newest_rows,
+    noted,
+    slice_among,
+)
 from bot.verbs.ask.result import Understood
 from bot.verbs.base.actions import ANYONE, action, answer
 from bot.verbs.base.notice import Download, Notice, NoticeJson
 
+_SINCE = ("since", "after", "sejak", "setelah")
 _MOST_CHOICES = 8
 _MOST_TRIED_AS_SLICES = 3
 
@@ -74,6 +86,27 @@ def _names_what_exists(command: Request, understood: str, suites: Sequence[Known
     return is_a_pattern(name) or any(tags <= {*each.tags} for each in named)
 
 
+def _with_its_note(
+    session: Session, context: Context, meaning: Meaning, suites: Sequence[KnownSuite]
+) -> Meaning:
+    """Words that mean nothing else may be a note's, and so stand for its suite and its day."""
+    words = [word for word in meaning.rest if word.casefold() not in _SINCE]
+    named = [each for each in suites if each.name.casefold() in meaning.suites]
+    may_be_a_note = not (meaning.periods or meaning.ids or {*meaning.wishes} & {*CHANGES})
+    row = noted(session, named or suites, words) if may_be_a_note else None
+    if row is None:
+        return meaning
+    if meaning.wishes[:1] == [Wish.HISTORY]:
+        return replace(meaning, note=" ".join(words), rest=[], weighty=[])
+    [suite] = [each.name.casefold() for each in suites if each.id == row.suite_id]
+    day = context.local(row.at).date()
+    if len(words) < len(meaning.rest):
+        period, wishes = f"since {day}", [Wish.TREND]
+    else:
+        period, wishes = str(day), [Wish.WHY]
+    return replace(meaning, suites=[suite], periods=[period], wishes=wishes, rest=[], weighty=[])
+
+
 @dataclass(frozen=True)
 class _Sentence:
     session: Session
@@ -92,7 +125,8 @@ class _Sentence:
         options = Unread(fields, asked.suite, files=False).options([*OPTIONS])
         words += f" {options.pop('suite', '')}"
         names = names_of(suites, [word.casefold() for word in words_in(words)])
-        return cls(session, context, asked, suites, meaning_of(words, names), options)
+        meaning = _with_its_note(session, context, meaning_of(words, names), suites)
+        return cls(session, context, asked, suites, meaning, options)
 
     @property
     def only_thanks(self) -> bool:
@@ -149,12 +183,15 @@ class _Sentence:
 
     def _help(self) -> Help | None:
         meaning = self.meaning
+        asks_what_it_means = Wish.HELP in meaning.wishes or {"mean", "difference"} & {
+            *meaning.words
+        }
         is_ours = not {"our", "my", "we", "kita", "kami"}.isdisjoint(meaning.words)
         asks_of_a_measure = bool(meaning.measures) and not (meaning.wishes or is_ours)
         asks_of_a_measure = asks_of_a_measure and not (
             meaning.limits or meaning.unit or meaning.rest
         )
-        if self._is_about_something or not (Wish.HELP in meaning.wishes or asks_of_a_measure):
+        if self._is_about_something or not (asks_what_it_means or asks_of_a_measure):
             return None
         verbs = [wish.name.lower() for wish in meaning.wishes if wish in _WITH_HELP]
         return Help("_and_".join(meaning.measures or verbs[:1]) or None)
@@ -181,6 +218,7 @@ class _Sentence:
         meaning = self.meaning
         is_of_all = kind is Status and (len(candidates) != 1 or Wish.REPORT in meaning.wishes)
         is_of_all = is_of_all or (kind is Watch and Wish.REPORT in meaning.wishes)
+        is_of_all = is_of_all or kind is Undo or (kind is History and len(candidates) > 1)
         is_their_last = kind is Show and not (self._is_about_something or chooser.slice)
         groups: list[Sequence[KnownSuite]] = [[each] for each in candidates[:_MOST_CHOICES]]
         if meaning.suites or meaning.ids or is_of_all or is_their_last:
@@ -189,29 +227,39 @@ class _Sentence:
             return [Suites()], []
         requests: list[Request] = []
         for group in groups:
-            stand_in = EVERY_SUITE if kind is Watch else self.asked.suite
+            stand_in = EVERY_SUITE if kind in (Watch, History) else self.asked.suite
             needs_a_name = not (group or meaning.suites) and kind not in (Status, Show, Delete)
             own = (
                 [KnownSuite(0, "", stand_in, False, (), (), None, None)] if needs_a_name else group
             )
             request, unused = chooser.request(kind, own)
-            requests += self._completed(with_options(request, self.options), group)
+            requests += self._completed(chooser, with_options(request, self.options), group)
         return requests, unused
 
-    def _completed(self, request: Request, suites: Sequence[KnownSuite]) -> list[Request]:
+    def _completed(
+        self, chooser: Chooser, request: Request, suites: Sequence[KnownSuite]
+    ) -> list[Request]:
         """With the evaluations that "the last one" and "the last two" stand for."""
         tag, how_many = next(iter(self.meaning.tags), None), self.meaning.how_many
         if isinstance(request, Show) and not (request.id or request.suite):
             return [replace(request, id=LAST)]
+        window = window_between(chooser.days or Days(), self.context.now)
+        if isinstance(request, Show) and chooser.asks_for_an_extreme(suites):
+            is_lowest = not LOWEST.isdisjoint(self.meaning.words)
+            name = next(iter(request.measures or ()), None)
+            if found := extreme(self.session, suites[0], name, window, is_lowest):
+                return [Show(found[0], measures=(found[1],))]
         newest = []
         if suites and (how_many or isinstance(request, Delete)):
-            newest = newest_rows(self.session, suites[0], how_many or 1, tag)
+            newest = newest_rows(self.session, suites[0], how_many or 1, tag, window)
         if isinstance(request, Delete) and not request.id:
-            return [*(Delete(each.id) for each in newest), request]
+            whole = [] if window.is_given and newest else [request]
+            return [*(Delete(each.id) for each in newest), *whole]
         if isinstance(request, Compare) and len(newest) == 2:
             return [replace(request, tag=None, before=newest[0].id, after=newest[1].id)]
         if isinstance(request, Dated) and newest:
-            return [replace(request, since=newest[0].at.isoformat())]
+            until = request.period or request.until
+            return [replace(request, period=None, until=until, since=newest[0].at.isoformat())]
         if request == Status():
             return [Suites()]
         return [request]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.commands.inputs import RunFiles
 from bot.commands.language import KNOWN
-from bot.commands.requests import Describe, Record
+from bot.commands.requests import DEFAULT_SUITE, Describe, Record
 from bot.commands.write import choice
 from bot.errors import InDoubt, Question, Refusal, Unavailable
 from bot.phrases import quoted
@@ -16,6 +16,7 @@ from bot.scoring.loading import asking, load, needs_judgments
 from bot.store.access import look_up
 from bot.store.context import Context
 from bot.store.hints import hints_for, usual_for
+from bot.store.series import largest_first
 from bot.translation import say
 from bot.values.evaluation import Evaluation, Saving
 from bot.verbs.base.actions import ANYONE, action
@@ -70,18 +71,27 @@ def _with_files_of_text(
 
 
 def _in_its_suite(request: Record, context: Context) -> Record:
-    """Settles which of a sentence's words name a suite, and leaves the others as `unused`."""
+    """Settles which of a sentence's words name a suite or a tag. The others stay `unused`."""
     words = [*filter(None, [request.try_suite]), *request.unused]
     if not words:
         return request
-    suites = []
+    suites, tags = [], []
     with suppress(Unavailable), context.database.reading() as session:
-        suites = [word for word in words if look_up(session, context.asker, word)]
-    unused = tuple(word for word in words if word not in suites and word.casefold() not in KNOWN)
+        rows = {word: look_up(session, context.asker, word) for word in (*words, request.suite)}
+        suites = [word for word in words if rows[word]]
+        row = rows[next(iter(suites), request.suite)]
+        known = {each.tag for each in largest_first(session, row)} if row else set()
+        tags = [word for word in words if word in known and word not in suites]
+    if len(tags) == 1 and request.tag is None:
+        request = replace(request, tag=tags[0])
+    used = (*suites, request.tag)
+    unused = tuple(word for word in words if word not in used and word.casefold() not in KNOWN)
     settled = replace(request, try_suite=None, unused=unused)
     if not suites:
         return settled
-    if suites == [request.try_suite]:
+    is_all_that_is_left = len(suites) == 1 and not unused and suites[0].casefold() not in KNOWN
+    names_none = request.suite in (context.asker.channel, DEFAULT_SUITE)
+    if suites == [request.try_suite] or (is_all_that_is_left and names_none):
         return replace(settled, suite=suites[0])
     choices = [choice(name, settled, suite=name) for name in suites if name != request.suite]
     raise Question(

@@ -51,7 +51,7 @@ def _remarks(report: Report) -> Iterator[Line]:
     yield from page_number(report.page)
     if report.deleted:
         yield (say("Deleted, until restored: {names}", names=listed(report.deleted, 20)),)
-    if report.left_out:
+    if report.request.display.is_for_elsewhere and not report.request.beside:
         yield (say("Private suites are left out."),)
 
 

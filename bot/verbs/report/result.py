@@ -37,5 +37,3 @@ class Report:
     """This and the next are of all the pages."""
     ended_lower: int
     deleted: Sequence[str] = ()
-    left_out: int = 0
-    """How many private suites it leaves out, since it will be posted elsewhere."""

@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.alerts.reports import suites_to_report
@@ -16,14 +15,14 @@ from bot.commands.typos import close_to
 from bot.commands.verbs import Display
 from bot.errors import Choice, EvalbotError, NotFound, Question
 from bot.phrases import one_of, quoted
-from bot.store.access import deleted_suites, described, find_suite, visible
+from bot.store.access import deleted_suites, described, find_suite, suites_that_fit
 from bot.store.context import Context
 from bot.store.window import window_of
 from bot.translation import say
 from bot.verbs.base.actions import PEOPLE, action, answer
 from bot.verbs.base.paging import page_of
 from bot.verbs.report.result import Entry, Report
-from models import WORKSPACE, SuiteRow
+from models import SuiteRow
 
 _PERIODS = {"daily": "2d", "weekly": "7d", "monthly": "last month"}
 _POSTED = Display(page_size=20, worst_first=True)
@@ -83,15 +82,10 @@ def _unknown(word: str) -> EvalbotError:
 def _of_a_pattern(request: Status, context: Context) -> Report:
     pattern = request.suite or EVERY_SUITE
     with context.database.reading() as session:
-        reachable = select(SuiteRow).where(visible(context.asker))
-        by_name = session.scalars(reachable.order_by(SuiteRow.key, SuiteRow.scope))
-        fitting = [each for each in by_name if fits(each.name, pattern)]
-        if not fitting and pattern != EVERY_SUITE:
-            raise NotFound(say("No suite here fits {pattern}.", pattern=quoted(pattern)), "suites")
-        if request.display.is_for_elsewhere:
-            shown = [each for each in fitting if each.scope == WORKSPACE]
-            found = _report(session, context, request, shown)
-            return replace(found, left_out=len(fitting) - len(shown))
+        is_for_elsewhere = request.display.is_for_elsewhere
+        fitting = suites_that_fit(session, context.asker, pattern, is_for_elsewhere)
+        if is_for_elsewhere:
+            return _report(session, context, request, fitting)
         deleted = [
             described(each, context.asker).address
             for each in deleted_suites(session, context.asker)

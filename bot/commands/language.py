@@ -103,7 +103,8 @@ INDONESIAN = _words(
     "kelengkapan positif negatif palsu kueri kurva interpolasi tampilkan tunjukkan lihat riwayat "
     "histori tren grafik bandingkan terbaik hapus pantau kabar kondisi daftar bulan minggu hari "
     "selamat kapan masalah nggak gak dong saja sudah belum bisa lebih ganti terakhir sekarang "
-    "kemarin laporan ringkasan kirim simpan tiap setiap sejak sampai batalin batalkan "
+    "catat bandingin sama kok tgl tanggal anjlok kemarin laporan ringkasan kirim simpan tiap "
+    "setiap sejak sampai batalin batalkan "
     "salah yg tadi bagikan ekspor unduh kabari performa aktual prediksi jawaban sistem evaluasi "
     "turun naik buatkan kita"
 )

@@ -11,6 +11,7 @@ from bot.commands.vocabulary import Wish, measure_of, stem, wish_of
 
 _WORD = re.compile(r"""["“][^"”]+["”]|[<>]|[#@*]?\w(?:[\w@./+*:'-]*[\w*])?[%*]?|\*""")
 _AMOUNT = re.compile(r"\d*[.,]?\d+(?:%|ms)?")
+_BEFORE = frozenset(("before", "sebelum"))
 _TWO_ENDS = re.compile(r"(?:between |from |antara )?(.+?) (?:to|and|dan) (.+)")
 _BEFORE_A_NUMBER = (
     "evaluation",
@@ -142,6 +143,9 @@ class _Reader:
         if Wish.COMPARE in map(wish_of, self.words) and (ends := _TWO_ENDS.fullmatch(period)):
             return [*ends.groups()] if all(map(is_a_period, ends.groups())) else [period]
         first, _, rest = period.partition(" ")
+        if first in ("after", "setelah", "sesudah") and not _BEFORE.isdisjoint(self.left):
+            self.left = [None if word in _BEFORE else word for word in self.left]
+            return [f"before {rest}", f"since {rest}"]
         is_of_a_stretch = Wish.TREND in map(wish_of, self.words)
         if first in ("from", "dari") and is_a_period(rest) and not is_of_a_stretch:
             return [rest]
@@ -228,7 +232,7 @@ class _Reader:
             is_a_name = place > 0 and (typed[0].isupper() or before[0] in known.BEFORE_A_NAME)
             if (
                 is_a_name
-                or word in (*known.NEGATING, *known.NUMBERS)
+                or word in (*known.NEGATING, *known.NUMBERS, *known.OF_TIME)
                 or re.search(r"[\d@#_]", word)
             ):
                 found.weighty.append(typed)

@@ -180,7 +180,9 @@ _EDGES: dict[str, Callable[[Days], Days]] = {
     **dict.fromkeys(
         ("before", "sebelum"), lambda days: Days(None, days.first and days.first - _DAY)
     ),
-    **dict.fromkeys(("after", "setelah"), lambda days: Days(days.last and days.last + _DAY)),
+    **dict.fromkeys(
+        ("after", "setelah", "sesudah"), lambda days: Days(days.last and days.last + _DAY)
+    ),
 }
 
 

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from bot.commands.periods import is_a_period
+from bot.commands.typos import close_to
 from bot.metrics.measures import find_measure
 
 
@@ -136,6 +137,7 @@ OVER = _words(
 NEGATING = _words(
     "not no don't dont never except excluding without jangan bukan kecuali tanpa selain"
 )
+OF_TIME = _words("before after since until ago week month year sebelum setelah sejak sampai")
 BEFORE_A_NAME = _words("for of on in by about from with oleh untuk di pada dari tentang")
 OF_A_NOTE = _words(
     "about mention mentions mentioning containing note notes noted catatan catatannya tentang soal"
@@ -191,6 +193,7 @@ def wish_of(word: str) -> Wish | None:
 
 def measure_of(word: str) -> str | None:
     word = stem(word)
+    word = next(iter(close_to(word, ("precision", "accuracy"))), word)
     found = find_measure(_MEASURES.get(word, word)) if len(word) > 1 else None
     return found.name if found else None
 

@@ -256,6 +256,10 @@ def test_a_sentence_reads_a_day_a_measure_and_a_limit(evalbot, spam):
         ("send me a report on spam every Monday", "watch suite=spam report=weekly"),
         ("please remove the spam entry from 2025-12-01", "delete id=31"),
         ("can we call the spam suite junk instead?", "rename suite=spam name=junk"),
+        ("spam before and after 2025-12-01", 'periods="before 2025-12-01,since 2025-12-01"'),
+        ("are we above 80% recall on spam?", "gate min=recall:0.8"),
+        ("what alerts are set up for spam?", "evalbot configure"),
+        ("spam precison trend", "trend measures=precision"),
         ("oops undo that", "undo"),
     ],
 )

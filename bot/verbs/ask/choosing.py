@@ -10,6 +10,7 @@ from bot.commands.options import ME
 from bot.commands.periods import CalendarUnit, Days, day_of, read_period, start_of
 from bot.commands.requests import (
     Compare,
+    Configure,
     Delete,
     Export,
     Gate,
@@ -31,6 +32,7 @@ from bot.metrics.measures import measure
 from bot.verbs.ask.known import KnownSuite
 
 _AVERAGE = frozenset(("average", "mean", "rata-rata"))
+_LISTING = ("what", "which", "who", "list", "show", "is", "are", "siapa")
 _NOW = frozenset(("now", "sekarang"))
 _WHAT_HAPPENED = frozenset(("happened", "terjadi"))
 _REPORTS = {"day": "daily", "week": "weekly", "month": "monthly"}
@@ -73,6 +75,8 @@ class Chooser:
     def kind(self, suites: Sequence[KnownSuite]) -> type[Request]:
         """`suites` are those that it names, or else that it can only be about."""
         meaning, wishes = self.meaning, self.wishes
+        if wishes[:1] == [Wish.WATCH] and meaning.words[0] in _LISTING:
+            return Configure
         if wishes and wishes[0] in _OFFERED:
             return _OFFERED[wishes[0]]
         if meaning.unit and {"send", "kirim", "kirimkan"} & {*meaning.words}:
@@ -148,7 +152,7 @@ class Chooser:
         meaning = self.meaning
         patterns = [name for name in meaning.suites if "*" in name]
         names = [*patterns, *(each.address for each in suites)]
-        limited = [limit.measure for limit in meaning.limits]
+        limited = [name for each in self._limits(kind).values() for name, _ in each]
         values: dict[str, Any] = {
             "suite": names[0] if names else None,
             "beside": tuple(names[1:]),

@@ -12,6 +12,7 @@ from bot.commands.inputs import FileKind
 from bot.errors import Refusal
 from bot.files.columns import BY_NAME, fit, is_field, is_header, is_id, is_number, leaf
 from bot.files.content import KEY, SAMPLE_ROWS, Table, unnamed
+from bot.files.hints import Hints
 from bot.files.nesting import DEEPEST, Columns, Object, fields, flattened, is_list, keyed, spreads
 from bot.files.source import Source
 from bot.phrases import listed
@@ -26,7 +27,7 @@ _SURE = 5
 """The strength of a table that names both its queries and its documents."""
 
 
-def read(source: Source, head: bytes, wanted: FileKind) -> Table | None:
+def read(source: Source, head: bytes, wanted: FileKind, hints: Hints) -> Table | None:
     if not re.match(rb'\s*(?:\{\s*["\'}]|\[\s*(?:[{\]]|\[\s*"))', head):
         return None
     if wanted in (FileKind.QUERIES, FileKind.DOCUMENTS) and re.match(

@@ -52,13 +52,13 @@ def _check_has_lines(source: Source, head: bytes) -> None:
         )
 
 
-def table_in(source: Source, wanted: FileKind) -> Table:
+def table_in(source: Source, wanted: FileKind, hints: Hints = Hints()) -> Table:
     """Each format is shown the start of the file, and reads it if it is theirs."""
     formats: tuple[Callable[[Source, bytes], Table | None], ...] = (
         parquet.read,
         xlsx.read,
         Source.check_is_text,
-        partial(json_text.read, wanted=wanted),
+        partial(json_text.read, wanted=wanted, hints=hints),
         _check_has_lines,
         partial(delimited.read, known=is_header if wanted not in _TEXT_KINDS else _names_an_id),
         *((trec.read,) if wanted in (FileKind.RUN, FileKind.JUDGMENTS) else ()),
@@ -71,7 +71,7 @@ def table_in(source: Source, wanted: FileKind) -> Table:
 def read_run(source: Source, hints: Hints) -> tuple[Run, Judgments | None, Reading]:
     """The run, and its judgments if the same file holds them."""
     with unpacked(source) as source:
-        table = filled_down(gathered(table_in(source, FileKind.RUN)))
+        table = filled_down(gathered(table_in(source, FileKind.RUN, hints)))
         layout = Layout(source, table, FileKind.RUN, hints)
         _check_holds_no_cases(layout)
         return *run_in(layout), layout.reading()
@@ -79,7 +79,7 @@ def read_run(source: Source, hints: Hints) -> tuple[Run, Judgments | None, Readi
 
 def read_cases(source: Source, hints: Hints) -> tuple[ScoreTable, Reading]:
     with unpacked(source) as source:
-        layout = Layout(source, table_in(source, FileKind.CASES), FileKind.CASES, hints)
+        layout = Layout(source, table_in(source, FileKind.CASES, hints), FileKind.CASES, hints)
         return cases_in(layout), layout.reading()
 
 
@@ -92,7 +92,7 @@ def read_judgments(source: Source, hints: Hints) -> tuple[Judgments, Reading]:
     with unpacked(source) as source:
         layout = Layout(
             source,
-            filled_down(gathered(table_in(source, FileKind.JUDGMENTS))),
+            filled_down(gathered(table_in(source, FileKind.JUDGMENTS, hints))),
             FileKind.JUDGMENTS,
             hints,
         )
@@ -106,7 +106,9 @@ def read_predictions(source: Source, hints: Hints) -> tuple[Predictions, Reading
         text = _with_names_for_its_rows(text)
         if len(source.head()) == source.size and (matrix := find_matrix(text, lenient=True)):
             return _from_matrix(source, matrix, hints)
-        layout = Layout(source, table_in(source, FileKind.PREDICTIONS), FileKind.PREDICTIONS, hints)
+        layout = Layout(
+            source, table_in(source, FileKind.PREDICTIONS, hints), FileKind.PREDICTIONS, hints
+        )
         _check_holds_no_cases(layout)
         if layout.sample.height <= len(layout.names) + 1 and not is_header(layout.names):
             rows = zip(*(as_words(layout.column(p)) for p in range(len(layout.names))), strict=True)

@@ -1,7 +1,7 @@
 """What a column's name says of its role. A name only ranks the candidates: `layout.py` decides."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 
@@ -100,6 +100,10 @@ _SIZE_WORDS = {
     "tokens",
     "overlap",
 }
+_ONLY_A_SCORE = {
+    *("prob", "proba", "probability", "p", "score", "confidence", "logit"),
+    *("class", "pred", "predicted", "y", "of"),
+}
 _SHAPES = (
     ("query", "document"),
     ("query", "retrieved"),
@@ -165,6 +169,17 @@ def is_number(name: str) -> bool:
 
 def is_id(name: str) -> bool:
     return not _ID_WORDS.isdisjoint(words(leaf(name))) or fit("document", name) > 0
+
+
+def class_in(name: str, classes: Collection[str]) -> str:
+    """The key of the class that a score's name gives it to: cat, of p_cat, cat_score or cat.
+    `classes` are keys. After p_ or prob_ it may be one that no item has. Otherwise it is empty."""
+    head, *others = words(name) or [""]
+    if head in _ONLY_A_SCORE and "".join(others) in classes:
+        return "".join(others)
+    rest = "".join(word for word in (head, *others) if word not in _ONLY_A_SCORE)
+    rest = re.sub(r"^(?:proba?|p|class|score)(?=\d)", "", rest)
+    return rest if rest in classes or head in ("p", "prob", "proba", "probability") else ""
 
 
 def is_header(cells: Sequence[str]) -> bool:

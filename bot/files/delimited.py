@@ -7,12 +7,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
+from typing import BinaryIO
 
+import numpy as np
 import polars as pl
 
 from bot.files.columns import MOST_TITLE_ROWS, is_header
 from bot.files.content import SAMPLE_ROWS, Table, unnamed
 from bot.files.header import first_row
+from bot.files.quoting import Quoting, first_lines, split
 from bot.files.source import LONGEST_LINE, Source
 from bot.translation import say
 
@@ -65,18 +68,23 @@ def _lines(head: bytes) -> list[str]:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
+    cells = split(line, delimiter)
+    if delimiter in "\t " and ('"' in cells or line.count('"') % 2):
+        return cells
     return next(csv.reader([line.rstrip(" \r\n")], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def table(source: Source, header: list[str], delimiter: str, skipped: int) -> Table:
+    quoting = Quoting(source, delimiter, len(header), skipped)
+
     def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
         wanted, done = [str(place) for place in places or range(len(header))], skipped
-        for block, is_last in _plain_blocks(source, header, delimiter, skipped) if places else ():
-            done += block.height
+        for block, lines, is_last in _regular_blocks(quoting, header) if places else ():
+            done += lines
             yield block.select("line", *wanted)
             if is_last:
                 return
-        rows = _rows(source, header, delimiter, done)
+        rows = _rows(quoting, header, done)
         while batch := list(islice(rows, SAMPLE_ROWS)):
             lines, cells = zip(*batch, strict=True)
             columns = {str(place): each for place, each in enumerate(zip(*cells, strict=True))}
@@ -85,47 +93,73 @@ def table(source: Source, header: list[str], delimiter: str, skipped: int) -> Ta
     return Table(header, blocks, decimal_comma=delimiter == ";")
 
 
-def _plain_blocks(
-    source: Source, header: list[str], delimiter: str, skipped: int
-) -> Iterator[tuple[pl.DataFrame, bool]]:
-    """Many times faster than `_rows`, which takes over at a quote or at anything else unusual."""
-    schema, line = dict.fromkeys(map(str, range(len(header))), pl.String), skipped + 1
+def _is_raw(header: list[str], delimiter: str) -> bool:
+    """In a TSV with no header, as MS MARCO's are, a quote is only a character of the text."""
+    return delimiter == "\t" and header == [unnamed(0), unnamed(1)]
+
+
+def _whole_rows(source: Source, file: BinaryIO) -> bytes:
+    """The next block, which goes on to the end of a cell that has line breaks."""
+    parts = [file.read(_BLOCK_BYTES) + source.rest_of_line(file)]
+    marks, limit = _count(parts[0], '"'), file.tell() + LONGEST_LINE
+    while marks % 2 and file.tell() < limit and (line := source.rest_of_line(file)):
+        parts.append(line)
+        marks += line.count(b'"')
+    return b"".join(parts)
+
+
+def _count(text: bytes, character: str) -> int:
+    """Several times faster than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))
+
+
+def _regular_blocks(
+    quoting: Quoting, header: list[str]
+) -> Iterator[tuple[pl.DataFrame, int, bool]]:
+    """Each with its number of lines, and whether it is the last. Many times faster than `_rows`,
+    which takes over at anything unusual."""
+    source, delimiter, line = quoting.source, quoting.delimiter, quoting.skipped + 1
+    schema = dict.fromkeys(map(str, range(len(header))), pl.String)
     with source.open() as file:
-        top = b"".join(islice(file, skipped))
-        while text := file.read(_BLOCK_BYTES) + source.rest_of_line(file):
+        top = b"".join(islice(file, quoting.skipped))
+        headers = {delimiter.join(header).encode()}
+        headers.update(each for each in top.splitlines()[-1:] if b'"' in each)
+        while delimiter != " " and (text := _whole_rows(source, file)):
             has_old_line_ends = any(
                 b"\r" in each and _LONE_RETURN.search(each) for each in (top, text)
             )
-            if (
-                delimiter == " "
-                or has_old_line_ends
-                or b'"' in text
-                or delimiter.join(header).encode() in text
-            ):
+            lines = _count(text, "\n") + (not text.endswith(b"\n"))
+            has_quotes = b'"' in text and not _is_raw(header, delimiter)
+            starts = first_lines(text, delimiter) if has_quotes else np.arange(lines)
+            if starts is None or has_old_line_ends or any(each in text for each in headers):
                 return
             try:
                 block = pl.read_csv(
-                    text, has_header=False, separator=delimiter, schema=schema, quote_char=None
+                    text,
+                    has_header=False,
+                    separator=delimiter,
+                    schema=schema,
+                    quote_char='"' if has_quotes else None,
                 )
             except pl.exceptions.PolarsError:
                 return
-            if block.height != text.count(b"\n") + (not text.endswith(b"\n")):
+            may_have_lost_cells = delimiter == "\t" and block[:, -1].has_nulls()
+            is_doubtful = has_quotes and (len(starts) < lines or may_have_lost_cells)
+            if block.height != len(starts) or (is_doubtful and quoting.is_unquoted):
                 return
-            numbered = block.with_row_index("line", line).cast({"line": pl.Int64})
-            yield numbered, file.tell() == source.size
-            line += block.height
+            numbered = block.with_columns(line=pl.Series(starts + line, dtype=pl.Int64))
+            yield numbered, lines, file.tell() == source.size
+            line += lines
             source.progress(source.name, file.tell() / source.size)
 
 
-def _rows(
-    source: Source, header: list[str], delimiter: str, skipped: int
-) -> Iterator[tuple[int, list[str]]]:
-    width, line = len(header), skipped + 1
+def _rows(quoting: Quoting, header: list[str], skipped: int) -> Iterator[tuple[int, list[str]]]:
+    source, delimiter = quoting.source, quoting.delimiter
+    width, line, is_raw = len(header), skipped + 1, _is_raw(header, delimiter)
     with source.open_text() as file:
-        # In a TSV with no header, as MS MARCO's are, a quote is only a character of the text.
-        is_raw = delimiter == "\t" and header[0] == unnamed(0) and width == 2
+        lines = islice(file, skipped, None)
         reader = csv.reader(
-            islice(file, skipped, None),
+            map(quoting.escaped, lines) if delimiter in "\t " and not is_raw else lines,
             delimiter=delimiter,
             skipinitialspace=True,
             strict=True,
@@ -133,6 +167,8 @@ def _rows(
         )
         try:
             for row in reader:
+                if skipped + reader.line_num > line and quoting.is_unquoted:
+                    raise csv.Error  # Whole rows lie between two stray marks.
                 if len(row) != width and any(cell.strip() for cell in row[width:]):
                     raise source.refusal(
                         say(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.files.columns import MOST_TITLE_ROWS, WORDS, fit, is_field
+from bot.metrics.labels import are_tags
 
 _NUMBER = re.compile(r"\s*[-+−]?(?:[\d.,]*\d(?:[eE][-+]?\d+)?|inf|Infinity)\s*")
 
@@ -32,6 +33,8 @@ def _holds_names(row: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:
         for place in range(len(row))
     ]
     columns = [(name, cells) for name, cells in zip(row, below, strict=True) if name.strip()]
+    if any(are_tags({name, *cells}) for name, cells in columns):
+        return False
     if any(
         cells and all(map(is_numeric, cells)) and not is_numeric(name) for name, cells in columns
     ):

@@ -12,8 +12,8 @@ from bot.files.columns import leaf
 from bot.files.content import VALUE
 from bot.files.grades import grades_in, judgments_from, known_scale
 from bot.files.layout import Layout
-from bot.files.listing import IN_CELL, Listing
-from bot.files.listing_roles import listings, wrong_way_round
+from bot.files.listing import IN_CELL, Listing, listings
+from bot.files.listing_roles import wrong_way_round
 from bot.files.texts import texts_beside
 from bot.metrics.ranking import Judgments
 from bot.metrics.text import DocumentText

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -13,35 +14,15 @@ from bot.files.columns import BY_NAME, fit, is_field, key, leaf
 from bot.files.content import SAMPLE_ROWS, Table, unnamed
 from bot.files.header import is_numeric
 from bot.files.hints import Answers, Hints, Reading, doubt
+from bot.files.roles import Possible, Role, next_question, question_about, use_of
 from bot.files.source import Source
 from bot.metrics.text import DocumentText, Texts
 from bot.phrases import clipped, counted, listed, quoted
-from bot.translation import phrase, say, together
+from bot.translation import say, together
 
 MOST_CHOICES = 24
 _MOST_SHOWN = 20
 _CLEARLY_MORE = 3
-_ROLE_WORDS = {
-    "query": phrase("query"),
-    "document": phrase("document"),
-    "score": phrase("score"),
-    "rank": phrase("rank"),
-    "distance": phrase("distance"),
-    "grade": phrase("grade"),
-    "retrieved": phrase("results"),
-    "relevant": phrase("relevant documents"),
-    "actual": phrase("true class"),
-    "predicted": phrase("prediction"),
-    "count": phrase("count"),
-    "text": phrase("text"),
-    "title": phrase("title"),
-    "link": phrase("link"),
-    "answer": phrase("answer"),
-    "weight": phrase("weight"),
-    "trial": phrase("trial"),
-    "sentence": phrase("sentence"),
-    **{cell: phrase("{cell} count", cell=cell.upper()) for cell in ("tp", "fp", "fn", "tn")},
-}
 _NOT_FOR = {
     FileKind.JUDGMENTS: (*ORDER_ROLES, "retrieved"),
     FileKind.QUERIES: ("document", "title", "link"),
@@ -182,17 +163,16 @@ class Layout:
         values = self.values(place)[:200]
         return bool(values) and 10 * sum(map(is_numeric, values)) >= 9 * len(values)
 
-    def free(self) -> list[int]:
+    def free(self, *besides: int | None) -> list[int]:
         """The columns that have no role yet, less an index of the rows and nameless empty ones."""
-        taken = {place for places in self.roles.values() for place in places}
+        taken = {*besides, *(place for places in self.roles.values() for place in places)}
         taken |= {place for role, _ in self.answers.columns for place in self.stated(role)}
-        return [
-            p
-            for p in range(len(self.names))
-            if p not in taken
-            and (self.values(p) or is_field(self.names[p]))
-            and not self._is_index(p)
-        ]
+        return [place for place in self._usable if place not in taken]
+
+    @cached_property
+    def _usable(self) -> list[int]:
+        filled = (p for p, name in enumerate(self.names) if self.values(p) or is_field(name))
+        return [place for place in filled if not self._is_index(place)]
 
     def _is_index(self, place: int) -> bool:
         name, values = self.table.header[place].strip().lower(), self.values(place)
@@ -231,28 +211,41 @@ class Layout:
                 )
         self.roles[role] = list(places)
 
-    def pick(
-        self, role: str, candidates: Sequence[int], matches: Callable[[int], int] | None = None
-    ) -> int | None:
-        """Takes the column that was stated, or else the candidate that stands out. The first is
-        the likeliest by name, and `matches` counts a column's IDs that are judged."""
-        if self.is_stated(role):
-            candidates = self.stated(role)[:1]
-        elif len(candidates) > 1:
-            candidates = self._narrowed(role, candidates, matches)
-        if len(candidates) > 1:
-            readings = [(self.names[place], self.pairs(role, place)) for place in candidates]
-            raise self.ask(
-                say("Which column is the {role}?", role=_ROLE_WORDS.get(role, role)),
-                readings,
-            )
-        if candidates:
-            self.take(role, candidates[0])
-        return candidates[0] if candidates else None
+    def pick(self, role: str, candidates: Sequence[int]) -> int | None:
+        """Takes the one likeliest column, if there is any."""
+        readings = [Possible(((role, place),)) for place in self.likeliest(role, candidates)]
+        return self.choose(readings).place(role) if readings else None
 
-    def _narrowed(
-        self, role: str, candidates: Sequence[int], matches: Callable[[int], int] | None
-    ) -> Sequence[int]:
+    def choose(self, readings: Sequence[Possible]) -> Possible:
+        """Takes the only reading. With several, or a guess, it asks about one role."""
+        first = readings[0]
+        if len(readings) > 1 or first.guessed:
+            answers = next_question(readings)
+            choices = [self._choice(answer) for answer in answers]
+            raise self.ask(question_about(answers[0][0][0]), choices)
+        for role, place in first.roles:
+            if place is not None:
+                self.take(role, place)
+        return first
+
+    def _choice(self, answer: Sequence[Role]) -> tuple[str, Pairs]:
+        pairs = [(role, NO_COLUMN if p is None else self.names[p]) for role, p in answer]
+        asked = say("None") if answer[0][1] is None else pairs[0][1]
+        others = [
+            use_of(role, [self.names[p]], self.wanted) for role, p in answer[1:] if p is not None
+        ]
+        label = say("{name}, with {others}", name=asked, others=together(others))
+        return label if others else asked, tuple(pairs)
+
+    def likeliest(
+        self, role: str, candidates: Sequence[int], matches: Callable[[int], int] | None = None
+    ) -> list[int]:
+        """The column that was stated, or the candidate that stands out, or those in doubt. The
+        first is the likeliest by name, and `matches` counts a column's IDs that are judged."""
+        if self.is_stated(role):
+            return self.stated(role)[:1]
+        if len(candidates) < 2:
+            return [*candidates]
         counts = {place: matches(place) if matches else 0 for place in candidates}
         best, second, *_ = by_count = sorted(candidates, key=lambda place: -counts[place])
         if counts[best] and counts[best] > counts[second]:
@@ -296,7 +289,7 @@ class Layout:
             if name not in used and not self.table.format and not self._is_index(place)
         )
         parts = [
-            _use_of(role, [self.names[p] for p in places], self.wanted)
+            use_of(role, [self.names[p] for p in places], self.wanted)
             for role, places in sorted(self.roles.items(), key=lambda each: each[0] in ORDER_ROLES)
             if places and (role in ORDER_ROLES or not self.table.format)
         ]
@@ -335,11 +328,3 @@ def _how_it_was_read(kind: str | None, columns: Sequence[str]) -> str:
     if kind:
         return say("Read as {how}.", how=together([kind, *columns]))
     return say("Read {columns}.", columns=together(columns))
-
-
-def _use_of(role: str, names: Sequence[str], wanted: FileKind) -> str:
-    if role not in ORDER_ROLES or wanted is not FileKind.RUN:
-        return say("{names} as the {role}", names=listed(names), role=_ROLE_WORDS.get(role, role))
-    if role == "score":
-        return say("ordered by {column}", column=clipped(names[0]))
-    return say("ordered by {column}, lowest first", column=clipped(names[0]))

@@ -1,5 +1,6 @@
 """A table's documents by query, whether a row has one document or a list."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +10,11 @@ import polars as pl
 from bot.commands.inputs import FileKind
 from bot.errors import Refusal
 from bot.files.cells import as_ids, as_words, is_blank
-from bot.files.columns import is_number
+from bot.files.columns import fit, is_number
 from bot.files.id_lists import ListColumn, looks_like_lists, vocabulary
 from bot.files.layout import Layout
+from bot.files.listing_roles import listing_readings, other_side, wrong_way_round
+from bot.files.systems import check_one_system
 from bot.phrases import listed, quoted
 from bot.translation import say
 
@@ -155,3 +158,51 @@ class Listing:
         return ids, pl.Series(
             [each.numbers or [None] * len(each.ids) for each in lists], dtype=pl.List(pl.Float64)
         )
+
+
+def listings(layout: Layout) -> tuple[Listing, Listing | None]:
+    """The side that is wanted and, in a run with lists of relevant documents, those."""
+    if not (readings := listing_readings(layout)):
+        names = listed(layout.names, 8) or say("no columns")
+        raise layout.source.refusal(
+            say("I found {names}. It needs queries, and each one's documents.", names=names)
+        )
+    reading, is_run = layout.choose(readings), layout.wanted is FileKind.RUN
+    role = reading.roles[1][0]
+    [query], [ids] = layout.roles["query"], layout.roles[role]
+    relevant = reading.place("relevant") if is_run else None
+    if role == "document":
+        is_sure = layout.is_stated(role) or layout.is_sure(role, ids)
+        if not is_sure and fit("relevant" if is_run else "retrieved", layout.names[ids]):
+            raise wrong_way_round(layout)
+        listing = Listing(layout, query, ids, False, relevant)
+    else:
+        listing = Listing(layout, query, ids, True, other_side(layout, query))
+        _check_lists(listing, relevant)
+    return listing, None if relevant is None else Listing(layout, query, relevant, True, ids)
+
+
+def _check_lists(listing: Listing, relevant: int | None) -> None:
+    layout = listing.layout
+    if twice := [name for name, times in Counter(listing.queries).items() if times > 1]:
+        check_one_system(layout, [listing.query], repeats=True)
+        raise layout.source.refusal(say("The query {twice} comes twice.", twice=quoted(twice[0])))
+    if relevant is None or layout.is_stated("retrieved", "relevant"):
+        return
+    if _are_sizes(layout, listing.ids) and _are_sizes(layout, relevant):
+        pairs = layout.pairs("retrieved", listing.ids) + layout.pairs("relevant", relevant)
+        raise layout.ask(
+            say(
+                "{names} and {other} look like counts, where lists of IDs belong. For "
+                "counts, add them up and type them, as in hits=8 retrieved=18 relevant=20.",
+                names=layout.names[listing.ids],
+                other=layout.names[relevant],
+            ),
+            [(say("Each is one ID"), pairs)],
+        )
+
+
+def _are_sizes(layout: Layout, place: int) -> bool:
+    return not layout.holds_lists(place) and all(
+        cell.isdecimal() and len(cell) < 5 for cell in layout.values(place)
+    )

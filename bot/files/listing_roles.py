@@ -1,23 +1,24 @@
 """Which columns hold a table's queries and documents."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import polars as pl
 
 from bot.commands.inputs import FileKind
-from bot.errors import Question, Refusal
+from bot.errors import Refusal
 from bot.files.cells import as_words
 from bot.files.columns import fit, is_id, is_number, is_size, key, leaf, words
 from bot.files.content import KEY, VALUE, unnamed
 from bot.files.grades import known_scale
 from bot.files.id_lists import looks_like_lists, vocabulary
 from bot.files.layout import Layout
-from bot.files.listing import Listing
-from bot.files.systems import check_one_system
+from bot.files.roles import Possible, Role
 from bot.metrics.ranking import Judgments
-from bot.phrases import listed, quoted
+from bot.phrases import listed
 from bot.translation import say
 
+_MOST_CANDIDATES = 12
 _PLACES = {"source", "sources", "file", "files", "section", "sections", "page", "pages"}
 _USERS = ("userid", "user", "customerid", "sessionid")
 """A recommender's queries."""
@@ -36,49 +37,109 @@ def wrong_way_round(layout: Layout, advice: str = "") -> Refusal:
     return WrongWayRound(layout.source.about(said))
 
 
-def listings(layout: Layout) -> tuple[Listing, Listing | None]:
-    """The side that is wanted and, in a run with lists of relevant documents, those."""
-    is_run = layout.wanted is FileKind.RUN
-    known = (layout.hints.judgments() if is_run and not _is_plain(layout) else None) or {}
-    query = layout.pick(
-        "query", _query_columns(layout), lambda p: len(known.keys() & _whole(layout.values(p)))
+def listing_readings(layout: Layout) -> list[Possible]:
+    """Each way to find the queries, their documents and what is relevant, the likeliest first."""
+    queries = layout.likeliest(
+        "query",
+        _query_columns(layout),
+        lambda p: len(_known(layout).keys() & _whole(layout.values(p))),
     )
-    if query is None:
-        raise _which_is_which(layout, known)
-    own, other = _sides(layout)
-    matches = _matcher(layout, query, known)
-    expected = _repeated_beside_each_result(layout, query) if is_run else []
+    named = [each for query in queries for each in _by_name(layout, query)]
+    return named or _by_contents(layout, queries)
+
+
+def _by_name(layout: Layout, query: int) -> list[Possible]:
+    (own, other), free = _sides(layout), layout.free(query)
+    matches = partial(judged_under, layout, query)
+    expected = _repeated_beside_each_result(layout, query) if own == "retrieved" else []
     documents = [
-        p for p in layout.named("document") if not (layout.holds_lists(p) or p in expected)
+        p for p in layout.named("document", free) if not (layout.holds_lists(p) or p in expected)
     ]
-    sure = [place for place in documents if layout.is_sure("document", place)]
-    lists = _list_columns(layout, own, other)
-    if expected and documents:
-        lists = [place for place in lists if place not in documents]
-    if layout.is_stated("document") or not (layout.is_stated(own) or (lists and not sure)):
-        candidates = documents or [
-            p for p in layout.free() if _may_be_documents(layout, p, matches)
-        ]
-        if (ids := layout.pick("document", candidates, matches)) is not None:
-            if not (layout.is_stated("document") or sure) and fit(other, layout.names[ids]):
-                raise wrong_way_round(layout)
-            results = Listing(layout, query, ids, in_lists=False)
-            return results, _relevant_beside(results, expected) if expected else None
-    if is_run and not known and len(lists) > 1:
-        matches = _shared_with(layout, _list_columns(layout, other, own, neutral=False))
-    if (ids := layout.pick(own, lists, matches)) is None:
-        raise (
-            wrong_way_round(layout)
-            if _list_columns(layout, other, own)
-            else _which_is_which(layout, known)
+    lists = [p for p in _list_columns(layout, query, own) if not (expected and p in documents)]
+    is_sure = any(layout.is_sure("document", place) for place in documents)
+    if layout.is_stated("document") or not (layout.is_stated(own) or (lists and not is_sure)):
+        candidates = documents or [p for p in free if _may_be_documents(layout, p, matches)]
+        if found := layout.likeliest("document", candidates, matches):
+            return [
+                Possible((("query", query), ("document", ids), *relevant))
+                for ids in found
+                for relevant in (_relevant_beside(layout, ids, expected) if expected else [])
+                or [()]
+            ]
+    if own == "retrieved" and len(lists) > 1 and not _known(layout):
+        matches = partial(_shared, layout, _list_columns(layout, query, other, neutral=False))
+    found = layout.likeliest(own, lists, matches)
+    return [each for ids in found for each in _with_lists(layout, query, ids)]
+
+
+def _with_lists(layout: Layout, query: int, ids: int) -> list[Possible]:
+    roles = ("query", query), (_sides(layout)[0], ids)
+    if layout.wanted is not FileKind.RUN:
+        return [Possible(roles)]
+    named = [p for p in _list_columns(layout, query, "relevant", neutral=False) if p != ids]
+    if found := _relevant_beside(layout, ids, named):
+        return [Possible((*roles, *relevant)) for relevant in found]
+    is_settled = layout.is_stated("relevant") or layout.hints.is_unjudged
+    others = [] if is_settled else _may_hold_ids(layout, layout.free(query, ids))
+    if others and holds_its_judgments(layout, "relevant"):
+        shares = {p: share for p in others if (share := _shared(layout, [ids], p))}
+        if places := sorted(shares, key=lambda place: -shares[place]):
+            return [Possible((*roles, ("relevant", p)), ("relevant",)) for p in (*places, None)]
+    return [Possible(roles)]
+
+
+def _by_contents(layout: Layout, queries: list[int]) -> list[Possible]:
+    """Any two columns, unless a name shows that this is the other side's table."""
+    own, other = _sides(layout)
+    if any(_list_columns(layout, query, other) for query in queries):
+        raise wrong_way_round(layout)
+    _check_is_no_other_kind(layout)
+    free = _may_hold_ids(layout, layout.free())[:_MOST_CANDIDATES]
+    guessed = (own, "document") if queries else ("query",)
+    likely = {}
+    for query in queries or [place for place in free if not layout.holds_lists(place)]:
+        judged = len(_known(layout).keys() & {*layout.values(query)})
+        for ids in (place for place in free if place != query):
+            in_lists = layout.holds_lists(ids) or (
+                _has_no_repeats(layout, query) and looks_like_lists(layout.values(ids))
+            )
+            role = own if in_lists else "document"
+            reading = Possible((("query", query), (role, ids)), guessed)
+            matched = judged + judged_under(layout, query, ids)
+            likely[reading] = (matched, fit(role, layout.names[ids]), in_lists)
+    return sorted(likely, key=likely.__getitem__, reverse=True)
+
+
+def _check_is_no_other_kind(layout: Layout) -> None:
+    if layout.named("actual") and layout.named("predicted"):
+        raise layout.source.refusal(
+            say("It holds a classifier's predictions. Give it as predictions=.")
         )
-    opposite = layout.stated(other) or _list_columns(layout, other, own, neutral=False)
-    listing = Listing(layout, query, ids, True, opposite[0] if opposite else None)
-    if len({*listing.queries}) < len(listing.queries):
-        check_one_system(layout, [query], repeats=True)
-        twice = next(name for name in listing.queries if listing.queries.count(name) > 1)
-        raise layout.source.refusal(say("The query {twice} comes twice.", twice=quoted(twice)))
-    return listing, _relevant_beside(listing, opposite) if is_run else None
+    sizes = [n for n in layout.names if is_size(n) and {"retrieved", "relevant"} & {*words(n)}]
+    if sizes:
+        raise layout.source.refusal(
+            say(
+                "{sizes} are counts, where lists of IDs belong. Add them up and type them, as in "
+                "hits=8 retrieved=18 relevant=20.",
+                sizes=listed(sizes),
+            )
+        )
+
+
+def _may_hold_ids(layout: Layout, among: list[int]) -> list[int]:
+    def holds_decimals(place: int) -> bool:
+        cells = layout.values(place)
+        has_fractions = any("." in cell.removesuffix(".0") or "," in cell for cell in cells)
+        is_one_number = layout.holds_lists(place) or not looks_like_lists(cells[:50])
+        return has_fractions and layout.is_numeric(place) and is_one_number
+
+    return [place for place in among if not holds_decimals(place)]
+
+
+def _known(layout: Layout) -> Judgments:
+    """Those that a run will be scored against. They can't change how a TREC run is read."""
+    is_open = layout.wanted is FileKind.RUN and layout.table.format is None
+    return (layout.hints.judgments() if is_open else None) or {}
 
 
 def _repeated_beside_each_result(layout: Layout, query: int) -> list[int]:
@@ -90,7 +151,7 @@ def _repeated_beside_each_result(layout: Layout, query: int) -> list[int]:
         return layout.stated("relevant")
     return [
         place
-        for place in layout.named("relevant")
+        for place in layout.named("relevant", layout.free(query))
         if not layout.is_sure("grade", place)
         and not layout.holds_lists(place)
         and not known_scale(layout.values(place))
@@ -104,27 +165,22 @@ def _ids_under(layout: Layout, place: int) -> set[str]:
     return vocabulary(layout.values(place)) | {*layout.values(place)}
 
 
-def _shared_with(layout: Layout, others: Sequence[int]) -> Callable[[int], int]:
-    ids = {name for place in others for name in _ids_under(layout, place)}
-    return lambda place: len(ids & _ids_under(layout, place))
+def _shared(layout: Layout, others: Sequence[int], place: int) -> int:
+    ids = {name for other in others for name in _ids_under(layout, other)}
+    return len(ids & _ids_under(layout, place))
 
 
 def _may_be_documents(layout: Layout, place: int, matches: Callable[[int], int]) -> bool:
     if layout.names == [unnamed(0), unnamed(1)]:
         return True
     name = layout.names[place]
-    return is_id(name) and not layout.holds_lists(place) and (matches(place) > 0 or "." in name)
+    return is_id(name) and not layout.holds_lists(place) and ("." in name or matches(place) > 0)
 
 
 def _sides(layout: Layout) -> tuple[str, str]:
     """The role of the lists that are wanted, and of the others."""
     is_run = layout.wanted is FileKind.RUN
     return ("retrieved", "relevant") if is_run else ("relevant", "retrieved")
-
-
-def _is_plain(layout: Layout) -> bool:
-    """Then the judgments could change nothing, and need not be fetched."""
-    return layout.table.format is not None
 
 
 def holds_its_judgments(layout: Layout, role: str) -> bool:
@@ -134,47 +190,16 @@ def holds_its_judgments(layout: Layout, role: str) -> bool:
     )
 
 
-def _relevant_beside(results: Listing, candidates: list[int]) -> Listing | None:
-    layout = results.layout
-    matches = _shared_with(layout, [results.ids])
+def _relevant_beside(layout: Layout, ids: int, named: list[int]) -> list[tuple[Role]]:
+    matches = partial(_shared, layout, [ids])
 
     def is_likely(place: int) -> bool:
         name = layout.names[place]
-        if layout.is_sure("relevant", place) or "." in name:
-            return True
-        return matches(place) > 0 or is_id(name) or not _PLACES.isdisjoint(words(name))
+        is_of_ids = "." in name or is_id(name) or not _PLACES.isdisjoint(words(name))
+        return layout.is_sure("relevant", place) or is_of_ids or matches(place) > 0
 
-    if not layout.is_stated("relevant"):
-        candidates = [] if layout.hints.has_judgments_file else list(filter(is_likely, candidates))
-    if (place := layout.pick("relevant", candidates, matches)) is None:
-        return None
-    results.other = place
-    if (
-        results.in_lists
-        and not layout.is_stated("retrieved", "relevant")
-        and all(_are_sizes(layout, p) for p in (results.ids, place))
-    ):
-        raise layout.ask(
-            say(
-                "{names} and {other} look like counts, where lists of IDs belong. For "
-                "counts, add them up and type them, as in hits=8 retrieved=18 relevant=20.",
-                names=layout.names[results.ids],
-                other=layout.names[place],
-            ),
-            [
-                (
-                    say("Each is one ID"),
-                    layout.pairs("retrieved", results.ids) + layout.pairs("relevant", place),
-                )
-            ],
-        )
-    return Listing(layout, results.query, place, True, results.ids)
-
-
-def _are_sizes(layout: Layout, place: int) -> bool:
-    return not layout.holds_lists(place) and all(
-        cell.isdecimal() and len(cell) < 5 for cell in layout.values(place)
-    )
+    likely = [] if layout.hints.has_judgments_file else list(filter(is_likely, named))
+    return [(("relevant", place),) for place in layout.likeliest("relevant", likely, matches)]
 
 
 def _whole(ids: Sequence[str]) -> set[str]:
@@ -197,9 +222,13 @@ def _query_columns(layout: Layout) -> list[int]:
     return [*(p for p in named if p not in topics), *topics, *keys[:1]]
 
 
-def _list_columns(layout: Layout, role: str, other: str, neutral: bool = True) -> list[int]:
+def _list_columns(layout: Layout, query: int, role: str, neutral: bool = True) -> list[int]:
     """Those that may hold a side's IDs, the likeliest first. Of a record's fields, only IDs."""
-    names, free = layout.names, [p for p in layout.free() if not _is_field_beside_an_id(layout, p)]
+    other = "relevant" if role == "retrieved" else "retrieved"
+    names, free = (
+        layout.names,
+        [p for p in layout.free(query) if not _is_field_beside_an_id(layout, p)],
+    )
     named = [
         p
         for p in layout.named(role, free)
@@ -230,7 +259,7 @@ def _list_columns(layout: Layout, role: str, other: str, neutral: bool = True) -
         or (
             is_id(names[p])
             and names[p].endswith("s")
-            and (looks_like_lists(layout.values(p)) or _has_a_row_for_each_query(layout))
+            and (looks_like_lists(layout.values(p)) or _has_no_repeats(layout, query))
         )
     ]
     return [place for place in lists if is_id(names[place])] or lists
@@ -240,9 +269,8 @@ def _holds_several(layout: Layout, place: int) -> bool:
     return layout.holds_lists(place) or looks_like_lists(layout.values(place))
 
 
-def _has_a_row_for_each_query(layout: Layout) -> bool:
-    queries = layout.values(layout.roles["query"][0])
-    return len({*queries}) == len(queries)
+def _has_no_repeats(layout: Layout, place: int) -> bool:
+    return len({*layout.values(place)}) == len(layout.values(place))
 
 
 def _is_field_beside_an_id(layout: Layout, place: int) -> bool:
@@ -258,113 +286,23 @@ def _is_field_beside_an_id(layout: Layout, place: int) -> bool:
     return leaf(name) == VALUE or is_in_a_list
 
 
-def _matcher(layout: Layout, query: int, known: Judgments) -> Callable[[int], int]:
-    def matches(place: int) -> int:
-        if not known:
-            return 0
-        cells = layout.column(place)
-        if layout.holds_lists(place):
-            lists = cells.to_list()
-        else:
-            lists = [[cell, *vocabulary([cell])] for cell in as_words(cells)]
-        pairs = zip(as_words(layout.column(query)), lists, strict=False)
-        return sum(
-            len(known.get(name, {}).keys() & _whole([*map(str, ids or ())])) for name, ids in pairs
-        )
-
-    return matches
-
-
-def mend_by_another_column(listing: Listing) -> None:
-    """Where the documents match none of the judgments, and another column's do."""
-    layout = listing.layout
-    if _is_plain(layout) or not (known := layout.hints.judgments()):
-        return
-    matches = _matcher(layout, listing.query, known)
-    role = "retrieved" if listing.in_lists else "document"
-    if matches(listing.ids):
-        return
-    names = {p: layout.names[p] for p in layout.free()}
-    ids = [
-        p for p, n in names.items() if not (is_number(n) or fit("rank", n) or fit("relevant", n))
-    ]
-    if better := list(filter(matches, ids)):
-        name = layout.names[max(better, key=matches)]
-        layout.warnings.append(
-            say(
-                "The IDs under {name} match the judgments. Send it again with "
-                'columns="{role}:{name}".',
-                name=name,
-                role=role,
-            )
-        )
-
-
-def _holds_decimals(layout: Layout, place: int) -> bool:
-    cells = layout.values(place)
-    has_fractions = any("." in cell.removesuffix(".0") or "," in cell for cell in cells)
-    return has_fractions and layout.is_numeric(place) and not looks_like_lists(cells)
-
-
-def _which_is_which(layout: Layout, known: Judgments) -> Question | Refusal:
-    """Offers the pairs of columns that could be queries and documents, the likeliest first."""
-    names, free = layout.names, layout.free()
-    if layout.named("actual") and layout.named("predicted"):
-        return layout.source.refusal(
-            say("It holds a classifier's predictions. Give it as predictions=.")
-        )
-    sizes = [name for name in names if is_size(name) and {"retrieved", "relevant"} & {*words(name)}]
-    if sizes:
-        return layout.source.refusal(
-            say(
-                "{sizes} are counts, where lists of IDs belong. Add them up and type them, as in "
-                "hits=8 retrieved=18 relevant=20.",
-                sizes=listed(sizes),
-            )
-        )
-    own, other = _sides(layout)
-    free = [place for place in free if not _holds_decimals(layout, place)][:12]
-    queries = layout.roles.get("query") or [
-        place for place in free if not layout.holds_lists(place)
-    ]
-    likely = {}
-    for query, ids in ((q, d) for q in queries for d in free if q != d):
-        cells = layout.values(query)
-        per_query = layout.holds_lists(ids) or (
-            len({*cells}) == len(cells) and looks_like_lists(layout.values(ids))
-        )
-        matched = len(known.keys() & {*cells}) + _matcher(layout, query, known)(ids)
-        pairs = layout.pairs("query", query) + layout.pairs(own if per_query else "document", ids)
-        label = say(
-            "{names} is the query, {other} the {value}",
-            names=names[query],
-            other=names[ids],
-            value=say("list") if per_query else say("document"),
-        )
-        odds = (
-            matched,
-            fit("query", names[query]) + fit(own if per_query else "document", names[ids]),
-            per_query,
-            -query,
-            -ids,
-        )
-        if per_query and layout.wanted is FileKind.RUN and holds_its_judgments(layout, other):
-            for third in (p for p in free if p not in (query, ids)):
-                shared = len(vocabulary(layout.values(ids)) & vocabulary(layout.values(third)))
-                likely[
-                    say("{label}, {names} what is relevant", label=label, names=names[third]),
-                    pairs + layout.pairs(other, third),
-                ] = (shared, *odds[1:])
-        else:
-            likely[label, pairs] = odds
-    if not likely:
-        return layout.source.refusal(
-            say(
-                "I found {names}. It needs queries, and each one's documents.",
-                names=listed(names, 8) or say("no columns"),
-            )
-        )
-    return layout.ask(
-        say("Which columns hold the queries and the documents?"),
-        sorted(likely, key=likely.__getitem__, reverse=True),
+def judged_under(layout: Layout, query: int, place: int) -> int:
+    """How many of the sample's IDs in this column are judged for their queries."""
+    if not (known := _known(layout)):
+        return 0
+    cells = layout.column(place)
+    if layout.holds_lists(place):
+        lists = cells.to_list()
+    else:
+        lists = [[cell, *vocabulary([cell])] for cell in as_words(cells)]
+    pairs = zip(as_words(layout.column(query)), lists, strict=False)
+    return sum(
+        len(known.get(name, {}).keys() & _whole([*map(str, ids or ())])) for name, ids in pairs
     )
+
+
+def other_side(layout: Layout, query: int) -> int | None:
+    """The column of the lists that are not wanted. Their IDs help to split the wanted ones."""
+    other = _sides(layout)[1]
+    places = layout.roles.get(other) or layout.stated(other)
+    return next(iter(places or _list_columns(layout, query, other, neutral=False)), None)

@@ -13,31 +13,26 @@ from bot.files.columns import key
 from bot.files.layout import Layout
 from bot.files.prediction_roles import (
     MOST_SEGMENTS,
-    class_places,
     count_place,
     item_place,
+    prediction_readings,
     score_of_each_class,
-    score_place,
     segment_place,
     sentence_places,
-    which_is_which,
 )
 from bot.files.systems import check_one_system
 from bot.files.unused import check_is_one_set, weight_place, weights_in
 from bot.metrics.class_column import ClassColumn
-from bot.metrics.labels import lists_in
-from bot.metrics.predictions import Predictions
+from bot.metrics.labels import are_tags, lists_in
+from bot.metrics.predictions import Predictions, class_named, plain_positive
 from bot.metrics.text import LONGEST_TEXT
 from bot.metrics.text_column import END
+from bot.phrases import listed
 from bot.translation import say
 
 
 def predictions_in(layout: Layout) -> Predictions:
-    actual, predicted = class_places(layout)
-    by_class = score_of_each_class(layout, actual)
-    score = score_place(layout, actual, by_class)
-    if predicted is None and score is None and len(by_class) < 2:
-        raise which_is_which(layout)
+    actual, predicted, score, by_class = _class_places(layout)
     sentences = sentence_places(layout, actual)
     item = None if sentences else item_place(layout)
     text = layout.pick("text", layout.named("text")[:1])
@@ -71,6 +66,13 @@ def predictions_in(layout: Layout) -> Predictions:
             [_numbers(layout, rows, place, "score") for place in by_class.values()]
         )
         guesses = ClassColumn.chosen([*by_class], table.to_numpy().argmax(axis=1))
+    in_sentences = _sentences(rows, sentences) if sentences else None
+    if (
+        not sentences
+        and are_tags(truths.names)
+        and not (item is not None and _are_sentences(rows[str(item)]))
+    ):
+        in_sentences = _between_blank_lines(layout, rows)
     return Predictions(
         truths,
         guesses,
@@ -82,8 +84,29 @@ def predictions_in(layout: Layout) -> Predictions:
         segments=None if segment is None else _segments(layout, rows, segment),
         weights=None if weight is None else _floats(weights_in(layout, rows, weight)),
         trials=None if trial is None else _labels(layout, rows, trial, "trial"),
-        sentences=_sentences(rows, sentences) if sentences else None,
+        sentences=in_sentences,
     )
+
+
+def _class_places(layout: Layout) -> tuple[int, int | None, int | None, dict[str, int]]:
+    """Of the true class, the prediction, the positive class's score and each class's score."""
+    if not (readings := prediction_readings(layout)):
+        raise layout.source.refusal(
+            say(
+                "I found {names}, and no two of them share a class. It needs each item's true "
+                "class and its prediction or score, as y_true and y_pred. To name them, add "
+                "columns=actual:NAME,predicted:NAME.",
+                names=listed(layout.names, 8),
+            )
+        )
+    reading = layout.choose(readings)
+    [actual], score = layout.roles["actual"], reading.place("score")
+    by_class = score_of_each_class(layout, actual)
+    classes = {class_named(name): place for name, place in by_class.items()}
+    positive = class_named(layout.hints.positive or plain_positive(classes) or "")
+    if positive in classes:
+        layout.take("score", score := classes[positive])
+    return actual, reading.place("predicted"), score, by_class
 
 
 def _check_is_filled(
@@ -115,6 +138,20 @@ def _sentences(rows: pl.DataFrame, places: Sequence[int]) -> list[str]:
     parts = {str(p): as_words(rows[str(p)]).replace("", None).forward_fill() for p in places}
     names = pl.concat_str("*", separator="/", ignore_nulls=True).str.slice(0, LONGEST_TEXT)
     return pl.DataFrame(parts).select(names).to_series().to_list()
+
+
+def _are_sentences(ids: pl.Series) -> bool:
+    """A sentence's ID stands beside each of its tokens. A token's own number does not repeat so."""
+    return 3 * len(ids.rle()) <= 2 * len(ids)
+
+
+def _between_blank_lines(layout: Layout, rows: pl.DataFrame) -> list[str] | None:
+    """Each token's sentence, as in CoNLL. A file may also have a blank line after every row."""
+    begins = rows["line"].diff() > 1
+    if begins.all() or not begins.any():
+        return None
+    layout.remarks.append(say("A blank line ends a sentence."))
+    return begins.fill_null(True).cum_sum().cast(pl.String).to_list()
 
 
 def _compact(

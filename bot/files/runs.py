@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
 from bot.commands.inputs import ORDER_ROLES, Pairs
 from bot.files.cells import as_ids, as_numbers, as_words, is_blank
-from bot.files.columns import key, leaf
+from bot.files.columns import fit, is_number, key, leaf
 from bot.files.content import KEY, VALUE
 from bot.files.judgments import graded
 from bot.files.layout import Layout
-from bot.files.listing import IN_CELL, Listing
+from bot.files.listing import IN_CELL, Listing, listings
 from bot.files.listing_roles import (
     holds_its_judgments,
-    listings,
-    mend_by_another_column,
+    judged_under,
     wrong_way_round,
 )
 from bot.files.ranker import rank
@@ -54,10 +54,28 @@ def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
     elif grades and holds_its_judgments(layout, "grade"):
         judgments = _own_grades(listing, grades)
     else:
-        mend_by_another_column(listing)
+        _point_to_judged_ids(listing)
     answers = _answers(listing)
     layout.texts = texts_beside(listing)
     return replace(run, own=_own_scores(listing, own), answers=answers), judgments
+
+
+def _point_to_judged_ids(listing: Listing) -> None:
+    """Where the documents match none of the judgments, and another column's do."""
+    layout, matches = listing.layout, partial(judged_under, listing.layout, listing.query)
+    names = {p: layout.names[p] for p in layout.free()}
+    ids = [
+        p for p, n in names.items() if not (is_number(n) or fit("rank", n) or fit("relevant", n))
+    ]
+    if ids and not matches(listing.ids) and matches(best := max(ids, key=matches)):
+        layout.warnings.append(
+            say(
+                "The IDs under {name} match the judgments. Send it again with "
+                'columns="{role}:{name}".',
+                name=names[best],
+                role="retrieved" if listing.in_lists else "document",
+            )
+        )
 
 
 def _answers(listing: Listing) -> dict[str, str]:

@@ -7,7 +7,8 @@ from collections.abc import Collection, Sequence
 
 from bot.metrics.predictions import Predictions
 
-_TAG = re.compile(r"O|[BIESLU](?:[-_].+)?")
+_ROLE_FIRST = re.compile(r"(?P<role>[BIMESLU])(?:[-_](?P<type>.+))?")
+_TYPE_FIRST = re.compile(r"(?P<type>.+)[-_](?P<role>[BIMESLU])")
 _BRACKETED = re.compile(r"[\[{(].*[\]})]", re.DOTALL)
 _ENTRY = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,'"]+))""")
 _SEPARATORS = "|;,+"
@@ -18,13 +19,24 @@ NO_TAGS = {"-100", "X", "PAD", "[PAD]", "[CLS]", "[SEP]", "<pad>", "<PAD>", "<s>
 def are_tags(names: Collection[str]) -> bool:
     """BIO, or one of its relatives. Grades or blood groups have no type after the letter."""
     tags = {*names} - NO_TAGS
-    has_a_type = any(re.match(r"[BI][-_].*[^\W\d_]", tag) for tag in tags)
-    return (has_a_type or tags == {*"BIO"}) and all(map(_TAG.fullmatch, tags))
+    if tags == {*"BIO"}:
+        return True
+    parts = [role_and_type(tag) for tag in tags - {"O"}]
+    has_a_type = any(role in "BI" and re.search(r"[^\W\d_]", kind) for role, kind in parts)
+    # Classes may be called plan-B and size-M. Only tags have an O, or a B for what goes on.
+    has_the_role_first = all(map(_ROLE_FIRST.fullmatch, tags - {"O"}))
+    is_marked = has_the_role_first or "O" in tags or _has_a_whole_entity(parts)
+    return has_a_type and is_marked and all(role != "O" for role, _ in parts)
+
+
+def _has_a_whole_entity(parts: Collection[tuple[str, str]]) -> bool:
+    return any(("B", kind) in parts for role, kind in parts if role == "I")
 
 
 def role_and_type(tag: str) -> tuple[str, str]:
-    """B and PER, of B-PER. What is no tag is outside every entity."""
-    return (tag[0], tag[2:]) if _TAG.fullmatch(tag) else ("O", "")
+    """B and PER, of B-PER or PER-B. The M of BMES is an I. What is no tag is outside."""
+    found = _ROLE_FIRST.fullmatch(tag) or _TYPE_FIRST.fullmatch(tag)
+    return (found["role"].replace("M", "I"), found["type"] or "") if found else ("O", "")
 
 
 def digest_of(truth: Sequence[object]) -> str:

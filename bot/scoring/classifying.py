@@ -57,7 +57,9 @@ def classified(
     told = replace(request, positive=request.positive or known.positive)
     column = next((name for each in readings for role, name in each.columns if role == "score"), "")
     whose = known.scores_for[1] if known.scores_for and known.scores_for[0] == column else None
-    given, whose, of_scores = with_classes(given, told, usual.threshold, known.classes, whose)
+    given, whose, of_scores = with_classes(
+        given, told, usual.threshold, known.classes, whose, column
+    )
     with _asking_which_class(request):
         found = of_predictions(given, kind, told.positive, is_exact, known.classes)
     learnt = replace(found.learnt, scores_for=(column, whose) if whose else known.scores_for)

@@ -45,7 +45,13 @@ def hints_of(request: Record | ListJudgments | Describe) -> Hints:
     """As far as the request itself gives them."""
     hints = Hints(Answers(request.columns, () if isinstance(request, Describe) else request.grades))
     return (
-        replace(hints, only=request.only, positive=request.positive, tag=request.tag)
+        replace(
+            hints,
+            only=request.only,
+            positive=request.positive,
+            tag=request.tag,
+            is_unjudged=request.unjudged,
+        )
         if isinstance(request, Record)
         else hints
     )

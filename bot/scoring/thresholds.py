@@ -10,6 +10,7 @@ import numpy as np
 from bot.commands.requests import Record
 from bot.commands.write import choice
 from bot.errors import Question, Refusal
+from bot.files.columns import class_in, key
 from bot.metrics.arrays import Floats
 from bot.metrics.class_column import ClassColumn
 from bot.metrics.classes import Sweep
@@ -31,6 +32,7 @@ def with_classes(
     remembered: float | None,
     known: Collection[str] = (),
     whose: ScoresFor | None = None,
+    column: str = "",
 ) -> tuple[Predictions, ScoresFor | None, list[str]]:
     """Predictions that have classes, and scores for the positive one. Also whose the scores were,
     unless the suite has said, and what was done."""
@@ -45,8 +47,9 @@ def with_classes(
         positive = None
     remarks: list[str] = []
     if positive:
+        whose = whose or _whose_by_name(given, column, positive, classes)
         whose = whose or _whose_they_seem(given, positive)
-        given, remarks = _turned(given, positive, whose)
+        given, remarks = _turned(given, positive, whose, column)
     scores = np.asarray(given.scores, float)
     lowest, highest = scores.min(), scores.max()
 
@@ -92,6 +95,28 @@ def with_classes(
     return replace(given, predicted=predicted), whose, remarks
 
 
+def _whose_by_name(
+    given: Predictions, column: str, positive: str, classes: Collection[str]
+) -> ScoresFor | None:
+    """With no predictions to go by, p_spam is not ham's, unless it clearly favours ham."""
+    others = {key(name): name for name in classes if key(name) != key(positive)}
+    named = others.get(class_in(column, others))
+    if given.predicted or named is None or positive not in classes or _run_backwards(given, named):
+        return None
+    scores = np.asarray(given.scores, float)
+    if len(others) > 1 or not 0 <= scores.min() <= scores.max() <= 1:
+        raise Refusal(
+            say(
+                "{column} is the score of {named}, and that of {positive} does not follow from "
+                "it. Add a column for that class, or change positive=.",
+                column=column,
+                named=quoted(named),
+                positive=quoted(positive),
+            )
+        )
+    return ScoresFor.NEGATIVE
+
+
 def _whose_they_seem(given: Predictions, positive: str) -> ScoresFor:
     """Those that some threshold turns into the predictions."""
     if not given.predicted or has_a_threshold(given, positive):
@@ -103,7 +128,9 @@ def _whose_they_seem(given: Predictions, positive: str) -> ScoresFor:
     return ScoresFor.NEGATIVE if is_upside_down else ScoresFor.POSITIVE
 
 
-def _turned(given: Predictions, positive: str, whose: ScoresFor) -> tuple[Predictions, list[str]]:
+def _turned(
+    given: Predictions, positive: str, whose: ScoresFor, column: str
+) -> tuple[Predictions, list[str]]:
     scores = np.asarray(given.scores, float)
     if whose is ScoresFor.PREDICTED and given.predicted:
         said = say(
@@ -119,6 +146,12 @@ def _turned(given: Predictions, positive: str, whose: ScoresFor) -> tuple[Predic
             "class's, and were turned round.",
             positive=quoted(positive),
         )
+        if not given.predicted:
+            said = say(
+                "{column} is the other class's score, so it was turned into that of {positive}.",
+                column=column,
+                positive=quoted(positive),
+            )
         are_probabilities = 0 <= scores.min() <= scores.max() <= 1
         return _with_scores(given, 1 - scores if are_probabilities else -scores), [said]
     return given, []

@@ -79,8 +79,8 @@ def table(source: Source, header: list[str], delimiter: str, skipped: int) -> Ta
 
     def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
         wanted, done = [str(place) for place in places or range(len(header))], skipped
-        for block, lines, is_last in _regular_blocks(quoting, header) if places else ():
-            done += lines
+        for block, length, is_last in _regular_blocks(quoting, header) if places else ():
+            done += length
             yield block.select("line", *wanted)
             if is_last:
                 return

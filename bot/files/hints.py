@@ -36,6 +36,8 @@ class Hints:
     """The whole text, as the suite keeps it, of those of these IDs that are cut short."""
     has_judgments_file: bool = False
     """They came in another file, so the run's own count for nothing."""
+    positives: Collection[str] = ()
+    """The positive classes that the suite already has evaluations of."""
     is_unjudged: bool = False
     """The run is to be kept with no judgments, so none are looked for."""
 

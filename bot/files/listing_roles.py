@@ -13,7 +13,7 @@ from bot.files.content import KEY, VALUE, unnamed
 from bot.files.grades import known_scale
 from bot.files.id_lists import looks_like_lists, vocabulary
 from bot.files.layout import Layout
-from bot.files.roles import Possible, Role
+from bot.files.roles import Possible
 from bot.metrics.ranking import Judgments
 from bot.phrases import listed
 from bot.translation import say
@@ -60,16 +60,17 @@ def _by_name(layout: Layout, query: int) -> list[Possible]:
     if layout.is_stated("document") or not (layout.is_stated(own) or (lists and not is_sure)):
         candidates = documents or [p for p in free if _may_be_documents(layout, p, matches)]
         if found := layout.likeliest("document", candidates, matches):
-            return [
-                Possible((("query", query), ("document", ids), *relevant))
-                for ids in found
-                for relevant in (_relevant_beside(layout, ids, expected) if expected else [])
-                or [()]
-            ]
+            return [each for ids in found for each in _with_rows(layout, query, ids, expected)]
     if own == "retrieved" and len(lists) > 1 and not _known(layout):
         matches = partial(_shared, layout, _list_columns(layout, query, other, neutral=False))
     found = layout.likeliest(own, lists, matches)
     return [each for ids in found for each in _with_lists(layout, query, ids)]
+
+
+def _with_rows(layout: Layout, query: int, ids: int, expected: list[int]) -> list[Possible]:
+    roles = ("query", query), ("document", ids)
+    found = _relevant_beside(layout, ids, expected) if expected else []
+    return [Possible((*roles, ("relevant", place))) for place in found] or [Possible(roles)]
 
 
 def _with_lists(layout: Layout, query: int, ids: int) -> list[Possible]:
@@ -78,7 +79,7 @@ def _with_lists(layout: Layout, query: int, ids: int) -> list[Possible]:
         return [Possible(roles)]
     named = [p for p in _list_columns(layout, query, "relevant", neutral=False) if p != ids]
     if found := _relevant_beside(layout, ids, named):
-        return [Possible((*roles, *relevant)) for relevant in found]
+        return [Possible((*roles, ("relevant", place))) for place in found]
     is_settled = layout.is_stated("relevant") or layout.hints.is_unjudged
     others = [] if is_settled else _may_hold_ids(layout, layout.free(query, ids))
     if others and holds_its_judgments(layout, "relevant"):
@@ -190,7 +191,7 @@ def holds_its_judgments(layout: Layout, role: str) -> bool:
     )
 
 
-def _relevant_beside(layout: Layout, ids: int, named: list[int]) -> list[tuple[Role]]:
+def _relevant_beside(layout: Layout, ids: int, named: list[int]) -> list[int]:
     matches = partial(_shared, layout, [ids])
 
     def is_likely(place: int) -> bool:
@@ -199,7 +200,7 @@ def _relevant_beside(layout: Layout, ids: int, named: list[int]) -> list[tuple[R
         return layout.is_sure("relevant", place) or is_of_ids or matches(place) > 0
 
     likely = [] if layout.hints.has_judgments_file else list(filter(is_likely, named))
-    return [(("relevant", place),) for place in layout.likeliest("relevant", likely, matches)]
+    return layout.likeliest("relevant", likely, matches)
 
 
 def _whole(ids: Sequence[str]) -> set[str]:

@@ -131,7 +131,7 @@ def _ranked(listing: Listing, has_grades: bool) -> Run:
             )
         )
     if is_guessed and run.rising and role not in ("rank", "distance"):
-        _doubt_rising(listing, listing.ids if place is None else place, run)
+        return _doubt_rising(listing, listing.ids if place is None else place, run)
     return run
 
 
@@ -311,8 +311,9 @@ def _check_rank_agrees(listing: Listing, score: int, ranks: int) -> None:
     raise layout.ask(say("{said} Which is the ranking?", said=said), readings)
 
 
-def _doubt_rising(listing: Listing, place: int, run: Run) -> None:
-    """A TREC run's scores are scores by definition, and an object's keys have no order."""
+def _doubt_rising(listing: Listing, place: int, run: Run) -> Run:
+    """A TREC run's scores are scores by definition, and an object's keys have no order. So those
+    are stored with the question open."""
     layout, name = listing.layout, listing.layout.names[place]
     is_an_object = listing.in_lists and leaf(layout.names[listing.ids]) == KEY
     steps = sum(map(run.retrieved, run.results)) - len(run.results)
@@ -328,8 +329,10 @@ def _doubt_rising(listing: Listing, place: int, run: Run) -> None:
         )
     layout.warnings.append(
         say(
-            "The scores rise down the file, and the highest is ranked first. If they are ranks "
-            "or distances, add columns=distance:{name}.",
+            "The scores rise down the file, and the highest is ranked first. Are they ranks or "
+            "distances? Send it again with columns=distance:{name}, or if not, with "
+            "columns=score:{name}. The suite remembers.",
             name=name,
         )
     )
+    return run if steps < _FEWEST_RISES else replace(run, doubted_order=name)

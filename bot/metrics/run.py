@@ -20,6 +20,8 @@ class Run:
     """How many repeated documents were dropped."""
     rising: bool = False
     """Every query's scores rose down the file, as ranks and distances do."""
+    doubted_order: str | None = None
+    """The column of those scores, while nobody has said whether they are distances."""
 
     own: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """A team's own scores: for each name, its value for each query."""

@@ -1,6 +1,6 @@
 """A classifier's rows as they were read, made ready to be cases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -21,7 +21,13 @@ from bot.scoring.late_labels import weights_for_the_unlabelled
 from bot.scoring.loaded import LoadedCases
 from bot.scoring.predictions import WhichClass, remembered_for
 from bot.scoring.thresholds import USUAL_THRESHOLD, with_classes
-from bot.scoring.true_labels import only_labelled, recoded, respelt, which_are_labelled
+from bot.scoring.true_labels import (
+    doubt_a_third_label,
+    only_labelled,
+    recoded,
+    respelt,
+    which_are_labelled,
+)
 from bot.translation import say
 from bot.values.scores import Conventions, Kind
 
@@ -30,7 +36,12 @@ _NEGLIGIBLE_SHARE = 0.01
 
 
 def classified(
-    given: Predictions, request: Record, kind: Kind, usual: Conventions, readings: Sequence[Reading]
+    given: Predictions,
+    request: Record,
+    kind: Kind,
+    usual: Conventions,
+    readings: Sequence[Reading],
+    positives: Collection[str],
 ) -> tuple[LoadedCases, int, list[str]]:
     """Also how many items have no true label, and what was done."""
     actual, predicted = given.columns()
@@ -51,7 +62,7 @@ def classified(
     remarks += left_out
     if not (is_exact or are_lists):
         given, spellings = respelt(given)
-        remarks += spellings
+        remarks += spellings + doubt_a_third_label(given, request, usual, positives)
 
     known = remembered_for(given, request.positive, usual)
     told = replace(request, positive=request.positive or known.positive)

@@ -76,7 +76,7 @@ def load(
             from bot.scoring.classifying import classified  # with NumPy, as are all cases
 
             given, unlabelled, remarks = classified(
-                read, request, kind_of(request.input), usual, readings
+                read, request, kind_of(request.input), usual, readings, hints.positives
             )
         case ScoreTable():
             from bot.scoring.adapting import of_a_table
@@ -115,7 +115,7 @@ def _matched_run(
         passages = {name: text for each in readings for name, text in each.passages.items()}
         run, said = by_passage(run, judgments, passages, hints.passages)
         remarks += said
-    return replace(given, run=run), remarks
+    return replace(given, run=replace(run, doubted_order=given.run.doubted_order)), remarks
 
 
 def _lists_by_document(

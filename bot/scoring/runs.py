@@ -76,6 +76,7 @@ def score_run(
             waiting=tuple(waiting),
             is_unjudged=not any(judgments.values()),
             blank=_blanks(query_scores),
+            doubted_order=run.doubted_order,
         ),
     )
     if not any(judgments.values()):

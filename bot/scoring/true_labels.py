@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -104,16 +104,46 @@ def _ask_about_doubtful_labels(request: Record, true: Sequence[str], guessed: se
         is_odd_one_out = not name.isdecimal() and plain_positive({*true} - {name}) is not None
         is_doubtful = is_odd_one_out or _PERHAPS_NOT_YET.fullmatch(name.casefold())
         if is_doubtful and name.casefold() not in guessed:
-            raise Question(
-                say(
-                    "Some true labels are {name}, which is never predicted. Is it a class?",
-                    name=quoted(name),
-                ),
-                [
-                    choice(say("No: leave those items out"), request, unlabelled=(name,)),
-                    choice(say("Yes, it is a class"), request, unlabelled=()),
-                ],
-            )
+            raise _is_it_a_class(request, name)
+
+
+def doubt_a_third_label(
+    given: Predictions, request: Record, usual: Conventions, positives: Collection[str]
+) -> list[str]:
+    """Beside a positive class and one other, a label that is never predicted may mean "not looked
+    at yet". A suite that has scored these items, and kept no list of their classes, is only told:
+    its nightly job must not stop. `positives` are those that it has evaluations of."""
+    true, guessed = ({*map(class_named, column.names)} for column in given.columns())
+    positive = class_named(request.positive or usual.positive or "")
+    is_answered = request.unlabelled is not None or usual.unlabelled is not None
+    unseen = [name for name in true - guessed - {positive} if not name.isdecimal()]
+    if is_answered or len(true) != 3 or positive not in true or len(unseen) != 1 or not guessed:
+        return []
+    [name] = unseen
+    if name in usual.classes:
+        return []
+    if usual.classes or positive not in positives:
+        raise _is_it_a_class(request, name)
+    return [
+        say(
+            "{name} is never predicted, and counts as a class. If it means that nobody has looked "
+            "yet, name it with unlabelled=.",
+            name=quoted(name),
+        )
+    ]
+
+
+def _is_it_a_class(request: Record, name: str) -> Question:
+    return Question(
+        say(
+            "Some true labels are {name}, which is never predicted. Is it a class?",
+            name=quoted(name),
+        ),
+        [
+            choice(say("No: leave those items out"), request, unlabelled=(name,)),
+            choice(say("Yes, it is a class"), request, unlabelled=()),
+        ],
+    )
 
 
 def respelt(given: Predictions) -> tuple[Predictions, list[str]]:

@@ -153,6 +153,7 @@ def _stored_run(run: RunDetails) -> Json:
         "is_unjudged": run.is_unjudged,
         "blank": {**run.blank},
         "working": {**run.working},
+        "doubted_order": run.doubted_order,
     }
 
 
@@ -166,6 +167,7 @@ def _run(kept: Json) -> RunDetails:
         is_unjudged=kept.get("is_unjudged", False),
         blank=kept.get("blank", {}),
         working=kept.get("working", {}),
+        doubted_order=kept.get("doubted_order"),
     )
 
 

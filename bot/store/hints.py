@@ -25,6 +25,7 @@ from bot.store.access import look_up
 from bot.store.answers import remembered_answers
 from bot.store.context import Context
 from bot.store.conventions import remembered
+from bot.store.series import largest_first
 from bot.store.texts import document_texts
 from bot.values.scores import Conventions, Kind
 
@@ -32,7 +33,7 @@ from bot.values.scores import Conventions, Kind
 def hints_for(request: Record | ListJudgments | Describe, context: Context) -> Hints:
     """With the database down, the file is read by itself."""
     hints = hints_of(request)
-    if isinstance(request, Record) and isinstance(request.input, Counts | Lists | Classes):
+    if isinstance(request, Record) and isinstance(request.input, Counts | Lists):
         return hints
 
     @cache
@@ -52,7 +53,11 @@ def hints_for(request: Record | ListJudgments | Describe, context: Context) -> H
         if suite := look_up(session, context.asker, request.suite):
             answers = remembered_answers(suite, hints.tag)
             return replace(
-                hints, remembered=answers, judgments=judgments, passages=partial(passages, suite.id)
+                hints,
+                positives={each.positive for each in largest_first(session, suite)},
+                remembered=answers,
+                judgments=judgments,
+                passages=partial(passages, suite.id),
             )
     return hints
 

@@ -85,6 +85,8 @@ class RunDetails:
     """For each of a team's own scores: how many queries that have results lack it."""
     working: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """For queries that were typed: each one's precision, recall and AP."""
+    doubted_order: str | None = None
+    """A column of scores that rise down each list, of which nobody has said which end is best."""
 
     @property
     def size(self) -> int:

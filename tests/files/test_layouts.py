@@ -217,7 +217,7 @@ MATRIX = "cat,dog,bird\ncat,2,0,0\ndog,0,1,1\nbird,1,0,1\n"
         ({f"i{n}": {"gold": a, "pred": p} for n, (a, p) in enumerate(ITEMS)}, None),
         (f"Actual \\ Predicted,{MATRIX}", None),
         (f",{MATRIX}", "Rows are true"),
-        (table("foo,bar", ITEMS), "foo is true"),
+        (table("foo,bar", ITEMS), "foo, with bar"),
         (table("label,pred_svm,pred_bert", [(a, p, a) for a, p in ITEMS]), "pred_svm"),
     ],
 )
@@ -303,4 +303,4 @@ def test_a_column_with_no_repeats_is_the_item_and_never_a_class(evalbot):
     assert "ticket_id as the item" in evalbot("predictions=a.csv")["reading"][0]["text"]
     Path("b.csv").write_text("\n".join(["id,is_fraud,fraud_prob", *(f"{row}.25" for row in rows)]))
     choices = evalbot("predictions=b.csv", status=2)["choices"]
-    assert [each["label"] for each in choices] == ["is_fraud is true, fraud_prob is a score"]
+    assert [each["label"] for each in choices] == ["is_fraud, with fraud_prob as the score"]

@@ -149,6 +149,13 @@ def _lacking(standard: Standard, name: str) -> str | None:
 
 def _soundness(evidence: Evidence) -> Iterator[Check]:
     run, drift = evidence.run, evidence.drift
+    if run and run.doubted_order:
+        reason = say(
+            "Its scores rise down each list, so it may be upside down. Send it again with "
+            "columns=distance:{name} if the lowest is best, or else with columns=score:{name}.",
+            name=run.doubted_order,
+        )
+        yield Check("broken", False, reason)
     if run and run.is_unjudged:
         yield Check("judged", False, say("Nobody has judged it, so it can't be checked."))
     elif run and run.unmatched and evidence.has_a_reference:

@@ -151,12 +151,12 @@ class Parser:
         return self._in_doubt(request) or request
 
     def _in_doubt(self, request: Request | None) -> Request | None:
-        """A word that evalbot knows names a suite or a tag only if there is one of that name."""
+        """A bare word names a suite or a tag only if there is one. It may mean something else."""
         if request is None or request.acts or isinstance(request, Upload):
             return request
         bare = self.text.only(self.fields.loose).typed.split()
-        names = (getattr(request, field, None) for field in ("suite", "tag", "against"))
-        if any(name in bare and is_known(name) for name in names if name):
+        suite, *tags = (getattr(request, field, None) for field in ("suite", "tag", "against"))
+        if (suite and suite in bare and is_known(suite)) or any(tag in bare for tag in tags):
             return Ask(self.default_suite, without_share(self.text.typed), request)
         return request
 

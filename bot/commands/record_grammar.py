@@ -71,7 +71,7 @@ def _suite(unread: Unread, named: Span | None, may_be_language: bool) -> dict[st
         return {"suite": unread.default_suite}
     following = unread.first_word()
     goes_on = following is not None and unread.folded(following) in language.FILLING
-    if may_be_language and (goes_on or unread.folded(named) in language.OPENING):
+    if may_be_language and (goes_on or unread.folded(named) in language.OPENING | language.SAVING):
         return {"suite": unread.default_suite, "try_suite": unread.text[named]}
     return {"suite": unread.text[named]}
 

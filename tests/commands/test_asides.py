@@ -72,9 +72,11 @@ def test_a_recording_goes_where_its_words_say(verb, to):
 
 
 def test_a_suite_named_save_keeps_its_nightly_command(evalbot):
+    assert evalbot("catat tp 1 fp 1 fn 1")["suite"] == "default"
+    evalbot("save tp=1 fp=1 fn=1 new=yes")
     assert evalbot("save tp=1 fp=1 fn=1")["suite"] == "save"
     assert evalbot("save tp=95 fp=9 fn=15 as intent")["suite"] == "intent"
-    assert evalbot("history save")["total"] == 1
+    assert evalbot("history save")["total"] == 2
 
 
 def test_yesterday_is_the_day_before_an_undated_recording(evalbot):

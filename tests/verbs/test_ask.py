@@ -72,7 +72,9 @@ def test_a_card_shows_the_command_that_a_sentence_stood_for(evalbot, search, sen
 
 
 def test_a_sentence_changes_nothing_and_a_mistyped_gate_never_passes(evalbot, search):
-    assert answer(evalbot, "please remove the last one")["choices"][0]["command"] == "delete id=4"
+    assert (
+        answer(evalbot, "please remove the last one")["choices"][0]["command"] == "delete id=last"
+    )
     assert answer(evalbot, "alert me if search drops")["kind"] == "question"
     assert answer(evalbot, "thanks!")["message"] == "You're welcome."
     for words in (

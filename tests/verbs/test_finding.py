@@ -260,6 +260,12 @@ def test_a_sentence_reads_a_day_a_measure_and_a_limit(evalbot, spam):
         ("are we above 80% recall on spam?", "gate min=recall:0.8"),
         ("what alerts are set up for spam?", "evalbot configure"),
         ("spam precison trend", "trend measures=precision"),
+        ("watch spam precision >= 0.9", "watch min=precision:0.9"),
+        ("tell me when spam recall is above 90%", "watch max=recall:0.9"),
+        ("is spam getting better or worse?", "evalbot trend"),
+        ("compare spam with ads", "trend beside=ads"),
+        ("compare spam ads", "trend beside=ads"),
+        ("cari yang catatannya tokenizer", "history"),
         ("oops undo that", "undo"),
     ],
 )

@@ -26,13 +26,15 @@ from bot.commands.requests import (
     Why,
 )
 from bot.commands.verbs import Request
-from bot.commands.vocabulary import CHANGES, HIGHEST, LOWEST, OF_VARIANTS, Wish
+from bot.commands.vocabulary import CHANGES, HIGHEST, LOWEST, OF_VARIANTS, VERSUS, Wish
 from bot.commands.write import typed_value
 from bot.metrics.measures import measure
 from bot.verbs.ask.known import KnownSuite
 
 _AVERAGE = frozenset(("average", "mean", "rata-rata"))
 _LISTING = ("what", "which", "who", "list", "show", "is", "are", "siapa")
+_IF = frozenset(("if", "when", "whenever", "once", "notify", "kalau", "kalo", "jika", "bila"))
+_THAN = VERSUS | {"than", "compare", "bandingkan", "bandingin", "dibanding", "daripada"}
 _NOW = frozenset(("now", "sekarang"))
 _WHAT_HAPPENED = frozenset(("happened", "terjadi"))
 _REPORTS = {"day": "daily", "week": "weekly", "month": "monthly"}
@@ -118,7 +120,8 @@ class Chooser:
             asks_what_happened = days and not _WHAT_HAPPENED.isdisjoint(meaning.words)
             return Status if asks_what_happened or len(suites) > 1 else Why
         if Wish.COMPARE in wishes:
-            return Compare if days is None or self._is_over(days) else Trend
+            has_two_sides = bool(meaning.tags) or not _THAN.isdisjoint(meaning.words)
+            return Compare if has_two_sides and (days is None or self._is_over(days)) else Trend
         if Wish.TREND in wishes:
             return Trend
         if Wish.HISTORY in wishes:
@@ -222,11 +225,12 @@ class Chooser:
         return {"author": people[0] if people else mine, "mention": tuple(people[1:])}
 
     def _limits(self, kind: type[Request]) -> dict[str, Any]:
-        """A watch speaks of the bad side of a limit. A gate holds a rate to a floor."""
+        """After "if", a limit's side is the one to hear of. Otherwise a rate has a floor."""
         found: dict[str, Any] = {"min": (), "max": ()}
+        is_an_event = not _IF.isdisjoint(self.meaning.words)
         for limit in self.meaning.limits:
             for name in [limit.measure] if limit.measure else self._measures_or_both():
-                is_a_floor = limit.is_under
+                is_a_floor = limit.is_under or not (is_an_event or measure(name).is_own)
                 if kind is Gate:
                     is_a_floor = not (limit.is_under and measure(name).is_own)
                 found["min" if is_a_floor else "max"] += ((name, _amount(name, limit)),)

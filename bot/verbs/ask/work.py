@@ -32,7 +32,7 @@ from bot.commands.text import Text
 from bot.commands.typos import typos_of_name
 from bot.commands.unread import Unread
 from bot.commands.verbs import Request, shown_on, with_options
-from bot.commands.vocabulary import CHANGES, FILLING, LOWEST, NEGATING, Wish
+from bot.commands.vocabulary import CHANGES, FILLING, LOWEST, NEGATING, Wish, is_known
 from bot.commands.write import as_people_type, write
 from bot.errors import Choice, Question
 from bot.phrases import listed, quoted
@@ -81,8 +81,10 @@ def ask(request: Ask, context: Context) -> object:
 
 def _names_what_exists(command: Request, understood: str, suites: Sequence[KnownSuite]) -> bool:
     name = getattr(command, "suite", understood).casefold()
-    tags = {getattr(command, field, None) for field in ("tag", "against")} - {None}
+    tags = {getattr(command, field, None) or "" for field in ("tag", "against")}
     named = [each for each in suites if name in (each.name.casefold(), each.address.casefold())]
+    names = {each.name.casefold() for each in suites} | FILLING
+    tags = {tag for tag in tags if is_known(tag) or tag.casefold() in names}
     return is_a_pattern(name) or any(tags <= {*each.tags} for each in named)
 
 
@@ -96,8 +98,8 @@ def _with_its_note(
     row = noted(session, named or suites, words) if may_be_a_note else None
     if row is None:
         return meaning
-    if meaning.wishes[:1] == [Wish.HISTORY]:
-        return replace(meaning, note=" ".join(words), rest=[], weighty=[])
+    if meaning.wishes[:1] in ([Wish.HISTORY], []) and len(words) == len(meaning.rest):
+        return replace(meaning, wishes=[Wish.HISTORY], note=" ".join(words), rest=[], weighty=[])
     [suite] = [each.name.casefold() for each in suites if each.id == row.suite_id]
     day = context.local(row.at).date()
     if len(words) < len(meaning.rest):
@@ -163,7 +165,9 @@ class _Sentence:
         if meaning.is_negated and {*meaning.wishes} & {*CHANGES}:
             rest = [word for word in rest if word.casefold() not in NEGATING]
         unused += [word for word in rest if all_matter or word in meaning.weighty]
-        if Wish.SHARE in meaning.wishes or meaning.channel:
+        if meaning.channel and not requests[0].is_shareable:
+            unused.append(f"#{meaning.channel}")
+        elif Wish.SHARE in meaning.wishes or meaning.channel:
             requests = [Share(each, channel=meaning.channel) for each in requests]
         if unused or len(requests) > 1 or not _only_reads(requests[0]):
             raise self._question(requests, unused)
@@ -183,9 +187,12 @@ class _Sentence:
 
     def _help(self) -> Help | None:
         meaning = self.meaning
-        asks_what_it_means = Wish.HELP in meaning.wishes or {"mean", "difference"} & {
-            *meaning.words
-        }
+        asks_what_it_means = Wish.HELP in meaning.wishes or {
+            "mean",
+            "difference",
+            "beda",
+            "bedanya",
+        } & {*meaning.words}
         is_ours = not {"our", "my", "we", "kita", "kami"}.isdisjoint(meaning.words)
         asks_of_a_measure = bool(meaning.measures) and not (meaning.wishes or is_ours)
         asks_of_a_measure = asks_of_a_measure and not (
@@ -219,7 +226,7 @@ class _Sentence:
         is_of_all = kind is Status and (len(candidates) != 1 or Wish.REPORT in meaning.wishes)
         is_of_all = is_of_all or (kind is Watch and Wish.REPORT in meaning.wishes)
         is_of_all = is_of_all or kind is Undo or (kind is History and len(candidates) > 1)
-        is_their_last = kind is Show and not (self._is_about_something or chooser.slice)
+        is_their_last = kind in (Show, Delete) and not (self._is_about_something or chooser.slice)
         groups: list[Sequence[KnownSuite]] = [[each] for each in candidates[:_MOST_CHOICES]]
         if meaning.suites or meaning.ids or is_of_all or is_their_last:
             groups = [named]
@@ -241,7 +248,7 @@ class _Sentence:
     ) -> list[Request]:
         """With the evaluations that "the last one" and "the last two" stand for."""
         tag, how_many = next(iter(self.meaning.tags), None), self.meaning.how_many
-        if isinstance(request, Show) and not (request.id or request.suite):
+        if isinstance(request, Show | Delete) and not (request.id or request.suite):
             return [replace(request, id=LAST)]
         window = window_between(chooser.days or Days(), self.context.now)
         if isinstance(request, Show) and chooser.asks_for_an_extreme(suites):

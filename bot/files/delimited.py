@@ -17,6 +17,7 @@ from bot.files.content import SAMPLE_ROWS, Table, unnamed
 from bot.files.header import first_row
 from bot.files.quoting import Quoting, first_lines, split
 from bot.files.source import LONGEST_LINE, Source
+from bot.metrics.labels import are_tags
 from bot.translation import say
 
 _DELIMITERS = "\t;,| "
@@ -47,7 +48,7 @@ def read_unknown(source: Source, head: bytes) -> Table:
         return agreeing / 4 if delimiter == " " else agreeing
 
     delimiter = max(_DELIMITERS, key=agreement)
-    rows = [[] if line.startswith("# ") else _cells(line, delimiter) for line in lines]
+    rows = [[] if _is_a_comment(line) else _cells(line, delimiter) for line in lines]
     if (found := first_row(rows)) is None:
         raise source.refusal(
             say(
@@ -59,6 +60,14 @@ def read_unknown(source: Source, head: bytes) -> Table:
     if has_names:
         return table(source, rows[place], delimiter, place + 1)
     return table(source, [unnamed(n) for n in range(len(rows[place]))], delimiter, place)
+
+
+def _is_a_comment(line: str) -> bool:
+    """In a tagger's file, # is also a token."""
+    if not line.startswith("# "):
+        return False
+    last = line.split()[-1]
+    return last != "O" and not are_tags({last, "O"})
 
 
 def _lines(head: bytes) -> list[str]:
@@ -157,7 +166,10 @@ def _rows(quoting: Quoting, header: list[str], skipped: int) -> Iterator[tuple[i
     source, delimiter = quoting.source, quoting.delimiter
     width, line, is_raw = len(header), skipped + 1, _is_raw(header, delimiter)
     with source.open_text() as file:
-        lines = islice(file, skipped, None)
+        has_comments = sum(map(_is_a_comment, islice(file, skipped))) > 0
+        lines: Iterator[str] = file
+        if has_comments and delimiter == " ":  # as above each of CoNLL's sentences
+            lines = ("\n" if _is_a_comment(text) else text for text in file)
         reader = csv.reader(
             map(quoting.escaped, lines) if delimiter in "\t " and not is_raw else lines,
             delimiter=delimiter,

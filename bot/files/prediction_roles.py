@@ -92,6 +92,7 @@ def _may_be_classes(layout: Layout, among: list[int]) -> list[int]:
     found = [p for p in among if not (_are_ids(layout, p) or _are_fractions(layout, p))]
     found = found[::-1] if len(found) > _FEW_COLUMNS else found
     found.sort(key=lambda p: _OF_A_TRUTH.isdisjoint(words(layout.names[p])))
+    found.sort(key=lambda p: not are_tags({*layout.values(p)}))
     return sorted(found, key=lambda p: fit("predicted", layout.names[p]))[:MOST_CHOICES]
 
 
@@ -116,7 +117,14 @@ def _scores(layout: Layout, actual: int, predicted: int | None) -> list[int]:
         and _OF_THE_NEGATIVE.isdisjoint(words(layout.names[p]))
     ]
     if predicted is None:
-        named = named or [p for p in layout.named("predicted", free) if _are_fractions(layout, p)]
+        classes = {key(name) for name in _classes_in(layout, actual)}
+        of_a_class = [
+            p
+            for p in free
+            if class_in(layout.names[p], classes) in classes - {"", key(layout.names[p])}
+        ]
+        others = layout.named("predicted", free) or of_a_class
+        named = named or [p for p in others if _are_fractions(layout, p)]
     elif len(named) > 1 and not layout.is_sure("score", named[0]):
         named = []
     return layout.likeliest("score", named)

@@ -19,10 +19,11 @@ NO_TAGS = {"-100", "X", "PAD", "[PAD]", "[CLS]", "[SEP]", "<pad>", "<PAD>", "<s>
 def are_tags(names: Collection[str]) -> bool:
     """BIO, or one of its relatives. Grades or blood groups have no type after the letter."""
     tags = {*names} - NO_TAGS
-    if tags == {*"BIO"}:
+    if tags in ({*"BIO"}, {*"BMES"}):
         return True
     parts = [role_and_type(tag) for tag in tags - {"O"}]
-    has_a_type = any(role in "BI" and re.search(r"[^\W\d_]", kind) for role, kind in parts)
+    first_roles = "BISU" if "O" in tags else "BI"
+    has_a_type = any(role in first_roles and re.search(r"[^\W\d_]", kind) for role, kind in parts)
     # Classes may be called plan-B and size-M. Only tags have an O, or a B for what goes on.
     has_the_role_first = all(map(_ROLE_FIRST.fullmatch, tags - {"O"}))
     is_marked = has_the_role_first or "O" in tags or _has_a_whole_entity(parts)

@@ -98,11 +98,14 @@ def with_classes(
 def _whose_by_name(
     given: Predictions, column: str, positive: str, classes: Collection[str]
 ) -> ScoresFor | None:
-    """With no predictions to go by, p_spam is not ham's, unless it clearly favours ham."""
+    """p_spam is not ham's score, unless the items clearly show that it is."""
     others = {key(name): name for name in classes if key(name) != key(positive)}
     named = others.get(class_in(column, others))
-    if given.predicted or named is None or positive not in classes or _run_backwards(given, named):
+    if named is None or positive not in classes or _run_backwards(given, named):
         return None
+    if given.predicted:
+        is_the_others = len(others) == 1 and not has_a_threshold(given, positive)
+        return ScoresFor.NEGATIVE if is_the_others else None
     scores = np.asarray(given.scores, float)
     if len(others) > 1 or not 0 <= scores.min() <= scores.max() <= 1:
         raise Refusal(
@@ -146,7 +149,7 @@ def _turned(
             "class's, and were turned round.",
             positive=quoted(positive),
         )
-        if not given.predicted:
+        if not (given.predicted and has_a_threshold(_with_scores(given, -scores), positive)):
             said = say(
                 "{column} is the other class's score, so it was turned into that of {positive}.",
                 column=column,

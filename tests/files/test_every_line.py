@@ -46,6 +46,26 @@ def test_a_quotation_mark_may_be_a_token_and_its_part_of_speech(evalbot, delimit
     assert found["recall"] == pytest.approx(1 if first.startswith('"') else 2 / 3)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# O B-LOC\nWe O O\nLyon B-LOC B-LOC\n\nNantes B-LOC O\n",
+        "# id 1\nWe O B-LOC\nLyon B-LOC B-LOC\n\n# id 2\n# text = Nantes\nNantes B-LOC O\n# O O\n",
+        "a B B\nb M M\nc E E\n\nd B S\ne E B\nf S E\n\nh S S\n",
+    ],
+)
+def test_comments_a_hash_as_a_token_and_bare_bmes(evalbot, text):
+    Path("t.txt").write_text(text)
+    found = evalbot("predictions=t.txt columns=actual:2,predicted:3 save=no")["measures"]
+    assert (found["precision"], found["recall"]) == (0.5, 0.5)
+
+
+def test_a_scores_name_counts_beside_predictions_that_no_threshold_gives(evalbot):
+    rows = "spam,spam,0.9\nham,ham,0.1\nspam,ham,0.6\nham,spam,0.2\n"
+    Path("p.csv").write_text(f"label,pred,spam_prob\n{rows}")
+    assert evalbot("predictions=p.csv positive=ham save=no")["measures"]["roc_auc"] == 1
+
+
 def test_a_csv_whose_stray_marks_would_swallow_rows_is_refused(evalbot):
     Path("p.csv").write_text('text,y_true,y_pred\n"good,1,1\nbad,0,1\nfragile",0,0\nok,1,1\n')
     assert "line 2: A quote" in evalbot("predictions=p.csv", status=2)["message"]

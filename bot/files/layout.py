@@ -2,19 +2,21 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
-from bot.commands.inputs import NO_COLUMN, ORDER_ROLES, FileKind, Graded, Pairs
+from bot.commands.inputs import NO_COLUMN, FileKind, Graded, Pairs
 from bot.errors import Question
+from bot.files.answers import renewed
 from bot.files.cells import as_words, is_blank
 from bot.files.columns import BY_NAME, fit, is_field, key, leaf
 from bot.files.content import SAMPLE_ROWS, Table, unnamed
 from bot.files.header import is_numeric
 from bot.files.hints import Answers, Hints, Reading, doubt
-from bot.files.roles import Possible, Role, next_question, question_about, use_of
+from bot.files.roles import Possible, Role, how_it_was_read, next_question, question_about, use_of
 from bot.files.source import Source
 from bot.metrics.text import DocumentText, Texts
 from bot.phrases import clipped, counted, listed, quoted
@@ -23,11 +25,6 @@ from bot.translation import say, together
 MOST_CHOICES = 24
 _MOST_SHOWN = 20
 _CLEARLY_MORE = 3
-_NOT_FOR = {
-    FileKind.JUDGMENTS: (*ORDER_ROLES, "retrieved"),
-    FileKind.QUERIES: ("document", "title", "link"),
-    FileKind.DOCUMENTS: ("query", "slice"),
-}
 
 
 class Layout:
@@ -52,29 +49,11 @@ class Layout:
 
     def _answers(self) -> Answers:
         before = self.hints.remembered.get(self.header_key, Answers())
-        not_for = _NOT_FOR.get(self.wanted, ())
-        if self.wanted is FileKind.RUN and self.hints.has_judgments_file:
-            not_for = ("grade", "relevant")
-        given = [
-            (role, name)
-            for role, name in self.hints.given.columns
-            if role not in not_for and (name == NO_COLUMN or self.find(name) is not None)
-        ]
-        renewed = {role for role, _ in given}
-        renewed |= {*ORDER_ROLES} if renewed & {*ORDER_ROLES} else set()
-        kept = [
-            pair for pair in before.columns if pair[0] not in renewed and pair[0] not in not_for
-        ]
-        only = {
-            name: value
-            for name, value in before.only
-            if not self._tag_names_other_rows(name, value)
-        }
-        for name, value in self.hints.only:
-            if self.wanted is not FileKind.JUDGMENTS and (place := self.find(name)) is not None:
-                only[self.names[place]] = value
-        grades = self.hints.given.grades or before.grades
-        return Answers((*kept, *given), grades, tuple(only.items()))
+        only = tuple(pair for pair in before.only if not self._tag_names_other_rows(*pair))
+        return renewed(replace(before, only=only), self.hints, self.wanted, self._name_of)
+
+    def _name_of(self, name: str) -> str | None:
+        return None if (place := self.find(name)) is None else self.names[place]
 
     def _tag_names_other_rows(self, name: str, chosen: str) -> bool:
         """With only=method:bm25 remembered, tag=splade must not get bm25's rows."""
@@ -288,12 +267,8 @@ class Layout:
             for place, name in enumerate(self.names)
             if name not in used and not self.table.format and not self._is_index(place)
         )
-        parts = [
-            use_of(role, [self.names[p] for p in places], self.wanted)
-            for role, places in sorted(self.roles.items(), key=lambda each: each[0] in ORDER_ROLES)
-            if places and (role in ORDER_ROLES or not self.table.format)
-        ]
-        sentences = [_how_it_was_read(self.table.format, parts), *self.remarks]
+        names = {role: [self.names[p] for p in places] for role, places in self.roles.items()}
+        sentences = [how_it_was_read(self.table.format, names, self.wanted), *self.remarks]
         sentences += [
             say("Only rows whose {names} is {value}.", names=self.names[place], value=value)
             for place, value in self._only
@@ -322,9 +297,3 @@ class Layout:
         if self.wanted is FileKind.JUDGMENTS:
             return say("Skipped {rows} with no grade.", rows=rows)
         return say("Skipped {rows} with no result.", rows=rows)
-
-
-def _how_it_was_read(kind: str | None, columns: Sequence[str]) -> str:
-    if kind:
-        return say("Read as {how}.", how=together([kind, *columns]))
-    return say("Read {columns}.", columns=together(columns))

@@ -1,12 +1,12 @@
 """The ways in which a table may be read, and the one role to ask about next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from bot.commands.inputs import ORDER_ROLES, FileKind
 from bot.phrases import clipped, listed
-from bot.translation import phrase, say
+from bot.translation import phrase, say, together
 
 Role: TypeAlias = tuple[str, int | None]
 """A role, and the place of the column that has it, if any does."""
@@ -67,6 +67,18 @@ def question_about(role: str) -> str:
     if role in ("retrieved", "relevant"):
         return say("Which column has the {role}?", role=_ROLE_WORDS[role])
     return say("Which column is the {role}?", role=_ROLE_WORDS.get(role, role))
+
+
+def how_it_was_read(kind: str | None, roles: Mapping[str, Sequence[str]], wanted: FileKind) -> str:
+    """A format with no header has a `kind`, which says all but what orders it."""
+    uses = [
+        use_of(role, names, wanted)
+        for role, names in sorted(roles.items(), key=lambda each: each[0] in ORDER_ROLES)
+        if names and (role in ORDER_ROLES or not kind)
+    ]
+    if kind:
+        return say("Read as {how}.", how=together([kind, *uses]))
+    return say("Read {columns}.", columns=together(uses))
 
 
 def use_of(role: str, names: Sequence[str], wanted: FileKind) -> str:

@@ -12,7 +12,10 @@ from bot.translation import say
 
 Pairs: TypeAlias = tuple[tuple[str, str], ...]
 ORDER_ROLES = ("score", "rank", "distance")
+ROWS = "rows"
+"""In `columns=`, it names no column, but the list in nested JSON that is the table."""
 ROLES = (
+    ROWS,
     *("query", "document", *ORDER_ROLES, "grade", "retrieved", "relevant"),
     *("actual", "predicted", "count", "item", "text", "title", "link", "slice", "answer"),
     *("tp", "fp", "fn", "tn", "weight", "trial", "sentence", "ignore"),

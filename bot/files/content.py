@@ -1,7 +1,7 @@
 """What a format's reader finds in a file: a table, whose columns have no meaning yet."""
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import polars as pl
@@ -27,6 +27,11 @@ class Table:
     """Its IDs and numbers have been checked already."""
     remarks: tuple[str, ...] = ()
     """What was done to make it."""
+    path: str | None = None
+    """Where nested JSON keeps the rows, or "" for its top. Such a table has only the columns that
+    today's records have, so its header may differ from night to night."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """The columns that were asked for by a part of their path."""
 
 
 def unnamed(place: int) -> str:

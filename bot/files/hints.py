@@ -28,6 +28,8 @@ class Hints:
     positive: str | None = None
     tag: str | None = None
     own_scores: tuple[str, ...] = ()
+    case_scores: tuple[str, ...] = ()
+    """Those of the tables of cases that the suite holds."""
     remembered: Mapping[str, Answers] = field(default_factory=dict)
     """Earlier answers, by the key of a table's header."""
     judgments: Callable[[], Judgments | None] = lambda: None

@@ -1,8 +1,9 @@
-"""JSON and JSON Lines of any shape, as the table within it that best holds what is wanted."""
+"""JSON, JSON Lines and zips of JSON, as the table within them that is wanted."""
 
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -10,50 +11,180 @@ import polars as pl
 
 from bot.commands.inputs import FileKind
 from bot.errors import Refusal
-from bot.files.columns import BY_NAME, fit, is_field, is_header, is_id, is_number, leaf
-from bot.files.content import KEY, SAMPLE_ROWS, Table, unnamed
+from bot.files import regular_json
+from bot.files.branches import (
+    branches_in,
+    given_names,
+    is_numbers_by_query,
+    remembered_names,
+    stated,
+    the_one,
+    told,
+    without,
+)
+from bot.files.columns import fit, is_header
+from bot.files.content import KEY, SAMPLE_ROWS, Table
 from bot.files.hints import Hints
-from bot.files.nesting import DEEPEST, Columns, Object, fields, flattened, is_list, keyed, spreads
+from bot.files.nesting import DEEPEST, Columns, Object, fields, is_list
+from bot.files.report import Found, cases_within, rows_of, through_lists_of_one
+from bot.files.shapes import LINE, as_records, best_tables, of_one_object
 from bot.files.source import Source
+from bot.files.zipped import json_members
 from bot.phrases import listed
 from bot.translation import say
 
-_LINE = "\0line"
 _SPACE = re.compile(r"\s*")
-
-
-_DEEPEST_SPREAD = 4
-_SURE = 5
-"""The strength of a table that names both its queries and its documents."""
+_NUMBERS_BY_QUERY = re.compile(rb'\s*\{\s*"[^"]*"\s*:\s*\{\s*"[^"]*"\s*:\s*[-\d]')
+_Values = list[tuple[int, Any]]
+"""Each top-level value, with the line where it starts."""
 
 
 def read(source: Source, head: bytes, wanted: FileKind, hints: Hints) -> Table | None:
     if not re.match(rb'\s*(?:\{\s*["\'}]|\[\s*(?:[{\]]|\[\s*"))', head):
         return None
-    if wanted in (FileKind.QUERIES, FileKind.DOCUMENTS) and re.match(
-        rb"\s*\{[^\n]*\}\s*\n\s*\{", head
-    ):
+    has_lines = re.match(rb"\s*\{[^\n]*\}\s*\n\s*\{", head)
+    if has_lines and wanted in (FileKind.QUERIES, FileKind.DOCUMENTS):
         return _streamed(source)
-    with source.open_text() as file:
-        values = list(_values(source, file.read()))
+    with source.open() as file:
+        text = file.read()
+    quickly = _regular_lines if has_lines else _regular_object
+    if len(text) > len(head) and (table := quickly(source, head, text, wanted, hints)):
+        return table
+    return _table(source, _found(source, list(_values(source, text.decode())), wanted, hints))
+
+
+def read_zip(source: Source, head: bytes, wanted: FileKind, hints: Hints) -> Table | None:
+    """One object, with a list of records for each folder, and for each member outside them."""
+    members = {
+        name: list(_values(replace(source, name=f"{source.name}/{name}"), text.decode("utf-8-sig")))
+        for name, text in json_members(source, head).items()
+    }
+    if len(members) <= 1:
+        found = (_found(source, each, wanted, hints) for each in members.values())
+        return next((_table(source, each) for each in found), None)
+    whole: dict[str, Any] = {}
+    for name, values in members.items():
+        folder, _, file = name.rpartition("/")
+        value = values[0][1] if len(values) == 1 else [each for _, each in values]
+        records = whole.setdefault(folder.replace("/", ".") or file.rpartition(".")[0], [])
+        records += value if is_list(value) else [value]
+    return _table(source, _found(source, [(0, Object(whole.items()))], wanted, hints))
+
+
+def _regular_lines(
+    source: Source, head: bytes, text: bytes, wanted: FileKind, hints: Hints
+) -> Table | None:
+    """If the first lines give a column for each field and no other, so would the rest."""
+    lines = head.split(b"\n")[:-1]
+    try:
+        first = _found(source, list(_values(source, b"\n".join(lines).decode())), wanted, hints)
+        sample = list(map(json.loads, lines))
+    except (Refusal, ValueError):
+        return None
+    if first.lines != list(range(1, len(lines) + 1)) or first.remarks:
+        return None
+    columns = regular_json.lines_like(sample, text)
+    if columns is None or list(columns) != list(first.columns):
+        return None
+    if any((columns[name].dtype == pl.List) != is_list(first.columns[name][0]) for name in columns):
+        return None
+    rows = pl.DataFrame({str(place): cells for place, cells in enumerate(columns.values())})
+    return replace(_table(source, first), blocks=lambda _: iter([rows.with_row_index("line", 1)]))
+
+
+def _regular_object(
+    source: Source, head: bytes, text: bytes, wanted: FileKind, hints: Hints
+) -> Table | None:
+    if wanted not in (FileKind.RUN, FileKind.JUDGMENTS) or not _NUMBERS_BY_QUERY.match(head):
+        return None
+    columns = regular_json.numbers_by_query(text)
+    if columns is None or is_header(columns[KEY].to_list()):
+        return None
+    rows = pl.DataFrame({str(place): cells for place, cells in enumerate(columns.values())})
+    return Table(list(columns), lambda _: iter([rows.with_columns(line=0)]))
+
+
+def _found(source: Source, values: _Values, wanted: FileKind, hints: Hints) -> Found:
     if len(values) == 1 and is_list(whole := values[0][1]):
-        values = list(enumerate(_as_records(whole), 1))
-    if len(values) == 1 and isinstance(values[0][1], Object):
+        values = list(enumerate(as_records(whole), 1))
+    lines, records = [line for line, _ in values], [record for _, record in values]
+    with source.named_in_refusals():
+        _check_are_records(records)
+        if len(records) == 1:
+            return _within_an_object(source, records[0], wanted, hints)
+        if records and wanted is FileKind.CASES:
+            return rows_of(records, lines, hints)
+        if wanted is FileKind.PREDICTIONS and (
+            found := through_lists_of_one(records, lines, hints)
+        ):
+            return found
+        return _only(*best_tables(fields(records, "", 0) | {LINE: lines}, wanted))
+
+
+def _within_an_object(source: Source, whole: Object, wanted: FileKind, hints: Hints) -> Found:
+    if wanted is FileKind.CASES and (found := cases_within(source, whole, hints)):
+        return found
+    branches = [each for each in branches_in(whole, of_cases=False) if each.path]
+    qrels = [each for each in branches if fit("relevant", each.name)]
+    # Where one file holds a run and its judgments, the run's rows are not the judgments' too.
+    chosen = stated(qrels if qrels and wanted is FileKind.JUDGMENTS else branches, hints)
+    if not chosen:
+        names = {*given_names(hints), *remembered_names(hints)}
+        holders = {
+            branch: held
+            for branch in branches
+            if is_list(branch.value) and names and (held := names & {*branch.names})
+        }
         try:
-            columns = _of_one_object(values[0][1], wanted)
-        except Refusal as refusal:
-            raise source.refusal(str(refusal)) from None
+            strength, tables = best_tables(of_one_object(whole, wanted) | {LINE: [0]}, wanted)
+        except Refusal:
+            if not holders:
+                raise
+            strength, tables = 0, {}
+        if holders:
+            columns = next(iter(tables.values())) if len(tables) == 1 else {}
+            is_found = any(held <= columns.keys() for held in holders.values())
+            chosen = [] if is_found else told([*holders], hints, ())
+        elif strength:
+            chosen = [each for each in branches if len(tables) > 1 and each.path[0] in tables]
+        elif wanted in (FileKind.RUN, FileKind.JUDGMENTS):
+            chosen = [each for each in branches if is_numbers_by_query(each.value)]
+        if not chosen:
+            return _only(strength, tables)
+    branch = the_one(source, chosen, hints)
+    if is_numbers_by_query(branch.value):
+        part = Object(branch.value)
     else:
-        columns = _records(source, [value for _, value in values])
-    lines = [line for line, _ in values] if len(values) > 1 else [0] * len(values)
-    columns = _best_table(source, columns | {_LINE: lines}, wanted)
-    lines, cells = columns.pop(_LINE), list(columns.values())
+        part = without(whole, [each for each in branches if each is not branch])
+    found = _only(*best_tables(of_one_object(part, wanted) | {LINE: [0]}, wanted))
+    return replace(found, path=branch.name)
+
+
+def _only(strength: int, tables: Mapping[str, Columns]) -> Found:
+    if strength and len(tables) > 1:
+        raise Refusal(
+            say("It holds several tables: {paths}. Send one by itself.", paths=listed([*tables]))
+        )
+    columns = next(iter(tables.values()))
+    return Found(columns, columns.pop(LINE))
+
+
+def _check_are_records(values: list[Any]) -> None:
+    if not all(isinstance(value, Object) for value in values):
+        raise Refusal(say("Each record should be an object."))
+
+
+def _table(source: Source, found: Found) -> Table:
+    columns = list(found.columns.values())
 
     def blocks(places: Collection[int] | None) -> Iterator[pl.DataFrame]:
         rows = slice(None if places else SAMPLE_ROWS)
-        yield _frame(source, lines[rows], {n: cells[n][rows] for n in places or range(len(cells))})
+        cells = {place: columns[place][rows] for place in places or range(len(columns))}
+        yield _frame(source, found.lines[rows], cells)
 
-    return Table(list(columns), blocks)
+    return Table(
+        list(found.columns), blocks, remarks=found.remarks, path=found.path, aliases=found.aliases
+    )
 
 
 def _streamed(source: Source) -> Table:
@@ -65,11 +196,11 @@ def _streamed(source: Source) -> Table:
             while lines := list(islice(file, SAMPLE_ROWS)):
                 values = list(_values(source, "".join(lines), first))
                 first += len(lines)
+                with source.named_in_refusals():
+                    _check_are_records(records := [value for _, value in values])
+                    columns = fields(records, "", 0)
                 if values:
-                    yield (
-                        [line for line, _ in values],
-                        _records(source, [value for _, value in values]),
-                    )
+                    yield [line for line, _ in values], columns
 
     header = list(next(parts())[1])
 
@@ -87,15 +218,6 @@ def _streamed(source: Source) -> Table:
     return Table(header, blocks)
 
 
-def _records(source: Source, values: list[Any]) -> Columns:
-    try:
-        if not all(isinstance(value, Object) for value in values):
-            raise Refusal(say("Each record should be an object."))
-        return fields(values, "", 0)
-    except Refusal as refusal:
-        raise source.refusal(str(refusal)) from None
-
-
 def _frame(source: Source, lines: list[int], columns: Mapping[int, list[Any]]) -> pl.DataFrame:
     try:
         return pl.DataFrame(
@@ -106,7 +228,6 @@ def _frame(source: Source, lines: list[int], columns: Mapping[int, list[Any]]) -
 
 
 def _values(source: Source, text: str, first_line: int = 1) -> Iterator[tuple[int, Any]]:
-    """Each top-level value, with the line where it starts."""
     decoder, place, line, counted_to = json.JSONDecoder(object_pairs_hook=Object), 0, first_line, 0
     while (space := _SPACE.match(text, place)) and (place := space.end()) < len(text):
         line, counted_to = line + text.count("\n", counted_to, place), place
@@ -128,142 +249,15 @@ def _values(source: Source, text: str, first_line: int = 1) -> Iterator[tuple[in
         yield line, value
 
 
-def _as_records(rows: list[Any], names: list[Any] | None = None) -> list[Any]:
-    """Rows that are arrays get names: those given, or their first row's, or their places."""
-    if not rows or not all(map(is_list, rows)):
-        return rows
-    if names is None and is_header(list(map(str, rows[0]))):
-        names, *rows = rows
-    names = names or [unnamed(place) for place in range(max(map(len, rows), default=0))]
-    return [Object(zip(map(str, names), row, strict=False)) for row in rows]
-
-
-def _of_one_object(whole: Object, wanted: FileKind) -> Columns:
-    values, named = [whole], dict(whole)
-    is_text = wanted in (FileKind.QUERIES, FileKind.DOCUMENTS)
-    if (
-        is_text
-        and all(isinstance(each, str) for each in named.values())
-        and not any(map(is_field, named))
-    ):
-        return keyed(values, "", 0)
-    if is_list(named.get("columns")) and is_list(named.get("data")):  # pandas' orient="split"
-        return flattened([_as_records(named["data"], named["columns"])], "data")
-    if not all(isinstance(value, list) for value in named.values()):
-        return flattened(values)
-    of_scalars = all(
-        not isinstance(each[0][1] if isinstance(each, Object) else each[0], list)
-        for each in named.values()
-        if each
-    )
-    if is_header([*named]) or (
-        wanted is FileKind.PREDICTIONS and of_scalars and not _are_records(named)
-    ):
-        return _by_columns(whole)
-    if _is_numbers_by_query(whole):
-        scored = keyed([each or Object() for _, each in whole], "documents", 0)
-        return {KEY: [[query for query, _ in whole]]} | {
-            name: [cells] for name, cells in scored.items()
-        }
-    return keyed(values, "", 0) if of_scalars and not _are_records(named) else flattened(values)
-
-
-def _is_numbers_by_query(whole: Object) -> bool:
-    """{query: {document: number}}, whatever the documents are called."""
-    return any(each for _, each in whole) and all(
-        each == [] or (isinstance(each, Object) and all(type(v) in (int, float) for _, v in each))
-        for _, each in whole
-    )
-
-
-def _are_records(named: dict[str, Any]) -> bool:
-    first = next(iter(named.values()), None)
-    return isinstance(first, Object) and bool(first) and all(is_field(key) for key, _ in first[:2])
-
-
-def _by_columns(whole: Object) -> Columns:
-    """{"y_true": [1, 0], …}, or as pandas writes it, {"y_true": {"0": 1, "1": 0}, …}."""
-    if not all(isinstance(cells, Object) for _, cells in whole):
-        return fields([whole], "", 0)
-    columns = {name: dict(cells) for name, cells in whole}
-    index = dict.fromkeys(key for cells in columns.values() for key in cells)
-    rows = [Object((name, cells.get(key)) for name, cells in columns.items()) for key in index]
-    return {name: [cells] for name, cells in fields(rows, "", 0).items()}
-
-
-def _tables(columns: Columns, path: str = "", depth: int = 0) -> Iterator[tuple[int, str, Columns]]:
-    yield depth, path, columns
-    for names, spread in spreads(columns) if depth < _DEEPEST_SPREAD else ():
-        # Within many rows, plain lists of classes are sets of labels, and no items of their own.
-        if len(columns[_LINE]) == 1 or any("." in name for name in names):
-            yield from _tables(spread, names[0].partition(".")[0], depth + 1)
-
-
-def _best_table(source: Source, columns: Columns, wanted: FileKind) -> Columns:
-    best = (-1, 0, 0, 0)
-    found: list[tuple[str, Columns]] = []
-    for depth, path, table in _tables(columns):
-        strength, keys = _strength(table, wanted)
-        rank = strength, keys, 0 if strength else min(len(table[_LINE]), 2), -depth
-        if rank > best:
-            best, found = rank, []
-        if rank == best:
-            found.append((path, table))
-        if strength >= _SURE and depth == 0:
-            break
-    if best[0] and len(paths := dict(found)) > 1:
-        raise source.refusal(
-            say("It holds several tables: {paths}. Send one by itself.", paths=listed([*paths]))
-        )
-    return found[0][1]
-
-
-def _depth_of(cells: list[Any]) -> int:
-    cell = next((each for each in cells if is_list(each) and each), None)
-    return 1 + _depth_of(cell) if cell else int(any(map(is_list, cells[:10])))
-
-
-def _strength(columns: Columns, wanted: FileKind) -> tuple[int, int]:
-    """How surely a table holds what is wanted, and how many objects' keys lead to its lists."""
-    depths = {name: _depth_of(cells) for name, cells in columns.items() if name != _LINE}
-    plain, lists = ([name for name in depths if depths[name] == depth] for depth in (0, 1))
-
-    def has(role: str) -> int:
-        best = max((fit(role, name) for name in plain), default=0)
-        return 2 if best >= BY_NAME else int(best > 0)
-
-    if wanted is FileKind.PREDICTIONS:
-        return has("actual") + max(has("predicted"), has("score")), 0
-    if wanted in (FileKind.QUERIES, FileKind.DOCUMENTS):
-        return _SURE if len(columns[_LINE]) > 1 and len(plain) > 1 else 0, 0
-    other = "relevant" if wanted is FileKind.RUN else "retrieved"
-    own = "retrieved" if wanted is FileKind.RUN else "relevant"
-    usable = [name for name in lists if fit(own, name) or not (fit(other, name) or is_number(name))]
-    named = [name for name in usable if fit(own, name) or is_id(name)]
-    keys = [
-        key
-        for key in plain
-        if leaf(key) == KEY
-        and any(name.startswith(key.removesuffix(KEY)) for name in named or usable)
-    ]
-    documents = 3 if named or has("document") else int(bool(usable))
-    if not documents or not (has("query") or keys):
-        return 0, 0
-    if has("query"):
-        return documents + has("query"), 0
-    is_named_as_wanted = any(fit(own, name) for name in named)
-    return documents + 1 if is_named_as_wanted else documents, len(keys)
-
-
 def _series(cells: list[Any]) -> pl.Series:
-    if not any(map(is_list, cells)):
-        return pl.Series([_text(cell) for cell in cells], dtype=pl.String)
-    lists = [
-        cell if is_list(cell) or cell is None else [cell] if cell != "" else None for cell in cells
-    ]
-    return pl.Series(
-        [cell and [_text(each) for each in cell] for cell in lists], dtype=pl.List(pl.String)
-    )
+    kinds = set(map(type, cells))
+    if list not in kinds:
+        return pl.Series(cells if kinds == {str} else list(map(_text, cells)), dtype=pl.String)
+    is_blank = [cell is None or cell == "" for cell in cells]
+    lists = [cell if is_list(cell) else [cell] for cell in cells]
+    entries = pl.Series([_text(each) for cell in lists for each in cell], dtype=pl.String)
+    whole = regular_json.as_lists(entries, list(map(len, lists)))
+    return pl.select(pl.when(~pl.Series(is_blank)).then(whole)).to_series()
 
 
 def _text(value: Any) -> str | None:

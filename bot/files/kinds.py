@@ -77,7 +77,9 @@ def _kinds_of_text(source: Source, hints: Hints) -> list[FileKind]:
     """A table with one row for each ID, with words beside it, and with no other IDs or classes."""
     try:
         with unpacked(source) as source:
-            layout = Layout(source, table_in(source, FileKind.QUERIES), FileKind.QUERIES, hints)
+            layout = Layout(
+                source, table_in(source, FileKind.QUERIES, hints), FileKind.QUERIES, hints
+            )
     except Refusal:
         return []
     if holds_counts(layout) or holds_only_scores(layout):

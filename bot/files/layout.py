@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from bot.commands.inputs import NO_COLUMN, FileKind, Graded, Pairs
+from bot.commands.inputs import NO_COLUMN, ROWS, FileKind, Graded, Pairs
 from bot.errors import Question
 from bot.files.answers import renewed
 from bot.files.cells import as_words, is_blank
@@ -44,16 +44,36 @@ class Layout:
         """The suite keeps these whole, to match later runs against."""
         self.answers = self._answers()
         self._only = [(self.names.index(name), value) for name, value in self.answers.only]
+        for one, other in (("actual", "predicted"), ("relevant", "retrieved")):
+            for place in {*self.stated(one)} & {*self.stated(other)}:
+                raise source.refusal(
+                    say(
+                        "{name} would be compared with itself. Name two columns.",
+                        name=self.names[place],
+                    )
+                )
         self.sample = self._sample()
         self._values: dict[int, list[str]] = {}
 
     def _answers(self) -> Answers:
-        before = self.hints.remembered.get(self.header_key, Answers())
+        before = self.hints.remembered.get(self.header_key) or self._answers_that_fit()
         only = tuple(pair for pair in before.only if not self._tag_names_other_rows(*pair))
-        return renewed(replace(before, only=only), self.hints, self.wanted, self._name_of)
+        answers = renewed(replace(before, only=only), self.hints, self.wanted, self._name_of)
+        rows = ((ROWS, self.table.path),) if self.table.path else ()
+        return replace(answers, columns=(*rows, *(p for p in answers.columns if p[0] != ROWS)))
 
     def _name_of(self, name: str) -> str | None:
         return None if (place := self.find(name)) is None else self.names[place]
+
+    def _answers_that_fit(self) -> Answers:
+        """Nested JSON is known by the columns that were named, and not by its whole header."""
+        for each in reversed([*self.hints.remembered.values()]):
+            names = [name for role, name in each.columns if role != ROWS and name != NO_COLUMN]
+            is_its_own = (ROWS, self.table.path) in each.columns or names or each.only
+            are_here = None not in map(self.find, names) and dict(each.only).keys() <= {*self.names}
+            if self.table.path is not None and is_its_own and are_here:
+                return each
+        return Answers()
 
     def _tag_names_other_rows(self, name: str, chosen: str) -> bool:
         """With only=method:bm25 remembered, tag=splade must not get bm25's rows."""
@@ -88,8 +108,8 @@ class Layout:
         )
 
     def find(self, name: str) -> int | None:
-        if name in self.names:
-            return self.names.index(name)
+        if (whole := self.table.aliases.get(name, name)) in self.names:
+            return self.names.index(whole)
         alike = (key(name), f"column{name}")
         return next((place for place, each in enumerate(self.names) if key(each) in alike), None)
 

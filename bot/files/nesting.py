@@ -19,7 +19,7 @@ from bot.translation import say
 
 Columns: TypeAlias = dict[str, list[Any]]
 DEEPEST = 32
-_MOST_FIELDS = 300
+MOST_FIELDS = 300
 _SURELY_DATA = 40
 """An object with more keys than this, whose values are all alike, is no record."""
 
@@ -110,12 +110,17 @@ def keyed(objects: list[Object], name: str, depth: int) -> Columns:
     return _regrouped(flattened(values, inner, depth + 1) | keys, objects)
 
 
-def fields(objects: list[Object], name: str, depth: int) -> Columns:
-    records = [dict(each) for each in objects]
-    if any(len(record) < len(each) for record, each in zip(records, objects, strict=True)):
+def as_dicts(objects: list[Object]) -> list[dict[str, Any]]:
+    records = list(map(dict, objects))
+    if sum(map(len, records)) < sum(map(len, objects)):
         raise Refusal(say("A record has a key twice. Keep one."))
+    return records
+
+
+def fields(objects: list[Object], name: str, depth: int) -> Columns:
+    records = as_dicts(objects)
     columns: Columns = {}
-    for key in list(dict.fromkeys(chain.from_iterable(records)))[:_MOST_FIELDS]:
+    for key in list(dict.fromkeys(chain.from_iterable(records)))[:MOST_FIELDS]:
         columns |= flattened([each.get(key) for each in records], _dotted(name, key), depth + 1)
     return columns
 

@@ -10,7 +10,7 @@ from itertools import chain
 from bot.commands.inputs import FileKind
 from bot.commands.matrix import Matrix, check_is_no_report, find_matrix
 from bot.errors import TooLarge
-from bot.files import delimited, json_text, parquet, trec, xlsx
+from bot.files import delimited, json_text, junit, parquet, trec, xlsx
 from bot.files.cases import cases_in, holds_counts, holds_only_scores
 from bot.files.cells import as_words
 from bot.files.columns import is_field, is_header
@@ -52,13 +52,15 @@ def _check_has_lines(source: Source, head: bytes) -> None:
         )
 
 
-def table_in(source: Source, wanted: FileKind, hints: Hints = Hints()) -> Table:
+def table_in(source: Source, wanted: FileKind, hints: Hints) -> Table:
     """Each format is shown the start of the file, and reads it if it is theirs."""
     formats: tuple[Callable[[Source, bytes], Table | None], ...] = (
         parquet.read,
+        partial(json_text.read_zip, wanted=wanted, hints=hints),
         xlsx.read,
         Source.check_is_text,
         partial(json_text.read, wanted=wanted, hints=hints),
+        junit.read,
         _check_has_lines,
         partial(delimited.read, known=is_header if wanted not in _TEXT_KINDS else _names_an_id),
         *((trec.read,) if wanted in (FileKind.RUN, FileKind.JUDGMENTS) else ()),
@@ -127,7 +129,7 @@ def read_texts(
     """The files are read through and checked before any part is kept, so a bad one keeps none."""
     with ExitStack() as files:
         plain = {kind: files.enter_context(unpacked(source)) for kind, source in sources.items()}
-        tables = {kind: table_in(source, kind) for kind, source in plain.items()}
+        tables = {kind: table_in(source, kind, hints) for kind, source in plain.items()}
 
         def read(then: Callable[[Texts], object]) -> list[Reading]:
             layouts = [Layout(plain[kind], table, kind, hints) for kind, table in tables.items()]

@@ -80,6 +80,13 @@ class Source:
     def refusal(self, cause: str, line: int | None = None) -> Refusal:
         return Refusal(self.about(cause, line))
 
+    @contextmanager
+    def named_in_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            raise self.refusal(str(refusal)) from None
+
     def about(self, words: str, line: int | None = None) -> str:
         if line:
             return say("{name}, line {line}: {words}", name=self.name, line=line, words=words)

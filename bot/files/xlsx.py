@@ -40,7 +40,7 @@ def read(source: Source, head: bytes) -> Table | None:
         name, skipped, header = _the_table(source, tops)
         sheet = book.load_sheet(name, header_row=None, skip_rows=skipped, schema_sample_rows=None)
         frame = pl.DataFrame(sheet)
-    except (zipfile.BadZipFile, zlib.error, EOFError, fastexcel.FastExcelError):
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, fastexcel.FastExcelError):
         raise source.refusal(
             say("This is a damaged workbook, or a zip. Send xlsx, or use gzip.")
         ) from None

@@ -76,6 +76,8 @@ class EvaluationRow(Base):
     note: Mapped[str | None]
     commit: Mapped[str | None]
     link: Mapped[str | None]
+    params: Mapped[dict[str, Any] | None]
+    """The settings that it was made with, as text."""
 
     tp: Mapped[Count]
     fp: Mapped[Count | None]

@@ -23,6 +23,8 @@ class SuiteRow(Base):
     name: Mapped[str]
     home: Mapped[str | None]
     """The channel that it was private to, if it ever was."""
+    about: Mapped[str | None]
+    """What it is for, and whom to ask."""
     conventions: Mapped[dict[str, Any]]
     """The measures, k and level that it remembers for each kind of input."""
     answers: Mapped[dict[str, Any] | None]

@@ -42,17 +42,11 @@ def line_chart(
 
 def by_scale(names: Sequence[str]) -> list[list[str]]:
     """Percentages and decimals never share an axis, and each of a team's own scores has its own."""
-    percentages: list[str] = []
-    decimals: list[str] = []
-    own: dict[str, list[str]] = {}
+    groups: dict[str | bool, list[str]] = {}
     for name in names:
-        if measure(name).is_own:
-            own.setdefault(name, []).append(name)
-        elif numbers.is_decimal(name):
-            decimals.append(name)
-        else:
-            percentages.append(name)
-    return [group for group in (percentages, decimals, *own.values()) if group]
+        scale = name if measure(name).is_own else numbers.is_decimal(name)
+        groups.setdefault(scale, []).append(name)
+    return [*groups.values()]
 
 
 def recent_figure(

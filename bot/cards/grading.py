@@ -1,6 +1,6 @@
 """Asking whether a document is relevant."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from bot.cards.card import Bold, Buttons, Line, Link, button
@@ -8,6 +8,8 @@ from bot.commands.requests import Grade
 from bot.metrics.text import DocumentText
 from bot.phrases import clipped
 from bot.translation import figure, say
+
+_MOSTLY_JUDGED = 0.5
 
 
 def question_lines(query: str, document: str, about: DocumentText) -> Iterator[Line]:
@@ -39,3 +41,18 @@ def grade_buttons(request: Grade, scale: Mapping[float, str | None]) -> Buttons:
             for grade, label in labels.items()
         ]
     )
+
+
+def unjudged_lines(runs: Iterable[Mapping[str, float | None]]) -> Iterator[Line]:
+    """From each run's measures."""
+    judged = min(
+        (share for each in runs if (share := each.get("Judged@10")) is not None), default=1
+    )
+    if judged < _MOSTLY_JUDGED:
+        yield (
+            Bold(say("Much is unjudged: ")),
+            say(
+                "{share} of the top 10 has no grade, and counts as not relevant.",
+                share=figure(1 - judged, ".0%"),
+            ),
+        )

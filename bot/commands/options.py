@@ -447,6 +447,7 @@ OPTIONS = {
     "query": Option(
         _text(limits.LONGEST_QUERY), '"red shoes"', Extent.NEXT_LABEL, goes_with=(Counts, Lists)
     ),
+    "about": Option(_text(limits.LONGEST_QUERY), '"Nightly, on 200 queries"', Extent.NEXT_LABEL),
     "text": Option(_text(limits.LONGEST_QUERY), '"red shoes"', Extent.NEXT_LABEL),
     "retire": Option(_text(limits.LONGEST_QUERY), "q7", Extent.NEXT_LABEL),
     "add_to": Option(_name, "search"),

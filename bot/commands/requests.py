@@ -394,6 +394,7 @@ class Configure(Request):
     scores: tuple[str, ...] | None = None
     threshold: float | None = None
     quote: bool | None = None
+    about: str | None = None
     traffic: bool | None = None
 
     @property
@@ -577,6 +578,7 @@ class Grade(Request):
     """What is offered next keeps to the slice, or to this query."""
     note: str | None = None
     undo: bool = False
+    confirm: bool = False
 
 
 @verb("relabel search", "suite", family="judge", acts=True, slow=True)

@@ -47,7 +47,15 @@ def described(suite: SuiteRow, asker: Asker) -> Suite:
     qualified = private and (asker.role is Role.TERMINAL or may_be_hidden)
     scratch = suite.name == suite.home and not _is_watched(suite)
     qualifier = f"{suite.scope}/" if qualified else ""
-    return Suite(suite.name, private, own, qualifier, scratch, asker.private_place and not private)
+    return Suite(
+        suite.name,
+        private,
+        own,
+        qualifier,
+        scratch,
+        asker.private_place and not private,
+        suite.about,
+    )
 
 
 def _is_watched(suite: SuiteRow) -> bool:

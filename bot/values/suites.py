@@ -26,6 +26,7 @@ class Suite:
     """A channel's own suite that nobody watches, whose evaluations may be unrelated sums."""
     may_seem_private: bool = False
     """It is the whole workspace's, and was asked for in a private channel or a DM."""
+    about: str | None = None
 
     @property
     def address(self) -> str:

@@ -75,8 +75,7 @@ def configure(request: Configure, context: Context) -> Configuration:
         judged = _configuration(session, context, suite, changed=False).deciding
         if request.scores is not None:
             _set_scores(session, context, suite, request.scores)
-        if request.quote is not None:
-            suite.quotes = request.quote
+        _set_what_cards_say(suite, request)
         if request.traffic is not None:
             for newest in say_if_traffic(session, context, suite, request.traffic):
                 reconsider(session, context, newest)
@@ -96,6 +95,13 @@ def configure(request: Configure, context: Context) -> Configuration:
             suite.next_series_id, suite.pinned = None, True
         note_change(session, suite, say("set {settings}", settings=" ".join(settings)))
         return _configuration(session, context, suite, changed=True, judged_before=judged)
+
+
+def _set_what_cards_say(suite: SuiteRow, request: Configure) -> None:
+    if request.about is not None:
+        suite.about = None if request.about == "none" else request.about
+    if request.quote is not None:
+        suite.quotes = request.quote
 
 
 def _set_scores(
@@ -251,6 +257,8 @@ def configuration_card(found: Configuration) -> Card:
         level=conventions.level,
     )
     body: list[Part] = [(Bold(say("Runs: ")), runs)]
+    if found.suite.about:
+        body.insert(0, (found.suite.about,))
     if found.no_longer_judged:
         body.insert(
             0, (Bold(say("No longer judged on: ")), f"{listed(found.no_longer_judged, 12)}.")
@@ -333,6 +341,7 @@ class ConfigurationJson(Answer):
     directions: Mapping[str, Direction | None]
     threshold: float | None
     no_longer_judged: Sequence[str]
+    about: str | None
     quote: bool
     traffic: bool | None
     classes: Sequence[str]
@@ -356,6 +365,7 @@ def configuration_json(found: Configuration) -> ConfigurationJson:
         directions={name: found.directions.of(name) for name in found.conventions.own_scores},
         threshold=found.conventions.threshold,
         no_longer_judged=found.no_longer_judged,
+        about=found.suite.about,
         quote=found.quotes,
         traffic=found.traffic,
         classes=found.conventions.classes,

@@ -182,7 +182,7 @@ def test_why_and_inspect_give_a_query_one_score_before(evalbot):
     for hurt in (0, 0, 0, 0, 0, 1, 0, 0, 9):
         evalbot(f"s {files(run=run(hurt=hurt), judgments=judgments())} measures=recall")
     card, inspected = evalbot.run("why s details=yes"), evalbot.run("inspect s query=q0")
-    assert "q0: 75.0% → 25.0%" in card
+    assert "q0:\n   75.0% → 25.0%" in card
     assert "75.0% to 25.0%" in inspected
 
 

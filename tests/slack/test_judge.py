@@ -1,6 +1,7 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.support.runs import files
+from tests.support.runs import files, judgments, run
 
 
 def two_runs(evalbot):
@@ -54,3 +55,43 @@ def test_analyses_can_be_shared(slack, evalbot):
         shared = slack.command(f"share {words}").message()
         assert not shared.post.private
         assert not any("nonce" in str(each) for each in shared.buttons.values())
+
+
+def unjudged(evalbot):
+    results = {f"q{query}": [f"d{query}{rank}" for rank in range(4)] for query in range(3)}
+    evalbot(f"s {files(run=results)} judgments=none")
+
+
+def test_from_nothing_one_query_is_finished_before_the_next_and_only_that_is_scored(slack, evalbot):
+    unjudged(evalbot)
+    card = slack.command("judge s").message()
+    [query] = {*re.findall(r"For (q\d)", card.text)}
+    assert card.text.count("relevant?") == 4
+    card = card.click("Relevant").message()
+    assert "No query is finished" in slack.command("relabel s").text
+    for label in ("Not relevant", "Skip", "Not relevant"):
+        assert f"For {query}" in card.text
+        card = card.click(label).message()
+    assert f"For {query}" not in card.text
+    finished = card.click("Not relevant").click("Finish and show the scores")
+    assert "1 of the run's 3 queries" in finished.text
+    assert evalbot("show 1")["measures"]["precision"] == 0.25
+
+
+def test_one_persons_grade_replaces_anothers_only_once_they_say_so(slack, evalbot):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    slack.command("grade s query=q0 document=x grade=1", user="UBOB").message()
+    slack.command("relabel s").message()
+    asked = slack.command("grade s query=q0 document=x grade=0")
+    assert "Someone else graded" in asked.text
+    assert len(evalbot("judgments s")["versions"]) == 2
+    asked.click("Replace it").message()
+    assert len(evalbot("judgments s")["versions"]) == 3
+
+
+def test_a_comparison_says_when_much_of_the_top_is_unjudged(evalbot):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    evalbot(f"s {files(run=run())} tag=same")
+    evalbot(f"s {files(run=run(hurt=10))} tag=new")
+    assert "unjudged" not in evalbot.run("compare s same")
+    assert "75% of the top 10 has no grade" in evalbot.run("compare s new")

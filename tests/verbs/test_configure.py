@@ -28,3 +28,11 @@ def test_a_measure_that_the_suite_cannot_have_is_refused(evalbot):
     evalbot("s 80 20 20")
     assert "needs a ranking" in evalbot.refusal("configure s measures=nDCG@10")
     assert "series 9" in evalbot.refusal("configure s series=9")
+
+
+def test_what_a_suite_is_for_is_shown_with_its_status(evalbot):
+    evalbot("s 8 2 2")
+    assert evalbot('configure s about="Nightly. Ask the search team."')["about"].startswith("Night")
+    for words in ("status s", "status", "configure s"):
+        assert "Ask the search team." in evalbot.run(words)
+    assert evalbot("configure s about=none")["about"] is None

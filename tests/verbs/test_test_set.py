@@ -38,12 +38,13 @@ def test_a_run_is_kept_unjudged_and_gets_its_scores_from_the_team(database, eval
         evalbot(f"gate 1 {limits}", status=1)
     assert evalbot("judge s")["remaining"] == 40
     evalbot("grade s query=q0 document=r0 grade=1")
-    evalbot("grade s query=q0 document=r1 grade=0")
+    for document in ("r1", "r2", "x"):
+        evalbot(f"grade s query=q0 document={document} grade=0")
     evalbot("relabel s")
     scored = evalbot("show 1")
     assert (scored["queries"], scored["measures"]["precision"]) == (1, 0.25)
     assert evalbot("trend s")["points"][0]["measures"]["recall"] == 1
-    assert evalbot("judge s")["remaining"] == 38
+    assert evalbot("judge s")["remaining"] == 36
 
 
 def test_an_added_query_waits_and_lowers_no_score_until_a_run_has_it(database, evalbot):

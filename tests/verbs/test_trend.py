@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.runs import timed_run
+
 pytestmark = pytest.mark.usefixtures("database")
 
 
@@ -78,3 +80,11 @@ def test_the_terminal_gets_sparklines_and_a_png(evalbot):
     assert "precision rose from 10.0% to 90.0%" in text
     assert "▁·█" in text
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_chosen_measures_lead_the_charts_too(slack, evalbot):
+    for _ in range(2):
+        evalbot(f"s {timed_run({'a': [100, 120]})}")
+    evalbot("configure s measures=latency_ms,AP")
+    charts = slack.command("trend s").message().blocks("data_visualization")
+    assert [each["title"] for each in charts] == ["latency_ms", "AP"]

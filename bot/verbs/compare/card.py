@@ -24,6 +24,7 @@ from bot.cards.card import (
 )
 from bot.cards.cases import Leads, case_lines, ids_behind
 from bot.cards.directions import direction_questions
+from bot.cards.grading import unjudged_lines
 from bot.cards.inputs import confusion_table
 from bot.cards.naming import name_of
 from bot.cards.slices import changes_table, where_lines
@@ -85,6 +86,7 @@ def comparison_card(found: Comparison) -> Card:
         *where_lines(found.causes),
         *direction_questions(after, found.deciding),
         *_caveats(found),
+        *unjudged_lines(_like_for_like(found)),
         Fold(),
     ]
     if found.cases and (_is_worse(found) or found.causes.worse):
@@ -235,6 +237,13 @@ def _certainty(found: Comparison) -> str:
             "A test needs at least {cases} that both share.", cases=cases.counted(FEWEST_QUERIES)
         )
     return say("None of these measures is a share of items, so none can be tested.")
+
+
+def _like_for_like(found: Comparison) -> list[dict[str, float | None]]:
+    return [
+        {name: each.shared_before for name, each in found.measures.items()},
+        {name: each.shared_after for name, each in found.measures.items()},
+    ]
 
 
 def _caveats(found: Comparison) -> Iterator[Line]:

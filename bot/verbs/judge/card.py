@@ -1,27 +1,28 @@
 """The cards of `judge`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Card, Line, Part, Table, button
-from bot.cards.grading import grade_buttons, question_lines
+from bot.cards.grading import grade_buttons, question_lines, unjudged_lines
 from bot.cards.naming import name_of
 from bot.commands.requests import Grade, Relabel, Trend
 from bot.metrics.significance import ALPHA
 from bot.phrases import all_of, clipped, counted, listed
 from bot.translation import say
 from bot.verbs.base.views import card_of
-from bot.verbs.judge.result import Judging, Relabelled
+from bot.verbs.judge.result import Judging, Relabelled, Unjudged
 
 _OFFERED = 3
+_MOST_BUTTONS = 30
 
 
 @card_of.register
 def judging_card(found: Judging) -> Card:
     suite = found.suite.address
     body: list[Part] = [*_so_far(found)]
-    for each in found.offered[:_OFFERED]:
+    for each in _on_one_screen(found):
         grade = Grade(
             suite,
             each.query,
@@ -33,9 +34,7 @@ def judging_card(found: Judging) -> Card:
         body += question_lines(query, each.document, each.about)
         body.append(grade_buttons(grade, found.scale))
     runs = all_of(f"#{number}" for number in found.runs)
-    order = (
-        say("best ranks first") if len(found.runs) == 1 else say("those that could settle it first")
-    )
+    order = say("those that could settle it first") if found.is_settling else say("query by query")
     small_print: list[Line] = [
         (say("from the top {depth} of {runs}, {order}", depth=found.depth, runs=runs, order=order),)
     ]
@@ -59,6 +58,13 @@ def judging_card(found: Judging) -> Card:
     else:
         left = say("nothing left to judge")
     return Card(f"{found.suite.title}: {left}", body, small_print, buttons)
+
+
+def _on_one_screen(found: Judging) -> Sequence[Unjudged]:
+    if found.is_settling:
+        return found.offered[:_OFFERED]
+    of_the_query = [each for each in found.offered if each.query == found.offered[0].query]
+    return of_the_query[: _MOST_BUTTONS // (len(found.scale) + 1)]
 
 
 def _so_far(found: Judging) -> Iterator[Line]:
@@ -93,6 +99,16 @@ def relabelled_card(found: Relabelled) -> Card:
         for name in run.scores.leading
     ]
     body: list[Part] = [Table((say("Run"), say("Measure"), say("Old → new judgments")), rows)]
+    scored, asked = found.queries
+    if scored < asked:
+        said = say(
+            "These scores are of {scored:,} of the run's {asked:,} queries. A query counts once "
+            "its top results are all graded.",
+            scored=scored,
+            asked=asked,
+        )
+        body.insert(0, (said,))
+    body += unjudged_lines([measures for _, measures in found.runs])
     if found.disputed:
         body.append(
             (

@@ -46,13 +46,39 @@ def offered(
     """Those that weigh most, with each query's together, and first the query that is in mind."""
 
     def place(pair: Pair) -> tuple[float, int, int, Pair]:
-        # Among equals, each judge gets the queries in an order of their own, so two seldom collide.
-        turn = zlib.crc32(f"{pair[0]}{person}".encode())
-        return -round(weight(ranks[pair]), 9), best_rank(ranks[pair]), turn, pair
+        return -round(weight(ranks[pair]), 9), best_rank(ranks[pair]), _turn(pair[0], person), pair
 
     first = sorted(ranks, key=place)[:most]
     queries = list(dict.fromkeys((last_query, *(query for query, _ in first))))
     return sorted(first, key=lambda pair: queries.index(pair[0]))
+
+
+def of_one_query(
+    ranks: Mapping[Pair, Sequence[int | None]],
+    judgments: Judgments,
+    person: str,
+    last_query: str | None,
+) -> list[Pair]:
+    """One query's documents, best rank first, and then the next's. The query in mind comes first,
+    and then any that someone has begun."""
+
+    def place(pair: Pair) -> tuple[bool, bool, int, str, int]:
+        query = pair[0]
+        is_begun = bool(judgments[query])
+        return (
+            query != last_query,
+            not is_begun,
+            _turn(query, person),
+            query,
+            best_rank(ranks[pair]),
+        )
+
+    return sorted(ranks, key=place)
+
+
+def _turn(query: str, person: str) -> int:
+    """Among equals, each judge gets the queries in an order of their own, so two seldom collide."""
+    return zlib.crc32(f"{query}{person}".encode())
 
 
 def so_far(

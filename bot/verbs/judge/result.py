@@ -43,6 +43,8 @@ class Judging:
     scale: Mapping[float, str | None]
     """The suite's grades, best first, each with its word if it has one."""
     so_far: SoFar | None
+    is_settling: bool
+    """It offers what could settle a comparison, and not one query after another."""
 
 
 @dataclass(frozen=True)
@@ -53,3 +55,5 @@ class Relabelled:
     disputed: tuple[str, ...]
     runs: tuple[tuple[Evaluation, Mapping[str, float | None]], ...]
     """Each evaluation as stored, with its scores under the new version."""
+    queries: tuple[int, int]
+    """How many of the newest run's are scored, and how many it has."""

@@ -1,13 +1,15 @@
 """Grading the unjudged documents that matter most, and making a new version of the judgments."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.cases.measuring import values_of
 from bot.commands.requests import Grade, Judge, Relabel
-from bot.errors import NotFound, Refusal
+from bot.commands.write import choice, write
+from bot.errors import Choice, NotFound, Question, Refusal
 from bot.metrics.measures import measure
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
@@ -41,7 +43,7 @@ from bot.translation import say
 from bot.values.people import Author
 from bot.values.scores import RANKING_MEASURE
 from bot.verbs.base.actions import PEOPLE, action
-from bot.verbs.judge.offers import best_rank, offered, so_far, unjudged_ranks
+from bot.verbs.judge.offers import best_rank, of_one_query, offered, so_far, unjudged_ranks, weight
 from bot.verbs.judge.result import Judging, Relabelled, Unjudged
 from models import EditRow, EvaluationRow, SuiteRow
 
@@ -59,16 +61,20 @@ def grade(request: Grade, context: Context) -> Judging | Relabelled:
     """A correction, or a grade taken back, makes a version at once. Others wait for Finish."""
     with context.changing() as session:
         suite = find_suite(session, context.asker, request, lock=True)
-        _runs(session, suite)
+        rows = _runs(session, suite)
         edits, current = Edits.of(session, suite.id), current_judgments(session, suite)
         if request.query in edits.retired:
             raise Refusal(say("The query {query} is retired.", query=quoted(request.query)))
+        _check_is_nobody_elses(request, edits, context)
         log = Editor(session, context, suite, filed_judgments(session, suite), request.note)
         note_action(session, _logged(log, request, edits))
+        is_new = request.query not in log.filed and not request.undo
+        if is_new and _is_finished(session, suite, rows, request.query):
+            log.add_query(request.query)
         had = current.get(request.query, {}).get(request.document)
         if had is not None and (request.undo or request.grade not in (None, had)):
-            version, is_new = save_edits(session, context, suite)
-            if is_new:
+            version, has_changed = save_edits(session, context, suite)
+            if has_changed:
                 what = f"regraded {request.document} for {request.query}"
                 version.note = f"{what}: {request.note}" if request.note else what
     query = request.query if request.same_query else None
@@ -78,6 +84,42 @@ def grade(request: Grade, context: Context) -> Judging | Relabelled:
     if judging.remaining or not judging.pending:
         return judging
     return relabel(Relabel(request.suite), context.without_receipt())
+
+
+def _check_is_nobody_elses(request: Grade, edits: Edits, context: Context) -> None:
+    pair = request.query, request.document
+    of_it = [each for each in edits.of_kind(EditKind.GRADE) if (each.query, each.document) == pair]
+    if request.confirm or not of_it or of_it[-1].author == context.asker.name:
+        return
+    theirs = of_it[-1].grade
+    if request.undo or request.grade not in (None, theirs):
+        onward = Judge(request.suite, request.slice, request.query if request.same_query else None)
+        raise Question(
+            say(
+                "Someone else graded {document} {grade:g} for {query}. Replace that?",
+                document=quoted(request.document),
+                grade=theirs,
+                query=quoted(request.query),
+            ),
+            [
+                choice(say("Replace it"), request, confirm=True),
+                Choice(say("Keep theirs"), write(onward)),
+            ],
+        )
+
+
+def _is_finished(
+    session: Session, suite: SuiteRow, rows: Sequence[EvaluationRow], query: str
+) -> bool:
+    """Whether the newest run's top results for it are all graded or skipped. Until then a new query
+    is in no score, where its unjudged results would count as wrong."""
+    edits = Edits.of(session, suite.id)
+    grades = edits.over({query: {}}).judgments.get(query)
+    if query in edits.added or not grades:
+        return bool(grades)
+    run = blobs.read_run(session, rows[-1].input or "")
+    depth = scores_of(session, rows[-1]).conventions.k or DEPTH
+    return not unjudged_ranks([run], {query: grades}, depth, _skipped_by(session, suite))
 
 
 def _logged(log: Editor, request: Grade, edits: Edits) -> str:
@@ -95,7 +137,6 @@ def _logged(log: Editor, request: Grade, edits: Edits) -> str:
     if request.grade is None:
         log.skip(query, document)
         return say("skipped {document} for {query}", document=document, query=query)
-    log.add_query(query)
     log.grade(query, document, request.grade)
     return say("graded {document} for {query}", document=document, query=query)
 
@@ -109,8 +150,11 @@ def relabel(request: Relabel, context: Context) -> Relabelled:
         opinions = defaultdict(set)
         for row in joining:
             opinions[f"{row.query}/{row.document}"].add(row.grade)
-        if not joining and not current_judgments(session, suite):
-            raise Refusal(say("Nothing has been graded yet."), f"judge {suite.name}")
+        if not Edits.of(session, suite.id).over(filed_judgments(session, suite)).judgments:
+            raise Refusal(
+                say("No query is finished yet. Grade or skip all of one query's top results."),
+                f"judge {suite.name}",
+            )
         version, is_new = save_edits(session, context, suite)
         note_suite(session, suite.id)
         note_action(session, say("made a version of the grades so far"))
@@ -118,18 +162,21 @@ def relabel(request: Relabel, context: Context) -> Relabelled:
         if is_new:
             score_the_unjudged(session, context, version)
     with context.database.reading() as session:
-        scored = []
+        scored, sizes = [], []
         for run, evaluation in zip(runs, evaluations, strict=True):
             names = list(dict.fromkeys((*evaluation.scores.deciding, *RUN_MEASURES)))
             cases = load_asked(session, run, names, basis_of(session, version.id))
             assert cases is not None
             scored.append((evaluation, values_of(cases, names)))
+            sizes.append(cases.size)
+        asked = len(blobs.read_run(session, runs[-1].input or "").results)
     return Relabelled(
         scored[-1][0].suite,
         version_number(version),
         Counter(Author(row.author) for row in joining),
         tuple(pair for pair, grades in opinions.items() if len(grades) > 1),
         tuple(scored),
+        queries=(sizes[-1], asked),
     )
 
 
@@ -164,7 +211,13 @@ def _judging(
     person = context.asker.name
     wanted = _wanted(session, request, suite, rows[-1], judgments)
     ranks = unjudged_ranks(runs, wanted, depth, _skipped_by(session, suite, person))
-    first = offered(ranks, request.display.page_size, person, last_query)
+    scored = current_judgments(session, suite) if len(runs) > 1 else {}
+    of_the_scored = {pair: each for pair, each in ranks.items() if pair[0] in scored}
+    is_settling = any(map(weight, of_the_scored.values()))
+    if is_settling:
+        first = offered(of_the_scored, request.display.page_size, person, last_query)
+    else:
+        first = of_one_query(ranks, judgments, person, last_query)[: request.display.page_size]
     about = document_texts(session, suite.id, (document for _, document in first))
     documents = tuple(
         Unjudged(
@@ -187,6 +240,7 @@ def _judging(
         pending=len(pending_grades(session, suite)),
         request=request,
         scale=grade_scale(suite, judgments, conventions.level),
+        is_settling=is_settling,
         so_far=so_far(runs, wanted, conventions, by),
     )
 
@@ -217,7 +271,10 @@ def _wanted(
     return {query: grades for query, grades in judgments.items() if query in within.ids}
 
 
-def _skipped_by(session: Session, suite: SuiteRow, person: str) -> set[tuple[str, str]]:
-    pairs = select(EditRow.query, EditRow.document)
-    rows = session.execute(pairs.filter_by(suite_id=suite.id, kind=EditKind.SKIP, author=person))
+def _skipped_by(
+    session: Session, suite: SuiteRow, person: str | None = None
+) -> set[tuple[str, str]]:
+    """With no person, by anyone."""
+    pairs = select(EditRow.query, EditRow.document).filter_by(suite_id=suite.id, kind=EditKind.SKIP)
+    rows = session.execute(pairs.filter_by(author=person) if person else pairs)
     return {(query, str(document)) for query, document in rows}

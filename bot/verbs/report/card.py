@@ -11,7 +11,7 @@ from bot.cards.drift import follow_button, gone_quiet, mark_of, news, trouble_wi
 from bot.cards.naming import levels, variant_name
 from bot.commands.patterns import EVERY_SUITE
 from bot.commands.requests import Trend, Upload, Watch, Why
-from bot.phrases import counted, listed, quoted
+from bot.phrases import clipped, counted, listed, quoted
 from bot.translation import say, say_counting
 from bot.values.suites import Suite
 from bot.verbs.base.events import what_happened
@@ -106,7 +106,7 @@ def _as_it_stands(report: Report, entry: Entry) -> Row:
         return Row(say("{name}: no evaluations yet", name=name), upload)
     newest = summary.main.newest
     now = numbers.named(newest.scores.measures, asked) if asked else levels(newest.scores)
-    about: Line = ()
+    about: Line = (clipped(suite.about, 120),) if suite.about else ()
     if summary.days_quiet and (summary.trouble or not entry.needs_attention):
         about = (say("nothing new for {days:,} days", days=summary.days_quiet),)
     if entry.needs_attention:

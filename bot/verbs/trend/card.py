@@ -244,7 +244,9 @@ def _figure(trend: TrendLines) -> Figure:
         if gaps
         else ""
     )
-    return Figure(charts if len(charts) <= _MOST_CHARTS else [], caption, text)
+    # Past two charts, the measures that lead are enough, unless more were asked for.
+    is_whole = len(charts) <= _MOST_CHARTS or not (trend.request.measures or trend.lines[1:])
+    return Figure(charts[:_MOST_CHARTS] if is_whole else [], caption, text)
 
 
 def _charts(trend: TrendLines, names: Sequence[str]) -> list[Chart]:

@@ -107,7 +107,7 @@ def _usual_measures(session: Session, newest: EvaluationRow) -> tuple[str, ...]:
     scores = scores_of(session, newest)
     if scores.kind is Kind.CASES:
         return tuple(dict.fromkeys((*judged, *moved)))
-    if judged == scores.usual_measures:
+    if judged == scores.usual_measures and not scores.conventions.measures:
         judged = (RANKING_MEASURE,) if scores.run else ()
     return tuple(dict.fromkeys((*judged, *HEADLINE_MEASURES, *moved)))
 

@@ -96,16 +96,16 @@ def explanation_card(found: Explanation) -> Card:
             )
         body += [*_in_plain_words(found), *vanished_lines(found.turnover)]
         body += [*_where(found), *_onset(found), *_labels(found), *_mistakes(found)]
-        body += [*_baseline(found), Fold(), *_worst(found), *_figure(found)]
+        body += [*_of_the_suite(found), Fold(), *_worst(found), *_figure(found)]
     elif found.is_of_the_suite and (found.also_in_trouble or found.successor):
         headline, mark = say("{suite} needs attention", suite=newest.suite.title), Mark.BROKEN
         body += [*_elsewhere(found), (f"{variant_name(newest.series)}: {levels(newest.scores)}.",)]
-        body += _baseline(found)
+        body += _of_the_suite(found)
     else:
         standing = say("{title} is steady", title=title) if mark else title
         headline = f"{standing}: {levels(newest.scores)}"
         body += [*vanished_lines(found.turnover), *_where(found), *_labels(found)]
-        body += _baseline(found)
+        body += _of_the_suite(found)
     details = [
         *_noise(found),
         *overlap_lines(found.turnover),
@@ -123,7 +123,9 @@ def explanation_card(found: Explanation) -> Card:
     return Card(headline, body, [(as_of,), *whose(newest.suite)], [*_buttons(found)], mark, details)
 
 
-def _baseline(found: Explanation) -> Iterator[Line]:
+def _of_the_suite(found: Explanation) -> Iterator[Line]:
+    if found.newest.suite.about:
+        yield (found.newest.suite.about,)
     if found.baseline:
         days = dates.days_ago(found.baseline.at)
         age = (

@@ -18,7 +18,7 @@ ROLES = (
     ROWS,
     *("query", "document", *ORDER_ROLES, "grade", "retrieved", "relevant"),
     *("actual", "predicted", "count", "item", "text", "title", "link", "slice", "answer"),
-    *("tp", "fp", "fn", "tn", "weight", "trial", "sentence", "ignore"),
+    *("tp", "fp", "fn", "tn", "weight", "trial", "sentence", "measure", "value", "ignore"),
 )
 """What a file's column can be, for `columns=`."""
 NO_COLUMN = "none"

@@ -476,7 +476,7 @@ OPTIONS = {
         _grades,
         "Exact:2,Partial:1,Irrelevant:0",
         Extent.PAIRS,
-        goes_with=(RunFiles, Classes, PredictionsFile),
+        goes_with=(RunFiles, Classes, PredictionsFile, CasesFile),
     ),
     "only": Option(
         _only, "method:bm25", Extent.PAIRS, goes_with=(RunFiles, PredictionsFile, CasesFile)

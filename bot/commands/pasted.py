@@ -4,9 +4,10 @@ import re
 
 from bot.commands import labels
 from bot.commands.inputs import FileKind, PastedTable
+from bot.files.columns import BY_NAME, fit, key
+from bot.files.score_names import MEASURE_NAMES, VALUE_NAMES, Meaning, count_named, meaning_of
 
-_NAMES = labels.index(labels.COUNTS | labels.CLASSES)
-_QUERIES = ("query", "queryid", "qid", "question", "kueri", "pertanyaan")
+_CLASSES = labels.index(labels.CLASSES)
 _LAST_OF_TWO_WORDS = ("id", "name", "text", "kunci", "positive", "positives", "positif")
 _OPTIONS_AT_THE_END = re.compile(r"""(?: +(?:--)?[a-z_]+=(?:"[^"]*"|\S+))+ *$""")
 _RULE = re.compile(r"[-|:+ ]+|```\w*")
@@ -40,15 +41,29 @@ def _cut_at_the_header(line: str, delimiter: str) -> tuple[str, str]:
 
 
 def _kind_of(cells: list[str], delimiter: str) -> FileKind | None:
-    keys = [labels.key(cell) for cell in cells]
-    names = {_NAMES.get(key) for key in keys}
-    if any("=" in cell for cell in cells):
+    """A header has only names, and they are those that a file's columns are known by."""
+    names = [cell.strip() for cell in cells]
+    if len(names) < 2 or any("=" in name for name in names):
         return None
-    if "tp" in names and names & {"fp", "fn"}:
+
+    def has(*roles: str) -> bool:
+        return any(fit(role, name) >= BY_NAME for role in roles for name in names)
+
+    counts, keys = {*map(count_named, names)}, {*map(key, names)}
+    if "tp" in counts and counts & {"fp", "fn"}:
         return FileKind.CASES
-    if names >= {"y_true", "y_pred"} and (len(cells) > 2 or delimiter != "\t"):
+    classes = {_CLASSES.get(labels.key(name)) for name in names}
+    has_classes = classes >= {"y_true", "y_pred"} or (has("actual") and has("predicted"))
+    if has_classes and (len(names) > 2 or delimiter != "\t"):
         return FileKind.PREDICTIONS
-    return FileKind.RUN if len(cells) > 2 and {*keys} & {*_QUERIES} else None
+    has_queries = has("query") or not keys.isdisjoint(("kueri", "pertanyaan"))
+    has_scores = any(meaning_of(name) is Meaning.QUALITY for name in names)
+    is_by_measure = len(names) > 2 and keys & {*MEASURE_NAMES} and keys & {*VALUE_NAMES}
+    if has_queries and len(names) > 2 and not is_by_measure:
+        return FileKind.RUN  # If it has no documents, it is read as cases.
+    return (
+        FileKind.CASES if is_by_measure or (has_scores and (has_queries or has("item"))) else None
+    )
 
 
 def _rows(lines: list[str], delimiter: str) -> tuple[list[str], list[str]]:

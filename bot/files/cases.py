@@ -1,17 +1,28 @@
-"""A table with a row for each case, which holds its counts or a team's own scores."""
+"""A table of cases, which holds their counts or a team's own scores."""
 
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from bot.commands.limits import LARGEST_COUNT, MOST_MEASURES
 from bot.errors import TooLarge
-from bot.files.cells import as_ids, as_numbers, as_words, first, text_column
-from bot.files.columns import is_id, key, leaf
+from bot.files.case_readings import (
+    CaseReading,
+    id_columns,
+    measure_columns,
+    named_scores,
+    only_reading,
+    readings_of,
+)
+from bot.files.cells import as_ids, as_numbers, as_words, first, is_blank, text_column
+from bot.files.columns import key
 from bot.files.header import is_numeric
 from bot.files.layout import Layout
+from bot.files.score_cells import holds_scores, scores_in
+from bot.files.score_names import CELLS, count_named, score_name, score_names
 from bot.files.systems import check_one_system
 from bot.files.texts import case_columns, slices_of_cases, texts_of_cases
 from bot.files.unused import check_is_one_set, names_a_setting, weight_place, weights_in, which_part
@@ -23,29 +34,31 @@ from bot.metrics.text_column import END
 from bot.phrases import listed, quoted
 from bot.translation import say
 
-_CELLS = ("tp", "fp", "fn", "tn")
 _SUMMARIES = (
     *("total", "totals", "grandtotal", "sum", "jumlah", "overall"),
-    *("mean", "average", "avg", "ratarata", "rerata", "macroavg", "microavg"),
+    *("mean", "average", "avg", "ratarata", "rerata"),
+    *("macroavg", "microavg", "weightedavg", "samplesavg", "avgtotal"),
     *("subtotal", "median", "std", "stdev", "sd", "min", "max", "count"),
 )
 _RATES = {"presisi": "precision", "akurasi": "accuracy", "f1score": "f1", "fmeasure": "f1"}
-_VERDICTS = {
-    **dict.fromkeys(("true", "yes", "pass", "passed", "correct", "ya", "benar"), "1"),
-    **dict.fromkeys(("false", "no", "fail", "failed", "incorrect", "tidak", "salah"), "0"),
-}
 _SIZES = {
     "fp": ("retrieved", "totalretrieved", "ditemukan", "totalditemukan", "ditampilkan"),
     "fn": ("relevant", "totalrelevant", "relevan", "totalrelevan"),
 }
 _STAGES = ("threshold", "cutoff", "epoch", "step", "iteration", "checkpoint", "ambang")
-_NO_SCORE = ("", "nan", "n/a", "na", "null", "none", "-")
 
 
 def holds_counts(layout: Layout) -> bool:
-    cells = {cell for cell in _CELLS if layout.stated(cell) or layout.named(cell)}
+    cells = {cell for cell in CELLS if layout.stated(cell) or _counting(layout, cell)}
     has_classes = layout.named("actual") and layout.named("predicted")
-    return "tp" in cells and bool(cells & {"fp", "fn"} or _size_places(layout)) and not has_classes
+    is_plainly_tp = layout.stated("tp") or layout.named("tp")
+    has_misses = cells & {"fp", "fn"} or (is_plainly_tp and _size_places(layout))
+    return "tp" in cells and bool(has_misses) and not has_classes
+
+
+def _counting(layout: Layout, cell: str) -> list[int]:
+    by_label = [place for place in layout.free() if count_named(layout.names[place]) == cell]
+    return layout.named(cell) or [place for place in by_label if layout.is_numeric(place)]
 
 
 def _size_places(layout: Layout) -> dict[str, int]:
@@ -58,77 +71,36 @@ def _size_places(layout: Layout) -> dict[str, int]:
     }
 
 
-def holds_only_scores(layout: Layout) -> bool:
-    """Queries, with verdicts or fractions beside them, and nothing that could be a document."""
-    others = ("document", "retrieved", "relevant", "actual", "predicted", "rank")
-    free = [place for place in layout.free() if place not in layout.named("query")]
-    if layout.is_stated(*others, "query") or not layout.named("query"):
-        return False
-    if any(layout.holds_lists(place) or is_id(layout.names[place]) for place in free):
-        return False
-    unscored = [place for place in free if not _holds_scores(layout, place)]
-    is_explained = ("text", "slice", "system")
-    for place in unscored:
-        is_an_answer = key(layout.names[place]) in ("answer", "response", "output")
-        if not (is_an_answer or any(layout.named(role, [place]) for role in is_explained)):
-            return False
-    if any(layout.is_sure(role, place) for role in others for place in free):
-        return False
-    shares = [place for place in free if place not in unscored and _holds_shares(layout, place)]
-    numbers = [place for place in free if place not in (*unscored, *shares)]
-    queries = layout.values(layout.named("query")[0])
-    may_be_documents = [
-        place
-        for place in numbers
-        if not (names_a_setting(layout.names[place]) or layout.named("trial", [place]))
-    ]
-    return bool(shares) and not (may_be_documents and len({*queries}) < len(queries))
-
-
-def _holds_shares(layout: Layout, place: int) -> bool:
-    values = {value.lower() for value in layout.values(place)} - {*_NO_SCORE}
-    return all(
-        value in _VERDICTS or re.fullmatch(r"0(?:[.,]\d+)?|1(?:[.,]0+)?", value) for value in values
-    )
-
-
 def cases_in(layout: Layout) -> ScoreTable:
     counts = _count_places(layout) if holds_counts(layout) else {}
-    named = {
-        name: place
-        for name in layout.hints.own_scores
-        if (place := layout.find_leaf(name)) is not None
-    }
-    layout.take("scores", *named.values())
+    layout.take("scores", *named_scores(layout).values())
     trial = layout.pick("trial", layout.named("trial")[:1])
     weight = weight_place(layout)
-    ids = _id_place(layout)
-    if ids is None:
-        _check_is_no_sweep(layout)
-    else:
-        check_is_one_set(layout, ids, are_ids=True)
-    rows = _rows(layout, ids, counts)
-    if ids is not None:
-        check_one_system(layout, [ids], trial is None and rows["case"].is_duplicated().any())
-    described = case_columns(layout)
-
-    scores = named if counts or named else _score_places(layout)
-    layout.take("scores", *scores.values())
-    if not (counts or scores):
+    rows = _rows(layout, counts)
+    if not (readings := readings_of(layout, rows, bool(counts))):
         raise layout.source.refusal(
             say(
                 "I found {names}. It needs TP with FP or FN, or a column of scores.",
                 names=listed(layout.names, 8),
             )
         )
+    reading = only_reading(layout, readings)
+    _take(layout, reading)
+    rows = _with_cases(layout, rows, reading, trial)
+    described = case_columns(layout)
+    described["slice"] += layout.named("slice", reading.item[:-1])
+
     numbers = _cells(layout, rows, counts)
     warnings = tuple(_wrong_rates(layout, rows, numbers)) if counts else ()
-    numbers |= {f"score {name}": _scores(layout, rows, place) for name, place in scores.items()}
+    scores = (
+        _by_measure(layout, rows, reading) if reading.measure else _by_column(layout, rows, reading)
+    )
+    numbers |= {f"score {name}": column for name, column in scores.items()}
     if weight is not None:
         numbers["weight"] = weights_in(layout, rows, weight)
-    if ids is None and trial is not None:
-        rows = _numbered_within_trials(layout, rows, trial)
     numbered = pl.DataFrame({"case": rows["case"], **numbers}).with_row_index("first")
+    if reading.measure:
+        numbered = _side_by_side(numbered, rows[str(reading.measure[0])])
     cases = _by_case(numbered, [f"score {name}" for name in scores])
     if cases.height > MOST_CASES:
         raise TooLarge(
@@ -142,7 +114,7 @@ def cases_in(layout: Layout) -> ScoreTable:
         return cases[name].fill_null(math.nan).to_numpy()
 
     firsts = rows[cases["first"]] if cases.height < rows.height else rows
-    tried_again = scores if cases.height < rows.height else {}
+    tried_again = scores if cases.height < numbered.height else {}
     return ScoreTable(
         ids=text_column(cases["case"].str.replace_all(END, " ", literal=True)),
         counts={cell: column(cell) for cell in counts},
@@ -154,6 +126,76 @@ def cases_in(layout: Layout) -> ScoreTable:
         weights=None if weight is None else column("weight"),
         warnings=warnings,
     )
+
+
+def _take(layout: Layout, reading: CaseReading) -> None:
+    """The suite remembers a case's name that is not the plain one, so its nights stay paired."""
+    if not layout.is_stated("item", "query") and [*reading.item] != id_columns(layout)[:1]:
+        told = (*layout.answers.columns, *layout.pairs("item", *reading.item))
+        layout.answers = (
+            layout.answers if reading.measure else replace(layout.answers, columns=told)
+        )
+    if not layout.is_stated("measure") and not reading.measure:
+        layout.warnings += [
+            say(
+                "{name} seems to name several measures, which were averaged as one. To keep them "
+                "apart, add columns=measure:NAME.",
+                name=layout.names[place],
+            )
+            for place, is_sure in measure_columns(layout).items()
+            if is_sure and len({*layout.values(place)}) > 1
+        ]
+    layout.take("scores", *reading.value)
+    layout.take("measure", *reading.measure)
+    layout.take(
+        "query" if layout.is_stated("query") and not layout.is_stated("item") else "item",
+        *reading.item,
+    )
+
+
+def _by_column(layout: Layout, rows: pl.DataFrame, reading: CaseReading) -> dict[str, pl.Series]:
+    given = {place: name for name, place in named_scores(layout).items()}
+    usual = score_names([layout.names[place] for place in reading.value])
+    names = [given.get(place, name) for place, name in zip(reading.value, usual, strict=True)]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise layout.source.refusal(
+            say("Two columns are called {names}. Keep one.", names=quoted(twice[0]))
+        )
+    return {
+        name: scores_in(layout, rows, rows[str(place)], name)
+        for name, place in zip(names, reading.value, strict=True)
+    }
+
+
+def _by_measure(layout: Layout, rows: pl.DataFrame, reading: CaseReading) -> dict[str, pl.Series]:
+    """For each measure, a column that is null on the other measures' rows."""
+    written = as_ids(layout.source, rows, rows[str(reading.measure[0])], say("measure"))
+    spellings = {each: score_name(each) for each in written.unique(maintain_order=True)}
+    measures, found = written.replace_strict(spellings), [*dict.fromkeys(spellings.values())]
+    given = {key(name): name for name in layout.hints.own_scores}
+    kept = [name for name in found if key(name) in given] or found
+    if len(kept) > MOST_MEASURES:
+        kept = [name for name in found if find_measure(name)][:MOST_MEASURES]
+    if not kept:
+        raise layout.source.refusal(
+            say("It has {found} measures. Name those that count with scores=.", found=len(found))
+        )
+    if left_out := [name for name in found if name not in kept]:
+        layout.remarks.append(say("Measures left out: {names}.", names=listed(left_out, 6)))
+    values = as_words(rows[str(reading.value[0])])
+    return {
+        given.get(key(name), name): scores_in(layout, rows, values.set(measures != name, ""), name)
+        for name in kept
+    }
+
+
+def _side_by_side(rows: pl.DataFrame, measures: pl.Series) -> pl.DataFrame:
+    """A row for each case and trial, from a row for each of their measures."""
+    tried = rows.with_columns(measure=measures).with_columns(
+        trial=pl.int_range(pl.len()).over("case", "measure")
+    )
+    merged = tried.drop("measure").group_by("case", "trial", maintain_order=True).min()
+    return merged.drop("trial")
 
 
 def _by_case(rows: pl.DataFrame, scores: Sequence[str]) -> pl.DataFrame:
@@ -175,44 +217,14 @@ def _by_case(rows: pl.DataFrame, scores: Sequence[str]) -> pl.DataFrame:
 def _count_places(layout: Layout) -> dict[str, int]:
     sizes = _size_places(layout)
     places = {
-        cell: layout.pick(cell, layout.named(cell) or ([sizes[cell]] if cell in sizes else []))
-        for cell in _CELLS
+        cell: layout.pick(cell, _counting(layout, cell) or ([sizes[cell]] if cell in sizes else []))
+        for cell in CELLS
     }
     return {cell: place for cell, place in places.items() if place is not None}
 
 
-def _id_place(layout: Layout) -> int | None:
-    """A column of IDs before one of text. With neither, a case is known by its row."""
-    if layout.is_stated("item", "query"):
-        return layout.pick("item" if layout.is_stated("item") else "query", [])
-    plain = [p for p in layout.free() if layout.values(p) and not layout.holds_lists(p)]
-    listed_names = [*layout.named("item", plain), *layout.named("query", plain)]
-    words = [
-        place
-        for place in plain
-        if not _holds_scores(layout, place)
-        and not layout.named("slice", [place])
-        and not layout.named("system", [place])
-    ]
-    ids = [place for place in plain if is_id(layout.names[place])]
-    candidates = [
-        *(place for place in listed_names if place in ids or place in words),
-        *(place for place in listed_names if layout.is_sure("query", place)),
-        *ids,
-        *(place for place in words if _tells_rows_apart(layout, place)),
-    ]
-    return layout.pick("item", candidates[:1])
-
-
-def _tells_rows_apart(layout: Layout, place: int) -> bool:
-    """With trials, each ID comes once in each."""
-    trials = [len({*layout.values(each)}) for each in layout.roles.get("trial", ())]
-    values = layout.values(place)
-    return len({*values}) * max(trials, default=1) >= len(values)
-
-
-def _rows(layout: Layout, ids: int | None, counts: Mapping[str, int]) -> pl.DataFrame:
-    """With each one's `case`, and without those that sum the others up."""
+def _rows(layout: Layout, counts: Mapping[str, int]) -> pl.DataFrame:
+    """Without those that sum the others up."""
     every = range(len(layout.names))
     rows = _without_summaries(layout, pl.concat(layout.filled_rows(*every), how="vertical_relaxed"))
     totals = [
@@ -225,9 +237,37 @@ def _rows(layout: Layout, ids: int | None, counts: Mapping[str, int]) -> pl.Data
     ):
         layout.remarks.append(say("Its last row adds up the others, and was skipped."))
         rows = rows.head(-1)
-    if ids is None:
-        return rows.with_columns(case=pl.int_range(1, rows.height + 1).cast(pl.String))
-    return rows.with_columns(case=as_ids(layout.source, rows, rows[str(ids)], say("case's ID")))
+    return rows
+
+
+def _with_cases(
+    layout: Layout, rows: pl.DataFrame, reading: CaseReading, trial: int | None
+) -> pl.DataFrame:
+    """With each row's `case`, once it is sure that all are of one system and one test set."""
+    if not reading.item:
+        _check_is_no_sweep(layout)
+        if reading.measure:
+            return _numbered_within(layout, rows, reading.measure[0])
+        numbered = rows.with_columns(case=pl.int_range(1, rows.height + 1).cast(pl.String))
+        is_tried_again = trial is not None and rows[str(trial)].is_duplicated().any()
+        return (
+            _numbered_within(layout, rows, trial)
+            if trial is not None and is_tried_again
+            else numbered
+        )
+    if (has_no_id := is_blank(rows[str(reading.item[-1])])).any() and reading.value:
+        unscored = pl.DataFrame([is_blank(rows[str(place)]) for place in reading.value])
+        is_no_case = has_no_id & unscored.select(pl.all_horizontal("*")).to_series()
+        layout.skipped, rows = int(is_no_case.sum()), rows.filter(~is_no_case)
+    check_is_one_set(layout, reading.item[-1], are_ids=True)
+    if reading.measure:
+        names = as_words(rows[str(reading.item[-1])])
+        rows = _skipping(layout, rows, names, names.str.to_lowercase().is_in(["all", *_SUMMARIES]))
+    parts = [as_ids(layout.source, rows, rows[str(p)], say("case's ID")) for p in reading.item]
+    rows = rows.with_columns(case=pl.concat_str(parts, separator="/"))
+    has_repeats = rows.select("case", *map(str, reading.measure)).n_unique() < rows.height
+    check_one_system(layout, [*reading.item, *reading.measure], trial is None and has_repeats)
+    return rows
 
 
 def _without_summaries(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
@@ -237,14 +277,21 @@ def _without_summaries(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     )
     names = cells.select(pl.coalesce("*")).to_series().fill_null("")
     keys = names.str.to_lowercase().str.replace_all(r"[\W_]+", "")
-    is_a_case = ~keys.is_in(_SUMMARIES)
+    is_a_report = (keys == "macroavg").any()  # scikit-learn's, in which accuracy has a row too
+    is_a_case = ~keys.is_in([*_SUMMARIES, "accuracy"] if is_a_report else _SUMMARIES)
     is_inside = (is_a_case.cum_sum() > 0) & (is_a_case.cum_sum(reverse=True) > 0)
     kept = is_a_case | (is_inside & ~keys.is_in(["subtotal", "total", "jumlah"]))
-    if kept.all() or not kept.any():
+    return _skipping(layout, rows, names, ~kept)
+
+
+def _skipping(
+    layout: Layout, rows: pl.DataFrame, names: pl.Series, sums: pl.Series
+) -> pl.DataFrame:
+    if sums.all() or not sums.any():
         return rows
-    skipped = names.filter(~kept).unique(maintain_order=True).to_list()
+    skipped = names.filter(sums).unique(maintain_order=True).to_list()
     layout.remarks.append(say("Skipped, as no case: {skipped}.", skipped=listed(skipped)))
-    return rows.filter(kept)
+    return rows.filter(~sums)
 
 
 def _check_is_no_sweep(layout: Layout) -> None:
@@ -256,58 +303,17 @@ def _check_is_no_sweep(layout: Layout) -> None:
             raise which_part(layout, place, said, values, ("ignore", say("The mean of them all")))
 
 
-def _numbered_within_trials(layout: Layout, rows: pl.DataFrame, trial: int) -> pl.DataFrame:
-    """With no IDs, rows are paired by their order. One row for each trial is one case for each."""
-    sizes = rows.group_by(str(trial)).len()["len"]
-    if sizes.max() == 1:
-        return rows
-    if sizes.n_unique() > 1:
+def _numbered_within(layout: Layout, rows: pl.DataFrame, part: int) -> pl.DataFrame:
+    """With no IDs, each trial's or measure's rows are paired by their order."""
+    if rows.group_by(str(part)).len()["len"].n_unique() > 1:
         raise layout.source.refusal(
             say(
-                "Its trials differ in length, and its cases have no IDs. Name their column with "
-                "columns=item:NAME."
+                "Its cases have no IDs, and each {name} has another number of rows. Name their "
+                "column with columns=item:NAME.",
+                name=layout.names[part],
             )
         )
-    return rows.with_columns(case=pl.int_range(1, pl.len() + 1).over(str(trial)).cast(pl.String))
-
-
-def _holds_scores(layout: Layout, place: int) -> bool:
-    values = {value.lower() for value in layout.values(place)} - {*_NO_SCORE}
-    if layout.holds_lists(place) or not values:
-        return False
-    return values <= _VERDICTS.keys() or all(is_numeric(value.rstrip("%")) for value in values)
-
-
-def _score_places(layout: Layout) -> dict[str, int]:
-    found = {}
-    for place in layout.free():
-        if _holds_scores(layout, place) and not is_id(layout.names[place]):
-            name = re.sub(r"[^\w@]+", "_", leaf(layout.names[place])).strip("_")
-            ours = find_measure(name)
-            found[ours.name if ours else name.replace("@", "_")] = place
-    if len(found) > MOST_MEASURES:
-        raise layout.source.refusal(
-            say(
-                "It has {found} columns of numbers. Name those that are scores with scores=.",
-                found=len(found),
-            )
-        )
-    return found
-
-
-def _scores(layout: Layout, rows: pl.DataFrame, place: int) -> pl.Series:
-    """Null where a case has none."""
-    cells = as_words(rows[str(place)]).str.to_lowercase().replace(_VERDICTS)
-    filled = ~cells.is_in(_NO_SCORE)
-    numbers = as_numbers(
-        layout.source,
-        rows.filter(filled),
-        cells.filter(filled).str.strip_suffix("%"),
-        "value",
-        layout.table.decimal_comma,
-    )
-    scores = pl.Series([None] * len(cells), dtype=pl.Float64).scatter(filled.arg_true(), numbers)
-    return (scores / 100).zip_with(cells.str.ends_with("%"), scores)
+    return rows.with_columns(case=pl.int_range(1, pl.len() + 1).over(str(part)).cast(pl.String))
 
 
 def _cells(layout: Layout, rows: pl.DataFrame, places: Mapping[str, int]) -> dict[str, pl.Series]:
@@ -342,7 +348,7 @@ def _wrong_rates(
     for place in layout.free():
         name = key(layout.names[place])
         rate = find_measure(_RATES.get(name, name))
-        if rate is None or rate.family.ranked or not _holds_scores(layout, place):
+        if rate is None or rate.family.ranked or not holds_scores(layout, place):
             continue
         layout.roles.setdefault("rates", []).append(place)
         wrong = []

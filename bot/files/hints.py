@@ -7,7 +7,6 @@ from typing import Any
 from bot.commands.inputs import Graded, Pairs
 from bot.errors import Choice, Question
 from bot.metrics.ranking import Judgments
-from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
 
 
@@ -61,13 +60,6 @@ class Reading:
     texts: Texts = Texts()
     passages: Mapping[str, str] = field(default_factory=dict)
     """The whole text of each passage whose ID is cut short."""
-
-
-class HoldsCases(Exception):
-    """What was given as a run or as predictions is a table of cases, and was read as that."""
-
-    def __init__(self, table: ScoreTable, reading: Reading) -> None:
-        self.table, self.reading = table, reading
 
 
 def doubt(

@@ -9,14 +9,15 @@ from itertools import chain
 
 from bot.commands.inputs import FileKind
 from bot.commands.matrix import Matrix, check_is_no_report, find_matrix
-from bot.errors import TooLarge
+from bot.errors import Question, Refusal, TooLarge
 from bot.files import delimited, json_text, junit, parquet, trec, xlsx
-from bot.files.cases import cases_in, holds_counts, holds_only_scores
+from bot.files.cases import cases_in, holds_counts
 from bot.files.cells import as_words
 from bot.files.columns import is_field, is_header
 from bot.files.content import Table
-from bot.files.hints import Answers, Hints, HoldsCases, Reading, doubt
+from bot.files.hints import Answers, Hints, Reading, doubt
 from bot.files.judgments import judgments_in_table
+from bot.files.kinds import by_content, holds_known_scores, kinds_of
 from bot.files.layout import Layout
 from bot.files.merged import filled_down
 from bot.files.predictions import predictions_in
@@ -70,12 +71,15 @@ def table_in(source: Source, wanted: FileKind, hints: Hints) -> Table:
     return found or delimited.read_unknown(source, head)
 
 
-def read_run(source: Source, hints: Hints) -> tuple[Run, Judgments | None, Reading]:
-    """The run, and its judgments if the same file holds them."""
+def read_run(source: Source, hints: Hints) -> tuple[Run | ScoreTable, Judgments | None, Reading]:
+    """The run, and its judgments if the same file holds them. Cases are read as what they are."""
     with unpacked(source) as source:
         table = filled_down(gathered(table_in(source, FileKind.RUN, hints)))
         layout = Layout(source, table, FileKind.RUN, hints)
-        _check_holds_no_cases(layout)
+        kinds = [FileKind.RUN] if table.format else by_content(layout)
+        if kinds[0] is FileKind.CASES and FileKind.RUN not in kinds:
+            cases, reading = read_cases(source, hints)
+            return cases, None, reading
         return *run_in(layout), layout.reading()
 
 
@@ -85,9 +89,32 @@ def read_cases(source: Source, hints: Hints) -> tuple[ScoreTable, Reading]:
         return cases_in(layout), layout.reading()
 
 
-def _check_holds_no_cases(layout: Layout) -> None:
-    if holds_counts(layout) or (layout.wanted is FileKind.RUN and holds_only_scores(layout)):
-        raise HoldsCases(*read_cases(layout.source, layout.hints))
+def read_kinds(source: Source, hints: Hints) -> list[FileKind]:
+    with unpacked(source) as source:
+        if (matrix := _matrix_in(source)) and matrix.is_labelled:
+            return [FileKind.PREDICTIONS]
+        try:
+            table = filled_down(gathered(table_in(source, FileKind.RUN, hints)))
+        except Question:  # It holds several tables. Which one is meant follows from its kind.
+            return [FileKind.CASES, FileKind.RUN, FileKind.JUDGMENTS, FileKind.PREDICTIONS]
+        except Refusal:
+            if source.head().lstrip()[:1] not in b"[{":
+                raise
+            return [FileKind.CASES, FileKind.PREDICTIONS, FileKind.JUDGMENTS]
+        kinds = kinds_of(Layout(source, table, FileKind.RUN, hints))
+        if FileKind.CASES in kinds or not _has_another_table_of_cases(source, table, hints):
+            return kinds
+        return [FileKind.CASES, *kinds]
+
+
+def _has_another_table_of_cases(source: Source, found: Table, hints: Hints) -> bool:
+    """Nested JSON may hold its cases apart from what looks like a run or judgments."""
+    try:
+        table = table_in(source, FileKind.CASES, hints)
+        is_another = table.header != found.header and not found.format
+        return is_another and holds_known_scores(Layout(source, table, FileKind.CASES, hints))
+    except (Refusal, Question):
+        return False
 
 
 def read_judgments(source: Source, hints: Hints) -> tuple[Judgments, Reading]:
@@ -101,17 +128,15 @@ def read_judgments(source: Source, hints: Hints) -> tuple[Judgments, Reading]:
         return judgments_in_table(layout), layout.reading()
 
 
-def read_predictions(source: Source, hints: Hints) -> tuple[Predictions, Reading]:
+def read_predictions(source: Source, hints: Hints) -> tuple[Predictions | ScoreTable, Reading]:
     with unpacked(source) as source:
-        text = source.head().decode(errors="replace")
-        check_is_no_report(text)
-        text = _with_names_for_its_rows(text)
-        if len(source.head()) == source.size and (matrix := find_matrix(text, lenient=True)):
+        check_is_no_report(source.head().decode(errors="replace"))
+        if matrix := _matrix_in(source):
             return _from_matrix(source, matrix, hints)
-        layout = Layout(
-            source, table_in(source, FileKind.PREDICTIONS, hints), FileKind.PREDICTIONS, hints
-        )
-        _check_holds_no_cases(layout)
+        table = table_in(source, FileKind.PREDICTIONS, hints)
+        layout = Layout(source, table, FileKind.PREDICTIONS, hints)
+        if holds_counts(layout):
+            return read_cases(source, hints)
         if layout.sample.height <= len(layout.names) + 1 and not is_header(layout.names):
             rows = zip(*(as_words(layout.column(p)) for p in range(len(layout.names))), strict=True)
             grid = "\n".join("\t".join(row) for row in (layout.table.header, *rows))
@@ -139,6 +164,12 @@ def read_texts(
 
         check(read(lambda _: None))
         return read(keep)
+
+
+def _matrix_in(source: Source) -> Matrix | None:
+    if len(head := source.head()) < source.size:
+        return None
+    return find_matrix(_with_names_for_its_rows(head.decode(errors="replace")), lenient=True)
 
 
 def _with_names_for_its_rows(text: str) -> str:

@@ -23,7 +23,7 @@ class Reader:
     most_bytes: int
     progress: Callable[[str, float], None] = lambda name, share: None
 
-    def run(self, file: File, hints: Hints) -> tuple[Run, Judgments | None, Reading]:
+    def run(self, file: File, hints: Hints) -> tuple[Run | ScoreTable, Judgments | None, Reading]:
         from bot.files.read import read_run
 
         return read_run(self._source(file), hints)
@@ -33,7 +33,7 @@ class Reader:
 
         return read_judgments(self._source(file), hints)
 
-    def predictions(self, file: File, hints: Hints) -> tuple[Predictions, Reading]:
+    def predictions(self, file: File, hints: Hints) -> tuple[Predictions | ScoreTable, Reading]:
         from bot.files.read import read_predictions
 
         return read_predictions(self._source(file), hints)
@@ -64,9 +64,9 @@ class Reader:
         )
 
     def kinds(self, file: File, hints: Hints) -> list[FileKind]:
-        from bot.files.kinds import kinds_of
+        from bot.files.read import read_kinds
 
-        return kinds_of(self._source(file), hints)
+        return read_kinds(self._source(file), hints)
 
     def copy(self, file: File, target: Path) -> None:
         """Unpacked, so that what came through a pipe can be read twice."""

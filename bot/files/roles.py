@@ -29,6 +29,7 @@ _ROLE_WORDS = {
     "answer": phrase("answer"),
     "weight": phrase("weight"),
     "trial": phrase("trial"),
+    "measure": phrase("measure"),
     "sentence": phrase("sentence"),
     **{cell: phrase("{cell} count", cell=cell.upper()) for cell in ("tp", "fp", "fn", "tn")},
 }

@@ -22,7 +22,7 @@ from bot.commands.inputs import (
 from bot.commands.requests import NO_CHUNKS, Describe, ListJudgments, Record, score_names
 from bot.commands.write import choice
 from bot.errors import Question, Refusal
-from bot.files.hints import Answers, Hints, HoldsCases, Reading
+from bot.files.hints import Answers, Hints, Reading
 from bot.files.reader import Reader
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
@@ -64,7 +64,7 @@ def load(
     wanted = usual.own_scores if request.scores is None else score_names(request.scores)
     hints = replace(hints or hints_of(request), own_scores=wanted)
     with asking(request):
-        read, readings = _read_any(request.input, reader, hints)
+        read, readings = _read(request.input, reader, hints)
     texts = Texts(dict(request.input.texts)) if isinstance(request.input, Queries) else Texts()
     for each in reversed(readings):
         texts |= each.texts
@@ -187,14 +187,6 @@ def check_all_applied(hints: Hints, readings: Sequence[Reading]) -> None:
             )
 
 
-def _read_any(given: Input, reader: Reader, hints: Hints) -> tuple[_Read, list[Reading]]:
-    """A table of cases has one reading, whatever it was given as."""
-    try:
-        return _read(given, reader, hints)
-    except HoldsCases as found:
-        return found.table, [found.reading]
-
-
 def _read(given: Input, reader: Reader, hints: Hints) -> tuple[_Read, list[Reading]]:
     match given:
         case Classes():
@@ -209,15 +201,17 @@ def _read(given: Input, reader: Reader, hints: Hints) -> tuple[_Read, list[Readi
             return table, [reading]
         case PastedTable():
             with reader.pasted(given.text) as pasted:
-                return _read_any(given.as_input(pasted), reader, hints)
+                return _read(given.as_input(pasted), reader, hints)
         case RunFiles(_, None):
             run, included, reading = reader.run(given.run, hints)
-            return JudgedRun(run, included), [reading]
+            return run if isinstance(run, ScoreTable) else JudgedRun(run, included), [reading]
         case RunFiles(_, file) if file:
             judgments, of_judgments = reader.judgments(file, hints)
             run, _, reading = reader.run(
                 given.run, replace(hints, judgments=lambda: judgments, has_judgments_file=True)
             )
+            if isinstance(run, ScoreTable):
+                return run, [reading]
             return JudgedRun(run, judgments), [reading, of_judgments]
         case Queries():
             return _judged_run(given), []

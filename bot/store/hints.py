@@ -5,6 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
 from bot.commands.inputs import (
     CasesFile,
     Classes,
@@ -25,9 +28,11 @@ from bot.store.access import look_up
 from bot.store.answers import remembered_answers
 from bot.store.context import Context
 from bot.store.conventions import remembered
+from bot.store.rows import scores_of
 from bot.store.series import largest_first
 from bot.store.texts import document_texts
 from bot.values.scores import Conventions, Kind
+from models import EvaluationRow, SeriesRow, SuiteRow
 
 
 def hints_for(request: Record | ListJudgments | Describe, context: Context) -> Hints:
@@ -56,10 +61,31 @@ def hints_for(request: Record | ListJudgments | Describe, context: Context) -> H
                 hints,
                 positives={each.positive for each in largest_first(session, suite)},
                 remembered=answers,
+                case_scores=_case_scores(session, suite, hints.tag),
                 judgments=judgments,
                 passages=partial(passages, suite.id),
             )
     return hints
+
+
+def _case_scores(session: Session, suite: SuiteRow, tag: str | None) -> tuple[str, ...]:
+    """Those of its newest table of cases: this tag's, or else the first series'."""
+    series = (
+        select(SeriesRow.id)
+        .where(SeriesRow.suite_id == suite.id, SeriesRow.kind == Kind.CASES, SeriesRow.size > 0)
+        .order_by((SeriesRow.tag == (tag or "")).desc(), SeriesRow.id)
+        .limit(1)
+    )
+    newest = session.scalar(
+        select(EvaluationRow)
+        .where(
+            EvaluationRow.series_id == series.scalar_subquery(), EvaluationRow.deleted_at.is_(None)
+        )
+        .order_by(EvaluationRow.at.desc(), EvaluationRow.id.desc())
+        .limit(1)
+    )
+    cases = scores_of(session, newest).cases if newest else None
+    return tuple(cases.blank) if cases else ()
 
 
 def usual_for(request: Record, context: Context) -> Conventions:

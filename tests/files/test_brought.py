@@ -32,3 +32,22 @@ def test_each_gets_its_outcome(evalbot, case):
     assert (wanted and pytest.approx(wanted, abs=0.0001) in found) or case.get(
         "says", "\0"
     ) in said, answers[0]
+
+
+REPORTS = [json.loads(line) for line in CASES.with_name("reports.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("case", REPORTS, ids=lambda case: case["what"][:60])
+def test_what_evaluation_tools_write_is_read_or_asked_about(evalbot, case):
+    """Here a warning is not enough: `says` counts only in a question or a refusal."""
+    for name, content in case["files"].items():
+        Path(name).write_text(content)
+    answers = list(outcomes(evalbot, case["words"]))
+    wanted = case["measures"]
+    found = [
+        {name: each["measures"].get(name) for name in wanted}
+        for each in answers
+        if "measures" in each
+    ]
+    is_stopped = case.get("says", "\0") in answers[0].get("message", "")
+    assert pytest.approx(wanted, abs=0.0001) in found or is_stopped, answers[0]

@@ -126,7 +126,7 @@ def test_a_question_about_columns_is_answered_in_slack(slack):
         slack, files=[("mine.csv", f"frage,artikel\n{rows}".encode()), JUDGMENTS]
     ).message(2)
     assert "r0, r1, r2" in question.text
-    assert "precision 75.0%" in question.click("frage is the query").message(2).text
+    assert "precision 75.0%" in question.click("frage").message(2).text
 
 
 def test_an_upload_cannot_be_rerun_from_another_channel(slack):
@@ -152,11 +152,11 @@ def test_a_questions_other_buttons_work_until_an_answer_is_stored(database, slac
     question = upload(
         slack, files=[("mine.csv", f"frage,artikel\n{rows}".encode()), JUDGMENTS]
     ).message(2)
-    wrong = question.click("artikel is the query")
+    wrong = question.click("artikel")
     assert not wrong.message().post.body["replace_original"]
     assert "s #1" not in wrong.message(2).text
-    assert "precision 75.0%" in question.click("frage is the query").message(2).text
-    assert "has had its answer" in question.click("artikel is the query").text
+    assert "precision 75.0%" in question.click("frage").message(2).text
+    assert "has had its answer" in question.click("artikel").text
     assert evalbot("history s")["total"] == 1
 
 

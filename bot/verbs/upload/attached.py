@@ -20,14 +20,14 @@ from bot.commands.inputs import (
 )
 from bot.commands.limits import LONGEST_NAME
 from bot.commands.recording import checked_record
-from bot.commands.requests import UNTAGGED, Record, ScoreAttached
+from bot.commands.requests import UNTAGGED, Record, ScoreAttached, score_names
 from bot.commands.write import choice
 from bot.errors import Question, Refusal, Unavailable
 from bot.phrases import clipped, listed
 from bot.scoring.evaluate import NoJudgments
-from bot.scoring.loading import hints_of
 from bot.store.access import described, visible
 from bot.store.context import Context
+from bot.store.hints import hints_for
 from bot.store.receipts import Receipt
 from bot.translation import phrase, say, together
 from bot.values.evaluation import Evaluation
@@ -93,7 +93,9 @@ def _kinds(request: ScoreAttached, files: Sequence[File], context: Context) -> S
         if len(request.kinds) != len(files) or not _go_together(request.kinds):
             raise Refusal(say("Say what each file is, with at most one set of judgments."))
         return request.kinds
-    hints = hints_of(request.record)
+    hints = replace(
+        hints_for(request.record, context), own_scores=score_names(request.record.scores or ())
+    )
     readings = [
         each
         for each in product(*(context.reader.kinds(file, hints) for file in files))
@@ -122,8 +124,8 @@ def _kinds(request: ScoreAttached, files: Sequence[File], context: Context) -> S
 
     raise Question(
         say(
-            "I can't tell what {value} holds. A run is what a system found, and judgments say "
-            "what is relevant.",
+            "I can't tell what {value} holds. A run is what a system found, judgments say "
+            "what is relevant, and cases come with their own scores.",
             value=listed([files[place].name for place in doubtful]),
         ),
         [

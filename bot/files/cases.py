@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 import polars as pl
 
@@ -100,7 +101,9 @@ def cases_in(layout: Layout) -> ScoreTable:
         numbers["weight"] = weights_in(layout, rows, weight)
     numbered = pl.DataFrame({"case": rows["case"], **numbers}).with_row_index("first")
     if reading.measure:
-        numbered = _side_by_side(numbered, rows[str(reading.measure[0])])
+        numbered = _side_by_side(
+            numbered, as_words(rows[str(reading.measure[0])]).str.to_lowercase()
+        )
     cases = _by_case(numbered, [f"score {name}" for name in scores])
     if cases.height > MOST_CASES:
         raise TooLarge(
@@ -170,7 +173,12 @@ def _by_column(layout: Layout, rows: pl.DataFrame, reading: CaseReading) -> dict
 def _by_measure(layout: Layout, rows: pl.DataFrame, reading: CaseReading) -> dict[str, pl.Series]:
     """For each measure, a column that is null on the other measures' rows."""
     written = as_ids(layout.source, rows, rows[str(reading.measure[0])], say("measure"))
-    spellings = {each: score_name(each) for each in written.unique(maintain_order=True)}
+    firsts: dict[str, str] = {}  # BLEU and bleu are one measure.
+    spellings = {
+        each: firsts.setdefault(name.casefold(), name)
+        for each in written.unique(maintain_order=True)
+        if (name := score_name(normalize("NFKC", each)) or each)
+    }
     measures, found = written.replace_strict(spellings), [*dict.fromkeys(spellings.values())]
     given = {key(name): name for name in layout.hints.own_scores}
     kept = [name for name in found if key(name) in given] or found

@@ -23,6 +23,7 @@ def choose(evalbot, question, label):
     [
         ("idx,temperature,correct|0,0,1|1,0,0", {"correct": 0.5}),
         ("id,metric,value|a,bleu,0.2|a,bleu,0.4|a,tone,1|b,bleu,0.7", {"bleu": 0.5, "tone": 1}),
+        ("id,metric,value|a,bleu,0.2|b,BLEU,0.4", {"bleu": 0.3}),
         ("Metric,Value|Precision,0.6|Recall,0.3", {"precision": 0.6, "recall": 0.3}),
         ("map\t1\t0.5|map\t2\t0.1|runid\tall\tmine|map\tall\t0.3", {"AP": 0.3}),
         ("id,a.score,b.score|x,1,0|y,0,0", {"a_score": 0.5, "b_score": 0}),

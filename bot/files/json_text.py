@@ -40,6 +40,8 @@ _Values = list[tuple[int, Any]]
 
 
 def read(source: Source, head: bytes, wanted: FileKind, hints: Hints) -> Table | None:
+    if re.match(rb'\s*(?:```|//|#)[^\n]*\n\s*(?:\[\s*)?\{\s*"', head):
+        raise source.refusal(say("JSON has no comments or code fences. Take them out."), 1)
     if not re.match(rb'\s*(?:\{\s*["\'}]|\[\s*(?:[{\]]|\[\s*"))', head):
         return None
     has_lines = re.match(rb"\s*\{[^\n]*\}\s*\n\s*\{", head)

@@ -126,6 +126,7 @@ def test_standard_input(evalbot):
         ({"run": 'qid,docid,score\nq1,"a,1\n'}, "line 2: A quote"),
         ({"run": '{"q1": {"a": NaN}}'}, "is not a number"),
         ({"run": '{"q1": ["a"],\n "q2": ["b"}'}, "line 2: This is not valid JSON"),
+        ({"run": '```json\n{"q1": ["a"]}\n```'}, "line 1: JSON has no comments or code fences"),
         ({"run": '{"q1": ["a"], "q1": ["b"]}'}, "comes twice"),
         ({"run": RUN.encode("utf-16")}, "not UTF-8"),
         ({"run": (RUN + "q2 Q0 café 3 1 t\n").encode("cp1252")}, "line 5: This is not UTF-8"),

@@ -20,6 +20,8 @@ class Leaf:
     cells: list[Any]
     within: Path = ()
     """The path of the innermost list of records that it lies in."""
+    is_listed: bool = False
+    """It is one of a list of named scores."""
 
     @property
     def name(self) -> str:
@@ -80,7 +82,7 @@ def leaves(
     if not any(isinstance(entry, list) for each in lists for entry in each):
         yield Leaf(path, values, within)
     elif scores := named_scores(lists):
-        yield from (Leaf((*path, name), cells, within) for name, cells in scores.items())
+        yield from (Leaf((*path, name), cells, within, True) for name, cells in scores.items())
     else:
         yield Leaf(path, [[] for _ in values], within)
         if into_lists:

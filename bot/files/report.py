@@ -103,6 +103,8 @@ def rows_of(
     aliases = {name: each.name for name in names if (each := find(columns, name))}
     table = {each.name: each.cells for each in columns}
     scores = [aliases[name] for name in _scores(hints) if name in aliases]
+    unwanted = {each.name for each in columns if each.is_listed and scores} - {*aliases.values()}
+    table |= {name: [None] * len(lines) for name in unwanted}
     table |= {name: _one_each(name, table[name]) for name in scores}
     remarks: tuple[str, ...] = ()
     if kept := scored_events(table, scores):

@@ -189,7 +189,7 @@ def _values(layout: Layout, measure: Places) -> list[Places]:
         plain = [p for p in layout.free() if _is_a_plain_value(layout, p) and filled(layout, p)]
         return [(place,) for place in plain or (*quality, *unknown, *costs)]
     every = (*quality, *unknown, *costs)
-    if not unknown and 0 < len(every) <= MOST_MEASURES:
+    if (layout.hints.own_scores or not unknown) and 0 < len(every) <= MOST_MEASURES:
         return [every]
     groups = [(*quality, *costs)] if quality else []
     groups += [every, (*quality, *unknown), *((place,) for place in every)]

@@ -35,7 +35,7 @@ from bot.scoring.lists import with_unlisted
 from bot.scoring.loaded import JudgedRun, Loaded, LoadedInput
 from bot.scoring.matching import as_documents, document_of, matched
 from bot.scoring.passages import by_passage
-from bot.translation import say
+from bot.translation import say, together
 from bot.values.scores import Conventions, Kind
 
 _Read: TypeAlias = Counts | Lists | JudgedRun | Predictions | ScoreTable
@@ -81,7 +81,10 @@ def load(
         case ScoreTable():
             from bot.scoring.adapting import of_a_table
 
-            given, remarks = of_a_table(read), _missing_scores(request, wanted, read.scores)
+            given, remarks = (
+                of_a_table(read),
+                _missing_scores(request, wanted, read.scores, readings),
+            )
         case JudgedRun():
             given, remarks = _matched_run(read, request, usual, hints, readings)
         case Lists():
@@ -104,7 +107,7 @@ def _matched_run(
     separator, k, remarks = _chunking(request, usual)
     if separator:
         run = as_documents(run, separator, k)
-    remarks += _missing_scores(request, hints.own_scores, run.own)
+    remarks += _missing_scores(request, hints.own_scores, run.own, readings)
     if request.unjudged:
         return JudgedRun(run, {query: {} for query in run.results}), remarks
     judgments = given.judgments or hints.judgments()
@@ -137,7 +140,9 @@ def _chunking(request: Record, usual: Conventions) -> tuple[str | None, int | No
     return separator, k, [say("{chunks} were scored as their documents, each once.", chunks=chunks)]
 
 
-def _missing_scores(request: Record, wanted: Sequence[str], own: Collection[str]) -> list[str]:
+def _missing_scores(
+    request: Record, wanted: Sequence[str], own: Collection[str], readings: Sequence[Reading]
+) -> list[str]:
     missing = [name for name in wanted if name not in own]
     unknown = [
         name
@@ -153,9 +158,11 @@ def _missing_scores(request: Record, wanted: Sequence[str], own: Collection[str]
             )
         )
     if missing and request.scores:
-        raise Refusal(
-            say("There is no column {missing}, which scores= names.", missing=quoted(missing[0]))
-        )
+        names = [name for each in readings[:1] for _, name in each.columns]
+        names += [name for each in readings[:1] for name in each.ignored]
+        said = say("There is no column {missing}, which scores= names.", missing=quoted(missing[0]))
+        there_are = [say("There are {names}.", names=listed(names, 20))] if names else []
+        raise Refusal(together([said, *there_are], " "))
     return [say("This run lacks {missing}.", missing=listed(missing))] if missing else []
 
 

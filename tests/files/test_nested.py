@@ -9,7 +9,10 @@ from pathlib import Path
 import pytest
 import zstandard
 
+from bot.commands.inputs import File, FileKind
 from bot.files import regular_json
+from bot.files.hints import Hints
+from bot.files.reader import Reader
 
 
 def cases(*scores, name="grade_of_tone"):
@@ -31,6 +34,7 @@ def test_the_list_that_holds_the_score_is_the_rows_and_no_other_branch_is_read(e
     found = evalbot("s cases=r.json scores=tone:higher")
     assert (found["measures"], found["queries"]) == ({"tone": 0.75}, 4)
     assert evalbot("s cases=r.json")["measures"] == {"tone": 0.75}
+    assert Reader(10**6).kinds(File("r.json", "r.json"), Hints())[0] is FileKind.CASES
     said = evalbot.refusal("cases=r.json scores=tune:higher")
     assert "“tune”: out.rows has tone; out.totals has metrics.tone" in said
 
@@ -61,6 +65,7 @@ def test_each_named_score_is_a_column_wherever_it_stands_in_its_list(evalbot):
     write({"tests": cases(*lists, name="metrics")})
     found = evalbot("cases=r.json scores=Kind_tone:higher,wit:higher save=no")["measures"]
     assert found == pytest.approx({"Kind_tone": 0.75, "wit": 0.2})
+    assert "tests.metrics.Kind tone" in evalbot.refusal("cases=r.json scores=tune:higher")
     write({"tests": cases([tone, tone | {"score": 0}], [tone], name="metrics")})
     assert "several values" in evalbot.refusal("cases=r.json scores=Kind_tone:higher")
 

@@ -132,6 +132,8 @@ def measure_columns(layout: Layout) -> dict[int, bool]:
         name, cells = key(leaf(layout.names[place])), layout.values(place)
         if layout.holds_lists(place) or not cells or holds_scores(layout, place):
             continue
+        if "id" in words(leaf(layout.names[place])):  # Cases r1 and r2 are not R@1 and R@2.
+            continue
         names = {*cells}
         scores = {*filter(_names_a_score, names)} if len(names) <= _MOST_NAMES else set()
         are_scores = 2 * sum(cell in scores for cell in cells) > len(cells)

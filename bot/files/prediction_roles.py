@@ -15,7 +15,7 @@ MOST_SEGMENTS = 200
 _SEGMENTS = ("segment", "slice", "cohort", "subgroup")
 _SENTENCES = {"sentence", "sent", "doc", "document", "kalimat"}
 _NEW_EACH_TIME = {"run", "request", "response", "trace", "span", "prediction", "job", "session"}
-_OF_A_TRUTH = {"target", "label", "class", "y", "outcome", "gt"}
+_OF_A_TRUTH = {"target", "label", "class", "y", "outcome", "gt", "annotations"}
 _OF_THE_NEGATIVE = {"0", "neg", "negative", "false", "no"}
 _FEW_COLUMNS = 4
 

@@ -51,6 +51,11 @@ def test_of_two_lists_one_is_chosen_once_though_the_header_changes(evalbot):
     assert "nowhere" in evalbot.refusal("s cases=r.json columns=rows:nowhere")
 
 
+def test_ids_that_are_spelt_as_measures_name_cases(evalbot):
+    write({"rows": [{"id": f"r{n}", "score": n % 2} for n in range(1, 5)]})
+    assert evalbot("cases=r.json save=no")["measures"] == {"score": 0.5}
+
+
 def test_a_column_named_by_the_end_of_its_path_is_remembered(evalbot):
     rows = [{"id": n, "vars": {"q": "ab"[n % 2]}, "score": n // 3} for n in range(4)]
     write({"version": 1, "rows": rows})
@@ -116,7 +121,7 @@ def test_labels_in_lists_of_one_are_never_compared_with_themselves(evalbot):
     pairs = ["aa", "ab", "bb", "bb"]
     write([{"annotations": marks(true), "predictions": marks(said)} for true, said in pairs])
     first = evalbot("predictions=r.json positive=a save=no", status=2)["choices"][0]
-    assert evalbot([first["command"]])["measures"]["accuracy"] == 0.75
+    assert evalbot([first["command"]])["measures"]["recall"] == 0.5
     words = "predictions=r.json columns=actual:annotations.result.value.choices,predicted:"
     assert "itself" in evalbot.refusal(f"{words}annotations.result.value.choices")
     write([{"annotations": marks(*pair), "predictions": marks("a")} for pair in pairs])

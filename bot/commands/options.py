@@ -240,18 +240,17 @@ def _scores(value: str) -> tuple[str, ...]:
     scores: dict[str, str] = {}
     for item in _items(value, limits.MOST_MEASURES):
         name, colon, direction = (part.strip() for part in item.partition(":"))
-        if not _OWN_SCORE.fullmatch(name) or find_measure(name):
-            raise Refusal(
-                say(
-                    "{name} is a measure of evalbot's, or is not one word. Rename it.",
-                    name=quoted(name),
-                )
-            )
+        name = re.sub(r"[^\w.@-]+", "_", name).strip("_")  # As a file's own names are written.
+        ours = find_measure(name)
+        if not (ours or _OWN_SCORE.fullmatch(name)):
+            raise Refusal(say("{name} can't name a score. Rename it.", name=quoted(name)))
         if colon and fold(direction) not in tuple(Direction):
             raise Refusal(
                 say("after {name} and its colon, say which is better: lower or higher.", name=name)
             )
-        written = f"{name}:{fold(direction)}" if colon else name
+        if ours and fold(direction) == Direction.LOWER:
+            raise Refusal(say("{name} is a measure, and higher is better. Rename it.", name=name))
+        written = f"{name}:{fold(direction)}" if colon and not ours else name
         if scores.setdefault(name, written) != written:
             raise Refusal(say("{name} is given twice.", name=name))
     return tuple(scores.values())

@@ -25,6 +25,7 @@ from bot.files.score_names import (
     score_name,
     score_names,
 )
+from bot.metrics.measures import find_measure
 from bot.phrases import listed
 from bot.translation import say
 
@@ -94,7 +95,12 @@ def named_scores(layout: Layout) -> dict[str, int]:
 def _columns_of(layout: Layout, scores: Sequence[str]) -> dict[str, int]:
     by_score = {name: place for place, name in enumerate(score_names(layout.names))}
     found = {name: by_score.get(name, layout.find_leaf(name)) for name in scores}
-    return {name: place for name, place in found.items() if place is not None}
+    return {_as_stored(name): place for name, place in found.items() if place is not None}
+
+
+def _as_stored(name: str) -> str:
+    ours = find_measure(name)
+    return ours.name if ours else name
 
 
 def is_expected(layout: Layout) -> bool:

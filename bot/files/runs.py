@@ -22,6 +22,7 @@ from bot.files.ranker import rank
 from bot.files.systems import check_one_system
 from bot.files.texts import texts_beside
 from bot.files.unused import check_is_one_set
+from bot.metrics.measures import find_measure
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
 from bot.metrics.text import LONGEST_PASSAGE
@@ -41,6 +42,7 @@ def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
     own = {
         name: place
         for name in layout.hints.own_scores
+        if not find_measure(name)  # evalbot works those out itself.
         if (place := layout.find_leaf(name)) is not None
     }
     layout.take("scores", *own.values())

@@ -191,3 +191,13 @@ def test_scores_alone_that_favour_the_other_class_are_asked_about(evalbot):
     others, its_own = evalbot("s predictions=p.csv", status=2)["choices"]
     assert evalbot([others["command"]])["measures"]["recall"] == 8 / 10
     assert evalbot([its_own["command"]])["measures"]["recall"] == 1 / 10
+
+
+def test_a_score_is_named_as_its_file_names_it(evalbot):
+    Path("t.csv").write_text("id,Word Overlap,judge/v1/score,acc,other\na,1,2,1,5\nb,0,4,1,6\n")
+    named = 'scores="Word Overlap:higher,judge/v1/score:higher,acc:higher"'
+    assert evalbot(f"s cases=t.csv {named}")["measures"] == {
+        "Word_Overlap": 0.5,
+        "judge_v1_score": 3,
+        "accuracy": 1,
+    }

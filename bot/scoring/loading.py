@@ -143,7 +143,8 @@ def _chunking(request: Record, usual: Conventions) -> tuple[str | None, int | No
 def _missing_scores(
     request: Record, wanted: Sequence[str], own: Collection[str], readings: Sequence[Reading]
 ) -> list[str]:
-    missing = [name for name in wanted if name not in own]
+    found = {measure(name).name for name in own}
+    missing = [name for name in wanted if measure(name).name not in found]
     unknown = [
         name
         for name in request.measures or ()

@@ -12,7 +12,7 @@ inputs:
     description: The suite's token, from `/eval token SUITE` in Slack.
     required: true
   record:
-    description: What to score, in the words of a command, such as `run=new.run judgments=qrels.txt`.
+    description: What to score, in the words of a command, such as `run=new.run judgments=qrels.txt params=model:small`.
     required: true
   limits:
     description: The gate's limits, such as `min=recall:0.8 max_drop=0.02`. Without any, it allows for noise.

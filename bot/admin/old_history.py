@@ -18,6 +18,7 @@ from bot.commands.dates import orders_that_fit, read_date
 from bot.commands.inputs import File
 from bot.commands.numbers import read_count
 from bot.commands.options import read_option
+from bot.commands.params import PARAM_COLUMN, params_in
 from bot.commands.requests import DEFAULT_SUITE
 from bot.commands.text import check_storable
 from bot.errors import Refusal
@@ -100,6 +101,7 @@ def _ignored(context: Context, file: File) -> list[str]:
     known = {*_NO_MEASURES, "id", "date", "note", "commit", "link", "author", "state", ""}
     with closing(context.reader.dated_counts(file)) as lines:
         _, cells = next(lines, (0, {}))
+    known |= {name for name in cells if name.startswith(PARAM_COLUMN)}
     return [name for name in cells if name not in known and not find_measure(name)]
 
 
@@ -125,7 +127,10 @@ def _row(
     }
     author = given.pop("author", context.asker.name)
     given.pop("id", None)
-    place, scores = _scored(tuple(given.items()))
+    words["params"] = dict(params_in(given)) or None
+    place, scores = _scored(
+        tuple((name, cell) for name, cell in given.items() if not name.startswith(PARAM_COLUMN))
+    )
     has_zone = isinstance(date, dt.datetime) and date.tzinfo is not None
     details = scores["details"] | {WRITTEN: "" if has_zone else date.isoformat()}
     return place, scores | words | {"at": at, "author": author, "details": details}

@@ -22,6 +22,7 @@ from bot.store.rows import traffic_of
 from bot.store.versions import same_judgments
 from bot.values.cases import CaseChanges, MeasureChange
 from bot.values.evaluation import Evaluation
+from bot.values.params import ParamChange, changed_params
 from bot.values.slices import Causes, Slice, Turnover
 from models import EvaluationRow
 
@@ -46,6 +47,10 @@ class Comparison:
     within: str | None = None
     missing: int = 0
     """How many of the older's cases the newer lacks."""
+
+    @property
+    def params(self) -> Mapping[str, ParamChange]:
+        return changed_params(self.before.params, self.after.params)
 
     @property
     def directions(self) -> Directions:

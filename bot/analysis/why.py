@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 from sqlalchemy.orm import Session
@@ -34,6 +34,7 @@ from bot.store.series import PLACE, before, up_to
 from bot.values.cases import CaseChanges, QueryChange
 from bot.values.evaluation import Evaluation, Previous
 from bot.values.limits import Below
+from bot.values.params import ParamChange, changed_params
 from bot.values.scores import Kind, Scores
 from bot.values.slices import Causes, Slice, Turnover
 from bot.values.suites import Series
@@ -87,6 +88,8 @@ class Explanation:
     recall_fell: tuple[float, float] | None = None
     """From what to what, if it plainly fell, in the slice that is in question."""
     baseline: Previous | None = None
+    params: Mapping[str, ParamChange] = field(default_factory=dict)
+    """At the onset, against the last sound evaluation before it."""
 
 
 _POINTS_KEPT = 10
@@ -145,6 +148,7 @@ def explain(
             paired = sides.within(within).paired or sides.paired
             queries, total_loss = worst_cases(session, row.suite_id, paired, name, directions)
 
+    last_sound = usual_rows[-1] if usual_rows else own_reference(session, start)
     return Explanation(
         request=Why(
             newest.suite.address,
@@ -172,6 +176,7 @@ def explain(
         sound=reference.id if reference else None,
         examined=examined.id,
         baseline=_baseline(session, context, row),
+        params=changed_params(last_sound.params or {}, onset.params) if last_sound else {},
         recall_fell=_fall_of_recall(session, usual_rows, relabellings, row, within),
     )
 

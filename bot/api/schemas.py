@@ -111,6 +111,8 @@ RECORD_OPTIONS = [
 
 def _json_type(name: str) -> Any:
     """Any option may come as it would be typed, or as the JSON that is closest to its field."""
+    if name == "params":
+        return dict[str, Any] | str | None
     hint = (get_type_hints(Gate) | get_type_hints(Record))[name]
     kinds = get_args(hint) if get_origin(hint) is UnionType else (hint,)
     as_json: Any = int | bool
@@ -131,8 +133,10 @@ _OPTION_FIELDS: dict[str, Any] = {
 _Options: Any = create_model("Options", __base__=_Strict, **_OPTION_FIELDS)
 
 
-def _as_typed(value: object) -> str:
+def _as_typed(name: str, value: object) -> str:
     match value:
+        case dict() if name == "params":
+            return json.dumps(value, ensure_ascii=False)
         case dict():
             return ",".join(f"{key}:{each}" for key, each in value.items())
         case list():
@@ -189,7 +193,7 @@ class EvaluationBody(_Options, _ListsBody):
             # An empty limit is an unset variable in CI, and must be refused, not skipped.
             is_left_out = value is None or (value == "" and name not in GATE_LIMITS)
             if not is_left_out:
-                typed[name] = _as_typed(value)
+                typed[name] = _as_typed(name, value)
         return typed
 
     def input(self) -> Input:

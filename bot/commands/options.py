@@ -24,6 +24,7 @@ from bot.commands.inputs import (
     RunFiles,
 )
 from bot.commands.numbers import read_count
+from bot.commands.params import read_params
 from bot.commands.periods import CalendarUnit, is_a_period, read_period
 from bot.commands.requests import AUTOMATIC, LAST, WHOLE_LIST, DropLimit, Floors, Frequency
 from bot.commands.text import fold, unquote
@@ -453,6 +454,7 @@ OPTIONS = {
     "document": Option(_text(limits.LONGEST_LINK), "d3", synonyms=("doc",)),
     "positive": Option(_text(limits.LONGEST_QUERY), "spam", goes_with=(Classes, PredictionsFile)),
     "commit": Option(_text(limits.LONGEST_NAME), "9fceb02"),
+    "params": Option(read_params, "model:small,top_k:5", Extent.PAIRS),
     "topic": Option(_text(limits.LONGEST_NAME), "precision"),
     "action": Option(_text(limits.LONGEST_NAME), "5f3a9c01d2e4"),
     "nonce": Option(_text(limits.LONGEST_NAME), "build-812"),

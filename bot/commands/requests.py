@@ -101,6 +101,7 @@ class Record(Answering):
     tag: str | None = None
     commit: str | None = None
     link: str | None = None
+    params: Pairs = ()
     save: bool = True
     confirm: bool = False
     """It is typed as judgments=none."""

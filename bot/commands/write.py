@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.commands.inputs import Attached, Classes, File, Graded, Input, Lists, PastedTable, Queries
 from bot.commands.options import OPTIONS, Extent
+from bot.commands.params import written_params
 from bot.commands.requests import AUTOMATIC, LAST, WHOLE_LIST, Ask, FromRates, Record
 from bot.commands.text import quote
 from bot.commands.verbs import Request
@@ -90,6 +91,8 @@ def typed_value(name: str, value: object) -> str:
             return value.name
         case tuple() if name == "relevant":
             return _graded(value)
+        case tuple() if name == "params":
+            return written_params(value)
         case tuple():
             return ",".join(map(_item, value)) or "default"
     return str(value)

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 
 from bot.commands import labels
+from bot.commands.params import PARAM_COLUMN
 from bot.files import delimited
 from bot.files.source import Source, unpacked
 from bot.translation import say
@@ -11,7 +12,12 @@ _NAMES = labels.index(labels.COUNTS | {"date": ("at", "day", "timestamp")})
 
 
 def _names(header: Sequence[str]) -> list[str]:
-    return [_NAMES.get(labels.key(name), name.strip().lower()) for name in header]
+    return [_name(cell.strip()) for cell in header]
+
+
+def _name(cell: str) -> str:
+    """A param's name keeps its case."""
+    return cell if cell.startswith(PARAM_COLUMN) else _NAMES.get(labels.key(cell), cell.lower())
 
 
 def read_dated_counts(source: Source) -> Generator[tuple[int, dict[str, str]]]:

@@ -173,6 +173,7 @@ def unsaved(
         note=request.note,
         commit=request.commit,
         link=request.link,
+        params=dict(request.params),
         judgments=judgments,
         previous=previous,
         request=request,

@@ -91,6 +91,7 @@ def _evaluation(
         note=row.note,
         commit=row.commit,
         link=row.link,
+        params=row.params or {},
         judgments=judgments.version if judgments else None,
         own_judgments=bool(judgments and judgments.version is None and judgments.grades),
         replaces=row.replaces,

@@ -7,6 +7,7 @@ from enum import Enum, StrEnum, auto
 
 from bot.commands.requests import Record
 from bot.metrics.drift_status import DriftStatus
+from bot.values.params import Params
 from bot.values.people import Author
 from bot.values.scores import Scores
 from bot.values.slices import SliceScores
@@ -51,6 +52,7 @@ class Evaluation:
     note: str | None = None
     commit: str | None = None
     link: str | None = None
+    params: Params = field(default_factory=dict)
     id: int | None = None
     judgments: int | None = None
     """The version of the suite's judgments that it was scored with."""

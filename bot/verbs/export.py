@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.cards.dates import stretch
+from bot.commands.params import PARAM_COLUMN
 from bot.commands.requests import Export
 from bot.phrases import counted
 from bot.spreadsheet import csv_text, to_cell
@@ -44,6 +45,7 @@ _STORED = (
     EvaluationRow.commit,
     EvaluationRow.link,
     EvaluationRow.author,
+    EvaluationRow.params,
     EvaluationRow.drift["state"].as_string().label("state"),
 )
 _PAGE = 5_000
@@ -55,9 +57,14 @@ def export(request: Export, context: Context) -> Download:
     with context.database.reading() as session:
         suite = find_suite(session, context.asker, request)
         series = {each.id: _series_cells(each) for each in largest_first(session, suite)}
-        pages = _pages(session, suite, window, EvaluationRow.measures)
-        measures = dict.fromkeys(name for page in pages for row in page for name in row.measures)
-        parts = [csv_text([[*_LEADING, *measures, *_TRAILING]])]
+        measures: dict[str, object] = {}
+        params: dict[str, object] = {}
+        for page in _pages(session, suite, window, EvaluationRow.measures, EvaluationRow.params):
+            for row in page:
+                measures |= row.measures
+                params |= row.params or {}
+        of_params = [PARAM_COLUMN + name for name in params]
+        parts = [csv_text([[*_LEADING, *measures, *_TRAILING, *of_params]])]
         total = 0
         for page in _pages(session, suite, window, *_STORED):
             lines = [
@@ -67,6 +74,7 @@ def export(request: Export, context: Context) -> Download:
                     *map(row.measures.get, measures),
                     *series[row.series_id],
                     *map(to_cell, (row.note, row.commit, row.link, row.author, row.state)),
+                    *(to_cell((row.params or {}).get(name)) for name in params),
                 ]
                 for row in page
                 if row.series_id in series

@@ -72,6 +72,8 @@ def _written(name: str, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False)
     if isinstance(value, bool):
         text = str(value) if name == "positive" else "yes" if value else "no"
+    elif isinstance(value, dict) and name == "params":
+        text = json.dumps(value, ensure_ascii=False)
     elif isinstance(value, dict):
         text = ",".join(f"{key}:{each}" for key, each in value.items())
     elif isinstance(value, list):

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from bot.files.hints import Reading
 from bot.values.cases import CaseChange, ItemChange
+from bot.values.params import ParamChange
 from bot.values.scores import Kind
 from bot.values.slices import Causes, Turnover
 from bot.values.suites import Series
@@ -153,3 +154,12 @@ class EventJson(Json):
     what: Literal["dropped", "recovered", "improved", "judgments"]
     note: str | None
     ended_at: Moment | None
+
+
+class ParamChangeJson(Json):
+    before: str | None
+    after: str | None
+
+
+def params_json(changes: Mapping[str, ParamChange]) -> dict[str, ParamChangeJson]:
+    return {name: ParamChangeJson.model_validate(each) for name, each in changes.items()}

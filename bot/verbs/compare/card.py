@@ -27,6 +27,7 @@ from bot.cards.directions import direction_questions
 from bot.cards.grading import unjudged_lines
 from bot.cards.inputs import confusion_table
 from bot.cards.naming import name_of
+from bot.cards.params import changed_line, every_change
 from bot.cards.slices import changes_table, where_lines
 from bot.cards.turnover import overlap_lines, vanished_lines
 from bot.commands.requests import Baseline, Compare, Inspect, Judge
@@ -67,6 +68,7 @@ def comparison_card(found: Comparison) -> Card:
 
     if after.scores.run and after.scores.run.is_unjudged:
         lines = [*vanished_lines(found.turnover), *overlap_lines(found.turnover)]
+        lines += changed_line(found.params)
         judge = next_step(say("Judge what differs"), Judge(after.suite.address))
         return Card(
             say("Until {new} is judged, only its overlap with {old} is known", new=new, old=old),
@@ -82,6 +84,7 @@ def comparison_card(found: Comparison) -> Card:
         mark = Mark.BROKEN
     body: list[Part] = [
         _verdict(found),
+        *changed_line(found.params),
         *vanished_lines(found.turnover),
         *where_lines(found.causes),
         *direction_questions(after, found.deciding),
@@ -95,6 +98,7 @@ def comparison_card(found: Comparison) -> Card:
     details: list[Part] = [
         _table(found),
         *_split(found),
+        *every_change(found.params),
         *overlap_lines(found.turnover),
         *changes_table(found.causes),
         *confusion_table(after.scores),

@@ -12,11 +12,13 @@ from bot.verbs.base.json import Answer, Json
 from bot.verbs.base.keys import (
     CaseJson,
     OverlapJson,
+    ParamChangeJson,
     SliceChangeJson,
     VanishedJson,
     WordChangeJson,
     cases_json,
     overlap_json,
+    params_json,
     slices_json,
     vanished_json,
     word_json,
@@ -68,6 +70,7 @@ class ComparisonJson(Answer):
     slice: str | None
     only_before: Sequence[str]
     only_after: Sequence[str]
+    params: Mapping[str, ParamChangeJson]
     periods: Sequence[PeriodJson] = ()
 
 
@@ -94,6 +97,7 @@ def comparison_json(found: Comparison) -> ComparisonJson:
         overlap=overlap_json(found.turnover),
         vanished=vanished_json(found.turnover),
         slice=found.within,
+        params=params_json(found.params),
         only_before=cases.only_before if cases else [],
         only_after=cases.only_after if cases else [],
     )
@@ -121,6 +125,7 @@ def periods_json(found: PeriodComparison) -> ComparisonJson:
         ],
         against_baseline=False,
         paired=False,
+        params={},
         **_NO_CASES,
     )
 

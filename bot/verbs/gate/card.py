@@ -6,6 +6,7 @@ from bot.cards import numbers
 from bot.cards.card import Bold, Card, Fold, Mark, Moved, Part, Table, button, next_step, unquoted
 from bot.cards.cases import worst_cases
 from bot.cards.naming import levels, name_of
+from bot.cards.params import changed_line, every_change
 from bot.cards.slices import changes_table, where_lines
 from bot.commands.requests import Accept, Compare, Inspect
 from bot.translation import retold, say
@@ -42,11 +43,11 @@ def gate_card(gate: GateResult) -> Card:
             buttons.append(next_step(say("Compare"), compare))
     if gate.passed:
         headline, mark = say("Gate passed: {name}", name=name), Mark.GOOD
-        body = passed + warnings
+        body = [*passed, *changed_line(gate.params), *warnings]
         details = measures + worst
     else:
         headline, mark = say("Gate failed: {name}", name=name), Mark.BAD
-        body = [*_failures(gate), *warnings, Fold(), *worst]
+        body = [*_failures(gate), *changed_line(gate.params), *warnings, Fold(), *worst]
         details = passed + measures
         may_be_wanted = any(
             not each.passed and each.name not in ("min", "max") for each in gate.checks
@@ -55,6 +56,7 @@ def gate_card(gate: GateResult) -> Card:
             buttons.append(
                 button(say("Accept the change"), Accept(evaluation.id), in_terminal=True)
             )
+    details += every_change(gate.params)
     return unquoted(Card(headline, body, [(scores,)], buttons, mark, details, is_report=True))
 
 

@@ -7,9 +7,11 @@ from bot.errors import Unavailable
 from bot.verbs.base.json import Answer, Json
 from bot.verbs.base.keys import (
     CaseJson,
+    ParamChangeJson,
     SliceChangeJson,
     WordChangeJson,
     cases_json,
+    params_json,
     slices_json,
     word_json,
 )
@@ -37,6 +39,7 @@ class GateJson(Answer):
     losers: Sequence[CaseJson]
     slices: Sequence[SliceChangeJson]
     word: WordChangeJson | None
+    params: Mapping[str, ParamChangeJson]
     evaluation: EvaluationJson
 
 
@@ -54,6 +57,7 @@ def gate_json(gate: GateResult) -> GateJson:
         losers=cases_json(gate.cases.losers) if gate.cases else [],
         slices=slices_json(gate.causes),
         word=word_json(gate.causes),
+        params=params_json(gate.params),
         evaluation=evaluation_json(gate.evaluation),
     )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.values.cases import CaseChanges
 from bot.values.evaluation import Evaluation
+from bot.values.params import ParamChange, changed_params
 from bot.values.slices import Causes
 
 
@@ -30,6 +31,12 @@ class GateResult:
     unchecked: tuple[str, ...] = ()
     """Falls that its floors and ceilings let through."""
     baseline: int | None = None
+
+    @property
+    def params(self) -> Mapping[str, ParamChange]:
+        if self.reference is None:
+            return {}
+        return changed_params(self.reference.params, self.evaluation.params)
 
     @property
     def passed(self) -> bool:

@@ -25,6 +25,7 @@ from bot.cards.card import (
 from bot.cards.drift import doubts, in_a_word, mark_of, method, news
 from bot.cards.inputs import input_details, input_parts, lacks_a_count
 from bot.cards.naming import levels, shown_value, whose
+from bot.cards.params import every_param, params_text
 from bot.cards.readings import reading_lines
 from bot.cards.slices import scores_table
 from bot.commands.inputs import Classes, Lists, PastedTable, Queries
@@ -85,6 +86,7 @@ def evaluation_card(evaluation: Evaluation) -> Card:
         *scores_table(evaluation),
         *input_details(scores),
         *method(evaluation),
+        *every_param(evaluation.params),
         _record(evaluation),
     ]
     mark = mark_of(evaluation) if evaluation.saving is Saving.SAVED else None
@@ -248,6 +250,8 @@ def _small_print(evaluation: Evaluation) -> Iterator[Line]:
         yield (f"tag: {evaluation.series.tag}",)
     if evaluation.note:
         yield (labelled(say("note"), clipped(evaluation.note, 500)),)
+    if evaluation.params:
+        yield (params_text(evaluation.params),)
     yield from _provenance(evaluation)
     yield from whose(suite)
     if suite.private and not suite.own:

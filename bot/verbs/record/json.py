@@ -76,6 +76,7 @@ class EvaluationJson(Answer, SeriesJson):
     note: str | None
     commit: str | None
     link: str | None
+    params: Mapping[str, str]
     judgments: int | None
     own_judgments: bool
     replaces: int | None
@@ -136,6 +137,7 @@ def evaluation_json(evaluation: Evaluation) -> EvaluationJson:
         note=evaluation.note,
         commit=evaluation.commit,
         link=evaluation.link,
+        params=evaluation.params,
         **series_keys(evaluation.series),
         judgments=evaluation.judgments,
         own_judgments=evaluation.own_judgments,

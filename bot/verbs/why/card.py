@@ -35,6 +35,7 @@ from bot.cards.drift import (
 )
 from bot.cards.inputs import confusion_table
 from bot.cards.naming import levels, variant_name, whose
+from bot.cards.params import changed_line, changes_text, every_change
 from bot.cards.slices import changes_table, where_lines
 from bot.cards.turnover import overlap_lines, vanished_lines
 from bot.commands.requests import Accept, Inspect, Judge, ListQueries, Trend
@@ -105,9 +106,10 @@ def explanation_card(found: Explanation) -> Card:
         standing = say("{title} is steady", title=title) if mark else title
         headline = f"{standing}: {levels(newest.scores)}"
         body += [*vanished_lines(found.turnover), *_where(found), *_labels(found)]
-        body += _of_the_suite(found)
+        body += [*changed_line(found.params), *_of_the_suite(found)]
     details = [
         *_noise(found),
+        *every_change(found.params),
         *overlap_lines(found.turnover),
         *changes_table(found.causes),
         *(confusion_table(newest.scores) if found.examined == newest.id else ()),
@@ -182,9 +184,10 @@ def _leads(found: Explanation) -> Leads:
 def _onset(found: Explanation) -> Iterator[Line]:
     onset = found.onset or found.newest
     has_held = found.request.slice and not numbers.is_visible(found.measure, found.system or 0)
-    if has_held or not (onset.note or onset.commit or onset.link):
+    if has_held or not (found.params or onset.note or onset.commit or onset.link):
         return
-    what = f"“{clipped(onset.note, 200)}”" if onset.note else f"#{onset.id}"
+    note = f"“{clipped(onset.note, 200)}”" if onset.note else ""
+    what = ", ".join(filter(None, (changes_text(found.params), note))) or f"#{onset.id}"
     commit = say(", commit {commit}", commit=onset.commit) if onset.commit else ""
     link = (" (", Link(onset.link, say("CI run ↗")), ")") if onset.link else ()
     opening = (

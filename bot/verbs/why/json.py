@@ -9,12 +9,14 @@ from bot.verbs.base.json import Answer, Json
 from bot.verbs.base.keys import (
     CaseJson,
     OverlapJson,
+    ParamChangeJson,
     QueryChangeJson,
     SliceChangeJson,
     VanishedJson,
     WordChangeJson,
     cases_json,
     overlap_json,
+    params_json,
     slices_json,
     vanished_json,
     word_json,
@@ -53,6 +55,7 @@ class ExplanationJson(Answer):
     vanished: VanishedJson | None
     slice: str | None
     gradual: bool
+    params: Mapping[str, ParamChangeJson]
     mistakes: Mapping[str, MistakeChangeJson]
 
 
@@ -83,6 +86,7 @@ def explanation_json(found: Explanation) -> ExplanationJson:
         overlap=overlap_json(found.turnover),
         vanished=vanished_json(found.turnover),
         slice=found.request.slice or found.drift.slice,
+        params=params_json(found.params),
         gradual=episode is not None and episode.gradual,
         mistakes={
             cell: MistakeChangeJson.model_validate(each) for cell, each in found.mistakes.items()

@@ -111,6 +111,14 @@ def _no_option(flag: str) -> Refusal:
     return Refusal(said, "help options")
 
 
+def _param_or_option(word: str) -> Refusal:
+    said = say(
+        "If {word} is a param, put a colon after it. If it is an option, put a space before it.",
+        word=quoted(word),
+    )
+    return Refusal(said, "tp=8 fp=10 fn=12 params=model:small,top_k:5")
+
+
 class _Scan:
     """Decides which things that look like labels are labels, from the field that they fall in."""
 
@@ -144,6 +152,8 @@ class _Scan:
             and self.text.folded[max(0, start - 3) : start].rstrip().endswith(",")
         ):
             return
+        if self.current == "params" and self.text.folded[start - 1] == ",":
+            raise _param_or_option(word)
         name = NAMES.get(word.replace("_", "").replace("-", "").replace(" ", ""))
         if name is None and " " in word:
             word = word.rpartition(" ")[2]

@@ -235,6 +235,7 @@ class Leaderboard(Request):
     measures: tuple[str, ...] | None = None
     format: str | None = None
     slice: str | None = None
+    page: int = 1
 
 
 @verb("curve 57 min=precision:0.95", "id", slow=True)

@@ -19,6 +19,8 @@ class Display:
 
     page_size: int = 50
     most_points: int = 1_000
+    width: int = 80
+    """How many fixed-width characters fit on a line."""
     per_query: bool = False
     worst_first: bool = False
     """For people. A script gets suites by name, so that its pages hold still."""

@@ -47,7 +47,7 @@ from bot.verbs.base.views import card_for, exit_status_of
 
 log = logging.getLogger(__name__)
 
-IN_SLACK = Display(page_size=10, most_points=20, worst_first=True)
+IN_SLACK = Display(page_size=10, most_points=20, width=39, worst_first=True)
 """Slack's chart takes 20 points."""
 
 NOT_KEPT = phrase("It is not saved. I am still trying, so send it again only if no answer comes.")

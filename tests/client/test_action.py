@@ -59,6 +59,12 @@ def test_the_default_branch_is_recorded_and_everything_else_is_gated(github, inp
     assert github.comments == []
 
 
+def test_the_summary_names_the_params_that_changed(github, inputs):
+    github.run("push", inputs | {"record": f"{GOOD} params=model:large"})
+    step = on_the_pull_request(github, inputs | {"record": f"{GOOD} params=model:small"})
+    assert "model: large → small" in step.summary
+
+
 def test_a_failure_is_one_comment_which_says_so_when_the_build_passes(github, inputs, evalbot):
     def build(counts):
         Path("cases.csv").write_text(

@@ -54,6 +54,11 @@ def test_what_cannot_be_kept_whole_is_refused(evalbot, typed, reason):
     assert reason in evalbot.refusal(["s", "8", "10", "12", f"params={typed}"])
 
 
+def test_a_param_with_an_equals_sign_is_not_taken_for_an_option(evalbot):
+    said = evalbot.refusal("'s retrieved=a,b relevant=a params=model:small,top_k=1'")
+    assert "put a colon after it" in said
+
+
 @given(
     st.dictionaries(
         st.sampled_from(["k", "tag", "a b", "-x", "é"]),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from bot.cards.card import Button, Line, button
-from bot.commands.requests import History, ListQueries, Status
+from bot.commands.requests import History, Leaderboard, ListQueries, Status
 from bot.commands.verbs import Request
 from bot.errors import Refusal
 from bot.translation import say
@@ -26,7 +26,7 @@ class Page:
         return (self.number - 1) * self.size
 
 
-def page_of(request: History | ListQueries | Status, total: int) -> Page:
+def page_of(request: History | Leaderboard | ListQueries | Status, total: int) -> Page:
     page = Page(request.page, request.display.page_size, total)
     if page.number > page.last:
         raise Refusal(

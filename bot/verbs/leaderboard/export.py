@@ -1,5 +1,6 @@
 """A leaderboard as a file."""
 
+from bot.commands.params import PARAM_COLUMN
 from bot.markdown import markdown_table
 from bot.spreadsheet import csv_text, to_cell
 from bot.translation import say
@@ -9,6 +10,7 @@ from bot.verbs.leaderboard.result import RankedVariants
 
 def exported(found: RankedVariants, format: str) -> Download:
     header = ["rank", "tag", "id", *found.measures, "verdict", "like_the_best"]
+    header += [PARAM_COLUMN + name for name in found.params]
     name = f"{found.suite.name}-leaderboard"
     summary = say("the leaderboard of {suite}", suite=found.suite.name)
     if format == "markdown":
@@ -21,14 +23,15 @@ def exported(found: RankedVariants, format: str) -> Download:
 def _rows(found: RankedVariants, no_tag: str) -> list[list[object]]:
     return [
         [
-            place,
+            each.rank,
             each.evaluation.series.tag or no_tag,
             each.evaluation.id,
             *each.measures.values(),
             each.verdict,
             "yes" if each.like_the_best else "no",
+            *map(each.evaluation.params.get, found.params),
         ]
-        for place, each in enumerate(found.rows, 1)
+        for each in found.rows
     ]
 
 

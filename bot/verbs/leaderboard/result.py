@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Final, Literal
 
 from bot.commands.requests import Leaderboard
 from bot.metrics.significance import Verdict
 from bot.values.evaluation import Evaluation
 from bot.values.suites import Suite
+from bot.verbs.base.paging import Page
 
 REFERENCE: Final = "reference"
 
 
 @dataclass(frozen=True)
 class RankedVariant:
+    rank: int
     evaluation: Evaluation
     measures: Mapping[str, float | None]
     """Under the suite's newest judgments."""
@@ -33,6 +36,23 @@ class RankedVariants:
     measures: tuple[str, ...]
     """The first orders the rows."""
     rows: tuple[RankedVariant, ...]
+    """All of them, on whichever page."""
+    page: Page
+    params: tuple[str, ...]
+    """The names of those that vary."""
     left_out: tuple[str, ...]
     queries: int | None
     """How many queries all were asked, if that is not all that are judged."""
+
+    @cached_property
+    def reference(self) -> RankedVariant:
+        return next(each for each in self.rows if each.verdict == REFERENCE)
+
+    @property
+    def on_its_page(self) -> tuple[RankedVariant, ...]:
+        return self.rows[self.page.offset : self.page.offset + self.page.size]
+
+    def params_of(self, variant: RankedVariant) -> dict[str, str]:
+        """Those of its params that vary."""
+        its_own = variant.evaluation.params
+        return {name: its_own[name] for name in self.params if name in its_own}

@@ -1,7 +1,9 @@
 """Ranking a suite's variants on the same queries, under the same judgments."""
 
+import datetime as dt
 import math
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import select
@@ -14,6 +16,7 @@ from bot.metrics import significance
 from bot.metrics.direction import Directions
 from bot.metrics.measures import measure
 from bot.metrics.significance import ALPHA, Verdict
+from bot.phrases import counted
 from bot.store.access import described, find_suite
 from bot.store.asked import asked_of
 from bot.store.cases import load_sides
@@ -25,19 +28,23 @@ from bot.store.measuring import find_slice, scores_under
 from bot.store.references import reference_of_series
 from bot.store.rescoring import Purged, query_scores_under
 from bot.store.rows import scores_of
-from bot.store.series import COUNTED, LIVE, newest_counted, newest_of, series_of
+from bot.store.series import COUNTED, LIVE, newest_counted, newest_of, series_of, up_to
 from bot.store.versions import basis_of, judgments_in, newest_version
 from bot.translation import say
 from bot.values.cases import MeasureChange
+from bot.values.params import varying
 from bot.values.scores import HEADLINE_MEASURES, Conventions, Scores
 from bot.values.slices import Slice
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.base.notice import Download
+from bot.verbs.base.paging import page_of
 from bot.verbs.leaderboard.export import exported
 from bot.verbs.leaderboard.result import REFERENCE, RankedVariant, RankedVariants
 from models import EvaluationRow, SeriesRow, SuiteRow
 
-MOST_VARIANTS = 30
+_ONE_SWEEP = dt.timedelta(hours=12)
+"""Evaluations that are nearer than this are one sweep, and no two nights of a nightly job."""
+_LONGEST_SWEEP = 1_000
 
 
 @action(Leaderboard, ANYONE, route="/leaderboard")
@@ -72,6 +79,8 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
         deciding = tuple(name for name in deciding if name != "accuracy") or deciding
     board = _Board(session, scores.directions, version.id if version else None, of_slice)
     rows = board.scorable([reference, *rows], names, left_out)
+    page = page_of(request, len(rows))
+    left_out[:0] = _sweeps_under_one_tag(session, rows)
     within = board.asked_of_all(rows, names)
     measures = {
         row: scores_under(session, row, board.under, names, within).measures for row in rows
@@ -87,9 +96,10 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
     against_reference = board.changes_from(reference, ranked, tested)
     corrected = {name: _corrected(against_reference, name) for name in tested}
     against_best = _corrected(board.changes_from(ranked[0], ranked, [by]), by)
-    variants = []
+    variants: list[RankedVariant] = []
     for row, evaluation in zip(ranked, evaluations_of(session, context, ranked), strict=True):
         variant = RankedVariant(
+            rank=len(variants) + 1,
             evaluation=evaluation,
             measures={name: measures[row].get(name) for name in names},
             verdict=REFERENCE,
@@ -104,6 +114,8 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
         suite=described(suite, context.asker),
         measures=names,
         rows=tuple(variants),
+        page=page,
+        params=tuple(varying([each.evaluation.params for each in variants])),
         left_out=tuple(left_out),
         queries=len(within.ids) if within and within.ids else None,
     )
@@ -131,10 +143,32 @@ def _variants(
             alike.append(series)
         elif series.tag:
             left_out.append(say("{title}, which can't be compared", title=series_of(series).title))
-    if len(alike) > MOST_VARIANTS:
-        left_out.append(say("the {number:,} oldest variants", number=len(alike) - MOST_VARIANTS))
-    rows = (newest_counted(session, each.id) for each in alike[:MOST_VARIANTS])
+    rows = (newest_counted(session, each.id) for each in alike)
     return [row for row in rows if row], left_out
+
+
+def _sweeps_under_one_tag(session: Session, ranked: Sequence[EvaluationRow]) -> Iterator[str]:
+    """Params decide no series, so of a sweep that gave no tags only the newest is ranked."""
+    by_series = defaultdict(list)
+    for row in sorted(ranked, key=lambda row: (row.at, row.id)):
+        by_series[row.series_id].append(row)
+    for rows in by_series.values():
+        newest = rows[-1]
+        if not newest.params:
+            continue
+        recent = up_to(newest).where(EvaluationRow.at > newest.at - _ONE_SWEEP)
+        tried = session.scalars(
+            recent.with_only_columns(EvaluationRow.params).limit(_LONGEST_SWEEP)
+        )
+        others = {frozenset(params.items()) for params in tried if params}
+        others -= {frozenset((row.params or {}).items()) for row in rows}
+        if others:
+            yield say(
+                "{evaluations} with other params just before #{id}, since only "
+                "a tag makes a variant (give each its own, such as tag=small-k5)",
+                evaluations=counted(len(others), "evaluation", "evaluations"),
+                id=newest.id,
+            )
 
 
 def _corrected(changes: Mapping[int, Mapping[str, MeasureChange]], name: str) -> dict[int, float]:

@@ -1,0 +1,57 @@
+import csv
+import io
+
+import pytest
+
+
+@pytest.fixture
+def sweep(evalbot):
+    """The oldest variant is the best, and each later one finds one less."""
+    evalbot("s tp=10 fp=90 fn=90 params=index:v2")
+    for number in range(55):
+        counts = f"tp={90 - number} fp={10 + number} fn={10 + number}"
+        evalbot(f"s {counts} tag=v{number} params=index:v2,model:llama3:8b-instruct,top_k:{number}")
+
+
+def test_every_variant_is_ranked_paged_and_exported(evalbot, sweep):
+    first, second = evalbot("leaderboard s"), evalbot("leaderboard s page=2")
+    tags = [f"v{number}" for number in range(55)]
+    assert [row["tag"] for row in first["rows"] + second["rows"]] == [*tags, None]
+    assert (second["rows"][0]["rank"], second["total"], second["pages"]) == (51, 56, 2)
+    assert first["varying"] == ["model", "top_k"]
+    assert "v0 leads" in evalbot.run("leaderboard s page=2")
+    assert "last is page 2" in evalbot.refusal("leaderboard s page=3")
+
+    rows = list(csv.DictReader(io.StringIO(evalbot.run("leaderboard s format=csv"))))
+    assert [row["params.top_k"] for row in rows] == [*map(str, range(55)), ""]
+    assert "params.index" not in rows[0]
+    assert "| 55 | v54 |" in evalbot.run("leaderboard s format=markdown")
+
+
+def test_in_slack_it_is_one_table_that_fits_a_phone(slack, sweep):
+    card = slack.command("leaderboard s").message()
+    [table] = [
+        each["elements"][0]["text"]
+        for block in card.blocks("rich_text")
+        for each in block["elements"]
+        if each["type"] == "rich_text_preformatted"
+    ]
+    assert max(map(len, table.splitlines())) <= 39
+    assert "10. v9" in table
+    assert "llama3:8b-instruct, 9" in table
+    assert "Next page" in card.buttons
+
+
+def test_a_sweep_with_no_tags_is_told_so_and_a_nightly_change_is_not(evalbot):
+    for size in range(3):
+        evalbot(f"sweep 8 10 12 params=size:{size}")
+        evalbot(f"nightly 8 10 12 params=size:{size} date=2026-03-0{size + 1}")
+    [said] = evalbot("leaderboard sweep")["left_out"]
+    assert said.startswith("2 evaluations with other params just before #5")
+    assert evalbot("leaderboard nightly")["left_out"] == []
+
+
+def test_the_level_before_a_drop_is_not_passed_off_as_the_current_one(evalbot):
+    for counts in ["800 200 200"] * 8 + ["600 400 400"]:
+        evalbot(f"s {counts}")
+    assert "current #8 leads" in evalbot.run("leaderboard s")

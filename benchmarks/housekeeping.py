@@ -1,10 +1,16 @@
-"""Loading and exporting 200,000 evaluations, erasing beside them, and recording among many tags."""
+"""Loading and exporting 200,000 evaluations, erasing beside them, and recording among many tags.
+
+Also exporting each query's scores over a year. With `nights`, it does only that.
+"""
 
 import datetime as dt
+import json
 import random
 import subprocess
+import sys
 import tempfile
 import time
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -16,7 +22,8 @@ from bot.commands.parse import parse
 from bot.service import Service
 from bot.settings import Settings
 from bot.values.people import TERMINAL
-from tests.support.processes import EVALBOT, environment
+from tests.support.fake_slack import FakeSlack
+from tests.support.processes import EVALBOT, Server, environment
 
 ROWS = 200_000
 
@@ -46,9 +53,56 @@ def erasing(service):
     return time.perf_counter() - started
 
 
+def record_nights(service, folder, nights):
+    """Runs of 1,000 queries in 10 slices, a tenth of whose results change each night."""
+    path = Path(folder) / "night.jsonl"
+    for night in nights:
+        chance = random.Random(night)
+        with path.open("w") as file:
+            for query in range(1_000):
+                order = chance if chance.random() < 0.1 else random.Random(query)
+                row = {
+                    "query_id": f"q{query}",
+                    "category": f"c{query % 10}",
+                    "retrieved": [f"d{each}" for each in order.sample(range(30), 10)],
+                    "relevant": ["d1", "d2", "d3"],
+                }
+                file.write(json.dumps(row) + "\n")
+        day = dt.date(2024, 1, 1) + dt.timedelta(days=night)
+        service.answer(parse(f"nightly run={path} date={day}", files=True).request, TERMINAL)
+
+
+def exporting_nights(report, name, url):
+    command = [*EVALBOT, "export", "nightly", "per_query=yes"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Service(Settings(database_url=url, _env_file=None)) as service,
+    ):
+        here = environment(EVALBOT_DATABASE_URL=url)
+        for first, last in ((0, 36), (36, 365)):
+            record_nights(service, folder, range(first, last))
+            seconds, memory = measured(command, here)
+            report.figure(
+                f"{name}: {last} runs by query ({seconds:.1f} s)", memory, "MiB", at_most=200
+            )
+            made = subprocess.check_output([*EVALBOT, "--json", "token", "nightly"], env=here)
+            with (
+                closing(FakeSlack("socket")) as slack,
+                Server(folder, EVALBOT_DATABASE_URL=url, **slack.environment) as server,
+            ):
+                remote = environment(
+                    EVALBOT_URL=f"http://127.0.0.1:{server.port}",
+                    EVALBOT_TOKEN=json.loads(made)["token"],
+                )
+                seconds, memory = measured(command, remote, beside=server.process.pid)
+            report.figure(f"  through a server ({seconds:.1f} s)", memory, "MiB", at_most=200)
+
+
 def main():
     report = Report()
     for name, url, _ in each_database():
+        exporting_nights(report, name, url)
+    for name, url, _ in () if "nights" in sys.argv else each_database():
         env = environment(EVALBOT_DATABASE_URL=url)
         with (
             tempfile.TemporaryDirectory() as folder,

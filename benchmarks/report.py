@@ -45,14 +45,15 @@ def p95(values):
     return statistics.quantiles(values, n=20, method="inclusive")[-1]
 
 
-def measured(command, env, meanwhile=None):
-    """The seconds and the peak MiB of a program, by its largest process."""
+def measured(command, env, meanwhile=None, beside=None):
+    """The seconds and the peak MiB of a program, by its largest process or that of `beside`."""
     started, peak, called = time.perf_counter(), 0, 0.0
     with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                parent = psutil.Process(process.pid)
-                peak = max(peak, *(each.memory_info().rss for each in (parent, *parent.children())))
+                for parent in map(psutil.Process, filter(None, (process.pid, beside))):
+                    family = (parent, *parent.children(recursive=True))
+                    peak = max(peak, *(each.memory_info().rss for each in family))
             if meanwhile and time.perf_counter() - called > 1:
                 meanwhile()
                 called = time.perf_counter()

@@ -26,6 +26,12 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
+def new_folder() -> Path:
+    """The caller removes it."""
+    with when_full():
+        return Path(tempfile.mkdtemp(prefix=f"{_prefix()}{os.getpid()}-"))
+
+
 @contextmanager
 def when_full() -> Iterator[None]:
     """That is no fault of the input's, and may pass."""

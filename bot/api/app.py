@@ -1,6 +1,7 @@
 """The HTTP API's routes. A verb that only reads declares its own, and the rest are here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -81,18 +82,25 @@ def _router() -> APIRouter:
         if kind.verb and route:
             summary = kind.verb.summary.partition(".")[0]
             responses = openapi.responses(kind)
-            router.get(route, summary=summary, responses=responses)(_reader(kind, route))
+            sent: type[Response] = JSONResponse
+            if openapi.gives_a_file(kind):
+                responses[200], sent = openapi.CSV, Response
+            router.get(route, summary=summary, responses=responses, response_class=sent)(
+                _reader(kind, route)
+            )
     return router
 
 
 def _reader(kind: type[verbs.Request], route: str) -> Callable[..., Any]:
     """The endpoint of a verb that only reads. Its parameters are the command's options."""
     parameters: Any = parameters_model(kind, route)
+    gives_a_file = openapi.gives_a_file(kind)
 
     async def read(visit: Admitted, options: Annotated[parameters, Query()]) -> Response:
         given = options.for_the_request() | visit.http.path_params
         request = requests.reading(kind, given, visit.suite)
-        return await visit.answer(Asked(request), options.form())
+        form = replace(options.form(), takes_a_file=gives_a_file)
+        return await visit.answer(Asked(request), form)
 
     async def read_one(
         id: str, visit: Admitted, options: Annotated[parameters, Query()]
@@ -143,4 +151,5 @@ async def run_command(visit: Admitted, key: Key = None) -> Response:
     command = await to_thread.run_sync(read_command, body, visit.suite)
     if isinstance(command, MissingFiles):
         return visit.respond(asking_for(command, visit.most_bytes))
-    return await visit.answer(command.asked, command.form, command.nonce or key)
+    form = replace(command.form, takes_a_file="text/csv" in visit.http.headers.get("Accept", ""))
+    return await visit.answer(command.asked, form, command.nonce or key)

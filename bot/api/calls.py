@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Generic, TypeAlias, TypeVar
+from urllib.parse import quote
 
 from bot.api.rate_limit import Flood
 from bot.cards.markdown import as_markdown
@@ -23,11 +24,12 @@ from bot.errors import (
     handle_error,
 )
 from bot.service import Service
+from bot.spool import Spool
 from bot.store.receipts import Receipt
 from bot.values.evaluation import Evaluation
 from bot.values.people import Asker
+from bot.verbs.base.download import Download
 from bot.verbs.base.json import Json
-from bot.verbs.base.notice import Download
 from bot.verbs.base.problems import ErrorJson, QuestionJson
 from bot.verbs.base.views import card_for, exit_status_of, json_of
 
@@ -64,6 +66,8 @@ class Form:
     details: bool = False
     enveloped: bool = False
     """With its text, its Markdown and its exit status around it, as the client wants it."""
+    takes_a_file: bool = False
+    """An answer that is a file is sent as it is, with no JSON around it."""
 
 
 Inside = TypeVar("Inside")
@@ -84,7 +88,7 @@ ProblemJson: TypeAlias = ErrorJson | QuestionJson
 @dataclass(frozen=True)
 class Reply:
     status: int
-    content: bytes
+    content: bytes | Spool
     exit_status: int
     headers: dict[str, str] = field(default_factory=dict)
 
@@ -126,6 +130,25 @@ def _hash(text: str) -> str:
 
 
 def reply_to(result: object, form: Form) -> Reply:
+    if isinstance(result, Download):
+        return _file_reply(result, form)
+    content = encoded(_in_form(result, form))
+    return Reply(_status(result, form), content, exit_status_of(result), _headers(result))
+
+
+def _file_reply(download: Download, form: Form) -> Reply:
+    if not form.takes_a_file:
+        pieces = download.within_json(lambda each: encoded(_in_form(each, form)).decode())
+        return Reply(200, Spool(pieces), exit_status=0)
+    media = "text/csv" if download.filename.endswith(".csv") else "text/plain"
+    headers = {
+        "Content-Type": f"{media}; charset=utf-8",
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(download.filename)}",
+    }
+    return Reply(200, download.content, 0, headers)
+
+
+def _in_form(result: object, form: Form) -> Json:
     answer = json_of(result)
     exit_status = exit_status_of(result)
     content: Json = answer
@@ -134,7 +157,7 @@ def reply_to(result: object, form: Form) -> Reply:
         content = Envelope(result=answer, text=text, markdown=markdown, status=exit_status)
     elif form.text:
         content = answer.model_copy(update={"text": as_text(card_for(result))})
-    return Reply(_status(result, form), encoded(content), exit_status, _headers(result))
+    return content
 
 
 def encoded(content: Json) -> bytes:
@@ -161,6 +184,7 @@ def _headers(result: object) -> dict[str, str]:
 def _written(result: object, form: Form) -> tuple[str, str]:
     """As text, and as Markdown."""
     if isinstance(result, Download):
-        return result.content, result.content
+        text = "".join(result.content)
+        return text, text
     card = card_for(result, form.details)
     return as_text(card), as_markdown(card)

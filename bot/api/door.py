@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, Request, Response
+from fastapi.responses import StreamingResponse
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
@@ -25,6 +26,7 @@ from bot.errors import EvalbotError, Refusal, handle_error
 from bot.jobs.scheduler import Scheduler
 from bot.scratch import scratch_folder
 from bot.service import Service
+from bot.spool import Spool
 from bot.store.tokens import Bearer, authenticate
 from bot.telemetry import count_command
 from bot.values.people import Asker
@@ -140,6 +142,9 @@ def _response(http: Request, reply: Reply) -> Response:
     route = f"{http.method} {http.scope['route'].path.removeprefix(PREFIX)}"
     count_command("api", route, reply.exit_status)
     log.info("Answered", extra={"verb": route, "status": reply.status})
+    if isinstance(reply.content, Spool):
+        headers = {**reply.headers, "Content-Length": str(reply.content.size)}
+        return StreamingResponse(iter(reply.content), reply.status, headers, "application/json")
     return Response(reply.content, reply.status, reply.headers, "application/json")
 
 

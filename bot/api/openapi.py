@@ -17,6 +17,7 @@ from bot.commands.requests import GATE_LIMITS, REQUESTS
 from bot.commands.verbs import Request
 from bot.values.people import Role
 from bot.verbs.base.actions import action_for
+from bot.verbs.base.download import Download
 from bot.verbs.base.notice import Notice
 from bot.verbs.base.problems import ErrorJson
 from bot.verbs.base.views import json_of
@@ -35,6 +36,12 @@ _STATUSES = {
     503: "The database could not be reached",
 }
 _FILE = {"type": "string", "format": "binary"}
+CSV = {"description": "The file itself", "content": {"text/csv": {"schema": {"type": "string"}}}}
+
+
+def gives_a_file(kind: type[Request]) -> bool:
+    """A verb that has other answers too keeps to JSON."""
+    return action_for(kind).results == (Download,)
 
 
 def operation_id(route: APIRoute) -> str:

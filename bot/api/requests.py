@@ -21,6 +21,8 @@ FILE_FIELDS = ("run", "judgments", "predictions", "cases", "queries", "documents
 
 
 _ABOUT_A_FILE = ("file", "new", "columns", "grades", "merge", "replace")
+_NO_PARAMETERS = (*_ABOUT_A_FILE, "beside", "per_query")
+"""Every route takes per_query, as one of its `Switches`."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,8 @@ class Sent:
 
 def parameters_of(kind: type[Request]) -> dict[str, str]:
     """Each query parameter of a reading route, with the field that it fills."""
-    names = [name for name in kind.option_names() if name not in _ABOUT_A_FILE]
-    parameters = {"tag" if name == "tags" else name: name for name in names if name != "beside"}
+    names = [name for name in kind.option_names() if name not in _NO_PARAMETERS]
+    parameters = {"tag" if name == "tags" else name: name for name in names}
     return parameters | ({"window": "period"} if "period" in names else {})
 
 

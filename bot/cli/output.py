@@ -3,9 +3,10 @@
 import json
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 
 import click
 
@@ -26,18 +27,25 @@ class Style:
 
 
 def show(result: object, style: Style) -> None:
-    from bot.verbs.base.notice import Download
+    from bot.verbs.base.download import Download
 
-    if style.json:
-        click.echo(json.dumps(json_of(result).as_sent(), allow_nan=False))
-    elif isinstance(result, Download):
-        content = result.content
-        if sys.stdout.isatty():
-            content = printable(content.replace("\r", ""))
-        sys.stdout.buffer.write(content.encode())
+    if isinstance(result, Download):
+        print_file(chain(result.within_json(_json), ["\n"]) if style.json else result.content)
+    elif style.json:
+        click.echo(_json(result))
     else:
         with speaking(style.language):
             show_card(card_for(result, style.details), style)
+
+
+def _json(result: object) -> str:
+    return json.dumps(json_of(result).as_sent(), allow_nan=False)
+
+
+def print_file(pieces: Iterable[str]) -> None:
+    for piece in pieces:
+        shown = printable(piece.replace("\r", "")) if sys.stdout.isatty() else piece
+        sys.stdout.buffer.write(shown.encode())
 
 
 def _show_problem(error: EvalbotError, style: Style) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from _evalbot_client import Client, Error, _script
 
-from bot.cli.output import Style, show
+from bot.cli.output import Style, print_file, show
 from bot.commands.verbs import Request
 from bot.errors import Refusal, Unavailable
 from bot.files.reader import Reader
@@ -27,7 +27,13 @@ def ask(words: Sequence[str], request: Request, settings: Settings, style: Style
         client = Client(settings.url, settings.token.get_secret_value(), tls())
     except Error as error:
         raise Refusal(str(error)) from None
-    answer = client._send(words, {}, details=style.details, per_query=request.display.per_query)
+    answer = client._send(
+        words, {}, not style.json, details=style.details, per_query=request.display.per_query
+    )
+    if answer.file:
+        with answer.file:
+            print_file(answer.file)
+        return answer.status
     if answer.status == Unavailable.exit_status and answer["kind"] == "error":
         # An evaluation that needs nothing from the server still has its numbers.
         reader = Reader(settings.max_file_bytes)

@@ -255,6 +255,8 @@ class Parser:
         for name in open_fields:
             if (name == "suite" and word.isdecimal()) or (name == "author" and word[:1] != "@"):
                 continue
+            if name == "id" and "suite" in values and "period" in open_fields:  # It is a year.
+                continue
             with suppress(Refusal):
                 values[name] = read_option(name, word)
                 open_fields.remove(name)

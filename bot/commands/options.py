@@ -532,7 +532,7 @@ OPTIONS = {
         ("run", "predictions", "cases", "file", "queries", "documents"),
         Option(_file, "FILE"),
     ),
-    **dict.fromkeys(("quote", "merge", "replace", "unjudged", "test_set"), SWITCH),
+    **dict.fromkeys(("quote", "merge", "replace", "unjudged", "test_set", "per_query"), SWITCH),
     "save": Option(_yes_or_no, "no"),
     **dict.fromkeys(
         ("new", "rescore", "every", "confirm", "undo", "details", "same_query", "plain"), SWITCH

@@ -339,11 +339,17 @@ class Suites(Request):
     page: int = 1
 
 
-@verb("export search", "suite", "period", private=True, slow=True)
+@verb("export search", "id", "suite", "period", private=True, slow=True)
 class Export(Dated):
-    """A suite's evaluations as CSV, or those of a period."""
+    """A suite's evaluations as CSV, or those of a period. per_query=yes gives each case's scores,
+    and a number gives that evaluation's own rows."""
 
     suite: str
+    id: int | None = None
+    per_query: bool = False
+    tag: str | None = None
+    slice: str | None = None
+    measures: tuple[str, ...] | None = None
 
 
 @verb('note 57 "the index was half built"', "id", "note", acts=True)

@@ -15,6 +15,7 @@ from bot.files.cases import cases_in, holds_counts
 from bot.files.cells import as_words
 from bot.files.columns import is_field, is_header
 from bot.files.content import Table
+from bot.files.exported import as_it_was
 from bot.files.hints import Answers, Hints, Reading, doubt
 from bot.files.judgments import judgments_in_table
 from bot.files.kinds import by_content, holds_known_scores, kinds_of
@@ -68,7 +69,7 @@ def table_in(source: Source, wanted: FileKind, hints: Hints) -> Table:
     )
     head = source.head()
     found = next(filter(None, (read(source, head) for read in formats)), None)
-    return found or delimited.read_unknown(source, head)
+    return as_it_was(found or delimited.read_unknown(source, head))
 
 
 def read_run(source: Source, hints: Hints) -> tuple[Run | ScoreTable, Judgments | None, Reading]:

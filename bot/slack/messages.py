@@ -24,7 +24,8 @@ from bot.translation import say
 from bot.values.evaluation import Evaluation
 from bot.values.people import Author
 from bot.verbs.ask.result import Understood
-from bot.verbs.base.notice import Download, Notice
+from bot.verbs.base.download import Download
+from bot.verbs.base.notice import Notice
 from bot.verbs.base.views import card_for
 from bot.verbs.report.result import Report
 from bot.verbs.token import TokenList

@@ -23,7 +23,7 @@ from bot.slack.sharing import not_taken, share
 from bot.store.queue import enqueue
 from bot.store.receipts import give_back
 from bot.translation import say, speaking
-from bot.verbs.base.notice import Download
+from bot.verbs.base.download import Download
 from bot.verbs.share import Shared
 
 log = logging.getLogger(__name__)

@@ -20,7 +20,7 @@ from bot.slack.sender import Sender
 from bot.slack.upload import upload_form
 from bot.slack.watch import confirm_watch
 from bot.translation import say, speaking
-from bot.verbs.base.notice import Download
+from bot.verbs.base.download import Download
 from bot.verbs.base.problems import problem_card
 from bot.verbs.base.views import card_for
 from bot.verbs.language import Chosen

@@ -27,7 +27,7 @@ from bot.slack.invitation import INVITE, NOT_A_MEMBER
 from bot.slack.messages import Message
 from bot.slack.origin import Origin
 from bot.translation import say, speaking
-from bot.verbs.base.notice import Download
+from bot.verbs.base.download import Download
 
 log = logging.getLogger(__name__)
 
@@ -108,8 +108,8 @@ class Sender:
     def send_file(self, user: str, download: Download) -> None:
         self.client.files_upload_v2(
             channel=self.direct_channel(user),
-            filename=download.filename,
-            content=download.content.encode(),
+            filename=download.attachment_name,
+            content=download.attachment(),
         )
 
     def direct_channel(self, user: str) -> str:

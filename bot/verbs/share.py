@@ -16,7 +16,8 @@ from bot.translation import say
 from bot.values.evaluation import Evaluation
 from bot.verbs.ask.result import Understood
 from bot.verbs.base.actions import IN_SLACK, action, answer
-from bot.verbs.base.notice import Download, Notice
+from bot.verbs.base.download import Download
+from bot.verbs.base.notice import Notice
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What the server answers: a result, or one of the ways that there is none."""
 
-from typing import Any
+from typing import IO, Any
 
 
 class Result(dict[str, Any]):
@@ -11,6 +11,8 @@ class Result(dict[str, Any]):
         self.text, self.markdown = text, markdown
         self.status = status
         """What the command would exit with."""
+        self.file: IO[str] | None = None
+        """An export that was asked for as a file. Whoever asked closes it."""
 
     def _repr_markdown_(self) -> str:
         return self.markdown

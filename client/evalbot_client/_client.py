@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ._answers import Refusal, Result, checked, problem
+from ._rows import rows_in
 from ._values import words_and_files
 from ._wire import post
 
@@ -49,17 +50,29 @@ class Client:
         """The suite's queries, with those that the team added: each its query, text and slices."""
         return list(self.command("judgments", "test_set=yes")["queries"])
 
+    def rows(self, **options: Any) -> list[dict[str, Any]]:
+        """Each case's scores, as `export per_query=yes` gives them, ready for pandas or polars."""
+        words, data = words_and_files({**options, "per_query": True})
+        answer = checked(self._send([" ".join(["export", *words])], data, as_file=True))
+        with answer.file or io.StringIO(answer["content"], newline="") as file:
+            return rows_in(file)
+
     def command(self, *words: str, **options: Any) -> Result:
         """Any command that a token may use, such as `compare 56 57`."""
         more, data = words_and_files(options)
         return checked(self._send([" ".join([*words, *more])], data))
 
     def _send(
-        self, arguments: Sequence[str], data: Mapping[str, bytes], **switches: bool
+        self,
+        arguments: Sequence[str],
+        data: Mapping[str, bytes],
+        as_file: bool = False,
+        **switches: bool,
     ) -> Result:
         """Sends the words alone, and then again with the files that the server says they name."""
         url, command = f"{self._url}/api/v1/commands", {"words": list(arguments), **switches}
         headers = {"Authorization": f"Bearer {self._token}", "Idempotency-Key": uuid.uuid4().hex}
+        headers["Accept"] = "application/json, text/csv" if as_file else "application/json"
         answer = post(url, headers, command, {}, self._tls)
         if answer["kind"] != "files":
             return answer

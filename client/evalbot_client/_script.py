@@ -28,7 +28,11 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         result = Client()._send(
-            words, {}, details="--details" in flags, per_query="--per-query" in flags
+            words,
+            {},
+            "--json" not in flags,
+            details="--details" in flags,
+            per_query="--per-query" in flags,
         )
     except Error as error:
         result = error.result
@@ -39,7 +43,10 @@ def main() -> None:
 def show(result: Result, as_json: bool, as_markdown: bool) -> None:
     """A report is on standard output whatever it says, so that a failure reaches the pull
     request."""
-    if as_json:
+    if result.file:
+        with result.file:
+            sys.stdout.buffer.writelines(line.encode() for line in result.file)
+    elif as_json:
         print(json.dumps(result))
     elif as_markdown:
         print(result.markdown)

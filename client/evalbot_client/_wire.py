@@ -2,12 +2,15 @@
 
 import io
 import json
+import shutil
 import ssl
+import tempfile
 import time
 import urllib.error
 import urllib.request
 import uuid
 from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
 from http.client import HTTPException
 from typing import IO, Any
 
@@ -90,6 +93,8 @@ def _once(request: urllib.request.Request, tls: ssl.SSLContext | None) -> tuple[
             response = error
         with response:
             code = response.status
+            if code == 200 and "Content-Disposition" in response.headers:
+                return _downloaded(response), 0
             content = response.read()
             wait = response.headers.get("Retry-After", "")
     except (OSError, HTTPException) as error:
@@ -97,6 +102,20 @@ def _once(request: urllib.request.Request, tls: ssl.SSLContext | None) -> tuple[
             f"No evalbot answered at EVALBOT_URL ({getattr(error, 'reason', error)}).", 3
         ), 0
     return _read(code, content), float(wait) if wait.isdecimal() else 0
+
+
+def _downloaded(response: Any) -> Result:
+    """It waits on disk until it is whole, so that a second try prints nothing twice."""
+    with ExitStack() as unless_whole:
+        file = unless_whole.enter_context(tempfile.TemporaryFile())
+        shutil.copyfileobj(response, file)
+        if response.length:
+            raise HTTPException("the file was cut short")
+        unless_whole.pop_all()
+    file.seek(0)
+    result = Result({"kind": "export"}, "", "", 0)
+    result.file = io.TextIOWrapper(file, "utf-8", newline="")
+    return result
 
 
 def _read(code: int, content: bytes) -> Result:

@@ -298,6 +298,7 @@ def test_openapi_declares_every_key_of_every_answer(slack, api, evalbot):
         for path, methods in document["paths"].items()
         if path.startswith("/api/v1") and "get" in methods
     }
+    assert [*routes.pop("/export")["responses"]["200"]["content"]] == ["text/csv"]
     assert len(routes) == 11
     for path, route in routes.items():
         schema = route["responses"]["200"]["content"]["application/json"]["schema"]

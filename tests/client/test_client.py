@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import urllib.request
 from pathlib import Path
 
 import numpy as np
@@ -161,3 +162,46 @@ def test_a_projects_own_models_and_bot_do_not_break_the_command():
         ).returncode
         == 0
     )
+
+
+def test_a_token_exports_its_own_suite_at_every_door(client, evalbot, monkeypatch):
+    with monkeypatch.context() as local:
+        local.delenv("EVALBOT_URL")
+        local.delenv("EVALBOT_TOKEN")
+        evalbot("other tp=1 fp=2 fn=3")
+    client.record(run={"-é": ["a", "b"], "007": ["b"]}, judgments={"-é": {"b": 1}, "007": {"b": 1}})
+    found = client.rows(measures=["RR"])
+    assert [(row["id"], row["query"], row["value"]) for row in found] in (
+        [(2, "-é", 0.5), (2, "007", 1.0)],
+        [(2, "007", 1.0), (2, "-é", 0.5)],
+    )
+    assert pl.DataFrame(found)["value"].mean() == pd.DataFrame(found)["value"].mean() == 0.75
+    whole = client.command("export s per_query=yes")
+    assert whole["content"] == whole.text
+    assert evalbot.run("export s per_query=yes") == whole.text.replace("\r\n", "\n")
+    asked = urllib.request.Request(
+        f"{os.environ['EVALBOT_URL']}/api/v1/export?per_query=yes",
+        headers={"Authorization": f"Bearer {os.environ['EVALBOT_TOKEN']}"},
+    )
+    with _wire.opener().open(asked) as response:
+        assert response.headers["Content-Type"] == "text/csv; charset=utf-8"
+        assert response.read().decode() == whole.text
+    for words in ("export other", "export o*", "export 1", "export 1 per_query=yes"):
+        with pytest.raises(Refusal):
+            client.command(words)
+    for words in ("export all", "export everything as a spreadsheet"):
+        assert [line[:2] for line in client.command(words).text.splitlines()] == ["id", "2,"]
+
+
+def test_the_readmes_three_lines_plot_a_slice(client):
+    queries = [{"query_id": "q1", "text": "hot", "category": "heat"}]
+    judgments = {"q1": {"b": 1}, "q2": {"b": 1}}
+    for day, results in (("2020-01-01", ["b"]), ("2020-01-02", ["a", "x", "b"])):
+        run = {"q1": results, "q2": ["z"]}
+        client.record(run=run, judgments=judgments, queries=queries, date=day)
+    readme = (ROOT / "client/README.md").read_text()
+    [code] = [part for part in readme.split("```") if ".plot(" in part]
+    *lines, last = code.splitlines()[1:]
+    names = {"client": client}
+    exec("\n".join(lines), names)
+    assert [*eval(last, names).lines[0].get_ydata()] == [1, 0.5]

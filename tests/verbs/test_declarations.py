@@ -25,6 +25,7 @@ from tests.support.processes import environment
 from tests.support.runs import files, judgments, run
 
 TOKENS_MAY = {
+    "export",
     "inspect",
     "leaderboard",
     "curve",
@@ -45,7 +46,6 @@ MEMBERS_ONLY = {"publish", "token", "revoke"}
 FOR_ANY_PERSON = {
     *(
         "suites",
-        "export",
         "accept",
         "baseline",
         "delete",

@@ -18,6 +18,7 @@ from bot.commands.requests import (
     Compare,
     Dated,
     Delete,
+    Export,
     Help,
     History,
     Rename,
@@ -51,7 +52,8 @@ from bot.verbs.ask.known import (
 )
 from bot.verbs.ask.result import Understood
 from bot.verbs.base.actions import ANYONE, action, answer
-from bot.verbs.base.notice import Download, Notice, NoticeJson
+from bot.verbs.base.download import Download
+from bot.verbs.base.notice import Notice, NoticeJson
 
 _SINCE = ("since", "after", "sejak", "setelah")
 _MOST_CHOICES = 8
@@ -225,7 +227,7 @@ class _Sentence:
         meaning = self.meaning
         is_of_all = kind is Status and (len(candidates) != 1 or Wish.REPORT in meaning.wishes)
         is_of_all = is_of_all or (kind is Watch and Wish.REPORT in meaning.wishes)
-        is_of_all = is_of_all or kind is Undo or (kind is History and len(candidates) > 1)
+        is_of_all = is_of_all or kind is Undo or (kind in (History, Export) and len(candidates) > 1)
         is_their_last = kind in (Show, Delete) and not (self._is_about_something or chooser.slice)
         groups: list[Sequence[KnownSuite]] = [[each] for each in candidates[:_MOST_CHOICES]]
         if meaning.suites or meaning.ids or is_of_all or is_their_last:
@@ -234,7 +236,7 @@ class _Sentence:
             return [Suites()], []
         requests: list[Request] = []
         for group in groups:
-            stand_in = EVERY_SUITE if kind in (Watch, History) else self.asked.suite
+            stand_in = EVERY_SUITE if kind in (Watch, History, Export) else self.asked.suite
             needs_a_name = not (group or meaning.suites) and kind not in (Status, Show, Delete)
             own = (
                 [KnownSuite(0, "", stand_in, False, (), (), None, None)] if needs_a_name else group

@@ -1,7 +1,7 @@
-"""Results that only say that something was done, or hand over a file."""
+"""Results that only say that something was done."""
 
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import SkipValidation
 
@@ -42,33 +42,3 @@ def notice_card(notice: Notice[NoticeJson]) -> Card:
 @json_of.register(Notice)
 def notice_json(notice: Notice[NoticeJson]) -> NoticeJson:
     return notice.json
-
-
-@dataclass(frozen=True)
-class Download:
-    kind: Literal["export", "qrels"]
-    filename: str
-    summary: str
-    content: str
-
-
-@card_of.register
-def download_card(download: Download) -> Card:
-    return Card(
-        say(
-            "I sent you {filename} in a direct message: {summary}.",
-            filename=download.filename,
-            summary=download.summary,
-        )
-    )
-
-
-class DownloadJson(Answer):
-    kind: Literal["export", "qrels"]
-    filename: str
-    content: str
-
-
-@json_of.register
-def download_json(download: Download) -> DownloadJson:
-    return DownloadJson.model_validate(download)

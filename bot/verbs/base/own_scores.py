@@ -7,7 +7,16 @@ from sqlalchemy.orm import Session
 
 from bot.commands.inputs import Queries
 from bot.commands.patterns import EVERY_SUITE, is_a_pattern
-from bot.commands.requests import Configure, Gate, History, Record, Status, Watch, score_names
+from bot.commands.requests import (
+    Configure,
+    Export,
+    Gate,
+    History,
+    Record,
+    Status,
+    Watch,
+    score_names,
+)
 from bot.commands.verbs import Request
 from bot.errors import Refusal
 from bot.metrics.measures import measure
@@ -29,7 +38,8 @@ def check_names(request: Request, context: Context) -> None:
     if isinstance(request, Configure):
         names = [name for name in names if name not in score_names(request.scores or ())]
     if not names or (
-        isinstance(request, Status | Watch | History) and is_a_pattern(request.suite or EVERY_SUITE)
+        isinstance(request, Status | Watch | History | Export)
+        and is_a_pattern(request.suite or EVERY_SUITE)
     ):
         return
     with context.database.reading() as session:

@@ -4,8 +4,9 @@ import json
 
 from bot.metrics.ranking import Judgments
 from bot.phrases import counted
+from bot.spool import Spool
 from bot.translation import say
-from bot.verbs.base.notice import Download
+from bot.verbs.base.download import Download
 
 
 def exported(suite: str, number: int, content: Judgments) -> Download:
@@ -21,14 +22,14 @@ def exported(suite: str, number: int, content: Judgments) -> Download:
             for query, grades in content.items()
             for document, grade in grades.items()
         )
-        return Download("qrels", f"{name}.qrels", summary, "".join(lines))
+        return Download("qrels", f"{name}.qrels", summary, Spool(lines))
     summary = say(
         "{summary}, as JSON, since TREC qrels can't hold a space in an ID or a query "
         "with no grades",
         summary=summary,
     )
     as_json = json.dumps(content, ensure_ascii=False) + "\n"
-    return Download("qrels", f"{name}.json", summary, as_json)
+    return Download("qrels", f"{name}.json", summary, Spool([as_json]))
 
 
 def _fit_in_qrels(content: Judgments) -> bool:

@@ -31,7 +31,7 @@ from bot.store.versions import (
 )
 from bot.translation import say
 from bot.verbs.base.actions import ANYONE, PEOPLE, action
-from bot.verbs.base.notice import Download
+from bot.verbs.base.download import Download
 from bot.verbs.judgments.editing import edit
 from bot.verbs.judgments.export import exported
 from bot.verbs.judgments.result import SuiteQueries, Versions

@@ -2,9 +2,10 @@
 
 from bot.commands.params import PARAM_COLUMN
 from bot.markdown import markdown_table
+from bot.spool import Spool
 from bot.spreadsheet import csv_text, to_cell
 from bot.translation import say
-from bot.verbs.base.notice import Download
+from bot.verbs.base.download import Download
 from bot.verbs.leaderboard.result import RankedVariants
 
 
@@ -15,9 +16,11 @@ def exported(found: RankedVariants, format: str) -> Download:
     summary = say("the leaderboard of {suite}", suite=found.suite.name)
     if format == "markdown":
         cells = [[_written(cell) for cell in row] for row in _rows(found, no_tag="untagged")]
-        return Download("export", f"{name}.md", summary, markdown_table(header, cells) + "\n")
+        return Download(
+            "export", f"{name}.md", summary, Spool([markdown_table(header, cells) + "\n"])
+        )
     rows = [[to_cell(cell) for cell in row] for row in _rows(found, no_tag="")]
-    return Download("export", f"{name}.csv", summary, csv_text([header, *rows]))
+    return Download("export", f"{name}.csv", summary, Spool([csv_text([header, *rows])]))
 
 
 def _rows(found: RankedVariants, no_tag: str) -> list[list[object]]:

@@ -36,7 +36,7 @@ from bot.values.params import varying
 from bot.values.scores import HEADLINE_MEASURES, Conventions, Scores
 from bot.values.slices import Slice
 from bot.verbs.base.actions import ANYONE, action
-from bot.verbs.base.notice import Download
+from bot.verbs.base.download import Download
 from bot.verbs.base.paging import page_of
 from bot.verbs.leaderboard.export import exported
 from bot.verbs.leaderboard.result import REFERENCE, RankedVariant, RankedVariants

@@ -1,0 +1,1 @@
+"""`export`: evaluations, their cases' scores, or one evaluation's own rows, as CSV."""

@@ -15,6 +15,8 @@ _EXACT_BELOW = 10**15
 """A spreadsheet keeps 15 digits of a number."""
 
 _LONGEST_PASSAGE = 500
+_NOT_PLAIN = r"[^!-*,-~]"
+"""All but visible ASCII, and the + of an ID that a spreadsheet has damaged."""
 _DECIMAL_COMMA = r"^[+-]?(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?(?:[eE][+-]?\d+)?$"
 _SPACED = r"^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$"
 _GROUPING_COMMA = r"^[+-]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$"
@@ -56,6 +58,8 @@ def as_words(column: pl.Series) -> pl.Series:
 
 
 def as_ids(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
+    if _are_plain_words(column):  # as nearly always, and it takes one pass to see
+        return column
     ids = as_text(source, block, column, what)
     is_passage = ids.str.contains(" ", literal=True) & (
         ids.str.contains(CONTROL) | (ids.str.len_chars() > _LONGEST_PASSAGE)
@@ -69,6 +73,15 @@ def as_ids(source: Source, block: pl.DataFrame, column: pl.Series, what: str) ->
         )
     check_ids(source, block, ids)
     return ids
+
+
+def _are_plain_words(column: pl.Series) -> bool:
+    """Then there is nothing to trim, cut or refuse."""
+    if column.dtype != pl.String or not column.str.len_bytes().is_between(1, LONGEST_ID).all(
+        ignore_nulls=False
+    ):
+        return False
+    return not column.str.contains(_NOT_PLAIN).any()
 
 
 def _passage_id(source: Source, text: str) -> str:

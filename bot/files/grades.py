@@ -1,5 +1,6 @@
 """Grades from a table's cells: numbers or words, from one judge or several."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -127,10 +128,8 @@ def judgments_from(layout: Layout, rows: pl.DataFrame, judges: bool) -> dict[str
             ),
             pair["line"],
         )
-    grouped = pairs.group_by("query", maintain_order=True).agg(
-        "document", "number" if judges else "low"
-    )
-    return {
-        query: dict(zip(documents, grades, strict=True))
-        for query, documents, grades in grouped.iter_rows()
-    }
+    judgments: dict[str, dict[str, float]] = defaultdict(dict)
+    columns = pairs.select("query", "document", "number" if judges else "low")
+    for query, document, grade in zip(*(each.to_list() for each in columns), strict=True):
+        judgments[query][document] = grade
+    return dict(judgments)

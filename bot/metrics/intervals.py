@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import fsum, hypot, isnan, sqrt
+from itertools import filterfalse
+from math import dist, hypot, isnan, sqrt
 from statistics import NormalDist, fmean
 from typing import TypeAlias
 
@@ -44,7 +45,7 @@ def newcombe(before: Proportion, after: Proportion) -> Interval:
 
 def known(values: Iterable[float]) -> list[float]:
     """A query that lacks one of a team's own scores has NaN for it."""
-    return [value for value in values if not isnan(value)]
+    return list(filterfalse(isnan, values))
 
 
 def mean_of(values: Iterable[float]) -> float | None:
@@ -53,8 +54,7 @@ def mean_of(values: Iterable[float]) -> float | None:
 
 def deviation(values: Sequence[float]) -> float:
     """The sample standard deviation. `statistics.stdev` is exact, and many times slower."""
-    mean = fmean(values)
-    return sqrt(fsum((value - mean) ** 2 for value in values) / (len(values) - 1))
+    return dist(values, [fmean(values)] * len(values)) / sqrt(len(values) - 1)
 
 
 def t_quantile(freedom: int) -> float:

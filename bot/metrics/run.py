@@ -39,8 +39,11 @@ class Run:
         if len(grades) > _FEW_JUDGED:
             return {name: rank for rank, name in enumerate(line.split("\t"), 1) if name in grades}
         line = "\t" + line
-        places = {name: line.find(f"\t{name}\t") for name in grades}
-        return {name: line.count("\t", 0, at) + 1 for name, at in places.items() if at >= 0}
+        return {
+            name: line.count("\t", 0, place) + 1
+            for name in grades
+            if (place := line.find(f"\t{name}\t")) >= 0
+        }
 
     def tied_with(self, query: str, rank: int) -> range:
         """The ranks that share this one's score, itself included."""

@@ -3,8 +3,10 @@
 import math
 import unicodedata
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import compress
 
 from bot.errors import Refusal
@@ -51,9 +53,10 @@ def score_run(
     rankings, ranks = rankings_of(run, judgments, conventions.level)
     query_scores = _query_scores(rankings, ranks, judgments, conventions.k, names, run.own)
     query_scores = replace(query_scores, answers=run.answers)
-    tp = sum(ranking.hits_within(conventions.k) for ranking in rankings)
-    retrieved = sum(ranking.depth(conventions.k) for ranking in rankings)
-    relevant = sum(ranking.relevant for ranking in rankings)
+    alike = Counter(rankings).items()
+    tp = sum(queries * ranking.hits_within(conventions.k) for ranking, queries in alike)
+    retrieved = sum(queries * ranking.depth(conventions.k) for ranking, queries in alike)
+    relevant = sum(queries * ranking.relevant for ranking, queries in alike)
     values, unmatched = query_scores.values, _unmatched(run, judgments, rankings)
     scores = Scores(
         Kind.RUN,
@@ -95,16 +98,19 @@ def _blanks(scores: QueryScores) -> dict[str, int]:
 def rankings_of(
     run: Run, judgments: Judgments, level: float
 ) -> tuple[list[Ranking], list[dict[str, int]]]:
+    """Queries that are ranked alike share a Ranking, which is scored once. Where each query has
+    only a few judged documents, nearly all do."""
     ranks = [run.ranks(query, grades) for query, grades in judgments.items()]
+    ranking = cache(Ranking)
     rankings = [
-        Ranking(run.retrieved(query), _graded(found, grades), grades.values(), level)
+        ranking(run.retrieved(query), _graded(found, grades), tuple(grades.values()), level)
         for (query, grades), found in zip(judgments.items(), ranks, strict=True)
     ]
     return rankings, ranks
 
 
-def _graded(ranks: dict[str, int], grades: Grades) -> list[tuple[int, float]]:
-    return [(rank, grades[name]) for name, rank in ranks.items()]
+def _graded(ranks: dict[str, int], grades: Grades) -> frozenset[tuple[int, float]]:
+    return frozenset([(rank, grades[name]) for name, rank in ranks.items()])
 
 
 def _query_scores(
@@ -138,9 +144,13 @@ def _values(rankings: list[Ranking], k: int | None, names: Sequence[str]) -> dic
         raise Refusal(
             say("{lacking} needs true negatives, which a run does not have.", lacking=lacking[0])
         )
-    pairs = [(ranking.counts(k), ranking) for ranking in rankings]
-    formulas = {name: measure(name).of for name in names}
-    return {name: [of(*pair) or 0.0 for pair in pairs] for name, of in formulas.items()}
+    distinct = {ranking: ranking.counts(k) for ranking in set(rankings)}
+    values = {}
+    for name in names:
+        formula = measure(name).of
+        worth = {ranking: formula(counts, ranking) or 0.0 for ranking, counts in distinct.items()}
+        values[name] = [worth[ranking] for ranking in rankings]
+    return values
 
 
 def _coverage_warnings(
@@ -172,7 +182,7 @@ def _coverage_warnings(
 
 
 def _grade_warnings(rankings: list[Ranking], level: float) -> Iterator[str]:
-    grades = {grade for ranking in rankings for grade in ranking.grades}
+    grades = {grade for ranking in set(rankings) for grade in ranking.grades}
     if (highest := max(grades, default=0)) < level:
         yield (
             say(
@@ -193,8 +203,10 @@ def _grade_warnings(rankings: list[Ranking], level: float) -> Iterator[str]:
 
 
 def _unmatched(run: Run, judgments: Judgments, rankings: list[Ranking]) -> str | None:
+    if any(ranking.judged for ranking in rankings):
+        return None
     asked = [query for query, grades in judgments.items() if grades and run.results.get(query)]
-    if any(ranking.judged for ranking in rankings) or not asked:
+    if not asked:
         return None
     found, judged = run.documents(asked[0], 1)[0], next(iter(judgments[asked[0]]))
     return say(

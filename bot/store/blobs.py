@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import zstandard
+from pydantic_core import to_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.metrics.run import Run
 from bot.store.memo import memo
+from bot.values.scores import QueryScores
 from models import BlobRow
 from models.engine import insert_if_new
 
@@ -28,6 +30,11 @@ def pack_json(content: object) -> Packed:
     return pack(
         [json.dumps(content, separators=(",", ":"), sort_keys=True).encode()], is_large=False
     )
+
+
+def pack_scores(scores: QueryScores) -> Packed:
+    """Nothing is known by their digest, as judgments are, so a quicker writer serves."""
+    return pack([to_json(vars(scores), inf_nan_mode="constants")], is_large=False)
 
 
 def pack_run(run: Run) -> Packed:

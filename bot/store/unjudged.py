@@ -49,4 +49,4 @@ def _score(session: Session, context: Context, row: EvaluationRow, version: Judg
         for name, value in score_columns(scores).items():
             setattr(row, name, value)
         row.judgments_id = version.id
-        row.query_scores = blobs.store(session, blobs.pack_json(vars(query_scores)))
+        row.query_scores = blobs.store(session, blobs.pack_scores(query_scores))

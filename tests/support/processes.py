@@ -20,6 +20,7 @@ def environment(**settings):
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("EVALBOT_", "SLACK_"))}
     return kept | {
         "PYTHONPATH": str(ROOT),
+        "PYTHONDONTWRITEBYTECODE": "",  # An installed copy is compiled, and starts far sooner.
         **{name: str(value) for name, value in settings.items()},
     }
 

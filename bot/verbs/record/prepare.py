@@ -108,7 +108,7 @@ def prepare(
         scored=scored,
         from_suite=from_suite,
         input=_packed_input(request, given),
-        query_scores=blobs.pack_json(vars(scored.query_scores)) if scored.query_scores else None,
+        query_scores=blobs.pack_scores(scored.query_scores) if scored.query_scores else None,
         judgments=judgments,
         link=link,
         replaces=copy.id if copy else None,

@@ -46,7 +46,8 @@ def has_trials(given: Predictions) -> bool:
 def grouped(given: Predictions, starts: Rows) -> Grouping:
     """Of the trials that start at these rows. With no IDs, a case has one place in every round."""
     if given.ids:
-        names = ClassColumn.of([given.ids[row] for row in starts.tolist()])
+        of_rows = list(given.ids)
+        names = ClassColumn.of([of_rows[row] for row in starts.tolist()])
         cases, ids = names.codes, names.names
     else:
         cases, ids = np.arange(len(starts)), None

@@ -17,6 +17,8 @@ _EXACT_BELOW = 10**15
 _LONGEST_PASSAGE = 500
 _NOT_PLAIN = r"[^!-*,-~]"
 """All but visible ASCII, and the + of an ID that a spreadsheet has damaged."""
+_ODD_SPACE = r"[\s\x1c-\x1f]{2,}|[[\s\x1c-\x1f]--[ ]]"
+"""What Python's `split` cuts at, other than one plain space. Stored IDs were made with that."""
 _DECIMAL_COMMA = r"^[+-]?(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?(?:[eE][+-]?\d+)?$"
 _SPACED = r"^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$"
 _GROUPING_COMMA = r"^[+-]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$"
@@ -65,12 +67,9 @@ def as_ids(source: Source, block: pl.DataFrame, column: pl.Series, what: str) ->
         ids.str.contains(CONTROL) | (ids.str.len_chars() > _LONGEST_PASSAGE)
     )
     if is_passage.any():
-        ids = pl.Series(
-            [
-                _passage_id(source, text) if is_long else text
-                for text, is_long in zip(ids, is_passage, strict=True)
-            ]
-        )
+        passages = ids.filter(is_passage).str.replace_all(_ODD_SPACE, " ").str.strip_chars()
+        names = pl.Series([_passage_id(source, line) for line in passages.to_list()])
+        ids = ids.clone().scatter(is_passage.arg_true(), names)
     check_ids(source, block, ids)
     return ids
 
@@ -84,9 +83,9 @@ def _are_plain_words(column: pl.Series) -> bool:
     return not column.str.contains(_NOT_PLAIN).any()
 
 
-def _passage_id(source: Source, text: str) -> str:
+def _passage_id(source: Source, line: str) -> str:
     """A passage stands for itself, on one line. A long one is cut, and ends with its hash."""
-    if len(line := " ".join(text.split())) <= _LONGEST_PASSAGE:
+    if len(line) <= _LONGEST_PASSAGE:
         return line
     name = f"{line[:200]}… {hashlib.sha256(line.encode()).hexdigest()[:12]}"
     source.passages[name] = line

@@ -1,8 +1,9 @@
 """A class for each item, kept as numbers, so that millions of items are counted at once."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, count
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,9 @@ class ClassColumn(Sequence[str]):
     def of(cls, classes: Sequence[str]) -> "ClassColumn":
         if isinstance(classes, ClassColumn):
             return classes
-        places = {name: place for place, name in enumerate(dict.fromkeys(classes))}
-        return cls([*places], np.fromiter(map(places.__getitem__, classes), np.int32, len(classes)))
+        places: dict[str, int] = defaultdict(count().__next__)  # A new name takes the next.
+        codes = np.fromiter(map(places.__getitem__, classes), np.int32, len(classes))
+        return cls([*places], codes)
 
     @classmethod
     def chosen(cls, names: Sequence[str], places: NDArray[Any]) -> "ClassColumn":

@@ -16,7 +16,7 @@ from typing import IO, Any
 from ._answers import Refusal, Result, checked, problem
 from ._rows import rows_in
 from ._values import words_and_files
-from ._wire import post
+from ._wire import default_tls, post
 
 
 class Client:
@@ -73,7 +73,8 @@ class Client:
         url, command = f"{self._url}/api/v1/commands", {"words": list(arguments), **switches}
         headers = {"Authorization": f"Bearer {self._token}", "Idempotency-Key": uuid.uuid4().hex}
         headers["Accept"] = "application/json, text/csv" if as_file else "application/json"
-        answer = post(url, headers, command, {}, self._tls)
+        tls = self._tls or default_tls()
+        answer = post(url, headers, command, {}, tls)
         if answer["kind"] != "files":
             return answer
         with ExitStack() as opened:
@@ -90,7 +91,7 @@ class Client:
                     "gzipped.",
                     2,
                 )
-            return post(url, headers, command, files, self._tls)
+            return post(url, headers, command, files, tls)
 
 
 def _open(name: str, arguments: Sequence[str], opened: ExitStack) -> IO[bytes]:

@@ -29,12 +29,17 @@ class NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
+def default_tls() -> ssl.SSLContext:
+    """Loading the system's certificates is slow, so the requests of one command share this."""
+    tls = ssl.create_default_context()
+    # Python 3.13 sets this flag, which refuses the many company authorities that lack keyUsage.
+    tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return tls
+
+
 def opener(tls: ssl.SSLContext | None = None) -> urllib.request.OpenerDirector:
-    if tls is None:
-        tls = ssl.create_default_context()
-        # Python 3.13 sets this flag, which refuses the many company authorities that lack keyUsage.
-        tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
-    return urllib.request.build_opener(NoRedirects, urllib.request.HTTPSHandler(context=tls))
+    https = urllib.request.HTTPSHandler(context=tls or default_tls())
+    return urllib.request.build_opener(NoRedirects, https)
 
 
 def post(

@@ -113,7 +113,8 @@ def _no_option(flag: str) -> Refusal:
 
 def _param_or_option(word: str) -> Refusal:
     said = say(
-        "If {word} is a param, put a colon after it. If it is an option, put a space before it.",
+        "If {word} is a param, put a comma before it and a colon after. If not, put a space "
+        "before it and = after.",
         word=quoted(word),
     )
     return Refusal(said, "tp=8 fp=10 fn=12 params=model:small,top_k:5")
@@ -152,7 +153,9 @@ class _Scan:
             and self.text.folded[max(0, start - 3) : start].rstrip().endswith(",")
         ):
             return
-        if self.current == "params" and self.text.folded[start - 1] == ",":
+        if self.current == "params" and (
+            token["sign"] == ":" or self.text.folded[start - 1] == ","
+        ):
             raise _param_or_option(word)
         name = NAMES.get(word.replace("_", "").replace("-", "").replace(" ", ""))
         if name is None and " " in word:

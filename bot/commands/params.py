@@ -10,6 +10,7 @@ from bot.commands.limits import LONGEST_NAME, LONGEST_PARAM, MOST_PARAMS
 from bot.commands.text import check_storable, unquote
 from bot.errors import Refusal
 from bot.phrases import quoted
+from bot.redaction import without_secrets
 from bot.translation import say
 
 PARAM_COLUMN = "params."
@@ -58,7 +59,7 @@ def checked_params(given: Iterable[tuple[str, object]]) -> Pairs:
                     most=LONGEST_PARAM,
                 )
             )
-    return tuple(params.items())
+    return tuple((name, without_secrets(name, value)) for name, value in params.items())
 
 
 def params_in(cells: Mapping[str, str]) -> Pairs:

@@ -61,7 +61,7 @@ def classified(
     given, left_out = only_labelled(given, is_labelled)
     remarks += left_out
     if not (is_exact or are_lists):
-        given, spellings = respelt(given)
+        given, spellings = respelt(given, [request.positive, *usual.classes])
         remarks += spellings + doubt_a_third_label(given, request, usual, positives)
 
     known = remembered_for(given, request.positive, usual)

@@ -20,6 +20,7 @@ from bot.metrics.text import members_of
 from bot.phrases import listed, quoted
 from bot.scoring.by_case import with_its_cases
 from bot.scoring.counts import score_counts, working
+from bot.scoring.levels import check_the_level_is_plain
 from bot.scoring.lists import repeats, score_lists
 from bot.scoring.loaded import JudgedRun, Loaded, LoadedCases, LoadedInput
 from bot.scoring.loading import (
@@ -82,6 +83,9 @@ def evaluate(
     remembered = remembered or Remembered()
     usual = _usual(request, loaded.input, remembered.conventions)
     conventions = _conventions(request, loaded.input, usual)
+    has_a_level = request.level is not None or Kind.RUN in remembered.conventions
+    if isinstance(loaded.input, JudgedRun) and not has_a_level:
+        check_the_level_is_plain(request, judgments or loaded.input.judgments or {})
     lead = request.lead or ()
     wanted = replace(conventions, measures=tuple(dict.fromkeys((*conventions.measures, *lead))))
     scores, query_scores = _score(request, loaded.input, wanted, judgments, waiting)

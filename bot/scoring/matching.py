@@ -51,6 +51,9 @@ def matched(run: Run, judgments: Judgments, loose: bool) -> tuple[Run, list[str]
         )
     if loose:
         return _renamed(run, judgments, loosely), [*remarks, say("IDs were matched loosely.")]
+    if _accents_differ(run, judgments):
+        run = _renamed(run, judgments, _composed)
+        remarks.append(say("IDs that differ only in how their accents are encoded were matched."))
     if not shares_a_document(run, judgments) and shares_a_document(
         renamed := _renamed(run, judgments, whole_number), judgments
     ):
@@ -59,6 +62,26 @@ def matched(run: Run, judgments: Judgments, loose: bool) -> tuple[Run, list[str]
             say("Whole numbers that end in .0, such as 288.0, were matched without it."),
         ]
     return run, remarks
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def _accents_differ(run: Run, judgments: Judgments) -> bool:
+    """macOS stores é as e and an accent, in file names that often become IDs."""
+    unanswered = {*map(_composed, judgments.keys() - run.results.keys())}
+    if not unanswered.isdisjoint(map(_composed, run.results.keys() - judgments.keys())):
+        return True
+    for query, grades in judgments.items():
+        line = "\t" + run.results.get(query, "")
+        if line.isascii():
+            continue
+        composed = _composed(line)
+        for name in grades:
+            if f"\t{name}\t" not in line and f"\t{_composed(name)}\t" in composed:
+                return True
+    return False
 
 
 def document_of(chunk: str, separator: str) -> str:

@@ -1,7 +1,6 @@
 """Scores of a run: each measure for each judged query, and their means, as `trec_eval -c`."""
 
 import math
-import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -68,7 +67,6 @@ def score_run(
             *filter(None, [unmatched]),
             *_grade_warnings(rankings, conventions.level),
             *_coverage_warnings(run, query_scores, rankings),
-            *_accent_warnings(run, judgments),
             *_tie_warnings(run, query_scores, rankings, conventions.k),
         ),
         run=RunDetails(
@@ -217,28 +215,6 @@ def _unmatched(run: Run, judgments: Judgments, rankings: list[Ranking]) -> str |
         judged=quoted(judged),
         advice=likely_mend(run, judgments),
     )
-
-
-def _accent_warnings(run: Run, judgments: Judgments) -> Iterator[str]:
-    """macOS stores é as e and an accent, in file names that often become IDs."""
-    alike = [
-        name
-        for query, grades in judgments.items()
-        if not (line := f"\t{run.results.get(query, '')}").isascii()
-        for composed in [unicodedata.normalize("NFC", line)]
-        for name in grades
-        if not name.isascii()
-        and f"\t{name}\t" not in line
-        and f"\t{unicodedata.normalize('NFC', name)}\t" in composed
-    ]
-    if alike:
-        yield (
-            say(
-                "The run and the judgments encode the accents of {alike} differently. IDs are "
-                "exact, so those do not match. Normalise both files to NFC.",
-                alike=listed(alike),
-            )
-        )
 
 
 def _tie_warnings(

@@ -1,7 +1,6 @@
 """Bringing a classifier's two columns to one set of names, less the items with no true label."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import compress
@@ -146,12 +145,14 @@ def _is_it_a_class(request: Record, name: str) -> Question:
     )
 
 
-def respelt(given: Predictions) -> tuple[Predictions, list[str]]:
-    """A language model answers "Neutral." for neutral."""
+def respelt(given: Predictions, known: Collection[str | None]) -> tuple[Predictions, list[str]]:
+    """A language model answers "Neutral." for neutral, and one person types Spam for spam. A class
+    takes the spelling that is `known`, or else its commonest among the true labels."""
     actual, predicted = given.columns()
-    spellings = Counter(map(plain_label, actual.names))
-    meant = {plain_label(name): name for name in actual.names if spellings[plain_label(name)] == 1}
-    names = {name: meant.get(plain_label(name), name) for name in predicted.names}
+    sizes = actual.sizes()
+    best_last = sorted(actual.names, key=lambda name: (name in known, sizes[name]))
+    meant = {plain_label(name): name for name in best_last}
+    names = {name: meant.get(plain_label(name), name) for name in (*actual.names, *predicted.names)}
     changed = [name for name in names if class_named(name) != class_named(names[name])]
     if not changed:
         return given, []
@@ -162,7 +163,8 @@ def respelt(given: Predictions) -> tuple[Predictions, list[str]]:
         ],
         3,
     )
-    return replace(given, predicted=predicted.renamed(names)), [say("Read {said}.", said=said)]
+    renamed = replace(given, actual=actual.renamed(names), predicted=predicted.renamed(names))
+    return renamed, [say("Read {said}.", said=said)]
 
 
 def plain_label(name: str) -> str:

@@ -196,11 +196,6 @@ def test_scores_that_look_like_ranks_are_warned_of(evalbot):
     assert "rise down the file" in found["warnings"][0]
 
 
-def test_accents_encoded_two_ways_are_warned_of(evalbot):
-    found = evalbot(command(run="q Q0 cafe\u0301 1 1 t\n", judgments="q 0 caf\u00e9 1\n"))
-    assert any("accents of café" in warning for warning in found["warnings"])
-
-
 documents = st.sampled_from(["a", "B", "é", "ab", "10", "9", "検"])
 
 

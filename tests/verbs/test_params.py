@@ -56,7 +56,7 @@ def test_what_cannot_be_kept_whole_is_refused(evalbot, typed, reason):
 
 def test_a_param_with_an_equals_sign_is_not_taken_for_an_option(evalbot):
     said = evalbot.refusal("'s retrieved=a,b relevant=a params=model:small,top_k=1'")
-    assert "put a colon after it" in said
+    assert "and a colon after" in said
 
 
 @given(
@@ -130,3 +130,19 @@ def test_params_survive_export_and_backup(evalbot, monkeypatch, tmp_path, copy):
     monkeypatch.setenv("EVALBOT_DATABASE_URL", f"sqlite:///{tmp_path}/other.db")
     assert "params" not in evalbot.run(f"load {copy}")
     assert [evalbot(f"show {number}")["params"] for number in (1, 2, 3)] == params
+
+
+def test_a_param_that_is_a_secret_is_never_stored(evalbot):
+    given = "OPENAI_API_KEY:sk-1,hf_token:x,db:postgres://me:pw@host/db,max_tokens:5,eos_token:E"
+    assert evalbot(f"s {GOOD} params={given}")["params"] == {
+        "OPENAI_API_KEY": "[hidden]",
+        "hf_token": "[hidden]",
+        "db": "postgres://[hidden]@host/db",
+        "max_tokens": "5",
+        "eos_token": "E",
+    }
+
+
+def test_a_param_after_a_space_is_not_taken_for_an_option(evalbot):
+    refusal = evalbot("s retrieved=a,b,c relevant=a params=model:small top_k:2", status=2)
+    assert "put a comma before it" in refusal["message"]

@@ -158,6 +158,8 @@ def _soundness(evidence: Evidence) -> Iterator[Check]:
         yield Check("broken", False, reason)
     if run and run.is_unjudged:
         yield Check("judged", False, say("Nobody has judged it, so it can't be checked."))
+    elif run and not evidence.has_relevant:
+        yield Check("judged", False, say("No document is relevant, so it can't be checked."))
     elif run and run.unmatched and evidence.has_a_reference:
         yield Check("broken", False, say("It is broken: none of its results is judged."))
     elif run:

@@ -69,3 +69,5 @@ class Evidence:
     """Only if it was recorded without a gate, and so its own series has judged it."""
     run: RunDetails | None = None
     is_accepted: bool = False
+    has_relevant: bool = True
+    """Without a relevant document, every run scores 0."""

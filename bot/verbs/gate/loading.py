@@ -61,6 +61,7 @@ class Loader:
             drift=drift_of(row) if row.gate is None else None,
             run=scores.run,
             is_accepted=row.accepted,
+            has_relevant=bool(scores.counts.tp or scores.counts.fn),
         )
         obstacle = self._obstacle()
         if obstacle or self.reference is None:

@@ -10,7 +10,7 @@ from models.delivery import (
     WatchRow,
     WorkspaceRow,
 )
-from models.evaluations import BlobRow, EvaluationRow, ScoreRow, SeriesRow
+from models.evaluations import BlobRow, CaseColumnRow, EvaluationRow, ScoreRow, SeriesRow
 from models.journal import JournalRow
 from models.suites import (
     WORKSPACE,
@@ -28,6 +28,7 @@ __all__ = [
     "AlertRow",
     "Base",
     "BlobRow",
+    "CaseColumnRow",
     "DocumentTextRow",
     "DraftRow",
     "EditRow",

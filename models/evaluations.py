@@ -132,6 +132,21 @@ class EvaluationRow(Base):
         return self.arrivals is not None and "measures" not in self.arrivals
 
 
+class CaseColumnRow(Base):
+    """One column of an evaluation's texts, such as its cases' IDs, questions or answers."""
+
+    __tablename__ = "case_columns"
+    __table_args__ = (Index(None, "blob"),)
+
+    evaluation_id: Mapped[int] = mapped_column(
+        ForeignKey("evaluations.id", ondelete="CASCADE"), primary_key=True
+    )
+    place: Mapped[int] = mapped_column(primary_key=True)
+    role: Mapped[str]
+    name: Mapped[str]
+    blob: Mapped[str] = mapped_column(ForeignKey("blobs.digest"))
+
+
 class ScoreRow(Base):
     """The measures of evaluations that are not deleted, again, laid out for trends."""
 

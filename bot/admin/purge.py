@@ -1,11 +1,12 @@
 """Erasing for good. Without `really`, each function only counts what it would erase."""
 
 import datetime as dt
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import ColumnElement, Text, and_, cast, delete, exists, func, select, true, update
+from sqlalchemy.orm import InstrumentedAttribute, Session, aliased
 
 from bot.commands.periods import length_of, moved
 from bot.errors import NotFound
@@ -16,11 +17,12 @@ from bot.store.access import (
     described,
     look_up_deleted_or_not,
 )
-from bot.store.columns import pack_columns, unpacked
+from bot.store.case_blobs import without_texts
+from bot.store.case_columns import Role
 from bot.store.context import Context
 from bot.store.journal import forget_changes
 from bot.store.series import LIVE
-from models import BlobRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
+from models import BlobRow, CaseColumnRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
 from models.engine import allow_slow_work, database_time
 
 
@@ -54,7 +56,7 @@ def purge_deleted(context: Context, name: str | None, really: bool) -> tuple[int
 def purge_rankings(context: Context, name: str | None, older_than: str, really: bool) -> int:
     """Spares baselines and each series' newest run, which the next comparison needs.
 
-    Cases' own texts go too. No comparison needs those, so none is spared.
+    Cases' own texts and links go too. No comparison needs those, so none is spared.
     """
     cutoff = context.now
     if older_than != "all":
@@ -76,29 +78,64 @@ def purge_rankings(context: Context, name: str | None, older_than: str, really: 
             EvaluationRow.at < cutoff,
             superseded,
         )
-        number = _count(session, doomed)
+        erased = _ids(session, doomed)
         if really:
             session.execute(update(EvaluationRow).where(doomed).values(input=None))
         old = _within(session, context, name) & (EvaluationRow.at < cutoff)
-        number += _purge_texts(session, old, really)
-        return number
+        allow_slow_work(session)
+        for purge in (_purge_texts, _purge_older_answers, _purge_columns):
+            erased |= purge(session, old, really)
+        return len(erased)
 
 
-def _purge_texts(session: Session, among: ColumnElement[bool], really: bool) -> int:
-    allow_slow_work(session)
+def _purge_texts(session: Session, among: ColumnElement[bool], really: bool) -> set[int]:
     with_cases = among & EvaluationRow.details["cases"]["size"].as_integer().is_not(None)
-    number = 0
-    for digest in session.scalars(select(EvaluationRow.input).where(with_cases).distinct()).all():
-        columns = unpacked(blobs.read(session, digest)) if digest else {}
-        if columns.get("texts"):
-            have_them = with_cases & (EvaluationRow.input == digest)
-            number += _count(session, have_them)
+    return _rewrite(session, with_cases, EvaluationRow.input, without_texts, really)
+
+
+def _purge_older_answers(session: Session, among: ColumnElement[bool], really: bool) -> set[int]:
+    """Up to 0.3, a run's answers were stored with its queries' scores."""
+
+    def without_answers(session: Session, digest: str) -> blobs.Packed | None:
+        stored = json.loads(blobs.read(session, digest))
+        return blobs.pack_json(stored | {"answers": {}}) if stored.get("answers") else None
+
+    had_the_column = among & cast(EvaluationRow.details, Text).contains('"answer"')
+    return _rewrite(session, had_the_column, EvaluationRow.query_scores, without_answers, really)
+
+
+def _rewrite(
+    session: Session,
+    among: ColumnElement[bool],
+    blob: InstrumentedAttribute[str | None],
+    cleaned: Callable[[Session, str], blobs.Packed | None],
+    really: bool,
+) -> set[int]:
+    changed: set[int] = set()
+    for digest in session.scalars(select(blob).where(among).distinct()).all():
+        if digest and (packed := cleaned(session, digest)):
+            have_it = among & (blob == digest)
+            changed |= _ids(session, have_it)
             if really:
-                kept = blobs.store(session, pack_columns(columns | {"texts": None}))
-                session.connection().execute(
-                    update(EvaluationRow).where(have_them).values(input=kept)
-                )
-    return number
+                kept = {blob: blobs.store(session, packed)}
+                session.connection().execute(update(EvaluationRow).where(have_it).values(kept))
+    return changed
+
+
+def _purge_columns(session: Session, among: ColumnElement[bool], really: bool) -> set[int]:
+    """The IDs stay, since comparisons pair cases by them."""
+    doomed = and_(
+        CaseColumnRow.role != Role.IDS,
+        CaseColumnRow.evaluation_id.in_(select(EvaluationRow.id).where(among)),
+    )
+    had_them = set(session.scalars(select(CaseColumnRow.evaluation_id).where(doomed)))
+    if really:
+        session.connection().execute(delete(CaseColumnRow).where(doomed))
+    return had_them
+
+
+def _ids(session: Session, where: ColumnElement[bool]) -> set[int]:
+    return set(session.scalars(select(EvaluationRow.id).where(where)))
 
 
 def _suite(session: Session, context: Context, name: str) -> SuiteRow:
@@ -130,7 +167,7 @@ def _sweep(session: Session) -> None:
     session.execute(delete(JobRow).where(JobRow.finished_at.is_not(None)))
     session.execute(delete(DraftRow))
     forget_changes(session, database_time(session))
-    users = (EvaluationRow.input, EvaluationRow.query_scores, JudgmentsRow.blob)
+    users = (EvaluationRow.input, EvaluationRow.query_scores, JudgmentsRow.blob, CaseColumnRow.blob)
     unused = select(BlobRow.digest).where(
         *(~exists().where(user == BlobRow.digest) for user in users)
     )

@@ -24,7 +24,7 @@ def causes_of(
         return Causes(slices, unit=sides.after.unit)
     texts = {query: each.text or "" for query, each in query_texts(session, row.suite_id).items()}
     word = telling_word(sides.paired, names[0], directions, texts)
-    return Causes(slices, word, _may_be_quoted(session, row), sides.after.unit)
+    return Causes(slices, word, may_quote_cases(session, row), sides.after.unit)
 
 
 def changed_cases(
@@ -38,10 +38,10 @@ def changed_cases(
         found,
         losers=in_words(session, row.suite_id, found.losers),
         gainers=in_words(session, row.suite_id, found.gainers),
-        may_be_quoted=_may_be_quoted(session, row),
+        may_be_quoted=may_quote_cases(session, row),
     )
 
 
-def _may_be_quoted(session: Session, row: EvaluationRow) -> bool:
+def may_quote_cases(session: Session, row: EvaluationRow) -> bool:
     """A run's queries are the team's own. Any other case may be a customer's words."""
     return row.query_scores is not None or may_quote(session, row.suite_id)

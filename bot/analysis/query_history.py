@@ -1,14 +1,10 @@
 """Which cases a change is in."""
 
-import heapq
-
-import numpy as np
 from sqlalchemy.orm import Session
 
-from bot.cases.comparing import described
+from bot.cases.comparing import described, gains_of, losers_of
 from bot.cases.pairing import Paired
 from bot.metrics.direction import Directions
-from bot.metrics.significance import ROUNDING
 from bot.store.texts import in_words
 from bot.values.cases import QueryChange
 
@@ -24,11 +20,7 @@ def worst_cases(
 ) -> tuple[tuple[QueryChange, ...], float]:
     """Worst first, by the figures that they show. Also the sum of the losses of all."""
     changes = paired.own_changes(name)
-    gains = directions.gain(name, changes)
-    losers = np.flatnonzero(gains < -ROUNDING)
-    worst = np.array(
-        heapq.nsmallest(_CASES_KEPT, losers.tolist(), lambda at: (gains[at], paired.after.id(at))),
-        np.intp,
-    )
+    losers = losers_of(paired, gains_of(paired, name, directions))
+    worst = losers[:_CASES_KEPT]
     found = [each for each in described(paired, worst, name) if isinstance(each, QueryChange)]
     return in_words(session, suite_id, found), float(changes[losers].sum())

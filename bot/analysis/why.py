@@ -74,6 +74,8 @@ class Explanation:
     """The ID, time and value of the last few evaluations, oldest first."""
     below: Below
     causes: Causes = Causes()
+    listed_within: str | None = None
+    """The slice that its queries and items are from."""
     turnover: Turnover = Turnover()
     sound: int | None = None
     """The reference: the evaluation that its queries and items are set against."""
@@ -138,14 +140,14 @@ def explain(
             of_class = asked if asked and asked.is_class else None
             sides = load_sides(session, reference, examined, [name], within=of_class)
     queries: tuple[QueryChange, ...] = ()
-    total_loss, items, causes = 0.0, None, Causes()
+    total_loss, items, causes, listed_within = 0.0, None, Causes(), asked
     if sides:
         directions = newest.scores.directions
         causes = causes_of(session, row, sides, [name], directions)
         if newest.scores.classes:
             items = changed_cases(session, row, sides.within(asked), name, directions)
         elif sides.paired:
-            paired = sides.within(within).paired or sides.paired
+            paired, listed_within = sides.within(within).paired or sides.paired, within
             queries, total_loss = worst_cases(session, row.suite_id, paired, name, directions)
 
     last_sound = usual_rows[-1] if usual_rows else own_reference(session, start)
@@ -169,6 +171,7 @@ def explain(
         total_loss=total_loss,
         mistakes=_mistakes(usual_rows, since) if newest.scores.kind in _COUNTED_KINDS else {},
         items=items,
+        listed_within=listed_within.name if listed_within else None,
         recent=_recent(session, context, row, name, within),
         below=below,
         causes=Causes() if asked else causes,

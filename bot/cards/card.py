@@ -80,6 +80,10 @@ Span: TypeAlias = str | Bold | Typed | Link | Author | Moved | Mention | Channel
 Line: TypeAlias = tuple[Span, ...]
 
 
+class QuotedLine(tuple[Span, ...]):
+    """A whole line, with its labels and links, that is left out where a `Quotation` would be."""
+
+
 @dataclass(frozen=True)
 class Table:
     header: Sequence[str]
@@ -245,9 +249,28 @@ def read_only(card: Card, speaker: str | None = None) -> Card:
 def unquoted(card: Card) -> Card:
     """For anyone but whoever asked: the readers of a channel, or of a pull request."""
 
+    def public(text: str) -> str:
+        return text.stand_in if isinstance(text, Quotation) else text
+
+    def public_span(span: Span) -> Span:
+        return public(span) if isinstance(span, str) else span
+
     def without(part: Part) -> Part:
-        if isinstance(part, tuple):
-            return tuple(span.stand_in if isinstance(span, Quotation) else span for span in part)
+        match part:
+            case tuple():
+                return tuple(map(public_span, part))
+            case Row():
+                return replace(part, text=public(part.text))
+            case Table():
+                return replace(part, rows=[[*map(public, row)] for row in part.rows])
         return part
 
-    return replace(card, body=[*map(without, card.body)], details=[*map(without, card.details)])
+    def public_parts(parts: Sequence[Part]) -> list[Part]:
+        return [without(part) for part in parts if not isinstance(part, QuotedLine)]
+
+    return replace(
+        card,
+        body=public_parts(card.body),
+        details=public_parts(card.details),
+        buttons=[replace(each, label=public(each.label)) for each in card.buttons],
+    )

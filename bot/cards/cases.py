@@ -7,38 +7,40 @@ from bot.cards.card import Bold, Line, Part, Row, button, joined, quotation
 from bot.commands.verbs import Request
 from bot.phrases import clipped, listed
 from bot.translation import say
-from bot.values.cases import CaseChange, CaseChanges, ItemChange, QueryChange, public_id
+from bot.values.cases import CaseChange, CaseChanges, ItemChange, QueryChange, handle_of, public_id
 
 Leads = Callable[[str], Request]
 """From a query to the request that inspects it."""
 
 
-def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterator[Part]:
+def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterator[Row]:
     for each in changes:
         if isinstance(each, ItemChange):
             text = f" “{clipped(each.text)}”" if each.text else ""
-            yield (
-                "• ",
-                Bold(clipped(each.item)),
-                quotation(text, each.may_be_quoted),
-                "  ",
-                say(
-                    "is {actual}; was called {before}, now {after}",
-                    actual=each.actual,
-                    before=each.before,
-                    after=each.after,
-                ),
+            called = classes_moved(each.actual, each.before, each.after)
+            said = quotation(
+                f"{clipped(each.item)}{text}  {called}",
+                each.may_be_quoted,
+                f"{public_id(each.item)}  {called}",
             )
-        elif not each.has_documents:
-            change = numbers.from_to(name, each.before, each.after)
-            words = clipped(each.text or each.query, 70)
-            yield "• ", quotation(words, each.may_be_quoted, public_id(each.query)), f": {change}"
+            case = handle_of(each.item)
         else:
-            query = clipped(each.text or each.query, 70)
+            words = clipped(each.text or each.query, 70)
             change = numbers.from_to(name, each.before, each.after)
-            documents = documents_moved(each, most=1 if each.titles else 2)
-            inspect = button(say("Inspect"), leads(each.query), in_terminal=True)
-            yield Row("\n   ".join([f"{query}:", change, *documents]), inspect)
+            if each.has_documents:
+                documents = documents_moved(each, most=1 if each.titles else 2)
+                said, case = "\n   ".join([f"{words}:", change, *documents]), each.query
+            else:
+                stand_in = f"{public_id(each.query)}: {change}"
+                said = quotation(f"{words}: {change}", each.may_be_quoted, stand_in)
+                case = handle_of(each.query)
+        yield Row(said, button(say("Inspect"), leads(case), in_terminal=True))
+
+
+def classes_moved(actual: str, before: str, after: str) -> str:
+    return say(
+        "is {actual}; was called {before}, now {after}", actual=actual, before=before, after=after
+    )
 
 
 def documents_moved(each: QueryChange, most: int) -> list[str]:

@@ -11,7 +11,11 @@ from bot.translation import retold
 
 def reading_lines(readings: Sequence[Reading]) -> list[Line]:
     """The client sends Python's values under names such as <run>, in a shape that nobody chose."""
-    files = [each for each in readings if not re.fullmatch(r"<\w+>", each.file) or each.ignored]
+    files = [
+        each
+        for each in readings
+        if not re.fullmatch(r"<\w+>", each.file) or each.ignored or "kept" in dict(each.columns)
+    ]
     return [(f"{_name(each.file)}: {retold(each.text)}",) for each in files]
 
 

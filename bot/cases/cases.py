@@ -26,6 +26,10 @@ class Source:
         assert cases.tallies is not None
         return cases.tallies.all_wrong()
 
+    def labels(self, row: int) -> tuple[str, str] | None:
+        """A case's true class and what it was called, if it has such."""
+        return None
+
     def change(
         self, before: "Cases", after: "Cases", place: int, name: str, levels: tuple[float, float]
     ) -> CaseChange:
@@ -45,6 +49,8 @@ class Roster:
     slices: Mapping[str, Rows] = field(default_factory=dict)
     described: Mapping[str, Collection[str]] = field(default_factory=dict)
     """More slices, by their cases' IDs, as a suite keeps them."""
+    fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Other texts and links, on their way to be stored. Cases that were loaded have none."""
 
     @cached_property
     def row_of(self) -> dict[str, int]:

@@ -53,21 +53,36 @@ def _measure_change(sides: Sides, name: str) -> MeasureChange:
 
 def case_changes(sides: Sides, paired: Paired, by: str, directions: Directions) -> CaseChanges:
     gains = gains_of(paired, by, directions)
-    worst_first = np.argsort(gains, kind="stable")
-    worse, better = int((gains < -ROUNDING).sum()), int((gains > ROUNDING).sum())
+    losers, gainers = losers_of(paired, gains), np.flatnonzero(gains > ROUNDING)
+    gainers = gainers[np.argsort(gains[gainers], kind="stable")[::-1]]
     kept = _ITEMS_KEPT if paired.after.has_one_class_each else _CASES_KEPT
     only_before, only_after = _unshared(sides, paired)
     return CaseChanges(
         unit=paired.after.unit,
         shared=paired.size,
         by=by,
-        worse=worse,
-        better=better,
-        losers=described(paired, worst_first[: min(worse, kept)], by),
-        gainers=described(paired, worst_first[::-1][: min(better, kept)], by),
+        worse=len(losers),
+        better=len(gainers),
+        losers=described(paired, losers[:kept], by),
+        gainers=described(paired, gainers[:kept], by),
         only_before=only_before,
         only_after=only_after,
     )
+
+
+def losers_of(paired: Paired, gains: Floats) -> Rows:
+    """The places of the cases that got worse, in the order of every list of them: worst first, and
+    then as in the newer's file. `gains` are from `gains_of`."""
+    losers = np.flatnonzero(gains < -ROUNDING)
+    return losers[np.lexsort([paired.after.rows[losers], gains[losers]])]
+
+
+def lowest_first(cases: Cases, names: Sequence[str], directions: Directions) -> Rows:
+    """Their places, by each measure in turn."""
+    merits = [directions.gain(name, own_values(cases, name)) for name in names]
+    ids = cases.ids
+    by_id = np.argsort(sorted(range(cases.size), key=ids.__getitem__))
+    return np.lexsort([by_id, *reversed(merits)])
 
 
 def gains_of(paired: Paired, by: str, directions: Directions) -> Floats:

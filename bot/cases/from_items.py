@@ -79,6 +79,9 @@ class Classified(Source):
             self.answer(after.rows[place]),
         )
 
+    def labels(self, row: int) -> tuple[str, str]:
+        return self.given.actual[self._trials_of(row)[0]], self.answer(row)
+
     def answer(self, row: int) -> str:
         """What a case was called. With trials, how often it was called each thing."""
         called = Counter(self.given.predicted[trial] for trial in self._trials_of(row))

@@ -12,7 +12,7 @@ def from_table(table: ScoreTable) -> Cases:
     size = len(table.ids)
     return Cases(
         Unit.CASE,
-        Roster(size, table.ids, table.texts, table.slices),
+        Roster(size, table.ids, table.texts, table.slices, fields=table.fields),
         np.arange(size),
         tallies=_tallies(table) if table.counts else None,
         values=table.scores,

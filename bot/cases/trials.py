@@ -65,7 +65,8 @@ def roster_of(given: Predictions, rows: Rows, ids: Sequence[str] | None) -> Rost
         texts = [texts[row] for row in rows.tolist()]
     segments = ClassColumn.of(given.segments).at(rows).groups() if given.segments else {}
     segments.pop("", None)
-    return Roster(len(rows), ids, texts, segments)
+    fields = given.fields_at(rows) if len(rows) < len(given.actual) else given.fields
+    return Roster(len(rows), ids, texts, segments, fields=fields)
 
 
 def cases_of_trials(

@@ -217,13 +217,16 @@ class Why(Dated):
 
 @verb("inspect search query=q9", "suite", "query", slow=True)
 class Inspect(Request):
-    """One query, found by its ID or its words: its results before and after, and its history."""
+    """One query, item or case, found by its ID or its words: its scores, answers and results,
+    before and after. slice= and sort= say which is next."""
 
     suite: str
     query: str
     before: int | None = None
     after: int | None = None
     measures: tuple[str, ...] | None = None
+    slice: str | None = None
+    sort: str | None = None
 
 
 @verb("leaderboard search", "suite", slow=True)

@@ -20,6 +20,7 @@ from bot.files.case_readings import (
 )
 from bot.files.cells import as_ids, as_numbers, as_words, first, is_blank, text_column
 from bot.files.columns import key
+from bot.files.fields import as_field, by_case, field_places, within_limits
 from bot.files.header import is_numeric
 from bot.files.layout import Layout
 from bot.files.score_cells import holds_scores, scores_in
@@ -31,7 +32,7 @@ from bot.metrics.arrays import Floats
 from bot.metrics.counts import Counts
 from bot.metrics.measures import find_measure
 from bot.metrics.score_table import MOST_CASES, ScoreTable
-from bot.metrics.text_column import END
+from bot.metrics.text_column import END, TextColumn
 from bot.phrases import listed, quoted
 from bot.translation import say
 
@@ -128,7 +129,22 @@ def cases_in(layout: Layout) -> ScoreTable:
         texts=texts_of_cases(firsts, described["text"]),
         weights=None if weight is None else column("weight"),
         warnings=warnings,
+        fields=_fields(layout, rows, reading, has_repeats=cases.height < rows.height),
     )
+
+
+def _fields(
+    layout: Layout, rows: pl.DataFrame, reading: CaseReading, has_repeats: bool
+) -> dict[str, TextColumn]:
+    """A case's rows are told apart by their measure, or else by the number of their trial."""
+    columns = {place: as_field(rows[str(place)]) for place in field_places(layout)}
+    if columns and has_repeats:
+        trial = pl.int_range(1, pl.len() + 1).over("case")
+        label = pl.col(str(reading.measure[0])) if reading.measure else trial
+        labels = rows.select(label.cast(pl.String)).to_series()
+        columns = {place: by_case(each, rows["case"], labels) for place, each in columns.items()}
+    kept = within_limits(layout, columns)
+    return {layout.names[place]: text_column(cells) for place, cells in kept.items()}
 
 
 def _take(layout: Layout, reading: CaseReading) -> None:

@@ -10,6 +10,7 @@ from bot.commands.limits import LONGEST_NAME
 from bot.files.ahead import one_ahead
 from bot.files.cells import as_numbers, as_text, as_words, first, is_blank, text_column
 from bot.files.columns import key
+from bot.files.fields import as_field, field_places, within_limits
 from bot.files.layout import Layout
 from bot.files.prediction_roles import (
     MOST_SEGMENTS,
@@ -43,6 +44,8 @@ def predictions_in(layout: Layout) -> Predictions:
     numbers = [predicted, score, count, weight, *(by_class.values() if predicted is None else ())]
     needed = [actual, *(place for place in numbers if place is not None)]
     beside = [place for place in (item, text, trial, segment, *sentences) if place is not None]
+    others = [place for place in field_places(layout) if place not in needed]
+    beside += others
     classes = {actual, predicted, trial, segment}
     rows = pl.concat(
         _compact(block, {0, *needed, *beside}, classes, words={item, text})
@@ -73,6 +76,10 @@ def predictions_in(layout: Layout) -> Predictions:
         and not (item is not None and _are_sentences(rows[str(item)]))
     ):
         in_sentences = _between_blank_lines(layout, rows)
+    is_a_row_a_case = count is None and not are_tags(truths.names)
+    fields = within_limits(layout, {p: as_field(rows[str(p)]) for p in others if is_a_row_a_case})
+    if fields and trial is not None and repeats:
+        layout.remarks.append(say("An item keeps the texts of its first trial."))
     return Predictions(
         truths,
         guesses,
@@ -85,6 +92,7 @@ def predictions_in(layout: Layout) -> Predictions:
         weights=None if weight is None else _floats(weights_in(layout, rows, weight)),
         trials=None if trial is None else _labels(layout, rows, trial, "trial"),
         sentences=in_sentences,
+        fields={layout.names[place]: text_column(cells) for place, cells in fields.items()},
     )
 
 

@@ -75,7 +75,7 @@ def how_it_was_read(kind: str | None, roles: Mapping[str, Sequence[str]], wanted
     uses = [
         use_of(role, names, wanted)
         for role, names in sorted(roles.items(), key=lambda each: each[0] in ORDER_ROLES)
-        if names and (role in ORDER_ROLES or not kind)
+        if names and role != "kept" and (role in ORDER_ROLES or not kind)
     ]
     if kind:
         return say("Read as {how}.", how=together([kind, *uses]))

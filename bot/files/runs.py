@@ -10,6 +10,7 @@ from bot.commands.inputs import ORDER_ROLES, Pairs
 from bot.files.cells import as_ids, as_numbers, as_words, is_blank
 from bot.files.columns import fit, is_number, key, leaf
 from bot.files.content import KEY, VALUE
+from bot.files.fields import as_field, field_places, is_telling, within_limits
 from bot.files.judgments import graded
 from bot.files.layout import Layout
 from bot.files.listing import IN_CELL, Listing, listings
@@ -20,13 +21,12 @@ from bot.files.listing_roles import (
 )
 from bot.files.ranker import rank
 from bot.files.systems import check_one_system
-from bot.files.texts import texts_beside
+from bot.files.texts import is_the_querys, texts_beside
 from bot.files.unused import check_is_one_set
 from bot.metrics.measures import find_measure
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
-from bot.metrics.text import LONGEST_PASSAGE
-from bot.phrases import quoted, shortened
+from bot.phrases import quoted
 from bot.translation import say
 
 _NO_SCORE = ["nan", "n/a", "null"]
@@ -57,9 +57,9 @@ def run_in(layout: Layout) -> tuple[Run, Judgments | None]:
         judgments = _own_grades(listing, grades)
     else:
         _point_to_judged_ids(listing)
-    answers = _answers(listing)
+    fields = _fields(listing)
     layout.texts = texts_beside(listing)
-    return replace(run, own=_own_scores(listing, own), answers=answers), judgments
+    return replace(run, own=_own_scores(listing, own), fields=fields), judgments
 
 
 def _point_to_judged_ids(listing: Listing) -> None:
@@ -80,22 +80,34 @@ def _point_to_judged_ids(listing: Listing) -> None:
         )
 
 
-def _answers(listing: Listing) -> dict[str, str]:
-    """What a RAG system said to each query."""
+def _fields(listing: Listing) -> dict[str, dict[str, str]]:
+    """What a RAG system said to each query, what its judge said of that, and its trace."""
     layout = listing.layout
     named = [place for place in layout.free() if key(layout.names[place]) in _ANSWERS]
-    places = (layout.stated("answer") if layout.is_stated("answer") else named)[:1]
-    if not places or layout.holds_lists(places[0]):
+    answer = (layout.stated("answer") if layout.is_stated("answer") else named)[:1]
+    others = [
+        place
+        for place in field_places(layout)
+        if is_telling(layout.names[place]) and place not in named and is_the_querys(listing, place)
+    ]
+    places = [place for place in dict.fromkeys(answer + others) if not layout.holds_lists(place)]
+    if not places:
         return {}
-    layout.take("answer", *places)
-    answers: dict[str, str] = {}
+    layout.take("answer", *(place for place in answer if place in places))
+    blocks = []
     for rows in layout.rows(listing.query, also=places):
         block = rows.unique(str(listing.query), keep="first")
         queries = as_ids(layout.source, block, block[str(listing.query)], "query")
-        for query, text in zip(queries, as_words(block[str(places[0])]), strict=True):
-            if text:
-                answers.setdefault(query, shortened(text, LONGEST_PASSAGE))
-    return answers
+        cells = {str(place): as_field(block[str(place)]) for place in places}
+        blocks.append(pl.DataFrame({"query": queries, **cells}))
+    firsts = pl.concat(blocks).unique("query", keep="first")
+    kept = within_limits(layout, {place: firsts[str(place)] for place in places})
+    return {
+        "answer" if place in answer else layout.names[place]: dict(
+            zip(firsts["query"], cells, strict=True)
+        )
+        for place, cells in kept.items()
+    }
 
 
 def _sure_grades(listing: Listing) -> list[int]:

@@ -179,7 +179,7 @@ def texts_beside(listing: Listing) -> Texts:
     of_queries = [
         place
         for place in free
-        if _is_the_querys(listing, place)
+        if is_the_querys(listing, place)
         and not (listing.in_lists and place in beside and "." in layout.names[place])
     ]
     is_long = (
@@ -210,7 +210,7 @@ def texts_beside(listing: Listing) -> Texts:
     return Texts(queries, documents)
 
 
-def _is_the_querys(listing: Listing, place: int) -> bool:
+def is_the_querys(listing: Listing, place: int) -> bool:
     layout = listing.layout
     if listing.in_lists:
         return True

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
+
+from bot.metrics.text_column import TextColumn
 
 if TYPE_CHECKING:
     from bot.metrics.arrays import Rows
@@ -34,6 +36,7 @@ class Predictions:
     trials: Sequence[str] | None = None
     sentences: Sequence[str] | None = None
     """Where each entry is a token: its sentence's ID."""
+    fields: Mapping[str, TextColumn] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
@@ -48,10 +51,14 @@ class Predictions:
                 kept[name] = cells.at(places)
             elif cells:
                 kept[name] = [cells[place] for place in places.tolist()]
-        return replace(self, **kept)
+        return replace(self, **kept, fields=self.fields_at(places))
+
+    def fields_at(self, places: "Rows") -> dict[str, TextColumn]:
+        return {name: cells.at(places.tolist()) for name, cells in self.fields.items()}
 
     def cells(self) -> dict[str, Sequence[Any] | None]:
-        return {name: cells for name, cells in vars(self).items() if name != "ids_are_distinct"}
+        others = ("ids_are_distinct", "fields")
+        return {name: cells for name, cells in vars(self).items() if name not in others}
 
     def columns(self) -> "tuple[ClassColumn, ClassColumn]":
         """The actual and the predicted classes."""

@@ -25,7 +25,8 @@ class Run:
 
     own: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """A team's own scores: for each name, its value for each query."""
-    answers: Mapping[str, str] = field(default_factory=dict)
+    fields: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Other texts, such as the answer: for each name, its text for each query."""
 
     def retrieved(self, query: str) -> int:
         return self.results.get(query, "").count("\t")

@@ -1,7 +1,7 @@
 """A table with a row for each case, as a file gave it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -27,3 +27,4 @@ class ScoreTable:
     texts: Sequence[str] | None = None
     weights: "Floats | None" = None
     warnings: tuple[str, ...] = ()
+    fields: Mapping[str, Sequence[str]] = field(default_factory=dict)

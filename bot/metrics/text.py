@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 LONGEST_TEXT = 300
 LONGEST_PASSAGE = 2_000
 """Of a document's text or an answer: enough to judge an abstract by."""
+MOST_FIELDS, MOST_FIELD_BYTES = 12, 50 * 10**6
+"""Of the columns of other text that one evaluation keeps, such as answers and links."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,9 @@ class TextColumn(Sequence[str]):
     def _strings(self) -> list[str]:
         return self.packed.decode().split(END)[:-1]
 
+    def at(self, rows: Sequence[int]) -> "TextColumn":
+        return TextColumn(len(rows), lambda: "".join(self[row] + END for row in rows).encode())
+
     def __len__(self) -> int:
         return self._size
 

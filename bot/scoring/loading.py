@@ -31,6 +31,7 @@ from bot.metrics.run import run_of
 from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
 from bot.phrases import listed, quoted
+from bot.scoring.chunks import with_chunks
 from bot.scoring.lists import with_unlisted
 from bot.scoring.loaded import JudgedRun, Loaded, LoadedInput
 from bot.scoring.matching import as_documents, document_of, matched
@@ -106,7 +107,9 @@ def _matched_run(
     run = given.run
     separator, k, remarks = _chunking(request, usual)
     if separator:
-        run = as_documents(run, separator, k)
+        chunks = {name: text for each in readings for name, text in each.texts.documents.items()}
+        run, said = with_chunks(run, chunks, hints.passages)
+        run, remarks = as_documents(run, separator, k), remarks + said
     remarks += _missing_scores(request, hints.own_scores, run.own, readings)
     if request.unjudged:
         return JudgedRun(run, {query: {} for query in run.results}), remarks

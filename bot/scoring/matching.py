@@ -94,7 +94,7 @@ def as_documents(run: Run, separator: str, k: int | None) -> Run:
         query: [document_of(chunk, separator) for chunk in run.documents(query, k or -1)]
         for query in run.results
     }
-    return replace(run_of(lists), repeats=0, own=run.own, answers=run.answers)
+    return replace(run_of(lists), repeats=0, own=run.own, fields=run.fields)
 
 
 def shares_a_document(run: Run, judgments: Judgments) -> bool:
@@ -136,5 +136,8 @@ def _renamed(run: Run, judgments: Judgments, form: Callable[[str], str], depth: 
     return replace(
         run_of(lists),
         own={name: {query_meant(q): v for q, v in each.items()} for name, each in run.own.items()},
-        answers={query_meant(query): answer for query, answer in run.answers.items()},
+        fields={
+            name: {query_meant(query): text for query, text in each.items()}
+            for name, each in run.fields.items()
+        },
     )

@@ -46,7 +46,7 @@ def by_passage(
         "of at least half the shorter. match=exact turns that off.",
         passages=counted(matches, "relevant passage", "relevant passages"),
     )
-    return replace(run_of(lists), own=run.own, answers=run.answers), [remark]
+    return replace(run_of(lists), own=run.own, fields=run.fields), [remark]
 
 
 def _are_passages(judgments: Judgments) -> bool:

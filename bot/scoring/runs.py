@@ -51,7 +51,6 @@ def score_run(
     names = list(dict.fromkeys((*RUN_MEASURES, *conventions.measures, *run.own)))
     rankings, ranks = rankings_of(run, judgments, conventions.level)
     query_scores = _query_scores(rankings, ranks, judgments, conventions.k, names, run.own)
-    query_scores = replace(query_scores, answers=run.answers)
     alike = Counter(rankings).items()
     tp = sum(queries * ranking.hits_within(conventions.k) for ranking, queries in alike)
     retrieved = sum(queries * ranking.depth(conventions.k) for ranking, queries in alike)

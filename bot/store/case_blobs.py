@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from sqlalchemy.orm import Session
 
 from bot.cases.cases import Cases, Roster
 from bot.cases.from_items import Classified, from_items
@@ -16,15 +17,43 @@ from bot.metrics.predictions import Predictions
 from bot.metrics.units import Pooling, Unit
 from bot.scoring.predictions import spelt_alike
 from bot.store import blobs
-from bot.store.columns import pack_columns
+from bot.store.case_columns import Column, Role, pack_fields, pack_texts, read_texts
+from bot.store.columns import pack_columns, unpacked
 
-_VALUE, _VARIANCE, _SLICE = "value:", "variance:", "slice:"
+_VALUE, _VARIANCE, _SLICE, _APART = "value:", "variance:", "slice:", "apart:"
 
 
-def pack_cases(cases: Cases) -> blobs.Packed:
+def pack_cases(cases: Cases) -> tuple[blobs.Packed, list[Column]]:
+    """The input, and the columns of text that are stored apart from it."""
     if isinstance(cases.source, Classified):
-        return pack_columns(_columns_of_items(cases.source.given))
-    return pack_columns(_columns_of_a_table(cases))
+        columns = _columns_of_items(cases.source.given)
+    else:
+        columns = _columns_of_a_table(cases)
+    apart = [
+        Column(role, pack_texts(cells))
+        for role in (Role.IDS, Role.TEXTS)
+        if (cells := columns.pop(role))
+    ]
+    digests = {_APART + each.role: each.packed.digest for each in apart}
+    return pack_columns(columns | digests), apart + pack_fields(
+        cases.roster.ids, cases.roster.fields
+    )
+
+
+def read_columns(session: Session, digest: str) -> dict[str, Any]:
+    """An input's, with its IDs and texts. An older one holds those itself."""
+    columns = unpacked(blobs.read(session, digest))
+    for role in (Role.IDS, Role.TEXTS):
+        if apart := columns.pop(_APART + role, None):
+            columns[role.value] = read_texts(session, apart)
+    return columns
+
+
+def without_texts(session: Session, digest: str) -> blobs.Packed | None:
+    """None if that input has none."""
+    columns = unpacked(blobs.read(session, digest))
+    texts = [columns.pop(name, None) for name in (Role.TEXTS, _APART + Role.TEXTS)]
+    return pack_columns(columns) if any(texts) else None
 
 
 def cases_in(columns: Mapping[str, Any], positive: str | None) -> Cases:

@@ -9,10 +9,8 @@ from bot.cases.cases import Cases
 from bot.cases.from_run import from_run
 from bot.cases.pairing import pair
 from bot.cases.sides import Sides
-from bot.store import blobs
 from bot.store.asked import asked_of, is_compared_on_its_own_queries
-from bot.store.case_blobs import cases_in
-from bot.store.columns import unpacked
+from bot.store.case_blobs import cases_in, read_columns
 from bot.store.memo import memo
 from bot.store.rescoring import query_scores_under
 from bot.store.rows import scores_of, traffic_of
@@ -117,7 +115,7 @@ def _decoded(session: Session, digest: str, positive: str | None) -> Cases:
     kept: dict[tuple[str, str | None], Cases] = memo(session, "cases")
     cases = kept.pop((digest, positive), None)
     if cases is None:
-        cases = cases_in(unpacked(blobs.read(session, digest)), positive)
+        cases = cases_in(read_columns(session, digest), positive)
     while len(kept) > 1 and sum(each.size for each in kept.values()) > _CASES_KEPT:
         del kept[next(iter(kept))]
     kept[digest, positive] = cases

@@ -58,7 +58,7 @@ def query_scores_under(
 
 
 def run_with_its_scores(session: Session, row: EvaluationRow) -> Run:
-    """The run as it came, with the team's own scores and the answers."""
+    """The run as it came, with the team's own scores."""
     if row.input is None:
         raise Purged(row.id)
     run = blobs.read_run(session, row.input)
@@ -70,7 +70,7 @@ def run_with_its_scores(session: Session, row: EvaluationRow) -> Run:
         for name, values in stored.values.items()
         if measure(name).is_own
     }
-    return replace(run, own=own, answers=stored.answers)
+    return replace(run, own=own)
 
 
 def _scored_again(

@@ -1,5 +1,6 @@
 """Cases: a run's queries or a classifier's items, as two evaluations share them."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self, TypeAlias
@@ -68,6 +69,11 @@ CaseChange: TypeAlias = QueryChange | ItemChange
 def public_id(case: str) -> str:
     """For those who may not read a case's text, which is what an ID of several words is."""
     return say("a case") if " " in case else clipped(case)
+
+
+def handle_of(case: str) -> str:
+    """What a button calls a case. A report prints its command, which must not quote the case."""
+    return f"case-{hashlib.sha256(case.encode()).hexdigest()[:10]}" if " " in case else case
 
 
 @dataclass(frozen=True)

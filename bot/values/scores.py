@@ -226,7 +226,7 @@ class QueryScores:
     """The rank of each retrieved document that has a grade above 0."""
     values: Mapping[str, Sequence[float]]
     answers: Mapping[str, str] = field(default_factory=dict)
-    """What the system said, for the queries whose run had that."""
+    """What the system said, in a run that was stored before answers were kept as fields."""
 
     def covered(self) -> set[str]:
         """The queries that are both judged and answered."""

@@ -8,12 +8,14 @@ from typing import Literal
 import numpy as np
 from sqlalchemy.orm import Session
 
+from bot.analysis.causes import may_quote_cases
 from bot.cards import numbers
-from bot.cards.card import Card, Part, Table, button, details_button
+from bot.cards.card import Button, Card, Part, Table, button, details_button, quotation
 from bot.cards.cases import titled
 from bot.cases.cases import Cases
+from bot.cases.comparing import gains_of, losers_of, lowest_first
 from bot.cases.from_run import Ranked
-from bot.cases.measuring import by_case, own_values
+from bot.cases.measuring import by_case
 from bot.commands.requests import Inspect, ListQueries
 from bot.errors import Refusal
 from bot.metrics.arrays import Floats, Rows
@@ -30,6 +32,7 @@ from bot.store.references import held_against
 from bot.store.rows import scores_of
 from bot.store.texts import text_of_query, titles_of
 from bot.translation import say
+from bot.values.cases import handle_of, public_id
 from bot.values.scores import Conventions, Scores
 from bot.values.suites import Suite
 from bot.verbs.base.actions import ANYONE, action
@@ -63,6 +66,8 @@ class QueriesPage:
     against: int | None
     """The evaluation that the changes are from."""
     unit: Unit
+    names: tuple[str, ...]
+    may_be_quoted: bool
 
     @property
     def has_documents(self) -> bool:
@@ -82,11 +87,15 @@ def queries(request: ListQueries, context: Context) -> QueriesPage:
             )
         against: int | None = None
         changes = np.full(cases.size, np.nan)
+        order = lowest_first(cases, names, scores.directions)
         if request.sort == "change":
-            against, changes = _changes(session, row, cases, names[0])
+            against, changes, losers = _changes(session, row, cases, names[0], scores.directions)
+            gains = scores.directions.gain(names[0], np.nan_to_num(changes))
+            rest = order[~np.isin(order, losers)]
+            order = np.append(losers, rest[np.argsort(gains[rest], kind="stable")])
 
         page = page_of(request, cases.size)
-        places = _worst_first(cases, names, changes, scores.directions)[page.offset :][: page.size]
+        places = order[page.offset :][: page.size]
         shown = cases.only(places)
         listed = [
             _listed(session, suite.id, shown, place, measures, changes[places[place]])
@@ -102,6 +111,8 @@ def queries(request: ListQueries, context: Context) -> QueriesPage:
             titles=titles_of(session, suite.id, named),
             against=against,
             unit=cases.unit,
+            names=names,
+            may_be_quoted=may_quote_cases(session, row),
         )
 
 
@@ -109,17 +120,6 @@ def _usual_measures(scores: Scores) -> tuple[str, ...]:
     if scores.classes:
         return ("accuracy",)  # An item is simply right or wrong.
     return scores.conventions.measures or (scores.leading if scores.cases else _USUAL_MEASURES)
-
-
-def _worst_first(
-    cases: Cases, names: Sequence[str], changes: Floats, directions: Directions
-) -> Rows:
-    """Their places: by their change if they have one, then by each measure in turn."""
-    gains = directions.gain(names[0], np.nan_to_num(changes))
-    merits = [directions.gain(name, own_values(cases, name)) for name in names]
-    ids = cases.ids
-    by_id = np.argsort(sorted(range(cases.size), key=ids.__getitem__))
-    return np.lexsort([by_id, *reversed(merits), gains])
 
 
 def _listed(
@@ -146,8 +146,10 @@ def _missed(grades: Grades, ranks: Mapping[str, int], conventions: Conventions) 
     return tuple(document for document in relevant if document not in found)
 
 
-def _changes(session: Session, row: EvaluationRow, cases: Cases, name: str) -> tuple[int, Floats]:
-    """The evaluation that they are from, and the change of each of `cases`."""
+def _changes(
+    session: Session, row: EvaluationRow, cases: Cases, name: str, directions: Directions
+) -> tuple[int, Floats, Rows]:
+    """The evaluation that they are from, the change of each of `cases`, and the losers' places."""
     older = held_against(session, row)
     if older is None:
         raise Refusal(
@@ -164,7 +166,9 @@ def _changes(session: Session, row: EvaluationRow, cases: Cases, name: str) -> t
         )
     changes = np.full(cases.roster.size, np.nan)
     changes[sides.paired.after.rows] = sides.paired.own_changes(name)
-    return older.id, changes[cases.rows]
+    gains = gains_of(sides.paired, name, directions)
+    losers = sides.paired.after.rows[losers_of(sides.paired, gains)]
+    return older.id, changes[cases.rows], cases.places_of(losers)
 
 
 @card_of.register
@@ -180,14 +184,35 @@ def queries_card(found: QueriesPage) -> Card:
     details: list[Part] = []
     if any(each.text for each in found.queries):
         ids = ", ".join(each.query for each in found.queries)
-        details.append((say("By ID, in the same order: {ids}.", ids=ids),))
+        public = ", ".join(public_id(each.query) for each in found.queries)
+        said, stand_in = (
+            say("By ID, in the same order: {ids}.", ids=each) for each in (ids, public)
+        )
+        details.append((quotation(said, found.may_be_quoted, stand_in),))
         buttons.append(details_button(request))
-    for place, each in enumerate(found.queries if found.has_documents else ()):
-        label = say("Inspect {names}", names=clipped(each.text or each.query, 40))
-        inspect = Inspect(found.suite.address, each.query, found.against, request.id)
-        buttons.append(button(label, inspect, in_menu=True, in_terminal=place == 0))
+    for place, each in enumerate(found.queries):
+        buttons.append(_inspect_button(found, each, in_terminal=place == 0))
     headline = f"{found.suite.title} #{request.id}: {total}, {order}"
     return Card(headline, [_table(found)], page_number(found.page), buttons, details=details)
+
+
+def _inspect_button(found: QueriesPage, listed: ListedQuery, in_terminal: bool) -> Button:
+    request = found.request
+    label, stand_in = (
+        say("Inspect {names}", names=clipped(words, 40))
+        for words in (listed.text or listed.query, public_id(listed.query))
+    )
+    inspect = Inspect(
+        found.suite.address,
+        listed.query if found.may_be_quoted else handle_of(listed.query),
+        found.against,
+        request.id,
+        found.names,
+        request.slice,
+        None if found.against else "score",
+    )
+    label = quotation(label, found.may_be_quoted, stand_in)
+    return button(label, inspect, in_menu=True, in_terminal=in_terminal)
 
 
 def _table(found: QueriesPage) -> Table:
@@ -200,14 +225,16 @@ def _table(found: QueriesPage) -> Table:
             return numbers.from_to(found.by, now - each.change, now)
         return " / ".join(numbers.shown(name, each.measures[name]) for name in shown)
 
+    def named(each: ListedQuery) -> str:
+        words = clipped(each.text or each.query, 60)
+        return quotation(words, found.may_be_quoted, public_id(each.query))
+
     def missed(each: ListedQuery) -> str:
         if not each.answered:
             return say("everything: it has no results")
         return titled(each.missed, found.titles, 1 if found.titles else _MISSED_NAMED)
 
-    rows = [
-        (clipped(each.text or each.query, 60), scores(each), missed(each)) for each in found.queries
-    ]
+    rows = [(named(each), scores(each), missed(each)) for each in found.queries]
     if not found.has_documents:
         return Table(
             (say("Case"), " / ".join(map(numbers.title, shown))), [row[:2] for row in rows]

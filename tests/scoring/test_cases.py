@@ -179,7 +179,7 @@ def test_a_tagger_that_cuts_names_short_drops_and_every_card_shows_it(evalbot):
     ):
         assert evalbot.run(f"{words} --details")
         assert evalbot.status == 0, words
-    for words in ("curve 10", "judge s", "adopt 10", "inspect s query=3"):
+    for words in ("curve 10", "judge s", "adopt 10"):
         assert evalbot.refusal(words)
 
 

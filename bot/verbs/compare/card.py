@@ -160,7 +160,9 @@ def _is_worse(found: Comparison) -> bool:
 def _leads(found: Comparison) -> Leads:
     after = found.after
     by = (found.cases.by,) if found.cases else None
-    return lambda query: Inspect(after.suite.address, query, found.before.id, after.id, by)
+    return lambda query: Inspect(
+        after.suite.address, query, found.before.id, after.id, by, found.within
+    )
 
 
 def _names(found: Comparison) -> tuple[str, str]:

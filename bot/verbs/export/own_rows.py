@@ -11,6 +11,7 @@ from bot.commands.inputs import Lists, RunFiles
 from bot.commands.requests import NO_CHUNKS, WHOLE_LIST, Record
 from bot.metrics.run import Run
 from bot.store import blobs
+from bot.store.case_columns import fields_of
 from bot.store.rescoring import Purged, run_with_its_scores
 from bot.store.rows import scores_of
 from bot.store.versions import judgments_in
@@ -58,7 +59,7 @@ def _of_a_run(session: Session, row: EvaluationRow, scores: Scores) -> Sheet:
         "retrieved": (_json(_results(run, query)) for query in queries),
         "relevant": None if is_unjudged else (_json(judged.get(query)) for query in queries),
         **{name: [own.get(query, math.nan) for query in queries] for name, own in run.own.items()},
-        "answer": map(run.answers.get, queries) if run.answers else None,
+        **fields_of(session, row, queries),
     }
     record = Record(
         "",

@@ -75,7 +75,10 @@ def _worst(gate: GateResult) -> Iterator[Part]:
     if cases and reference:
         suite = evaluation.suite.address
         yield from worst_cases(
-            cases, lambda query: Inspect(suite, query, reference.id, evaluation.id)
+            cases,
+            lambda query: Inspect(
+                suite, query, reference.id, evaluation.id, (cases.by,), gate.within
+            ),
         )
 
 

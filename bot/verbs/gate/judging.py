@@ -72,4 +72,5 @@ def _with_its_causes(result: GateResult, loader: Loader, sides: Sides) -> GateRe
     if result.passed:
         return result
     by = next(iter(failed), names[0])
-    return replace(result, cases=changed_cases(session, row, sides, by, directions))
+    cases = changed_cases(session, row, sides, by, directions)
+    return replace(result, cases=cases, within=loader.request.slice)

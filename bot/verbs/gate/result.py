@@ -31,6 +31,7 @@ class GateResult:
     unchecked: tuple[str, ...] = ()
     """Falls that its floors and ceilings let through."""
     baseline: int | None = None
+    within: str | None = None
 
     @property
     def params(self) -> Mapping[str, ParamChange]:

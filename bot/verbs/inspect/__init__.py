@@ -1,1 +1,1 @@
-"""`inspect`: one query of a run, before and after."""
+"""`inspect`: one query, item or case, before and after."""

@@ -1,6 +1,7 @@
-"""The card of one query."""
+"""The card of one case."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import zip_longest
 
 from bot.cards import numbers
@@ -10,22 +11,25 @@ from bot.cards.card import (
     Figure,
     Line,
     Part,
+    QuotedLine,
     Table,
+    button,
     details_button,
     next_step,
     share_button,
 )
-from bot.cards.cases import titled
+from bot.cards.cases import classes_moved, titled
 from bot.cards.charts import recent_figure
 from bot.cards.grading import grade_buttons, question_lines
 from bot.commands.requests import Grade, Judge
 from bot.metrics.measures import measure
-from bot.phrases import clipped, quoted, shortened
+from bot.phrases import clipped, quoted
 from bot.translation import figure, say
+from bot.values.cases import public_id
 from bot.verbs.base.views import card_of
-from bot.verbs.inspect.result import Hit, Inspection
+from bot.verbs.inspect.field_lines import field_lines
+from bot.verbs.inspect.result import Hit, Inspection, Ranking
 
-_LONGEST_ANSWER = 600
 _ROWS = 10
 _TO_GRADE = 1
 _FEWEST_POINTS = 3
@@ -34,80 +38,128 @@ _MOST_POINTS = 12
 
 @card_of.register
 def inspection_card(found: Inspection) -> Card:
-    request = found.request
-    change = found.change
-    if found.scores.get(found.measure, 0) is None:
-        levels = say("{measure} has no value", measure=found.measure)
-    elif request.before:
-        levels = numbers.movement(found.measure, change.before, change.after)
-    else:
-        levels = say(
-            "{measure} is {shown}",
-            measure=found.measure,
-            shown=numbers.shown(found.measure, change.after),
-        )
-    documents = {
-        say("Lost"): change.lost,
-        say("Gained"): change.gained,
-        say("Ranks lower"): change.demoted,
-    }
-    body: list[Part] = [
-        (Bold(f"{verb}: "), titled(ids, change.titles, 3)) for verb, ids in documents.items() if ids
-    ]
-    body += _about_the_query(found)
-    body += [_side_by_side(found, lambda hit: hit.about.words or hit.document), *_history(found)]
-    unjudged = [hit for hit in found.after[:_ROWS] if hit.grade is None]
-    for hit in unjudged[:_TO_GRADE]:
-        grade = Grade(request.suite, request.query, hit.document, same_query=True)
-        body += [
-            *question_lines(say("this query"), hit.document, hit.about),
-            grade_buttons(grade, found.scale),
-        ]
+    request, ranking, walk = found.request, found.ranking, found.walk
+    body: list[Part] = [*_question(found), *_scores(found)]
+    texts, details = field_lines(found)
+    small_print: list[Line] = [(found.suite.title,), *((each,) for each in found.slices)]
     buttons = [details_button(request), share_button(request)]
-    if len(unjudged) > _TO_GRADE:
-        judge = Judge(request.suite, query=request.query)
-        buttons.insert(
-            0, next_step(say("Grade all {number} unjudged", number=len(unjudged)), judge)
-        )
-    small_print = [
-        (found.suite.title,),
-        *((each,) for each in found.slices),
-        (say("✓ relevant, ✗ not relevant, ? unjudged"),),
+    if ranking:
+        body += [*_documents(ranking), *texts, *_results(found, ranking)]
+        small_print.append((say("✓ relevant, ✗ not relevant, ? unjudged"),))
+        details += [
+            (say("The query's ID is {query}.", query=found.id),),
+            _side_by_side(found, ranking, lambda hit: hit.document, small=True),
+        ]
+        if (unjudged := len(_unjudged(ranking))) > _TO_GRADE:
+            label = say("Grade all {number} unjudged", number=unjudged)
+            buttons.insert(0, next_step(label, Judge(request.suite, query=found.id)))
+    else:
+        body += texts
+        numbers_of = [f"#{each}" for each in (request.before, request.after) if each]
+        small_print[0] = (f"{found.suite.title} {' → '.join(numbers_of)}".strip(),)
+    if walk.place:
+        small_print.append((_place(found),))
+    if texts and not found.fields_are_public:
+        small_print.append((say("its texts are not shared without quote=yes"),))
+    if walk.following:
+        label = say("Next") if walk.place else say("See the worst")
+        following = replace(request, query=walk.following)
+        is_primary = not any(each.primary for each in buttons)
+        step = button(label, following, primary=is_primary, replaces=True, in_terminal=True)
+        buttons.insert(0, step)
+    buttons = [each for each in buttons if details or not each.shows_details]
+    return Card(f"{_name(found)}: {_news(found)}", body, small_print, buttons, details=details)
+
+
+def _name(found: Inspection) -> str:
+    """A headline goes wherever the card does."""
+    return quoted(found.text or found.id) if found.text_is_public else public_id(found.id)
+
+
+def _news(found: Inspection) -> str:
+    name, before, after = found.measure, found.before, found.after
+    if after is None:
+        if before:
+            return say("#{after} lacks it", after=found.request.after)
+        if found.ranking and found.ranking.after:
+            return say("it was added after #{after} was scored", after=found.request.after)
+        return say("no run has it yet")
+    if after.labels:
+        actual, called = after.labels
+        if before and before.labels:
+            return classes_moved(actual, before.labels[1], called)
+        return say("is {actual}; was called {called}", actual=actual, called=called)
+    old, new = found.scores.get(name, (None, None))
+    if new is None:
+        return say("{measure} has no value", measure=name)
+    if old is None:
+        return say("{measure} is {shown}", measure=name, shown=numbers.shown(name, new))
+    return numbers.movement(name, old, new)
+
+
+def _place(found: Inspection) -> str:
+    place, total = found.walk.place, found.walk.total
+    if found.request.sort == "score":
+        return say("{place:,} of {total:,}, worst first", place=place, total=total)
+    return say("{place:,} of the {total:,} that got worse", place=place, total=total)
+
+
+def _question(found: Inspection) -> Iterator[Line]:
+    """Unless the headline has the whole of it."""
+    text = found.text or found.id
+    if text not in _name(found):
+        yield (f"“{text}”",) if found.text_is_public else QuotedLine([f"“{text}”"])
+
+
+def _scores(found: Inspection) -> Iterator[Line]:
+    """A team's own, but for the headline's."""
+    said = [
+        f"{name} {numbers.from_to(name, old, new)}"
+        if found.before and old != new
+        else f"{name} {numbers.shown(name, new)}"
+        for name, (old, new) in found.scores.items()
+        if name != found.measure and measure(name).is_own
     ]
-    details: list[Part] = [
-        (say("The query's ID is {query}.", query=request.query),),
-        _side_by_side(found, lambda hit: hit.document, small=True),
-    ]
-    return Card(
-        f"{quoted(found.text or request.query)}: {levels}",
-        body,
-        small_print,
-        buttons,
-        details=details,
-    )
+    if said:
+        yield (", ".join(said),)
 
 
-def _about_the_query(found: Inspection) -> Iterator[Line]:
-    if found.missing:
-        titles = {hit.document: hit.about.words for hit in found.missing if hit.about.words}
-        ids = [hit.document for hit in found.missing]
-        yield Bold(say("Relevant, and not retrieved: ")), titled(ids, titles, 3)
-    own = [name for name in found.scores if measure(name).is_own]
-    if own:
-        yield (numbers.named(found.scores, own),)
-    if found.answer:
-        yield Bold(say("Its answer: ")), shortened(found.answer, _LONGEST_ANSWER)
+def _documents(ranking: Ranking) -> Iterator[Line]:
+    change = ranking.change
+    moved = {say("Lost"): change.lost, say("Gained"): change.gained}
+    for verb, ids in (moved | {say("Ranks lower"): change.demoted}).items():
+        if ids:
+            yield Bold(f"{verb}: "), titled(ids, change.titles, 3)
+    if ranking.missing:
+        titles = {hit.document: hit.about.words for hit in ranking.missing if hit.about.words}
+        missing = [hit.document for hit in ranking.missing]
+        yield Bold(say("Relevant, and not retrieved: ")), titled(missing, titles, 3)
 
 
-def _side_by_side(found: Inspection, words: Callable[[Hit], str], small: bool = False) -> Table:
-    is_graded = len(found.scale) > 2
+def _results(found: Inspection, ranking: Ranking) -> Iterator[Part]:
+    yield _side_by_side(found, ranking, lambda hit: hit.about.words or hit.document)
+    yield from _history(found.measure, ranking)
+    for hit in _unjudged(ranking)[:_TO_GRADE]:
+        grade = Grade(found.request.suite, found.id, hit.document, same_query=True)
+        yield from question_lines(say("this query"), hit.document, hit.about)
+        yield grade_buttons(grade, ranking.scale)
+
+
+def _unjudged(ranking: Ranking) -> list[Hit]:
+    return [hit for hit in ranking.after[:_ROWS] if hit.grade is None]
+
+
+def _side_by_side(
+    found: Inspection, ranking: Ranking, words: Callable[[Hit], str], small: bool = False
+) -> Table:
+    is_graded = len(ranking.scale) > 2
 
     def cell(hit: Hit | None) -> str:
         if hit is None:
             return ""
         if hit.grade is None:
             mark = "?"
-        elif hit.grade >= found.level:
+        elif hit.grade >= ranking.level:
             mark = "✓"
         else:
             mark = "✗"
@@ -116,13 +168,13 @@ def _side_by_side(found: Inspection, words: Callable[[Hit], str], small: bool = 
         return f"{mark} {clipped(words(hit), 40)}"
 
     before, after = found.request.before, found.request.after
-    if before:
+    if found.before:
         sides = {
-            say("Before (#{before})", before=before): found.before,
-            say("After (#{after})", after=after): found.after,
+            say("Before (#{before})", before=before): ranking.before,
+            say("After (#{after})", after=after): ranking.after,
         }
     else:
-        sides = {say("Results (#{after})", after=after): found.after}
+        sides = {say("Results (#{after})", after=after): ranking.after}
     by_rank = zip_longest(*(hits[:_ROWS] for hits in sides.values()))
     rows = [(str(rank), *map(cell, hits)) for rank, hits in enumerate(by_rank, 1)]
     if not rows:
@@ -130,11 +182,11 @@ def _side_by_side(found: Inspection, words: Callable[[Hit], str], small: bool = 
     return Table(("", *sides), rows, small)
 
 
-def _history(found: Inspection) -> Iterator[Figure]:
+def _history(name: str, ranking: Ranking) -> Iterator[Figure]:
     points = []
-    for each in found.points:
-        value = each.measures[found.measure]
+    for each in ranking.points:
+        value = each.measures[name]
         if value is not None:
             points.append((each.id, each.at, value))
     if len(points) >= _FEWEST_POINTS:
-        yield recent_figure(found.measure, points[-_MOST_POINTS:])
+        yield recent_figure(name, points[-_MOST_POINTS:])

@@ -1,13 +1,16 @@
-"""One query, before and after."""
+"""One case, before and after."""
 
 import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from bot.commands.requests import Inspect
 from bot.metrics.text import DocumentText
 from bot.values.cases import QueryChange
 from bot.values.suites import Suite
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,21 +28,69 @@ class QueryPoint:
 
 
 @dataclass(frozen=True)
-class Inspection:
-    request: Inspect
-    """With the query's ID, and both evaluations."""
-    suite: Suite
-    text: str | None
-    slices: tuple[str, ...]
-    measure: str
+class Ranking:
+    """What only a run's query has."""
+
     level: float
+    scale: Mapping[float, str | None]
     change: QueryChange
     before: tuple[Hit, ...]
     after: tuple[Hit, ...]
-    points: tuple[QueryPoint, ...]
-    """Oldest first."""
-    scale: Mapping[float, str | None]
     missing: tuple[Hit, ...]
     """Relevant, and not retrieved. The best come first."""
+    points: tuple[QueryPoint, ...]
+    """Oldest first."""
+
+
+@dataclass(frozen=True)
+class Side:
+    """The case in one evaluation."""
+
+    text: str | None
     scores: Mapping[str, float | None]
-    answer: str | None
+    fields: Mapping[str, str]
+    labels: tuple[str, str] | None
+    """Its true class, and what it was called."""
+
+
+@dataclass(frozen=True)
+class Walk:
+    """Where the case stands in the list that led to it."""
+
+    place: int | None
+    """From 1. None if it is not on the list."""
+    total: int
+    following: str | None
+    """What a button calls the next case."""
+
+
+@dataclass(frozen=True)
+class Inspection:
+    request: Inspect
+    """With what a button calls the case, and both evaluations."""
+    suite: Suite
+    id: str
+    text: str | None
+    slices: tuple[str, ...]
+    measure: str = ""
+    before: Side | None = None
+    after: Side | None = None
+    """Each is None if that evaluation did not score the case."""
+    ranking: Ranking | None = None
+    walk: Walk = Walk(None, 0, None)
+    text_is_public: bool = True
+    fields_are_public: bool = False
+
+    @property
+    def scores(self) -> dict[str, tuple[float | None, float | None]]:
+        return _side_by_side(*(each.scores if each else {} for each in (self.before, self.after)))
+
+    @property
+    def fields(self) -> dict[str, tuple[str | None, str | None]]:
+        return _side_by_side(*(each.fields if each else {} for each in (self.before, self.after)))
+
+
+def _side_by_side(
+    before: Mapping[str, T], after: Mapping[str, T]
+) -> dict[str, tuple[T | None, T | None]]:
+    return {name: (before.get(name), after.get(name)) for name in (*after, *before)}

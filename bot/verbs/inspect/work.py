@@ -1,107 +1,131 @@
-"""One query of a run, before and after."""
+"""One query, item or case, before and after."""
 
-import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 from sqlalchemy.orm import Session
 
-from bot.cases.documents import query_change
+from bot.analysis.causes import may_quote_cases
+from bot.cases.cases import Cases
+from bot.cases.comparing import gains_of, losers_of, lowest_first
+from bot.cases.measuring import by_case
+from bot.cases.sides import Sides, narrowed
 from bot.commands.requests import Inspect
-from bot.commands.write import choice
-from bot.errors import NotFound, Question, Refusal
-from bot.metrics.intervals import mean_of
-from bot.metrics.ranking import Grades
-from bot.metrics.text import DocumentText, QueryText
-from bot.phrases import clipped, listed, quoted
-from bot.store import blobs
+from bot.errors import Refusal
+from bot.metrics.observations import UNANSWERED
+from bot.metrics.text import QueryText
 from bot.store.access import described, find_evaluation, find_suite
-from bot.store.answers import grade_scale
-from bot.store.asked import asked_of
+from bot.store.case_columns import fields_of
+from bot.store.cases import load_cases, load_sides
 from bot.store.context import Context
-from bot.store.main_series import choose
+from bot.store.main_series import choose, main_series
+from bot.store.measuring import find_slice
 from bot.store.references import held_against
-from bot.store.rescoring import Purged, query_scores_under
-from bot.store.rows import drift_of, scores_of, stored_query_scores
-from bot.store.series import newest_of, up_to
-from bot.store.texts import document_texts, in_words, query_texts
-from bot.store.versions import basis_of, judgments_in
+from bot.store.rows import drift_of, scores_of
+from bot.store.series import newest_of
+from bot.store.texts import query_texts
+from bot.store.versions import current_judgments
 from bot.translation import say
-from bot.values.cases import QueryChange
-from bot.values.scores import Conventions
+from bot.values.cases import handle_of
 from bot.verbs.base.actions import ANYONE, action
-from bot.verbs.inspect.result import Hit, Inspection, QueryPoint
+from bot.verbs.inspect.finding import case_meant
+from bot.verbs.inspect.ranking import ranking_of
+from bot.verbs.inspect.result import Inspection, Side, Walk
 from models import EvaluationRow, SuiteRow
-
-_MOST_RESULTS = 100
-_MOST_POINTS = 30
-_MOST_CHOICES = 10
 
 
 @action(Inspect, ANYONE, route="/inspection")
 def inspect(request: Inspect, context: Context) -> Inspection:
     with context.database.reading() as session:
-        suite_row, older, newer = _runs_meant(session, request, context)
-        suite = described(suite_row, context.asker)
-        judgments = judgments_in(session, newer.judgments_id or 0)
-        texts = query_texts(session, suite_row.id)
-        stored = stored_query_scores(session, newer)
-        assert stored is not None
-        words = {name: texts.get(name, QueryText()).text or name for name in stored.queries}
-        query = _query_meant(request, words)
-        about, grades = texts.get(query, QueryText()), judgments[query]
-        conventions = scores_of(session, newer).conventions
-        names = request.measures or _usual_measures(session, newer)
-        depth = conventions.k or _MOST_RESULTS
-        if older and not _was_asked(session, older, query):
-            older = None
-        place = stored.queries.index(query)
-        older_id = older.id if older else None
-        return Inspection(
-            request=replace(
-                request, suite=suite.address, query=query, before=older_id, after=newer.id
-            ),
-            suite=suite,
-            text=about.text,
-            slices=about.slices or (),
-            measure=names[0],
-            level=conventions.level,
-            change=_change(session, older or newer, newer, query, grades, names[0]),
-            before=_hits(session, older, query, grades, depth) if older else (),
-            after=_hits(session, newer, query, grades, depth),
-            points=_points(session, context, newer, names, query),
-            scale=grade_scale(suite_row, judgments, conventions.level),
-            missing=_missing(session, newer, grades, stored.found[place], conventions),
-            scores={name: mean_of([values[place]]) for name, values in stored.values.items()},
-            answer=stored.answers.get(query),
-        )
+        suite, older, newer = _evaluations_meant(session, request, context)
+        request = replace(request, suite=described(suite, context.asker).address)
+        if newer:
+            return _inspection(session, context, request, suite, older, newer)
+        case = case_meant(request, _judged(session, suite))
+        about = query_texts(session, suite.id).get(case, QueryText())
+        request = replace(request, query=case)
+        named = described(suite, context.asker)
+        return Inspection(request, named, case, about.text, about.slices or ())
 
 
-def _runs_meant(
+def _evaluations_meant(
     session: Session, request: Inspect, context: Context
-) -> tuple[SuiteRow, EvaluationRow | None, EvaluationRow]:
-    """The suite, the run before if there is one, and the run after."""
+) -> tuple[SuiteRow, EvaluationRow | None, EvaluationRow | None]:
+    """The suite, the one before and the one after. A suite may so far have only judgments."""
     if request.after:
         newer, suite = find_evaluation(session, context.asker, request.after)
     else:
         suite = find_suite(session, context.asker, request)
+        if main_series(session, suite) is None and current_judgments(session, suite):
+            return suite, None, None
         newer = newest_of(session, choose(session, suite).id)
     older: EvaluationRow | None
     if request.before:
         older, _ = find_evaluation(session, context.asker, request.before)
     else:
         older = held_against(session, newer)
-    for row in (older, newer):
-        if row and (row.query_scores is None or row.suite_id != suite.id):
+    for row in filter(None, (older, newer)):
+        scores = scores_of(session, row)
+        is_alike = row.suite_id == suite.id and scores.unit == scores_of(session, newer).unit
+        if not (scores.has_cases and is_alike):
             raise Refusal(
                 say(
-                    "#{id} is not a run of {suite}, so it has none of its queries.",
+                    "#{id} has none of the queries or cases of {suite}.",
                     id=row.id,
                     suite=suite.name,
                 )
             )
     return suite, older, newer
+
+
+def _inspection(
+    session: Session,
+    context: Context,
+    request: Inspect,
+    suite: SuiteRow,
+    older: EvaluationRow | None,
+    newer: EvaluationRow,
+) -> Inspection:
+    names = request.measures or _usual_measures(session, newer)
+    cases = load_cases(session, newer, names)
+    if cases is None:
+        raise Refusal(say("#{id} is not a run, so it has no queries.", id=newer.id))
+    sides = load_sides(session, older, newer, names) if older else None
+    paired = sides.paired if sides else None
+    texts = query_texts(session, suite.id)
+    known = _words_of(cases, texts)
+    lacking = sides.before if sides and paired and len(paired.missing) else None
+    others = _words_of(lacking, texts) if lacking else {}
+    case = case_meant(request, known | _only_new(others | _judged(session, suite), known))
+
+    now = _alone(cases, case)
+    then = None if now else _alone(lacking, case)
+    if now and paired:
+        then = paired.before.only(paired.after.places_of(now.rows))
+    before = _side(session, older, then, names) if older and then and then.size else None
+    after = _side(session, newer, now, names) if now else None
+
+    is_public = may_quote_cases(session, newer)
+    called = str if is_public else handle_of
+    about = texts.get(case, QueryText())
+    own_slices = [*now.slices] if now else []
+    return Inspection(
+        request=replace(
+            request, query=called(case), before=older.id if older else None, after=newer.id
+        ),
+        suite=described(suite, context.asker),
+        id=case,
+        text=next((each.text for each in (after, before) if each and each.text), about.text),
+        slices=tuple(dict.fromkeys((*(about.slices or ()), *own_slices))),
+        measure=names[0],
+        before=before,
+        after=after,
+        ranking=ranking_of(session, context, suite, older if before else None, newer, case, names),
+        walk=_walk(_listed(session, request, newer, cases, sides, names), case, called),
+        text_is_public=is_public,
+        fields_are_public=suite.quotes,
+    )
 
 
 def _usual_measures(session: Session, row: EvaluationRow) -> tuple[str, ...]:
@@ -113,105 +137,61 @@ def _usual_measures(session: Session, row: EvaluationRow) -> tuple[str, ...]:
     return tuple(dict.fromkeys((episode.measure, *leading)))
 
 
-def _was_asked(session: Session, row: EvaluationRow, query: str) -> bool:
-    if query in asked_of(session, row):
-        return True
-    return row.input is not None and query in blobs.read_run(session, row.input).results
+def _words_of(cases: Cases, texts: Mapping[str, QueryText]) -> dict[str, str]:
+    nothing = QueryText()
+    return {
+        case: cases.text(place) or texts.get(case, nothing).text or case
+        for place, case in enumerate(cases.ids)
+    }
 
 
-def _change(
+def _only_new(words: Mapping[str, str], known: Mapping[str, str]) -> dict[str, str]:
+    return {case: text for case, text in words.items() if case not in known}
+
+
+def _judged(session: Session, suite: SuiteRow) -> dict[str, str]:
+    """The test set as it is now, which may have queries that no run has."""
+    texts = query_texts(session, suite.id)
+    return {
+        query: texts.get(query, QueryText()).text or query
+        for query in current_judgments(session, suite)
+    }
+
+
+def _alone(cases: Cases | None, case: str) -> Cases | None:
+    ids = cases.ids if cases else []
+    return cases.only(np.array([ids.index(case)])) if cases and case in ids else None
+
+
+def _side(session: Session, row: EvaluationRow, case: Cases, names: Sequence[str]) -> Side:
+    every = [name for name in dict.fromkeys((*case.values, *names)) if name != UNANSWERED]
+    [(name, scores)] = by_case(case, every).items()
+    if case.confidence is not None:
+        scores["confidence"] = float(case.confidence[0])
+    fields = {field: cell for field, [cell] in fields_of(session, row, [name]).items() if cell}
+    return Side(case.text(0), scores, fields, case.source.labels(int(case.rows[0])))
+
+
+def _listed(
     session: Session,
-    older: EvaluationRow,
+    request: Inspect,
     newer: EvaluationRow,
-    query: str,
-    grades: Grades,
-    name: str,
-) -> QueryChange:
-    old_value, old_ranks = _scored(session, older, newer, query, name)
-    new_value, new_ranks = _scored(session, newer, newer, query, name)
-    conventions = scores_of(session, newer).conventions
-    levels = query, old_value, new_value
-    change = query_change(levels, old_ranks, new_ranks, grades, name, conventions)
-    [titled] = in_words(session, newer.suite_id, [change])
-    return titled
+    cases: Cases,
+    sides: Sides | None,
+    names: Sequence[str],
+) -> list[str]:
+    """The IDs, as the card that led here lists them."""
+    within = find_slice(session, newer, request.slice)
+    directions = scores_of(session, newer).directions
+    if request.sort == "score":
+        cases = cases.within(within)
+        return cases.only(lowest_first(cases, names, directions)).ids
+    if sides is None or sides.paired is None:
+        return []
+    paired = narrowed(sides.paired, within)
+    return paired.after.only(losers_of(paired, gains_of(paired, names[0], directions))).ids
 
 
-def _scored(
-    session: Session, row: EvaluationRow, under: EvaluationRow, query: str, name: str
-) -> tuple[float, Mapping[str, int]]:
-    """One query's value and the ranks of what it found, under another run's judgments."""
-    scores = query_scores_under(session, row, basis_of(session, under.judgments_id), [name])
-    if query not in scores.queries:
-        return 0.0, {}
-    place = scores.queries.index(query)
-    return mean_of([scores.values[name][place]]) or 0.0, scores.found[place]
-
-
-def _query_meant(request: Inspect, texts: Mapping[str, str]) -> str:
-    if request.query in texts:
-        return request.query
-    wanted = re.findall(r"\w+", request.query.casefold())
-    words = {query: re.findall(r"\w+", text.casefold()) for query, text in texts.items()}
-    same = [
-        query
-        for query in texts
-        if words[query] == wanted or query.casefold() == request.query.casefold()
-    ]
-    found = same or [query for query in texts if wanted and {*wanted} <= {*words[query]}]
-    if len(found) == 1:
-        return found[0]
-    if not found:
-        raise NotFound(
-            say(
-                "No query has the ID or the words {query}. There are {names}.",
-                query=quoted(request.query),
-                names=listed([*texts.values()], 3),
-            )
-        )
-    raise Question(
-        say("{number:,} queries have those words. Which one?", number=len(found)),
-        [
-            choice(clipped(texts[query], 70), request, query=query)
-            for query in found[:_MOST_CHOICES]
-        ],
-    )
-
-
-def _hits(
-    session: Session, row: EvaluationRow, query: str, grades: Grades, depth: int
-) -> tuple[Hit, ...]:
-    if row.input is None:
-        raise Purged(row.id)
-    documents = blobs.read_run(session, row.input).documents(query, depth)
-    about = document_texts(session, row.suite_id, documents)
-    return tuple(Hit(name, about.get(name, DocumentText()), grades.get(name)) for name in documents)
-
-
-def _missing(
-    session: Session,
-    row: EvaluationRow,
-    grades: Grades,
-    ranks: Mapping[str, int],
-    conventions: Conventions,
-) -> tuple[Hit, ...]:
-    found = {name for name, rank in ranks.items() if rank <= (conventions.k or rank)}
-    relevant = [name for name, grade in grades.items() if grade >= conventions.level]
-    documents = sorted(set(relevant) - found, key=lambda name: (-grades[name], name))
-    about = document_texts(session, row.suite_id, documents)
-    return tuple(Hit(name, about.get(name, DocumentText()), grades[name]) for name in documents)
-
-
-def _points(
-    session: Session, context: Context, newest: EvaluationRow, names: Sequence[str], query: str
-) -> tuple[QueryPoint, ...]:
-    """Each under its own judgments, which needs no run to be scored again."""
-    up_to_it = up_to(newest).limit(_MOST_POINTS)
-    points = []
-    for row in session.scalars(up_to_it).all():
-        with suppress(Purged):
-            scores = query_scores_under(session, row, None, names)
-            if query in scores.queries and query in asked_of(session, row, scores):
-                place = scores.queries.index(query)
-                measures = {name: mean_of([scores.values[name][place]]) for name in names}
-                points.append(QueryPoint(row.id, context.local(row.at), measures))
-    return tuple(reversed(points))
+def _walk(listed: list[str], case: str, called: Callable[[str], str]) -> Walk:
+    place = listed.index(case) + 1 if case in listed else 0
+    return Walk(place or None, len(listed), called(listed[place]) if place < len(listed) else None)

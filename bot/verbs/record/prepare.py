@@ -1,5 +1,6 @@
 """Scoring an input by its suite's conventions and judgments: the slow half of recording."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -16,6 +17,7 @@ from bot.scoring.loading import needs_judgments
 from bot.store import blobs, versions
 from bot.store.access import check_new_suite, described, look_up
 from bot.store.asked import asked_of
+from bot.store.case_columns import Column, pack_fields_of_run
 from bot.store.context import Context
 from bot.store.conventions import remembered
 from bot.store.edits import Amended, Edits
@@ -54,6 +56,7 @@ class Prepared:
     query_scores: blobs.Packed | None
     judgments: blobs.Packed | None
     link: Link | None
+    columns: Sequence[Column]
     replaces: int | None = None
     """The earlier copy of a day of traffic."""
 
@@ -104,10 +107,12 @@ def prepare(
     cases = scored.cases() if last else None
     if last and cases:
         link = link_to(session, last, scored.scores, cases, _basis(from_suite, judgments))
+    packed, columns = _packed_input(request, given)
     return Prepared(
         scored=scored,
         from_suite=from_suite,
-        input=_packed_input(request, given),
+        input=packed,
+        columns=columns,
         query_scores=blobs.pack_scores(scored.query_scores) if scored.query_scores else None,
         judgments=judgments,
         link=link,
@@ -248,13 +253,13 @@ def _last_of_the_main_series(
     return session.scalar(before(main.id, scored.at, LARGEST_ID).limit(1))
 
 
-def _packed_input(request: Record, loaded: LoadedInput) -> blobs.Packed | None:
+def _packed_input(request: Record, loaded: LoadedInput) -> tuple[blobs.Packed | None, list[Column]]:
     if isinstance(loaded, JudgedRun):
-        return blobs.pack_run(loaded.run)
+        return blobs.pack_run(loaded.run), pack_fields_of_run(loaded.run)
     if isinstance(loaded, Lists):
-        return blobs.pack_json(vars(loaded) | {"query": request.query})
+        return blobs.pack_json(vars(loaded) | {"query": request.query}), []
     if isinstance(loaded, LoadedCases):
         from bot.store.case_blobs import pack_cases
 
         return pack_cases(loaded.cases)
-    return None
+    return None, []

@@ -22,6 +22,7 @@ from bot.scoring.loaded import JudgedRun, Loaded, LoadedCases
 from bot.store import blobs
 from bot.store.access import described, find_evaluation, look_up, open_with_warning
 from bot.store.answers import remember_answers
+from bot.store.case_columns import save_columns
 from bot.store.context import Context
 from bot.store.conventions import declare_directions, remember, remembered
 from bot.store.drift import (
@@ -287,6 +288,7 @@ class _Recording:
         )
         previous = add_assessed(session, context, row, scores, place.recent, prepared.link)
         join(session, place.series, [row])
+        save_columns(session, row.id, prepared.columns)
         if context.receipt:
             context.receipt.note_evaluation(session, row.id)
         return row, previous

@@ -176,9 +176,8 @@ def _where(found: Explanation) -> Iterator[Line]:
 
 
 def _leads(found: Explanation) -> Leads:
-    return lambda query: Inspect(
-        found.request.suite, query, found.sound, found.examined, (found.measure,)
-    )
+    suite, by = found.request.suite, (found.measure,)
+    return lambda query: Inspect(suite, query, found.sound, found.examined, by, found.listed_within)
 
 
 def _onset(found: Explanation) -> Iterator[Line]:

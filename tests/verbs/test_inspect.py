@@ -1,0 +1,234 @@
+"""From a score to its row: a case's texts and links, before and after."""
+
+import csv
+import json
+import random
+import re
+import sqlite3
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from bot.store import blobs
+
+SCORES = [0.4, 0.9, 0.1, 0.4, 0.9, 0.4, 0.2, 0.9]
+"""After a night on which each had 0.9."""
+
+
+def save(rows, name="t.csv"):
+    with Path(name).open("w", newline="") as file:
+        writer = csv.DictWriter(file, [*rows[0]])
+        writer.writeheader()
+        writer.writerows(rows)
+    return name
+
+
+def night(model, scores=(0.9,) * 8):
+    return [
+        {
+            "id": f"c{n}",
+            "question": f"secret question {n}",
+            "answer": f"secret {model} answer {n}",
+            "faithfulness": score,
+            "judge_reason": "secret reason",
+            "trace_url": f"https://traces.example.com/secret/{model}/{n}",
+        }
+        for n, score in enumerate(scores)
+    ]
+
+
+def two_nights(evalbot, step=-1):
+    """The second has its rows backwards, unless `step` is 1."""
+    evalbot(f"s cases={save(night('large'))} date=2020-01-01")
+    evalbot(f"s cases={save(night('small', SCORES)[::step])} date=2020-01-02")
+
+
+def walk(evalbot, card):
+    """The IDs that Inspect and then each Next lead to."""
+    seen = []
+    while step := re.search(r"^(?:Inspect|Next).*?\s+evalbot (inspect .*)", card, re.MULTILINE):
+        seen.append(evalbot(step[1])["query"])
+        card = evalbot.run(step[1])
+    return seen
+
+
+def test_a_case_is_found_by_its_id_or_words_with_both_answers(evalbot, database):
+    two_nights(evalbot)
+    found = evalbot("inspect s query=c2")
+    assert found == evalbot("inspect s question 2")
+    assert found["fields"]["answer"] == {
+        "before": "secret large answer 2",
+        "after": "secret small answer 2",
+    }
+    assert found["fields"]["faithfulness"] == {"before": 0.9, "after": 0.1}
+    card = evalbot.run("inspect s c2")
+    for said in ("secret question 2", "fell from 0.900 to 0.100", "secret/small/2"):
+        assert said in card
+    assert card.count("secret reason") == 1
+
+
+@pytest.mark.parametrize("words", ["why s", "compare 1 2", "gate s", "queries 2 sort=change"])
+def test_next_walks_through_the_worse_cases_in_the_order_of_the_card(evalbot, words):
+    two_nights(evalbot)
+    card = evalbot.run(f"{words} --details" if "compare" in words else words)
+    assert walk(evalbot, card) == ["c2", "c6", "c5", "c3", "c0"]
+    assert re.findall(r"(?:question |• c)(\d)", card)[:3] == ["2", "6", "5"]
+
+
+def test_next_keeps_to_the_slice_and_to_an_order_by_score(evalbot):
+    for scores in ((0.9,) * 8, SCORES):
+        rows = [{**row, "category": "ab"[n % 2]} for n, row in enumerate(night("m", scores))]
+        evalbot(f"s cases={save(rows)}")
+    assert walk(evalbot, evalbot.run("queries 2 sort=change slice=a")) == ["c2", "c6", "c0"]
+    assert walk(evalbot, evalbot.run("queries 2 slice=b")) == ["c3", "c5", "c1", "c7"]
+
+
+def test_an_item_keeps_its_own_texts_when_unlabelled_rows_are_left_out(evalbot):
+    for called in (1, 0):
+        rows = [{"y_true": "", "y_pred": 1, "reason": "unlabelled"}]
+        rows += [{"y_true": 1, "y_pred": called, "reason": f"said {called}"}]
+        rows += [{"y_true": n % 2, "y_pred": n % 2, "reason": "plain"} for n in range(200)]
+        evalbot(f"s predictions={save(rows)} unlabelled=skip")
+    fields = evalbot("inspect s query=1")["fields"]
+    assert fields["reason"] == {"before": "said 1", "after": "said 0"}
+    assert fields["predicted"] == {"before": "1", "after": "0"}
+    assert "is 1; was called 1, now 0" in evalbot.run("inspect s query=1")
+
+
+def test_each_trial_and_measure_keeps_its_own_reason(evalbot):
+    rows = [
+        {"id": "a", "metric": name, "value": 1, "answer": "yes", "reason": f"fine {name}"}
+        for name in ("faithfulness", "correctness")
+    ]
+    evalbot(f"s cases={save(rows)}")
+    fields = evalbot("inspect s a")["fields"]
+    assert fields["answer"]["after"] == "yes"
+    assert fields["reason"]["after"].splitlines() == [
+        "faithfulness: fine faithfulness",
+        "correctness: fine correctness",
+    ]
+    rows = [{"id": "a", "trial": n, "correct": n, "answer": f"try {n}"} for n in (0, 1)]
+    evalbot(f"t cases={save(rows)}")
+    assert evalbot("inspect t a")["answer"] == "1: try 0\n2: try 1"
+
+
+def test_a_run_of_chunks_shows_what_each_chunk_said_that_night(evalbot):
+    for said in ("25 days", "20 days"):
+        row = {
+            "query": "q",
+            "retrieved": [{"id": "leave.md#2", "text": said}],
+            "relevant": ["leave.md"],
+            "response": f"You get {said}.",
+            "trace_url": "https://traces.example.com/1",
+        }
+        Path("run.jsonl").write_text(json.dumps(row))
+        evalbot("s run=run.jsonl chunks=#")
+    fields = evalbot("inspect s q")["fields"]
+    assert fields["chunk 1"] == {"before": "leave.md#2: 25 days", "after": "leave.md#2: 20 days"}
+    assert fields["answer"]["before"] == "You get 25 days."
+    assert fields["trace_url"]["after"] == "https://traces.example.com/1"
+    assert "days" not in evalbot.run("--markdown inspect s q")
+
+
+def test_what_is_over_a_limit_is_named(evalbot, monkeypatch):
+    row = {"id": "a", "correct": 1, **{f"note_{n}": "x" for n in range(12)}, "answer": "y" * 2_001}
+    card = evalbot.run(f"s cases={save([row])}")
+    assert "over 2,000 characters were cut, in answer." in card
+    assert "12 columns or 50 MB of text: note_11." in card
+    assert evalbot("inspect s a")["answer"] == "y" * 1_999 + "…"
+    monkeypatch.setattr("bot.files.fields.MOST_FIELD_BYTES", 100)
+    assert "MB of text: answer." in evalbot.run("s cases=t.csv")
+
+
+def test_a_column_that_is_to_be_ignored_is_not_kept(evalbot):
+    evalbot(f"s cases={save(night('large'))} columns=ignore:answer")
+    assert "answer" not in evalbot("inspect s c1")["fields"]
+
+
+def test_only_a_web_address_becomes_a_link(evalbot):
+    cells = ["https://a.example/t?x=1", "javascript:alert(1)", "file:///etc", "https://a.example b"]
+    rows = [{"id": f"c{n}", "correct": 1, "trace": cell} for n, cell in enumerate(cells)]
+    evalbot(f"s cases={save(rows)}")
+    evalbot("configure s quote=yes")
+    cards = [evalbot.run(f"--markdown inspect s c{n}") for n in range(4)]
+    assert ["](" in card for card in cards] == [True, False, False, False]
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_reports_quote_nothing_unless_the_suite_says_so(evalbot, has_ids):
+    for model, scores in (("large", (0.9,) * 8), ("small", SCORES)):
+        rows = [
+            {name: cell for name, cell in row.items() if has_ids or name != "id"}
+            for row in night(model, scores)
+        ]
+        evalbot(f"s cases={save(rows)}")
+    reports = ["why s", "compare 1 2", "gate s", "queries 2", "inspect s question 2"]
+    assert [each for each in reports if "secret" in evalbot.run(f"--markdown {each}")] == []
+    gate = evalbot.run("gate s")
+    assert ("secret" in gate, len(walk(evalbot, gate))) == (False, 5)
+    evalbot("configure s quote=yes")
+    assert all("secret" in evalbot.run(f"--markdown {each}") for each in reports)
+
+
+def stored():
+    with sqlite3.connect("evalbot.db") as connection:
+        found = connection.execute("select data from blobs").fetchall()
+    connection.close()
+    unpack = blobs.zstandard.ZstdDecompressor
+    return [unpack().decompressobj().decompress(data) for (data,) in found]
+
+
+def test_unchanged_texts_are_stored_once_and_purge_erases_all(evalbot):
+    two_nights(evalbot, step=1)
+    kinds = (b"secret question", b"secret reason", b"answer 1")
+    assert [sum(each in blob for blob in stored()) for each in kinds] == [1, 1, 2]
+    assert evalbot("purge rankings s --older-than 1y --yes")["evaluations"] == 2
+    assert not any(b"secret" in blob for blob in stored())
+    assert [*evalbot("inspect s c2")["fields"]] == ["faithfulness"]
+    assert evalbot("purge rankings s --older-than 1y --yes")["evaluations"] == 0
+
+
+def test_purge_erases_a_runs_answers_that_an_earlier_version_stored(evalbot, monkeypatch):
+    row = {"query": "q", "retrieved": ["a"], "relevant": ["a"], "answer": "secret"}
+    Path("run.jsonl").write_text(json.dumps(row))
+    pack = blobs.pack_scores
+    with monkeypatch.context() as earlier:
+        earlier.setattr("bot.verbs.record.prepare.pack_fields_of_run", lambda run: [])
+        earlier.setattr(
+            blobs, "pack_scores", lambda scores: pack(replace(scores, answers={"q": "secret"}))
+        )
+        evalbot("s run=run.jsonl date=2020-01-01")
+    assert evalbot("inspect s q")["answer"] == "secret"
+    evalbot("purge rankings s --older-than 1y --yes")
+    assert not any(b"secret" in blob for blob in stored())
+
+
+def test_a_gate_reads_no_field(evalbot, monkeypatch):
+    two_nights(evalbot)
+    read, seen = blobs.read, []
+    monkeypatch.setattr(blobs, "read", lambda *given: seen.append(read(*given)) or seen[-1])
+    evalbot("gate s", status=1)
+    assert seen
+    assert not any(b"answer" in each or b"https" in each for each in seen)
+
+
+def test_texts_outlast_undo_a_purge_of_others_and_a_backup(evalbot, database, monkeypatch):
+    two_nights(evalbot)
+    found = evalbot("inspect s c2")
+    evalbot(f"other cases={save(random.Random(0).sample(night('large'), 8))}")
+    for words in ("purge suite other --yes", "delete 2", "undo", "backup b.gz"):
+        evalbot(words)
+    monkeypatch.setenv("EVALBOT_DATABASE_URL", "sqlite:///copy.db")
+    evalbot("load b.gz")
+    assert evalbot("inspect s c2") == found
+
+
+@pytest.mark.parametrize("has_a_run", [True, False])
+def test_a_query_that_was_just_added_is_found_by_its_text(evalbot, has_a_run):
+    if has_a_run:
+        Path("run.jsonl").write_text('{"query": "q", "retrieved": ["a"], "relevant": ["a"]}')
+        evalbot("s run=run.jsonl")
+    evalbot("judgments s query=q77 text='red shoes' relevant=d1")
+    assert evalbot("inspect s red shoes")["query"] == "q77"
+    assert "“red shoes”: no run has it yet" in evalbot.run("inspect s red shoes")

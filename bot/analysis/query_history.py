@@ -20,7 +20,7 @@ def worst_cases(
 ) -> tuple[tuple[QueryChange, ...], float]:
     """Worst first, by the figures that they show. Also the sum of the losses of all."""
     changes = paired.own_changes(name)
-    losers = losers_of(paired, gains_of(paired, name, directions))
+    losers = losers_of(paired, gains_of(paired, name, directions), ties_by_id=True)
     worst = losers[:_CASES_KEPT]
     found = [each for each in described(paired, worst, name) if isinstance(each, QueryChange)]
     return in_words(session, suite_id, found), float(changes[losers].sum())

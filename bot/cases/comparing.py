@@ -70,19 +70,23 @@ def case_changes(sides: Sides, paired: Paired, by: str, directions: Directions) 
     )
 
 
-def losers_of(paired: Paired, gains: Floats) -> Rows:
+def losers_of(paired: Paired, gains: Floats, ties_by_id: bool = False) -> Rows:
     """The places of the cases that got worse, in the order of every list of them: worst first, and
-    then as in the newer's file. `gains` are from `gains_of`."""
+    then by ID or as in the newer's file. `gains` are from `gains_of`."""
     losers = np.flatnonzero(gains < -ROUNDING)
-    return losers[np.lexsort([paired.after.rows[losers], gains[losers]])]
+    ties = _ranks_by_id(paired.after.only(losers)) if ties_by_id else paired.after.rows[losers]
+    return losers[np.lexsort([ties, gains[losers]])]
+
+
+def _ranks_by_id(cases: Cases) -> Rows:
+    ids = cases.ids
+    return np.argsort(sorted(range(cases.size), key=ids.__getitem__))
 
 
 def lowest_first(cases: Cases, names: Sequence[str], directions: Directions) -> Rows:
     """Their places, by each measure in turn."""
     merits = [directions.gain(name, own_values(cases, name)) for name in names]
-    ids = cases.ids
-    by_id = np.argsort(sorted(range(cases.size), key=ids.__getitem__))
-    return np.lexsort([by_id, *reversed(merits)])
+    return np.lexsort([_ranks_by_id(cases), *reversed(merits)])
 
 
 def gains_of(paired: Paired, by: str, directions: Directions) -> Floats:

@@ -58,14 +58,15 @@ def pack_fields_of_run(run: Run) -> list[Column]:
     return pack_fields(queries, fields)
 
 
-def save_columns(session: Session, evaluation_id: int, columns: Sequence[Column]) -> None:
+def attach_columns(session: Session, evaluation_id: int, columns: Sequence[Column]) -> None:
+    """Their blobs are stored already."""
     rows: list[dict[str, Any]] = [
         {
             "evaluation_id": evaluation_id,
             "place": place,
             "role": each.role,
             "name": each.name.replace(END, " "),
-            "blob": blobs.store(session, each.packed),
+            "blob": each.packed.digest,
         }
         for place, each in enumerate(columns)
     ]

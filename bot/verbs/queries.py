@@ -167,7 +167,7 @@ def _changes(
     changes = np.full(cases.roster.size, np.nan)
     changes[sides.paired.after.rows] = sides.paired.own_changes(name)
     gains = gains_of(sides.paired, name, directions)
-    losers = sides.paired.after.rows[losers_of(sides.paired, gains)]
+    losers = sides.paired.after.rows[losers_of(sides.paired, gains, ties_by_id=True)]
     return older.id, changes[cases.rows], cases.places_of(losers)
 
 
@@ -209,7 +209,7 @@ def _inspect_button(found: QueriesPage, listed: ListedQuery, in_terminal: bool) 
         request.id,
         found.names,
         request.slice,
-        None if found.against else "score",
+        request.sort or "score",
     )
     label = quotation(label, found.may_be_quoted, stand_in)
     return button(label, inspect, in_menu=True, in_terminal=in_terminal)

@@ -238,7 +238,9 @@ def test_inspect_reads_no_run_of_another_suite(slack, evalbot):
     evalbot(f"s {sent}")
     assert "no evaluation #2" in slack.command("inspect s query=q0 after=2").text
     assert "no evaluation #2" in slack.command("inspect s query=q0 before=2").text
-    assert "#2 is not a run of s" in evalbot.refusal("inspect s query=q0 before=2")
+    assert "#2 has none of the queries or cases of s" in evalbot.refusal(
+        "inspect s query=q0 before=2"
+    )
 
 
 def test_a_command_from_another_workspace_gets_no_answer_not_even_help(slack):

@@ -60,6 +60,7 @@ def test_no_card_that_others_read_quotes_items_until_the_suite_says_so(slack, ev
         "why s details=yes",
         "2 details=yes",
         "trend s",
+        "queries 2 details=yes",
         "judgments s test_set=yes",
     ):
         assert not slack.command(f"share {words}").message().post.private
@@ -73,6 +74,26 @@ def test_no_card_that_others_read_quotes_items_until_the_suite_says_so(slack, ev
     evalbot("configure s quote=yes")
     assert quotes(slack.command("share compare s").text)
     assert quotes(shared.click("Details").text)
+
+
+def test_an_alert_leads_to_answers_that_only_whoever_clicks_reads(slack, evalbot):
+    header, row = (
+        "id,question,answer,trace,passed",
+        "{text},zz,zz {right},https://zz.example,{right}",
+    )
+    row = row.replace("{text}", "c{n}")
+    evalbot(f"s cases={tickets(header, row, 0, 40)} {PASSED}")
+    slack.command("watch s").message()
+    evalbot(f"s cases={tickets(header, row, 20, 40)}")
+    posted(slack)
+    case = slack.seen_in("CMAIN")[-1].click("Inspect").message()
+    assert (case.post.private, "After: zz" in case.text) == (True, True)
+    case.click("Share").message()
+    count = sum(post.channel == "CMAIN" for post in slack.posts)
+    slack.say("inspect s c1 details=yes", channel="CMAIN")
+    assert not slack.after(count + 1, "CMAIN").post.private
+    assert [each.text for each in slack.seen_in("CMAIN") if quotes(str(each.post.body))] == []
+    assert "4 of the 20 that got worse" in case.click("Next").text
 
 
 @pytest.mark.parametrize("words", ["s 8 10 12", "s tp=8 fp=10 fn=12 save=no"])

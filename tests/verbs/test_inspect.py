@@ -68,12 +68,20 @@ def test_a_case_is_found_by_its_id_or_words_with_both_answers(evalbot, database)
     assert card.count("secret reason") == 1
 
 
-@pytest.mark.parametrize("words", ["why s", "compare 1 2", "gate s", "queries 2 sort=change"])
-def test_next_walks_through_the_worse_cases_in_the_order_of_the_card(evalbot, words):
+@pytest.mark.parametrize(
+    ("words", "order"),
+    [
+        ("why s", "26035"),
+        ("queries 2 sort=change", "26035"),
+        ("compare 1 2", "26530"),
+        ("gate s", "26530"),
+    ],
+)
+def test_next_walks_through_the_worse_cases_in_the_order_of_the_card(evalbot, words, order):
     two_nights(evalbot)
     card = evalbot.run(f"{words} --details" if "compare" in words else words)
-    assert walk(evalbot, card) == ["c2", "c6", "c5", "c3", "c0"]
-    assert re.findall(r"(?:question |• c)(\d)", card)[:3] == ["2", "6", "5"]
+    assert walk(evalbot, card) == [f"c{n}" for n in order]
+    assert re.findall(r"(?:question |• c)(\d)", card)[:3] == [*order[:3]]
 
 
 def test_next_keeps_to_the_slice_and_to_an_order_by_score(evalbot):

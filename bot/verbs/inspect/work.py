@@ -189,7 +189,8 @@ def _listed(
     if sides is None or sides.paired is None:
         return []
     paired = narrowed(sides.paired, within)
-    return paired.after.only(losers_of(paired, gains_of(paired, names[0], directions))).ids
+    gains = gains_of(paired, names[0], directions)
+    return paired.after.only(losers_of(paired, gains, ties_by_id=request.sort == "change")).ids
 
 
 def _walk(listed: list[str], case: str, called: Callable[[str], str]) -> Walk:

@@ -176,8 +176,10 @@ def _where(found: Explanation) -> Iterator[Line]:
 
 
 def _leads(found: Explanation) -> Leads:
-    suite, by = found.request.suite, (found.measure,)
-    return lambda query: Inspect(suite, query, found.sound, found.examined, by, found.listed_within)
+    """Its items are listed as `compare` lists them, and other cases as `queries` does."""
+    suite, by, within = found.request.suite, (found.measure,), found.listed_within
+    sort = None if found.items else "change"
+    return lambda query: Inspect(suite, query, found.sound, found.examined, by, within, sort)
 
 
 def _onset(found: Explanation) -> Iterator[Line]:

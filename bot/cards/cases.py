@@ -27,13 +27,12 @@ def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterat
         else:
             words = clipped(each.text or each.query, 70)
             change = numbers.from_to(name, each.before, each.after)
-            if each.has_documents:
-                documents = documents_moved(each, most=1 if each.titles else 2)
-                said, case = "\n   ".join([f"{words}:", change, *documents]), each.query
-            else:
-                stand_in = f"{public_id(each.query)}: {change}"
-                said = quotation(f"{words}: {change}", each.may_be_quoted, stand_in)
-                case = handle_of(each.query)
+            moved = [change, *documents_moved(each, most=1 if each.titles else 2)]
+            whole, stand_in = (
+                "\n   ".join([f"{title}:", *moved]) for title in (words, public_id(each.query))
+            )
+            said = quotation(whole, each.may_be_quoted, stand_in)
+            case = each.query if each.may_be_quoted else handle_of(each.query)
         yield Row(said, button(say("Inspect"), leads(case), in_terminal=True))
 
 
@@ -72,13 +71,10 @@ def ids_behind(changes: Sequence[CaseChange]) -> Iterator[Line]:
 
 
 def _id_behind(each: QueryChange) -> Line:
-    if not each.has_documents:
-        return (quotation(each.query, each.may_be_quoted, public_id(each.query)),)
-    return (
-        say("{query} (lost {lost})", query=each.query, lost=listed(each.lost, 3))
-        if each.lost
-        else each.query,
-    )
+    said = each.query
+    if each.lost:
+        said = say("{query} (lost {lost})", query=each.query, lost=listed(each.lost, 3))
+    return (quotation(said, each.may_be_quoted, public_id(each.query)),)
 
 
 def worst_cases(cases: CaseChanges, leads: Leads, most: int = 5) -> Iterator[Part]:

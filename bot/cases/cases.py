@@ -35,7 +35,7 @@ class Source:
     ) -> CaseChange:
         """Describes one of the cases that two evaluations share. This is the source of `after`."""
         text = after.text(place) or before.text(place)
-        return QueryChange(after.id(place), *levels, (), (), (), text, has_documents=False)
+        return QueryChange(after.id(place), *levels, (), (), (), text, may_be_quoted=False)
 
 
 @dataclass(frozen=True, eq=False)

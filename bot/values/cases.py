@@ -23,9 +23,8 @@ class QueryChange:
     demoted: tuple[str, ...]
     text: str | None = None
     titles: Mapping[str, str] = field(default_factory=dict)
-    has_documents: bool = True
-    may_be_quoted: bool = False
-    """As for an item. It matters only for a table's case: a run's queries are always given."""
+    may_be_quoted: bool = True
+    """A run's queries always may be. A table's case is like an item."""
 
     @property
     def change(self) -> float:
@@ -41,7 +40,7 @@ class QueryChange:
     ) -> Self:
         text = self.text or texts.get(self.query, QueryText()).text
         own = {name: titles[name] for name in self.documents if name in titles}
-        return replace(self, text=text, titles=own, may_be_quoted=quotes)
+        return replace(self, text=text, titles=own, may_be_quoted=self.may_be_quoted or quotes)
 
 
 @dataclass(frozen=True)

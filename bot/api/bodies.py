@@ -4,7 +4,7 @@ import hashlib
 import io
 import json
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from starlette.types import Message
 
 from bot.api.schemas import EvaluationBody
 from bot.commands.inputs import File, Input
+from bot.commands.repeats import once_each
 from bot.commands.requests import GATE_LIMITS
 from bot.errors import Refusal, TooLarge
 from bot.files.source import past_bom
@@ -39,15 +40,6 @@ class Body:
 
 def media_type(request: Request) -> str:
     return request.headers.get("content-type", "").partition(";")[0].strip().lower()
-
-
-def once_each(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    options: dict[str, str] = {}
-    for name, value in pairs:
-        if name in options:
-            raise Refusal(f"{clipped(name)} is given twice.")
-        options[name] = value
-    return options
 
 
 async def read_json(request: Request, most_bytes: int) -> bytes:

@@ -18,10 +18,10 @@ from starlette.requests import ClientDisconnect
 
 from bot.alerts.leavers import end_tokens_of
 from bot.alerts.posts import channel_asker
-from bot.api import bodies
 from bot.api.calls import Asked, Call, Form, Reply, Unauthorised, reply_to
 from bot.api.rate_limit import RateLimit
-from bot.commands.options import SWITCH
+from bot.commands.option_readers import yes_or_no
+from bot.commands.repeats import once_each
 from bot.errors import EvalbotError, Refusal, handle_error
 from bot.jobs.scheduler import Scheduler
 from bot.scratch import scratch_folder
@@ -111,7 +111,7 @@ class Visit:
 async def admitted(http: Request, credentials: Credentials) -> AsyncIterator[Visit]:
     door: Door = http.app.state.door
     asker, suite = await door.admit(http, credentials.credentials if credentials else None)
-    bodies.once_each(http.query_params.multi_items())  # FastAPI would keep one of a repeated pair.
+    once_each(http.query_params.multi_items())  # FastAPI would keep one of a repeated pair.
     with ExitStack() as cleanup:
         yield Visit(door, http, asker, suite, cleanup)
 
@@ -150,6 +150,6 @@ def _response(http: Request, reply: Reply) -> Response:
 
 def _wants_text(http: Request) -> bool:
     try:
-        return bool(SWITCH.read(http.query_params.get("text", "no")))
+        return yes_or_no(http.query_params.get("text", "no"))
     except Refusal:
         return False

@@ -5,12 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from bot.api.bodies import Body, from_json, once_each
+from bot.api.bodies import Body, from_json
 from bot.api.calls import Asked
 from bot.api.schemas import RECORD_OPTIONS
 from bot.commands.limits import MOST_CHARACTERS
 from bot.commands.options import read_option
 from bot.commands.recording import checked_record, file_input
+from bot.commands.repeats import once_each
 from bot.commands.requests import GATE_LIMITS, Describe, Gate, ListJudgments, Record
 from bot.commands.text import check_storable
 from bot.commands.verbs import Request

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.commands import labels
 from bot.commands.numbers import EXAMPLE, GROUPED, read_count
 from bot.commands.readings import Readings
+from bot.commands.repeats import once_each
 from bot.commands.text import Text, check_nesting
 from bot.commands.typos import Typo, close_to
 from bot.errors import Refusal
@@ -188,9 +189,7 @@ def _values(tokens: _Tokens, dot_groups: bool) -> list[int | None]:
 
 def _orders(tokens: _Tokens) -> dict[str, tuple[str, ...]]:
     if tokens.labels:
-        if twice := [name for name in tokens.labels if tokens.labels.count(name) > 1]:
-            raise Refusal(say("{twice} is given twice.", twice=twice[0]), EXAMPLE)
-        return {"": tuple(tokens.labels)}
+        return {"": tuple(once_each(((name, None) for name in tokens.labels), EXAMPLE))}
     if tokens.sklearn:
         return {"": _SKLEARN_ORDER}
     if len(tokens.numbers) == 3:

@@ -9,7 +9,8 @@ from typing import Any
 from bot.commands.fields import Fields
 from bot.commands.inputs import Attached, FileKind, PastedTable
 from bot.commands.lists import read_relevant
-from bot.commands.options import SUITE_NAME, read_option
+from bot.commands.option_readers import SUITE_NAME
+from bot.commands.options import read_option
 from bot.commands.periods import ALL_TIME, periods_in
 from bot.commands.questions import CHANNEL, about_the_bot, without_share
 from bot.commands.record_grammar import is_reserved, read_record

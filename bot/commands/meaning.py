@@ -23,6 +23,7 @@ _BEFORE_A_NUMBER = (
     "evaluasi",
     "nomor",
 )
+_OF_A_LIMIT = known.UNDER | known.OVER | {"than", "lebih"}
 _BEFORE_AN_AMOUNT = 3
 """A word such as "below" stands at most so many words before it."""
 
@@ -61,13 +62,32 @@ class Meaning:
     how_many: int | None = None
     """As in "the last two"."""
     is_mine: bool = False
-    is_negated: bool = False
     words: list[str] = field(default_factory=list)
     """All of them, folded."""
     rest: list[str] = field(default_factory=list)
     """Those that mean nothing to evalbot, as they were typed."""
     weighty: list[str] = field(default_factory=list)
     """Those of the rest that may be a name or a number, and so would change the answer."""
+
+    @property
+    def patterns(self) -> list[str]:
+        return [name for name in self.suites if "*" in name]
+
+    @property
+    def is_negated(self) -> bool:
+        return any(fold(word).casefold() in known.NEGATING for word in self.rest)
+
+    @property
+    def is_about_something(self) -> bool:
+        return bool(self.suites or self.tags or self.ids or self.periods)
+
+    @property
+    def wishes_a_change(self) -> bool:
+        return any(wish in known.CHANGES for wish in self.wishes)
+
+    def says(self, *words: str) -> bool:
+        """Whether it has any of them."""
+        return any(word in self.words for word in words)
 
 
 def words_in(sentence: str) -> list[str]:
@@ -82,6 +102,11 @@ def words_in(sentence: str) -> list[str]:
 
 def meaning_of(sentence: str, names: Names = Names()) -> Meaning:
     return _Reader(sentence, names).read()
+
+
+def _add_once(names: list[str], name: str) -> None:
+    if name not in names:
+        names.append(name)
 
 
 class _Reader:
@@ -140,16 +165,21 @@ class _Reader:
 
     def _as_meant(self, period: str) -> list[str]:
         """In "compare November to December", there are two. "From yesterday" is that day."""
-        if Wish.COMPARE in map(wish_of, self.words) and (ends := _TWO_ENDS.fullmatch(period)):
-            return [*ends.groups()] if all(map(is_a_period, ends.groups())) else [period]
+        wishes, ends = {*map(wish_of, self.words)}, _TWO_ENDS.fullmatch(period)
+        if Wish.COMPARE in wishes and ends and all(map(is_a_period, ends.groups())):
+            return [*ends.groups()]
         first, _, rest = period.partition(" ")
         if first in ("after", "setelah", "sesudah") and not _BEFORE.isdisjoint(self.left):
-            self.left = [None if word in _BEFORE else word for word in self.left]
+            self._take(_BEFORE, range(len(self.left)))
             return [f"before {rest}", f"since {rest}"]
-        is_of_a_stretch = Wish.TREND in map(wish_of, self.words)
-        if first in ("from", "dari") and is_a_period(rest) and not is_of_a_stretch:
+        if first in ("from", "dari") and is_a_period(rest) and Wish.TREND not in wishes:
             return [rest]
         return [period]
+
+    def _take(self, words: Collection[str], places: range) -> None:
+        for place in places:
+            if self.left[place] in words:
+                self.left[place] = None
 
     def _follows_a_noun(self, place: int) -> bool:
         return any(word in _BEFORE_A_NUMBER for word in self._before(place))
@@ -161,9 +191,9 @@ class _Reader:
             bare = word.strip('"“”')
             name = bare if self._is_a_name(bare) else stem(bare)
             if name in self.names.suites or "*" in word:
-                found.suites += [] if name in found.suites else [name]
+                _add_once(found.suites, name)
             elif name in self.names.tags:
-                found.tags += [] if self.names.tags[name] in found.tags else [self.names.tags[name]]
+                _add_once(found.tags, self.names.tags[name])
             elif bare != word:
                 found.note = typed[1:-1]
             elif re.fullmatch(r"@[UWS][A-Z0-9]+", typed):
@@ -181,13 +211,11 @@ class _Reader:
             sides = [each for each in near if each in known.UNDER | known.OVER]
             if name := self.names.scores.get(word) or measure_of(word):
                 last = name
-                found.measures += [] if name in found.measures else [name]
+                _add_once(found.measures, name)
             elif sides and _AMOUNT.fullmatch(word):
                 amount = float(word.rstrip("%ms").replace(",", "."))
                 found.limits.append(Limit(last, amount, "%" in word, sides[-1] in known.UNDER))
-                for at in range(place - len(near), place):
-                    if self.left[at] in known.UNDER | known.OVER | {"than", "lebih"}:
-                        self.left[at] = None
+                self._take(_OF_A_LIMIT, range(place - len(near), place))
             else:
                 continue
             self.left[place] = None
@@ -218,8 +246,6 @@ class _Reader:
         found = self.found
         for place, word in self._unread():
             typed, before = self.typed[place], self._before(place)
-            if word in known.NEGATING:
-                found.is_negated = True
             if wish_of(word) or {word, stem(word)} & (known.FILLING | known.OF_A_NOTE):
                 continue
             is_near_a_cue = not known.OF_A_NOTE.isdisjoint(

@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.commands.inputs import Pairs
 from bot.commands.limits import LONGEST_NAME, LONGEST_PARAM, MOST_PARAMS
+from bot.commands.repeats import once_each
 from bot.commands.text import check_storable, unquote
 from bot.errors import Refusal
 from bot.phrases import quoted
@@ -39,7 +40,7 @@ def written_params(params: Pairs) -> str:
 
 
 def checked_params(given: Iterable[tuple[str, object]]) -> Pairs:
-    params = _once_each([(name.strip(), _as_text(value)) for name, value in given])
+    params = once_each([(name.strip(), _as_text(value)) for name, value in given])
     if len(params) > MOST_PARAMS:
         raise Refusal(say("it takes at most {most}.", most=MOST_PARAMS))
     for name, value in params.items():
@@ -73,18 +74,9 @@ def params_in(cells: Mapping[str, str]) -> Pairs:
 
 def _from_json(typed: str) -> dict[str, Any]:
     try:
-        return dict(json.loads(typed, object_pairs_hook=_once_each))
+        return dict(json.loads(typed, object_pairs_hook=once_each))
     except (ValueError, RecursionError):
         raise Refusal(say("it is no JSON object. Put single quotes around one.")) from None
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = {}
-    for name, value in pairs:
-        if name in found:
-            raise Refusal(say("{name} is given twice.", name=quoted(name)))
-        found[name] = value
-    return found
 
 
 def _as_text(value: object) -> str:

@@ -14,16 +14,16 @@ from bot.commands.grammar import Parser
 from bot.commands.inputs import Attached, Classes, File, Lists, Queries
 from bot.commands.limits import MOST_FILES
 from bot.commands.matrix import check_is_no_report
+from bot.commands.options import OPTIONS
 from bot.commands.pasted import without_its_table
 from bot.commands.prose import Prose, doubt_about, prose_in
-from bot.commands.questions import (
-    question_in,
-)
+from bot.commands.questions import question_in
 from bot.commands.requests import DEFAULT_SUITE, Command, Record
 from bot.commands.sentences import is_short
 from bot.commands.several import several_queries
 from bot.commands.text import Text
 from bot.commands.typos import Typo
+from bot.commands.unread import Unread
 from bot.commands.verbs import each_part
 from bot.commands.write import write
 from bot.errors import Choice, Question, Refusal, TooLarge
@@ -136,6 +136,15 @@ def parse_options(typed: str, names: list[str], what: str) -> dict[str, Any]:
     text = Text.of(typed)
     with _asking_about_typos(text):
         return Parser(split(text), DEFAULT_SUITE, files=False).only_options(names, what)
+
+
+def words_and_options(sentence: str) -> tuple[str, dict[str, Any]]:
+    """The options that were typed in a sentence, and the rest of it."""
+    text = Text.of(sentence)
+    with _asking_about_typos(text):
+        fields = split(text)
+        options = Unread(fields, DEFAULT_SUITE, files=False).options([*OPTIONS])
+        return text.only(fields.loose).typed, options
 
 
 @contextmanager

@@ -20,6 +20,7 @@ CalendarUnit: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 ALL_TIME = "all"
 
 _DAY = dt.timedelta(days=1)
+_DAYS_IN = {"day": 1, "week": 7}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _LETTERS = {"d": "day", "w": "week", "m": "month", "y": "year"}
 _MOST_WORDS, _LONGEST = 10, 80
@@ -93,17 +94,21 @@ class Days:
     last: dt.date | None = None
     """None for all that has come since."""
 
+    @property
+    def is_one_day(self) -> bool:
+        return self.first is not None and self.first == self.last
+
 
 def start_of(day: dt.date, unit: CalendarUnit) -> dt.date:
     if unit in _MONTHS_IN:
         return day.replace(month=day.month - (day.month - 1) % _MONTHS_IN[unit], day=1)
-    return day - dt.timedelta(days=day.weekday() if unit == "week" else 0)
+    return day - dt.timedelta(days=day.weekday() % _DAYS_IN[unit])
 
 
 def moved(day: dt.date, number: int, unit: CalendarUnit) -> dt.date:
     """So many of the unit later, or earlier if the number is negative."""
     if unit not in _MONTHS_IN:
-        return day + dt.timedelta(days=number * (7 if unit == "week" else 1))
+        return day + dt.timedelta(days=number * _DAYS_IN[unit])
     year, month = divmod(day.year * 12 + day.month - 1 + number * _MONTHS_IN[unit], 12)
     year = min(max(year, 1900), 9000)
     return dt.date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))
@@ -242,7 +247,7 @@ def _weekday(parts: Parts, latest: dt.date) -> Days:
 def _named(parts: Parts, today: dt.date) -> Days:
     """A day, a month, a quarter or a year. With no year, it is the latest that has begun."""
     unit = next(UNITS[each] for each in ("day", "month", "quarter", "year") if parts.get(each))
-    month = 3 * int(parts["quarter"]) - 2 if unit == "quarter" else 1
+    month = 3 * int(parts.get("quarter") or 1) - 2
     if parts.get("month"):
         month = _MONTH_OF.get(parts["month"]) or int(parts["month"])
     day = int(parts.get("day") or 1)

@@ -8,7 +8,7 @@ from bot.commands import labels, language
 from bot.commands.asides import asides_in
 from bot.commands.homework import plainly
 from bot.commands.limits import MOST_UNUSED
-from bot.commands.options import is_several_days
+from bot.commands.option_readers import is_several_days
 from bot.commands.readings import outcome
 from bot.commands.requests import VERBS, Command
 from bot.commands.sentences import counts_in, is_a_word_problem, is_short, needs_counts, words_in

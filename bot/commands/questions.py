@@ -71,8 +71,8 @@ def _is_a_question(typed: str, meaning: Meaning, may_be_a_slip: bool) -> bool:
     verb = VERBS.get(first)
     if verb and verb.acts and wish_of(first) not in CHANGES:
         return False
-    has_grammar = typed.rstrip().endswith("?") or not _GRAMMAR.isdisjoint(meaning.words)
-    if not VERSUS.isdisjoint(meaning.words) and not has_grammar:  # Or it is two lists of IDs.
+    has_grammar = typed.rstrip().endswith("?") or meaning.says(*_GRAMMAR)
+    if meaning.says(*VERSUS) and not has_grammar:  # Or it is two lists of IDs.
         are_names = len({*meaning.rest}) == len(meaning.rest) <= _MOST_NAMES
         return are_names and "," not in typed
     has_a_detail = bool(meaning.periods or meaning.measures or meaning.unit or meaning.limits)
@@ -95,18 +95,22 @@ def about_the_bot(text: Text) -> Help | Language | None:
     if found := re.fullmatch(r"(?:(?:pakai|gunakan|ganti|dalam|in) )?bahasa(?: (\w+))?", asked):
         return Language(str(read_option("language", found[1])) if found[1] else None)
     found = _ASKS_FOR_HELP.fullmatch(asked)
-    topic = meaning_of(found[1] or "") if found else Meaning()
-    if found and not _is_about_a_suite(topic):
-        if topic.measures and len(topic.words) > 1:
-            return Help("_and_".join(topic.measures))
-        topics = re.sub(r"(?<=\b[tf][pn])[ ,]+(?=[tf][pn]\b)", " and ", found[1] or "")
-        return Help(re.sub(r"[ ,]+", "_", topics) or None)
-    return None
+    return _help_with(found[1] or "") if found else None
+
+
+def _help_with(words: str) -> Help | None:
+    topic = meaning_of(words)
+    if _is_about_a_suite(topic):
+        return None
+    if topic.measures and len(topic.words) > 1:
+        return Help("_and_".join(topic.measures))
+    topics = re.sub(r"(?<=\b[tf][pn])[ ,]+(?=[tf][pn]\b)", " and ", words)
+    return Help(re.sub(r"[ ,]+", "_", topics) or None)
 
 
 def _is_about_a_suite(topic: Meaning) -> bool:
     """As "what is the best model?" and "what is spam recall?" are."""
     has_a_wish = bool({*topic.wishes} - {Wish.HELP, Wish.COMPARE})
     names_something = bool(topic.measures and topic.rest) or bool(topic.periods)
-    has_an_owner = not _OF_A_SUITE.isdisjoint(topic.words)
+    has_an_owner = topic.says(*_OF_A_SUITE)
     return len(topic.words) > 1 and (has_a_wish or names_something or has_an_owner)

@@ -9,7 +9,8 @@ from bot.commands.counts import starts_counts
 from bot.commands.inputs import Input
 from bot.commands.labels import DATA
 from bot.commands.literals import EXAMPLE
-from bot.commands.options import SUITE_NAME, read_option
+from bot.commands.option_readers import SUITE_NAME
+from bot.commands.options import read_option
 from bot.commands.readings import Readings, outcome
 from bot.commands.recording import (
     checked_record,

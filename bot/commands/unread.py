@@ -6,7 +6,8 @@ from typing import Any
 from bot.commands.fields import Fields
 from bot.commands.inputs import PastedTable
 from bot.commands.matrix import find_matrix
-from bot.commands.options import Misspelt, read_option
+from bot.commands.option_readers import Misspelt
+from bot.commands.options import read_option
 from bot.commands.readings import Readings
 from bot.commands.recording import marked_ranking
 from bot.commands.text import Span, unquote

@@ -1,7 +1,7 @@
 """What every request has, and how a verb is declared. The declarations are in `requests.py`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
 from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 from bot.errors import Refusal
@@ -79,6 +79,10 @@ class Request:
         return [each.name for each in fields(cls) if each.name not in _NOT_OPTIONS]
 
     @classmethod
+    def required_options(cls) -> list[str]:
+        return [each.name for each in fields(cls) if each.default is MISSING]
+
+    @classmethod
     def verb_name(cls) -> str:
         return cls.verb.name if cls.verb else cls.__name__.lower()
 
@@ -97,6 +101,10 @@ class Request:
     @property
     def is_slow(self) -> bool:
         return self.verb is not None and self.verb.slow
+
+    @property
+    def is_instant(self) -> bool:
+        return self.verb is not None and self.verb.instant
 
     @property
     def subject(self) -> "Request":

@@ -9,17 +9,17 @@ from typing import Any
 from bot.commands.inputs import Attached, Classes, File, Graded, Input, Lists, PastedTable, Queries
 from bot.commands.options import OPTIONS, Extent
 from bot.commands.params import written_params
-from bot.commands.requests import AUTOMATIC, LAST, WHOLE_LIST, Ask, FromRates, Record
+from bot.commands.requests import Ask, FromRates, Record
 from bot.commands.text import quote
 from bot.commands.verbs import Request
 from bot.errors import Choice
 from bot.metrics.counts import Counts
 
 _PLAIN_LIST = re.compile(r"\w[\w./#-]*+(?:\n\w[\w./#-]*+)++")
-_IN_WORDS: dict[tuple[str, float], str] = {
-    ("k", WHOLE_LIST): "all",
-    ("series", AUTOMATIC): "auto",
-    **{(name, LAST): "last" for name in ("id", "before", "after")},
+_IN_WORDS = {
+    (name, value): word
+    for name, option in OPTIONS.items()
+    for word, value in reversed([*option.words.items()])
 }
 
 

@@ -21,7 +21,7 @@ from bot.cards.card import (
 )
 from bot.cards.drift import in_a_word, mark_of
 from bot.cards.naming import variant_name
-from bot.commands.options import ME
+from bot.commands.option_readers import ME
 from bot.commands.patterns import EVERY_SUITE, is_a_pattern
 from bot.commands.periods import Days
 from bot.commands.requests import Export, History, Show, Trend

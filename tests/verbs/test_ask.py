@@ -161,3 +161,13 @@ def test_a_drop_in_ndcg_is_put_in_plain_words(evalbot, broken, said):
 def test_a_wish_to_change_something_gets_its_button(evalbot, search, sentence, offered):
     assert [each["command"] for each in answer(evalbot, sentence)["choices"]] == [offered]
     assert evalbot("history search")["total"] == 4
+
+
+def test_a_misspelt_measure_after_a_period_is_asked_about(evalbot, search):
+    [choice] = answer(evalbot, "trend search 30d measures=recal")["choices"]
+    assert choice["command"] == "trend search 30d measures=recall"
+
+
+def test_the_worst_of_a_pattern_lists_the_suites_that_fit(evalbot, search):
+    found = answer(evalbot, "the worst run of sea*")
+    assert [each["name"] for each in found["suites"]] == ["search"]

@@ -15,12 +15,9 @@ from bot.store.access import described, visible
 from bot.store.context import Context
 from bot.store.conventions import remembered
 from bot.store.measuring import find_slice
-from bot.store.rows import scores_of
-from bot.store.series import COUNTED, LIVE, NEWEST_FIRST, newest_of
-from bot.store.window import Window
-from models import EvaluationRow, ScoreRow, SeriesRow, SuiteRow
+from bot.store.series import LIVE, NEWEST_FIRST, newest_of
+from models import EvaluationRow, SeriesRow, SuiteRow
 
-_MOST_NEWEST = 1_000
 _SHORTEST_OF_A_NOTE = 4
 
 
@@ -77,31 +74,6 @@ def names_of(suites: Sequence[KnownSuite], words: Sequence[str]) -> Names:
     )
 
 
-def newest_rows(
-    session: Session, suite: KnownSuite, how_many: int, tag: str | None, window: Window
-) -> list[EvaluationRow]:
-    """Oldest first, and without builds."""
-    rows = select(EvaluationRow).filter_by(suite_id=suite.id).where(LIVE, window.holds)
-    rows = rows.join(SeriesRow).filter_by(tag=tag) if tag else rows.where(COUNTED)
-    newest = rows.order_by(*NEWEST_FIRST).limit(min(how_many, _MOST_NEWEST))
-    return list(session.scalars(newest))[::-1]
-
-
-def extreme(
-    session: Session, suite: KnownSuite, name: str | None, window: Window, is_lowest: bool
-) -> tuple[int, str] | None:
-    """The main series' evaluation with the lowest or highest value, and of which measure."""
-    if suite.main is None:
-        return None
-    name = name or scores_of(session, newest_of(session, suite.main)).leading[0]
-    scores = select(ScoreRow.evaluation_id).filter_by(series_id=suite.main, measure=name)
-    scores = scores.where(ScoreRow.at >= window.start, ScoreRow.at < window.end)
-    order = ScoreRow.value if is_lowest else ScoreRow.value.desc()
-    known = scores.where(ScoreRow.value.is_not(None))
-    number = session.scalar(known.order_by(order, ScoreRow.at.desc()).limit(1))
-    return (number, name) if number else None
-
-
 def noted(
     session: Session, suites: Sequence[KnownSuite], words: Sequence[str]
 ) -> EvaluationRow | None:
@@ -115,9 +87,12 @@ def noted(
     return session.scalar(rows.order_by(*NEWEST_FIRST).limit(1))
 
 
-def slice_among(session: Session, suite: KnownSuite, words: Sequence[str]) -> str | None:
-    for word in words if suite.main else ():
+def slice_among(session: Session, suites: Sequence[KnownSuite], words: Sequence[str]) -> str | None:
+    """The first word that names a slice, if there is only one suite to look in."""
+    if len(suites) != 1 or suites[0].main is None:
+        return None
+    for word in words:
         with suppress(Refusal):
-            find_slice(session, newest_of(session, suite.main or 0), word)
+            find_slice(session, newest_of(session, suites[0].main), word)
             return word
     return None

@@ -6,17 +6,12 @@ from typing import Any, Literal
 
 from sqlalchemy.orm import Session
 
-from bot.commands.fields import split
 from bot.commands.meaning import Meaning, meaning_of, words_in
-from bot.commands.options import OPTIONS
-from bot.commands.patterns import EVERY_SUITE, is_a_pattern
-from bot.commands.periods import Days
+from bot.commands.parse import words_and_options
+from bot.commands.patterns import is_a_pattern
 from bot.commands.requests import (
-    LAST,
     VERBS,
     Ask,
-    Compare,
-    Dated,
     Delete,
     Export,
     Help,
@@ -29,33 +24,37 @@ from bot.commands.requests import (
     Undo,
     Watch,
 )
-from bot.commands.text import Text
 from bot.commands.typos import typos_of_name
-from bot.commands.unread import Unread
 from bot.commands.verbs import Request, shown_on, with_options
-from bot.commands.vocabulary import CHANGES, FILLING, LOWEST, NEGATING, Wish, is_known
+from bot.commands.vocabulary import FILLING, NEGATING, Wish, is_known
 from bot.commands.write import as_people_type, write
 from bot.errors import Choice, Question
 from bot.phrases import listed, quoted
 from bot.store.context import Context
-from bot.store.window import window_between
 from bot.translation import say
-from bot.verbs.ask.choosing import Chooser
+from bot.verbs.ask.choosing import Kind, Said, kind_for
 from bot.verbs.ask.known import (
     KnownSuite,
-    extreme,
     known_suites,
     names_of,
-    newest_rows,
     noted,
     slice_among,
 )
+from bot.verbs.ask.offering import request_for
+from bot.verbs.ask.pointing import with_evaluations
 from bot.verbs.ask.result import Understood
 from bot.verbs.base.actions import ANYONE, action, answer
 from bot.verbs.base.download import Download
 from bot.verbs.base.notice import Notice, NoticeJson
 
 _SINCE = ("since", "after", "sejak", "setelah")
+_OF_A_DEFINITION = ("mean", "difference", "beda", "bedanya")
+_OURS = ("our", "my", "we", "kita", "kami")
+_WITH_HELP = (
+    *(Wish.DELETE, Wish.RENAME, Wish.UNWATCH, Wish.WATCH, Wish.SHARE, Wish.EXPORT),
+    *(Wish.COMPARE, Wish.TREND, Wish.HISTORY),
+)
+"""Each is named after its verb."""
 _MOST_CHOICES = 8
 _MOST_TRIED_AS_SLICES = 3
 
@@ -72,7 +71,7 @@ def ask(request: Ask, context: Context) -> object:
             meant, left_out = request.command, list[str]()
         else:
             sentence = _Sentence.of(session, context, request, suites)
-            if sentence.only_thanks:
+            if sentence.meaning.wishes == [Wish.THANKS] and not sentence.meaning.is_about_something:
                 return Notice(ThanksJson(kind="thanks", message=say("You're welcome.")))
             meant, left_out = sentence.request()
     result = answer(shown_on(request.display, meant), context)
@@ -96,7 +95,7 @@ def _with_its_note(
     """Words that mean nothing else may be a note's, and so stand for its suite and its day."""
     words = [word for word in meaning.rest if word.casefold() not in _SINCE]
     named = [each for each in suites if each.name.casefold() in meaning.suites]
-    may_be_a_note = not (meaning.periods or meaning.ids or {*meaning.wishes} & {*CHANGES})
+    may_be_a_note = not (meaning.periods or meaning.ids or meaning.wishes_a_change)
     row = noted(session, named or suites, words) if may_be_a_note else None
     if row is None:
         return meaning
@@ -124,57 +123,44 @@ class _Sentence:
     def of(
         cls, session: Session, context: Context, asked: Ask, suites: Sequence[KnownSuite]
     ) -> "_Sentence":
-        fields = split(Text.of(asked.text))
-        words = fields.text.only(fields.loose).typed
-        options = Unread(fields, asked.suite, files=False).options([*OPTIONS])
+        words, options = words_and_options(asked.text)
         words += f" {options.pop('suite', '')}"
         names = names_of(suites, [word.casefold() for word in words_in(words)])
         meaning = _with_its_note(session, context, meaning_of(words, names), suites)
         return cls(session, context, asked, suites, meaning, options)
 
-    @property
-    def only_thanks(self) -> bool:
-        return self.meaning.wishes == [Wish.THANKS] and not self._is_about_something
-
-    @property
-    def _is_about_something(self) -> bool:
-        meaning = self.meaning
-        return bool(meaning.suites or meaning.tags or meaning.ids or meaning.periods)
-
     def request(self) -> tuple[Request, list[str]]:
         """Also the words that it leaves out. Raises a question if those might matter."""
-        meaning, named = self.meaning, self._named()
-        if topic := self._help():
+        meaning = self.meaning
+        if topic := _help(meaning):
             return topic, meaning.rest
         self._check_for_a_typo()
-        candidates = named or self._fitting()
-        within = None
-        if len(candidates) == 1:
-            within = slice_among(self.session, candidates[0], meaning.rest[:_MOST_TRIED_AS_SLICES])
-        chooser = Chooser(meaning, self.context.now.date(), within)
-        if not (meaning.wishes or meaning.measures or meaning.people or self._is_about_something):
+        if not (meaning.wishes or meaning.measures or meaning.people or meaning.is_about_something):
             raise self._not_understood()
-        kind = chooser.kind(candidates)
-        requests, unused = self._requests(chooser, kind, named, candidates)
-        rest = [word for word in meaning.rest if word != within]
-        if kind is Rename:
-            rest = rest[:-1]
-        # With no suite named, any word may be one's name. In a search, it may be a person's.
-        all_matter = not (named or meaning.tags or meaning.ids) or kind is History
-        filling = FILLING - {*meaning.suites, *meaning.tags}
-        is_a_bare_command = meaning.words[0] in VERBS and filling.isdisjoint(meaning.words[1:])
-        all_matter = all_matter or is_a_bare_command
-        if meaning.is_negated and {*meaning.wishes} & {*CHANGES}:
-            rest = [word for word in rest if word.casefold() not in NEGATING]
-        unused += [word for word in rest if all_matter or word in meaning.weighty]
+        suites = self._named or self._fitting()
+        within = slice_among(self.session, suites, meaning.rest[:_MOST_TRIED_AS_SLICES])
+        said = Said(meaning, suites, within, self.context.now.date())
+        kind = kind_for(said)
+        requests, unused = self._requests(kind, said)
+        left_out = _left_out(kind, said)
+        unused += [word for word in left_out if self._may_matter(word, kind)]
         if meaning.channel and not requests[0].is_shareable:
             unused.append(f"#{meaning.channel}")
         elif Wish.SHARE in meaning.wishes or meaning.channel:
             requests = [Share(each, channel=meaning.channel) for each in requests]
         if unused or len(requests) > 1 or not _only_reads(requests[0]):
             raise self._question(requests, unused)
-        return requests[0], rest
+        return requests[0], left_out
 
+    def _may_matter(self, word: str, kind: Kind) -> bool:
+        """With no suite named, any word may be one's name. In a search, it may be a person's."""
+        meaning = self.meaning
+        names_nothing = not (self._named or meaning.tags or meaning.ids)
+        filling = FILLING - {*meaning.suites, *meaning.tags}
+        is_a_bare_command = meaning.words[0] in VERBS and filling.isdisjoint(meaning.words[1:])
+        return word in meaning.weighty or names_nothing or kind is History or is_a_bare_command
+
+    @property
     def _named(self) -> list[KnownSuite]:
         by_name = {each.name.casefold(): each for each in self.suites}
         return [by_name[name] for name in self.meaning.suites if name in by_name]
@@ -187,24 +173,6 @@ class _Sentence:
             fitting = [each for each in fitting if each.tags] or fitting
         return [each for each in fitting if each.is_understood] or fitting
 
-    def _help(self) -> Help | None:
-        meaning = self.meaning
-        asks_what_it_means = Wish.HELP in meaning.wishes or {
-            "mean",
-            "difference",
-            "beda",
-            "bedanya",
-        } & {*meaning.words}
-        is_ours = not {"our", "my", "we", "kita", "kami"}.isdisjoint(meaning.words)
-        asks_of_a_measure = bool(meaning.measures) and not (meaning.wishes or is_ours)
-        asks_of_a_measure = asks_of_a_measure and not (
-            meaning.limits or meaning.unit or meaning.rest
-        )
-        if self._is_about_something or not (asks_what_it_means or asks_of_a_measure):
-            return None
-        verbs = [wish.name.lower() for wish in meaning.wishes if wish in _WITH_HELP]
-        return Help("_and_".join(meaning.measures or verbs[:1]) or None)
-
     def _check_for_a_typo(self) -> None:
         names = [each.name for each in self.suites]
         for word in self.meaning.rest:
@@ -216,62 +184,19 @@ class _Sentence:
                     [Choice(name, text.replace(word, name, 1)) for name in meant],
                 )
 
-    def _requests(
-        self,
-        chooser: Chooser,
-        kind: type[Request],
-        named: Sequence[KnownSuite],
-        candidates: Sequence[KnownSuite],
-    ) -> tuple[list[Request], list[str]]:
+    def _requests(self, kind: Kind, said: Said) -> tuple[list[Request], list[str]]:
         """One for each suite that it may be about, and what none of them has a place for."""
-        meaning = self.meaning
-        is_of_all = kind is Status and (len(candidates) != 1 or Wish.REPORT in meaning.wishes)
-        is_of_all = is_of_all or (kind is Watch and Wish.REPORT in meaning.wishes)
-        is_of_all = is_of_all or kind is Undo or (kind in (History, Export) and len(candidates) > 1)
-        is_their_last = kind in (Show, Delete) and not (self._is_about_something or chooser.slice)
-        groups: list[Sequence[KnownSuite]] = [[each] for each in candidates[:_MOST_CHOICES]]
-        if meaning.suites or meaning.ids or is_of_all or is_their_last:
-            groups = [named]
-        if not groups:
-            return [Suites()], []
+        groups = [[each] for each in said.suites[:_MOST_CHOICES]]
+        if _needs_no_choice_of_suite(kind, said):
+            groups = [self._named]
         requests: list[Request] = []
+        unused: list[str] = []
         for group in groups:
-            stand_in = EVERY_SUITE if kind in (Watch, History, Export) else self.asked.suite
-            needs_a_name = not (group or meaning.suites) and kind not in (Status, Show, Delete)
-            own = (
-                [KnownSuite(0, "", stand_in, False, (), (), None, None)] if needs_a_name else group
-            )
-            request, unused = chooser.request(kind, own)
-            requests += self._completed(chooser, with_options(request, self.options), group)
-        return requests, unused
-
-    def _completed(
-        self, chooser: Chooser, request: Request, suites: Sequence[KnownSuite]
-    ) -> list[Request]:
-        """With the evaluations that "the last one" and "the last two" stand for."""
-        tag, how_many = next(iter(self.meaning.tags), None), self.meaning.how_many
-        if isinstance(request, Show | Delete) and not (request.id or request.suite):
-            return [replace(request, id=LAST)]
-        window = window_between(chooser.days or Days(), self.context.now)
-        if isinstance(request, Show) and chooser.asks_for_an_extreme(suites):
-            is_lowest = not LOWEST.isdisjoint(self.meaning.words)
-            name = next(iter(request.measures or ()), None)
-            if found := extreme(self.session, suites[0], name, window, is_lowest):
-                return [Show(found[0], measures=(found[1],))]
-        newest = []
-        if suites and (how_many or isinstance(request, Delete)):
-            newest = newest_rows(self.session, suites[0], how_many or 1, tag, window)
-        if isinstance(request, Delete) and not request.id:
-            whole = [] if window.is_given and newest else [request]
-            return [*(Delete(each.id) for each in newest), *whole]
-        if isinstance(request, Compare) and len(newest) == 2:
-            return [replace(request, tag=None, before=newest[0].id, after=newest[1].id)]
-        if isinstance(request, Dated) and newest:
-            until = request.period or request.until
-            return [replace(request, period=None, until=until, since=newest[0].at.isoformat())]
-        if request == Status():
-            return [Suites()]
-        return [request]
+            of_group = replace(said, suites=group)
+            request, unused = request_for(kind, of_group, self.asked.suite)
+            request = with_options(request, self.options)
+            requests += with_evaluations(self.session, request, of_group, self.context.now)
+        return requests or [Suites()], unused
 
     def _question(self, requests: Sequence[Request], unused: Sequence[str]) -> Question:
         choices = [Choice(self._label(each, len(requests)), write(each)) for each in requests]
@@ -304,11 +229,35 @@ class _Sentence:
         return Question(say("I didn't follow that. Here is what I can show."), choices)
 
 
-_WITH_HELP = (
-    *(Wish.DELETE, Wish.RENAME, Wish.UNWATCH, Wish.WATCH, Wish.SHARE, Wish.EXPORT),
-    *(Wish.COMPARE, Wish.TREND, Wish.HISTORY),
-)
-"""Each is named after its verb."""
+def _help(meaning: Meaning) -> Help | None:
+    asks_what_it_means = Wish.HELP in meaning.wishes or meaning.says(*_OF_A_DEFINITION)
+    says_more = meaning.wishes or meaning.limits or meaning.unit or meaning.rest
+    is_only_a_measure = meaning.measures and not (says_more or meaning.says(*_OURS))
+    if meaning.is_about_something or not (asks_what_it_means or is_only_a_measure):
+        return None
+    verbs = [wish.name.lower() for wish in meaning.wishes if wish in _WITH_HELP]
+    return Help("_and_".join(meaning.measures or verbs[:1]) or None)
+
+
+def _left_out(kind: Kind, said: Said) -> list[str]:
+    meaning = said.meaning
+    rest = [word for word in meaning.rest if word != said.slice]
+    if kind is Rename:  # The last is the new name.
+        rest = rest[:-1]
+    if meaning.wishes_a_change:  # A "don't" has had its effect.
+        rest = [word for word in rest if word.casefold() not in NEGATING]
+    return rest
+
+
+def _needs_no_choice_of_suite(kind: Kind, said: Said) -> bool:
+    meaning, wants_a_report = said.meaning, Wish.REPORT in said.meaning.wishes
+    is_of_all = (
+        (kind is Status and (wants_a_report or len(said.suites) != 1))
+        or (kind is Watch and wants_a_report)
+        or (kind in (History, Export) and len(said.suites) > 1)
+    )
+    is_their_last = kind in (Show, Delete) and not (meaning.is_about_something or said.slice)
+    return bool(meaning.suites or meaning.ids) or is_of_all or is_their_last or kind is Undo
 
 
 def _only_reads(request: Request) -> bool:

@@ -34,9 +34,12 @@ class BlobRow(Base):
     """Large content, compressed, stored once under the SHA-256 of its uncompressed bytes."""
 
     __tablename__ = "blobs"
+    __table_args__ = (partial_index("ix_blobs_base", "base IS NOT NULL", "base"),)
 
     digest: Mapped[str] = mapped_column(primary_key=True)
     data: Mapped[bytes]
+    base: Mapped[str | None]
+    """The blob that this one is a patch on. It is no foreign key, since a backup has no order."""
 
 
 class EvaluationRow(Base):

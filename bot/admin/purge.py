@@ -18,12 +18,17 @@ from bot.store.access import (
     look_up_deleted_or_not,
 )
 from bot.store.case_blobs import without_texts
-from bot.store.case_columns import Role
+from bot.store.case_columns import Column, Role, attach_columns, store_columns
 from bot.store.context import Context
 from bot.store.journal import forget_changes
+from bot.store.patches import make_whole
 from bot.store.series import LIVE
 from models import BlobRow, CaseColumnRow, DraftRow, EvaluationRow, JobRow, JudgmentsRow, SuiteRow
 from models.engine import allow_slow_work, database_time
+
+_Cleaned = tuple[blobs.Packed, list[Column]]
+"""A blob without its texts, and the columns that its evaluations keep."""
+_DIGESTS_AT_ONCE = 10_000
 
 
 def purge_suite(context: Context, name: str, really: bool) -> int:
@@ -96,9 +101,9 @@ def _purge_texts(session: Session, among: ColumnElement[bool], really: bool) -> 
 def _purge_older_answers(session: Session, among: ColumnElement[bool], really: bool) -> set[int]:
     """Up to 0.3, a run's answers were stored with its queries' scores."""
 
-    def without_answers(session: Session, digest: str) -> blobs.Packed | None:
+    def without_answers(session: Session, digest: str) -> _Cleaned | None:
         stored = json.loads(blobs.read(session, digest))
-        return blobs.pack_json(stored | {"answers": {}}) if stored.get("answers") else None
+        return (blobs.pack_json(stored | {"answers": {}}), []) if stored.get("answers") else None
 
     had_the_column = among & cast(EvaluationRow.details, Text).contains('"answer"')
     return _rewrite(session, had_the_column, EvaluationRow.query_scores, without_answers, really)
@@ -108,22 +113,32 @@ def _rewrite(
     session: Session,
     among: ColumnElement[bool],
     blob: InstrumentedAttribute[str | None],
-    cleaned: Callable[[Session, str], blobs.Packed | None],
+    cleaned: Callable[[Session, str], _Cleaned | None],
     really: bool,
 ) -> set[int]:
     changed: set[int] = set()
     for digest in session.scalars(select(blob).where(among).distinct()).all():
-        if digest and (packed := cleaned(session, digest)):
-            have_it = among & (blob == digest)
-            changed |= _ids(session, have_it)
-            if really:
-                kept = {blob: blobs.store(session, packed)}
-                session.connection().execute(update(EvaluationRow).where(have_it).values(kept))
+        if digest and (clean := cleaned(session, digest)):
+            have_it = _ids(session, among & (blob == digest))
+            changed |= have_it
+            for number in have_it if really else ():
+                _replace(session, number, blob, clean)
     return changed
 
 
+def _replace(
+    session: Session, number: int, blob: InstrumentedAttribute[str | None], clean: _Cleaned
+) -> None:
+    packed, columns = clean
+    kept = {blob: blobs.store(session, packed)}
+    session.connection().execute(update(EvaluationRow).filter_by(id=number).values(kept))
+    session.connection().execute(delete(CaseColumnRow).filter_by(evaluation_id=number))
+    store_columns(session, columns)
+    attach_columns(session, number, columns)
+
+
 def _purge_columns(session: Session, among: ColumnElement[bool], really: bool) -> set[int]:
-    """The IDs stay, since comparisons pair cases by them."""
+    """The IDs, which by now are no texts, stay, since comparisons pair cases by them."""
     doomed = and_(
         CaseColumnRow.role != Role.IDS,
         CaseColumnRow.evaluation_id.in_(select(EvaluationRow.id).where(among)),
@@ -171,6 +186,12 @@ def _sweep(session: Session) -> None:
     unused = select(BlobRow.digest).where(
         *(~exists().where(user == BlobRow.digest) for user in users)
     )
-    session.execute(
-        delete(BlobRow).where(BlobRow.digest.in_(unused.with_for_update(skip_locked=True)))
-    )
+    doomed = session.scalars(unused.with_for_update(skip_locked=True)).all()
+    erased = {*doomed}
+    patches = select(BlobRow.digest, BlobRow.base).where(BlobRow.base.is_not(None))
+    for digest, base in session.execute(patches).all():
+        if base in erased and digest not in erased:
+            make_whole(session, digest)
+    for start in range(0, len(doomed), _DIGESTS_AT_ONCE):
+        some = doomed[start : start + _DIGESTS_AT_ONCE]
+        session.execute(delete(BlobRow).where(BlobRow.digest.in_(some)))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from bot.cases.tallies import Tallies
 from bot.metrics.arrays import Floats, Rows
 from bot.metrics.class_column import ClassColumn
 from bot.metrics.units import Unit
-from bot.values.cases import CaseChange, QueryChange
+from bot.values.cases import CaseChange, QueryChange, handle_of
 from bot.values.slices import Slice
 
 
@@ -53,12 +54,17 @@ class Roster:
     """Other texts and links, on their way to be stored. Cases that were loaded have none."""
 
     @cached_property
-    def row_of(self) -> dict[str, int]:
-        return dict(zip(self.ids or (), range(self.size), strict=False))
+    def _row_of(self) -> dict[str, int]:
+        return dict(zip(map(handle_of, self.ids or ()), range(self.size), strict=False))
+
+    def row_of_each(self, ids: Collection[str]) -> Rows:
+        """-1 for one that is not here. Either side may have only handles left, after a purge."""
+        rows = map(self._row_of.get, map(handle_of, ids), repeat(-1))
+        return np.fromiter(rows, np.intp, len(ids))
 
     def rows_of(self, ids: Collection[str]) -> Rows:
-        row_of = self.row_of
-        return np.array(sorted(row_of[each] for each in ids if each in row_of), np.intp)
+        rows = self.row_of_each(ids)
+        return np.sort(rows[rows >= 0])
 
     @cached_property
     def every_slice(self) -> dict[str, Rows]:

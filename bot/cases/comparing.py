@@ -12,7 +12,7 @@ from bot.metrics.arrays import Floats, Rows
 from bot.metrics.direction import Directions
 from bot.metrics.observations import UNANSWERED
 from bot.metrics.significance import ROUNDING
-from bot.values.cases import CaseChange, CaseChanges, MeasureChange
+from bot.values.cases import CaseChange, CaseChanges, MeasureChange, handle_of
 
 _CASES_KEPT, _ITEMS_KEPT = 10, 100
 """An item takes one short line, and is all that there is to see."""
@@ -110,9 +110,10 @@ def _unshared(sides: Sides, paired: Paired) -> tuple[tuple[str, ...], tuple[str,
     old, new = answered(sides.before), answered(sides.after)
     if paired.is_of_one_test and old.size == new.size == paired.size:
         return (), ()
-    old_ids, new_ids = {*old.ids}, {*new.ids}
-    both = old_ids & new_ids & {*paired.after.ids}
-    return tuple(sorted(old_ids - both)), tuple(sorted(new_ids - both))
+    old_ids, new_ids = ({handle_of(each): each for each in side.ids} for side in (old, new))
+    both = old_ids.keys() & new_ids.keys() & {*map(handle_of, paired.after.ids)}
+    missing, added = (sorted(ids[each] for each in ids.keys() - both) for ids in (old_ids, new_ids))
+    return tuple(missing), tuple(added)
 
 
 def answered(cases: Cases) -> Cases:

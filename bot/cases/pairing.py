@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bot.cases.cases import Cases, Roster
+from bot.cases.cases import Cases
 from bot.cases.measuring import method_for, own_values, value_of
 from bot.metrics.arrays import Floats, Rows
 from bot.metrics.class_column import ClassColumn
@@ -119,7 +119,7 @@ def places_among(before: Cases, after: Cases) -> Rows | None:
         return np.arange(after.size) if is_in_step else None
     old_rows = after.rows
     if not _are_identical(old.ids, new.ids):
-        old_rows = _rows_among(old, new.ids)[after.rows]
+        old_rows = old.row_of_each(new.ids)[after.rows]
     place_of_row = np.full(old.size + 1, -1, np.int32)  # The last is for -1.
     place_of_row[before.rows] = np.arange(before.size)
     return place_of_row[old_rows]
@@ -138,11 +138,6 @@ def labels_part(
         if system is not None:
             parts[name] = new - old - system
     return parts
-
-
-def _rows_among(known: Roster, ids: Sequence[str]) -> Rows:
-    row_of = known.row_of
-    return np.fromiter((row_of.get(each, -1) for each in ids), np.intp, len(ids))
 
 
 def _are_identical(one: Sequence[str], other: Sequence[str]) -> bool:

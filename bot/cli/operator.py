@@ -168,7 +168,7 @@ def _added(found: "LoadedHistory") -> AddedJson:
 @click.option("--yes", is_flag=True, help="Erase. Without it, only say what would go.")
 @json_option
 def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: bool) -> None:
-    """Erase for good a suite, what was deleted, or the stored rankings of old runs."""
+    """Erase for good a suite, what was deleted, or old evaluations' rankings and texts."""
     from bot.admin.purge import purge_deleted, purge_rankings, purge_suite
 
     with reporting(Style(as_json)), _service() as service:
@@ -181,7 +181,7 @@ def purge(what: str, suite: str | None, older_than: str, yes: bool, as_json: boo
         elif what == "rankings":
             age = str(read_value("--older-than", OPTIONS["expires"], older_than))
             number = purge_rankings(context, suite, age, yes)
-            things = f"the rankings of {counted(number, 'run', 'runs')}"
+            things = f"the rankings and texts of {counted(number, 'evaluation', 'evaluations')}"
         elif suite:
             number = purge_suite(context, suite, yes)
             things = f"{suite} and its {counted(number, 'evaluation', 'evaluations')}"

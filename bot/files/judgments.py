@@ -10,6 +10,7 @@ from bot.commands.inputs import FileKind
 from bot.files import trec
 from bot.files.columns import leaf
 from bot.files.content import VALUE
+from bot.files.fields import is_telling
 from bot.files.grades import grades_in, judgments_from, known_scale
 from bot.files.layout import Layout
 from bot.files.listing import IN_CELL, Listing, listings
@@ -67,7 +68,7 @@ def graded(listing: Listing, places: list[int] | None = None) -> Judgments:
         np.all([part["number"].is_null().to_numpy() for part in each], axis=0).sum()
     )
     by_judge = [
-        p for p in layout.free() if _JUDGE.search(layout.names[p]) and len({*layout.values(p)}) > 1
+        p for p in layout.free() if _names_judges(layout.names[p]) and len({*layout.values(p)}) > 1
     ]
     if by_judge:
         layout.take("judge", by_judge[0])
@@ -123,6 +124,11 @@ def _grade_columns(listing: Listing) -> list[int]:
         say("Which column is the grade?"),
         [*readings, (say("None: each pair is relevant"), layout.pairs("grade"))],
     )
+
+
+def _names_judges(name: str) -> bool:
+    """As judge_reason does not."""
+    return bool(_JUDGE.search(name)) and not is_telling(name)
 
 
 def _is_one_judges(name: str) -> bool:

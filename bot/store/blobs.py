@@ -24,6 +24,8 @@ class Packed:
 
     digest: str
     data: bytes
+    base: str | None = None
+    """The digest of what `data` is a patch on."""
 
 
 def pack_json(content: object) -> Packed:
@@ -53,11 +55,15 @@ def pack(pieces: Iterable[bytes | memoryview], is_large: bool = True) -> Packed:
 
 
 def store(session: Session, packed: Packed) -> str:
-    # The lock keeps a purge from removing the copy that this transaction is about to rely on.
-    stored = select(BlobRow.digest).filter_by(digest=packed.digest)
-    if session.scalar(stored.with_for_update(read=True, key_share=True)) is None:
-        insert_if_new(session, BlobRow, digest=packed.digest, data=packed.data)
+    if not hold(session, packed.digest):
+        insert_if_new(session, BlobRow, **vars(packed))
     return packed.digest
+
+
+def hold(session: Session, digest: str | None) -> bool:
+    """Whether it is stored. If so, no purge removes it while this transaction relies on it."""
+    stored = select(BlobRow.digest).filter_by(digest=digest)
+    return session.scalar(stored.with_for_update(read=True, key_share=True)) is not None
 
 
 def read_json(session: Session, digest: str) -> Any:
@@ -79,5 +85,8 @@ def read_run(session: Session, digest: str) -> Run:
 
 
 def read(session: Session, digest: str) -> bytes:
-    data = session.scalars(select(BlobRow.data).filter_by(digest=digest)).one()
+    return unpacked(session.scalars(select(BlobRow.data).filter_by(digest=digest)).one())
+
+
+def unpacked(data: bytes) -> bytes:
     return zstandard.ZstdDecompressor().decompressobj().decompress(data)

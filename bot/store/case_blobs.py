@@ -19,6 +19,7 @@ from bot.scoring.predictions import spelt_alike
 from bot.store import blobs
 from bot.store.case_columns import Column, Role, pack_fields, pack_texts, read_texts
 from bot.store.columns import pack_columns, unpacked
+from bot.values.cases import handle_of
 
 _VALUE, _VARIANCE, _SLICE, _APART = "value:", "variance:", "slice:", "apart:"
 
@@ -29,15 +30,18 @@ def pack_cases(cases: Cases) -> tuple[blobs.Packed, list[Column]]:
         columns = _columns_of_items(cases.source.given)
     else:
         columns = _columns_of_a_table(cases)
+    packed, apart = _packed_apart(columns)
+    return packed, apart + pack_fields(cases.roster.ids, cases.roster.fields)
+
+
+def _packed_apart(columns: dict[str, Any]) -> tuple[blobs.Packed, list[Column]]:
     apart = [
         Column(role, pack_texts(cells))
         for role in (Role.IDS, Role.TEXTS)
         if (cells := columns.pop(role))
     ]
     digests = {_APART + each.role: each.packed.digest for each in apart}
-    return pack_columns(columns | digests), apart + pack_fields(
-        cases.roster.ids, cases.roster.fields
-    )
+    return pack_columns(columns | digests), apart
 
 
 def read_columns(session: Session, digest: str) -> dict[str, Any]:
@@ -49,11 +53,14 @@ def read_columns(session: Session, digest: str) -> dict[str, Any]:
     return columns
 
 
-def without_texts(session: Session, digest: str) -> blobs.Packed | None:
-    """None if that input has none."""
-    columns = unpacked(blobs.read(session, digest))
-    texts = [columns.pop(name, None) for name in (Role.TEXTS, _APART + Role.TEXTS)]
-    return pack_columns(columns) if any(texts) else None
+def without_texts(session: Session, digest: str) -> tuple[blobs.Packed, list[Column]] | None:
+    """None if that input has none. An ID that is a text gives way to its handle."""
+    columns = read_columns(session, digest)
+    ids = [*columns.get(Role.IDS, ())]
+    handles = [*map(handle_of, ids)]
+    if handles == ids and not columns.get(Role.TEXTS):
+        return None
+    return _packed_apart(columns | {Role.IDS: handles, Role.TEXTS: None})
 
 
 def cases_in(columns: Mapping[str, Any], positive: str | None) -> Cases:

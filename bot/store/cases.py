@@ -50,7 +50,7 @@ def load_asked(
     if cases is None or row.query_scores is None:
         return cases
     asked = asked_of(session, row, query_scores_under(session, row, basis, names))
-    return cases if asked.issuperset(cases.roster.row_of) else cases.named(asked)
+    return cases if asked.issuperset(cases.ids) else cases.named(asked)
 
 
 def load_sides(

@@ -20,8 +20,15 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["blob"], ["blobs.digest"]),
     )
     op.create_index("ix_case_columns_blob", "case_columns", ["blob"])
+    op.add_column("blobs", sa.Column("base", sa.Text()))
+    is_a_patch = sa.text("base IS NOT NULL")
+    op.create_index(
+        "ix_blobs_base", "blobs", ["base"], sqlite_where=is_a_patch, postgresql_where=is_a_patch
+    )
 
 
 def downgrade() -> None:
     """For an empty database, into which an older backup is then loaded."""
+    op.drop_index("ix_blobs_base", "blobs")
+    op.drop_column("blobs", "base")
     op.drop_table("case_columns")

@@ -2,15 +2,19 @@
 
 import csv
 import json
+import os
 import random
 import re
-import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
 
 from bot.store import blobs
+from bot.store.database import Database
+from models import BlobRow
 
 SCORES = [0.4, 0.9, 0.1, 0.4, 0.9, 0.4, 0.2, 0.9]
 """After a night on which each had 0.9."""
@@ -180,21 +184,96 @@ def test_reports_quote_nothing_unless_the_suite_says_so(evalbot, has_ids):
 
 
 def stored():
-    with sqlite3.connect("evalbot.db") as connection:
-        found = connection.execute("select data from blobs").fetchall()
-    connection.close()
-    unpack = blobs.zstandard.ZstdDecompressor
-    return [unpack().decompressobj().decompress(data) for (data,) in found]
+    with (
+        closing(Database(os.environ["EVALBOT_DATABASE_URL"])) as opened,
+        opened.reading() as session,
+    ):
+        return [*map(blobs.unpacked, session.scalars(select(BlobRow.data)))]
 
 
 def test_unchanged_texts_are_stored_once_and_purge_erases_all(evalbot):
-    two_nights(evalbot, step=1)
-    kinds = (b"secret question", b"secret reason", b"answer 1")
-    assert [sum(each in blob for blob in stored()) for each in kinds] == [1, 1, 2]
+    evalbot(f"s cases={save(night('large'))} date=2020-01-01")
+    rows = night("large", SCORES)[::-1]
+    rows[0]["answer"] = "secret change"
+    evalbot(f"s cases={save(rows)} date=2020-01-02")
+    kinds = (b"secret question 1", b"secret reason", b"answer 1", b"large/1", b"change")
+    assert [sum(each in blob for blob in stored()) for each in kinds] == [1] * 5
+    assert evalbot("inspect s c7")["fields"]["answer"] == {
+        "before": "secret large answer 7",
+        "after": "secret change",
+    }
     assert evalbot("purge rankings s --older-than 1y --yes")["evaluations"] == 2
     assert not any(b"secret" in blob for blob in stored())
     assert [*evalbot("inspect s c2")["fields"]] == ["faithfulness"]
     assert evalbot("purge rankings s --older-than 1y --yes")["evaluations"] == 0
+
+
+def changing_nights(evalbot, number):
+    """Each has one new answer and another order, and all but the last are long ago."""
+    rows, answers, shuffler = night("large"), [], random.Random(0)
+    for day in range(1, number + 1):
+        shuffler.shuffle(rows)
+        rows[0]["answer"] = f"secret of day {day}."
+        evalbot(f"s cases={save(rows)} " + (f"date=2020-01-{day:02}" if day < number else ""))
+        answers.append({row["id"]: row["answer"] for row in rows})
+    return answers
+
+
+def answers_of(evalbot, number):
+    return {f"c{n}": evalbot(f"inspect s c{n} after={number}")["answer"] for n in range(8)}
+
+
+def test_every_night_keeps_its_own_texts_however_long_the_chain(evalbot, monkeypatch):
+    monkeypatch.setattr("bot.store.patches._LONGEST_CHAIN", 3)
+    answers = changing_nights(evalbot, 7)
+    assert [answers_of(evalbot, number) for number in range(1, 8)] == answers
+    assert sum(b"secret question 1" in blob for blob in stored()) == 1
+
+
+def test_a_purge_keeps_only_the_old_texts_that_a_newer_night_has(evalbot, database):
+    *earlier, last = changing_nights(evalbot, 6)
+    evalbot("purge rankings s --older-than 1y --yes")
+    assert answers_of(evalbot, 6) == last
+    gone = {text for each in earlier for text in each.values()} - {*last.values()}
+    assert gone
+    assert [text for text in gone if any(text.encode() in blob for blob in stored())] == []
+
+
+def test_a_night_is_stored_whole_if_its_base_was_purged_meanwhile(evalbot, monkeypatch):
+    monkeypatch.setattr(
+        "bot.store.case_columns.as_a_patch",
+        lambda _, whole, earlier: blobs.Packed(whole.digest, b"", "purged"),
+    )
+    answers = changing_nights(evalbot, 2)
+    assert answers_of(evalbot, 2) == answers[1]
+
+
+@pytest.mark.parametrize("question", ["secret question {}", "秘密の質問です{}"])
+def test_questions_that_serve_as_ids_are_purged_and_still_pair(evalbot, question):
+    def asked(scores):
+        return [{"question": question.format(n), "correct": each} for n, each in enumerate(scores)]
+
+    evalbot(f"s cases={save(asked((0.9,) * 9))} date=2020-01-01")
+    assert evalbot("purge rankings s --older-than 1y --yes")["evaluations"] == 1
+    assert not any(question[:5].encode() in blob for blob in stored())
+    evalbot(f"s cases={save(asked(SCORES)[::-1])}")
+    assert "0 cases gained, 5 lost" in evalbot.run("compare 1 2")
+    assert "5 cases gained, 0 lost" in evalbot.run("compare 2 1")
+    assert [len(evalbot("compare 1 2")[each]) for each in ("only_before", "only_after")] == [1, 0]
+    assert question[:5] not in evalbot.run("--markdown why s")
+    evalbot("purge rankings s --older-than all --yes")
+    found = evalbot(["inspect", "s", f"query={question.format(2)}"])
+    assert found["fields"] == {"correct": {"before": 0.9, "after": 0.1}}
+
+
+def test_a_judges_reason_in_a_run_names_no_judge(evalbot):
+    rows = [
+        {"query": query, "retrieved": ["a"], "relevant": ["a"], "judge_reason": f"fine {query}"}
+        for query in "pq"
+    ]
+    Path("run.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert "judges' mean" not in evalbot.run("s run=run.jsonl")
+    assert evalbot("inspect s q")["fields"]["judge_reason"]["after"] == "fine q"
 
 
 def test_purge_erases_a_runs_answers_that_an_earlier_version_stored(evalbot, monkeypatch):
@@ -214,8 +293,8 @@ def test_purge_erases_a_runs_answers_that_an_earlier_version_stored(evalbot, mon
 
 def test_a_gate_reads_no_field(evalbot, monkeypatch):
     two_nights(evalbot)
-    read, seen = blobs.read, []
-    monkeypatch.setattr(blobs, "read", lambda *given: seen.append(read(*given)) or seen[-1])
+    read, seen = blobs.unpacked, []
+    monkeypatch.setattr(blobs, "unpacked", lambda data: seen.append(read(data)) or seen[-1])
     evalbot("gate s", status=1)
     assert seen
     assert not any(b"answer" in each or b"https" in each for each in seen)

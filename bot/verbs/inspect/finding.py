@@ -18,7 +18,8 @@ def case_meant(request: Inspect, texts: Mapping[str, str]) -> str:
     if request.query in texts:
         return request.query
     asked, wanted = request.query.casefold(), _words(request.query)
-    named = [case for case in texts if asked in (case.casefold(), handle_of(case))]
+    handle = handle_of(request.query)
+    named = [case for case in texts if case.casefold() == asked or handle_of(case) == handle]
     found = named or [case for case, text in texts.items() if _has_all(text, wanted)]
     found = [case for case in found if _words(texts[case]) == wanted] or found
     if len(found) == 1:

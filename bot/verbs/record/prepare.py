@@ -17,7 +17,7 @@ from bot.scoring.loading import needs_judgments
 from bot.store import blobs, versions
 from bot.store.access import check_new_suite, described, look_up
 from bot.store.asked import asked_of
-from bot.store.case_columns import Column, pack_fields_of_run
+from bot.store.case_columns import Column, pack_fields_of_run, with_patches
 from bot.store.context import Context
 from bot.store.conventions import remembered
 from bot.store.edits import Amended, Edits
@@ -112,7 +112,7 @@ def prepare(
         scored=scored,
         from_suite=from_suite,
         input=packed,
-        columns=columns,
+        columns=with_patches(session, columns, last) if last and columns else columns,
         query_scores=blobs.pack_scores(scored.query_scores) if scored.query_scores else None,
         judgments=judgments,
         link=link,

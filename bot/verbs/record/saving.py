@@ -22,7 +22,7 @@ from bot.scoring.loaded import JudgedRun, Loaded, LoadedCases
 from bot.store import blobs
 from bot.store.access import described, find_evaluation, look_up, open_with_warning
 from bot.store.answers import remember_answers
-from bot.store.case_columns import attach_columns
+from bot.store.case_columns import attach_columns, store_columns
 from bot.store.context import Context
 from bot.store.conventions import declare_directions, remember, remembered
 from bot.store.drift import (
@@ -286,8 +286,7 @@ class _Recording:
             replaces=copy.id if copy else None,
             **score_columns(scores, judgments.covered),
         )
-        for column in prepared.columns:  # Judging drift may read the IDs and texts.
-            blobs.store(session, column.packed)
+        store_columns(session, prepared.columns)  # Judging drift may read the IDs and texts.
         previous = add_assessed(session, context, row, scores, place.recent, prepared.link)
         join(session, place.series, [row])
         attach_columns(session, row.id, prepared.columns)

@@ -134,6 +134,11 @@ class EvaluationRow(Base):
         """It shares no case with the one before."""
         return self.arrivals is not None and "measures" not in self.arrivals
 
+    @property
+    def place(self) -> tuple[dt.datetime, int]:
+        """Evaluations are in the order of this."""
+        return self.at, self.id
+
 
 class CaseColumnRow(Base):
     """One column of an evaluation's texts, such as its cases' IDs, questions or answers."""

@@ -48,6 +48,14 @@ class SuiteRow(Base):
     deleted_at: Mapped[dt.datetime | None]
     """Nobody can reach it until it is restored. Its name stays taken."""
 
+    @property
+    def is_a_channels_own(self) -> bool:
+        """It has what was recorded in its channel without a suite's name."""
+        return self.name == self.home
+
+    def is_open_to(self, channel: str) -> bool:
+        return self.scope in (WORKSPACE, channel)
+
 
 class LanguageRow(Base):
     """The language that someone in Slack chose."""

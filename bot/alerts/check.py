@@ -7,10 +7,11 @@ from sqlalchemy.orm import Session
 
 from bot.analysis.floors import against_limits, holds_for, past_limits
 from bot.metrics.drift_status import DriftStatus, State
-from bot.store.main_series import main_series
+from bot.store.main_series import main_series_beside
 from bot.store.rows import drift_of
 from bot.values.evaluation import GateOutcome
-from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
+from bot.values.limits import Below
+from models import AlertRow, EvaluationRow, SeriesRow, WatchRow
 
 _OWN_HISTORY = 8
 """With this many evaluations, a variant is past being an experiment, and its drops are told."""
@@ -25,21 +26,20 @@ class Health(Enum):
 @dataclass(frozen=True)
 class Finding:
     health: Health
-    below: dict[str, tuple[float, float]]
-    """Each measure that is under its floor: its value, and that floor."""
+    below: Below
 
 
 def check(session: Session, row: EvaluationRow, watch: WatchRow, alert: AlertRow | None) -> Finding:
     """An open `alert` follows its series, whether or not that is still the main one."""
     series, drift = session.get_one(SeriesRow, row.series_id), drift_of(row)
-    main = main_series(session, session.get_one(SuiteRow, row.suite_id))
+    main = main_series_beside(session, row)
     followed = alert is not None or holds_for(watch, series, main)
-    below = past_limits(session, row, [watch] if followed else [])
+    measured = [*against_limits(session, row, [watch] if followed else [])]
+    below = past_limits(measured)
     is_down = _is_down(drift, watch) and (followed or _has_its_own_history(series))
     if below or (is_down and not _lacks_what_dropped(row, drift)):
         return Finding(Health.BAD, below)
-    limits = against_limits(session, row, watch) if followed else ()
-    lacks_a_value = any(value is None for _, value, _, _ in limits)
+    lacks_a_value = any(each.value is None for each in measured)
     is_in_doubt = drift.unconfirmed or drift.unchecked or row.gate == GateOutcome.FAILED
     if is_down or is_in_doubt or lacks_a_value or _lost_its_past(session, drift, alert):
         return Finding(Health.UNKNOWN, below)

@@ -7,13 +7,13 @@ from bot.alerts.check import Finding, Health, check
 from bot.alerts.news import Ending, LostQueries, News
 from bot.analysis.floors import holds_for
 from bot.store.context import Context
-from bot.store.main_series import main_series
+from bot.store.main_series import main_series_beside
 from bot.store.queue import JobKind, NewJob, enqueue
 from bot.store.rows import drift_of
-from bot.store.series import COUNTED, before, is_counted, newest_first
+from bot.store.series import COUNTED, is_counted, newest_first, one_before
 from bot.stored_phrases import stored
 from bot.values.limits import Below
-from models import WORKSPACE, AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
+from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
 _OPEN = AlertRow.closed_at.is_(None)
 _FOLLOW_UPS = {
@@ -37,9 +37,9 @@ def announce(
         return set()
     if not row.build and newest_to_alert_on(session, row.series_id) is not row:
         return reconsider(session, context, row)
-    alarmed = set()
+    alarmed, asks_traffic = set(), _is_the_first_to_ask(session, row)
     for watch in watches:
-        if _is_the_first_to_ask(session, row):
+        if asks_traffic:
             _queue(session, News.IS_IT_TRAFFIC, watch, row, None, {})
         if lost:
             _queue(session, News.LOST_QUERIES, watch, row, None, {}, lost=vars(lost))
@@ -54,7 +54,7 @@ def announce(
 def _is_the_first_to_ask(session: Session, row: EvaluationRow) -> bool:
     if not (drift_of(row).asks_traffic and is_counted(row)):
         return False
-    last = session.scalar(before(row.series_id, row.at, row.id).limit(1))
+    last = one_before(session, row)
     return last is None or not drift_of(last).asks_traffic
 
 
@@ -80,7 +80,7 @@ def _watches_of(session: Session, row: EvaluationRow) -> list[WatchRow]:
     if not any(watch.tag for watch in watches):
         return list(watches)
     series = session.get_one(SeriesRow, row.series_id)
-    main = main_series(session, session.get_one(SuiteRow, row.suite_id))
+    main = main_series_beside(session, row)
     following = [watch for watch in watches if holds_for(watch, series, main)]
     told = {watch.channel for watch in following}
     return following + [watch for watch in watches if not watch.tag and watch.channel not in told]
@@ -179,7 +179,7 @@ def resume_alerts(session: Session, suite: SuiteRow) -> None:
 def tell_watchers(session: Session, suite: SuiteRow, text: str) -> None:
     watches = session.scalars(_WATCHES, {"suite": suite.id})
     for channel, watch in {each.channel: each for each in watches}.items():
-        if suite.scope in (WORKSPACE, channel):
+        if suite.is_open_to(channel):
             tell(session, channel, text, watch.id)
 
 

@@ -1,6 +1,6 @@
 """What the bot says in a channel without being asked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
@@ -45,8 +45,8 @@ class Announcement:
     news: News
     evaluation: Evaluation
     alert: int | None
-    below: Below
-    explanation: "Explanation | None"
+    below: Below = field(default_factory=dict)
+    explanation: "Explanation | None" = None
     lost: LostQueries | None = None
     mentions: tuple[str, ...] = ()
     """Whom a new alert is for, or who took one."""

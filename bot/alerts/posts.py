@@ -14,10 +14,11 @@ from bot.analysis.why import explain
 from bot.store.context import Context
 from bot.store.database import Database
 from bot.store.evaluations import evaluation_of, evaluations_of
-from bot.store.rows import drift_of
+from bot.store.rows import drift_of, referred_to
 from bot.store.series import newest_of
+from bot.values.limits import Below
 from bot.values.people import Asker, Role
-from models import WORKSPACE, AlertRow, EvaluationRow, SuiteRow, WatchRow
+from models import AlertRow, EvaluationRow, SuiteRow, WatchRow
 
 _ONLY_WHILE_NEWEST = (News.EVALUATION, News.STILL_BAD, News.UNCHECKED, News.LOST_QUERIES)
 
@@ -47,12 +48,12 @@ def prepare(context: Context, payload: dict[str, Any], briefly: bool = False) ->
         row = session.get(EvaluationRow, payload["evaluation"])
         if watch is None or row is None or row.deleted_at:
             return None
-        if session.get_one(SuiteRow, watch.suite_id).scope not in (WORKSPACE, watch.channel):
+        if not session.get_one(SuiteRow, watch.suite_id).is_open_to(watch.channel):
             return None
         news = News(payload["news"])
         if news is News.IS_IT_TRAFFIC and not drift_of(row).asks_traffic:
             return None
-        alert = session.get(AlertRow, payload["alert"]) if payload["alert"] else None
+        alert = referred_to(session, AlertRow, payload["alert"])
         is_muted = alert is not None and alert.muted and news is not News.TAKEN
         if is_muted or (alert and news is News.ALERT and alert.thread):
             return None
@@ -60,7 +61,7 @@ def prepare(context: Context, payload: dict[str, Any], briefly: bool = False) ->
             if news in (News.RECOVERED, News.ACCEPTED):
                 return None
             news = News.ALERT  # The first post never went, so this one takes its place.
-        below = {name: (value, floor) for name, (value, floor) in payload["below"].items()}
+        below: Below = {name: (value, floor) for name, (value, floor) in payload["below"].items()}
         if is_superseded(session, row):
             if news in _ONLY_WHILE_NEWEST:
                 return None
@@ -91,25 +92,23 @@ def prepare_update(context: Context, number: int) -> Post | None:
         if alert is None or alert.thread is None:
             return None
         watch = session.get_one(WatchRow, alert.watch_id)
-        if session.get_one(SuiteRow, watch.suite_id).scope not in (WORKSPACE, watch.channel):
+        if not session.get_one(SuiteRow, watch.suite_id).is_open_to(watch.channel):
             return None
         row = newest_to_alert_on(session, alert.series_id)
-        row = row or session.get(EvaluationRow, alert.raised_by or alert.onset or 0)
+        row = row or referred_to(session, EvaluationRow, alert.raised_by or alert.onset)
         if row is None:
             return None
         context = replace(context, asker=channel_asker(watch.channel))
-        is_open = alert.closed_at is None
-        announcement = Announcement(
-            News.ALERT,
-            evaluations_of(session, context, [row])[0],
-            alert.id,
-            check(session, row, watch, alert).below if is_open else {},
-            explain(session, context, row) if is_open else None,
-            taken_by=alert.taken_by,
-            ending=None if is_open else Ending(alert.ending or Ending.RECOVERED),
-            first_said=alert.headline,
-        )
-        return Post(watch.channel, alert.thread, announcement)
+        [evaluation] = evaluations_of(session, context, [row])
+        said = Announcement(News.ALERT, evaluation, alert.id, taken_by=alert.taken_by)
+        if alert.closed_at:
+            said = replace(
+                said, ending=Ending(alert.ending or Ending.RECOVERED), first_said=alert.headline
+            )
+        else:
+            below = check(session, row, watch, alert).below
+            said = replace(said, below=below, explanation=explain(session, context, row))
+        return Post(watch.channel, alert.thread, said)
 
 
 def authors_behind(database: Database, payload: dict[str, Any]) -> list[WatchAuthor]:

@@ -9,7 +9,7 @@ from bot.cases.comparing import case_changes
 from bot.cases.sides import Sides
 from bot.cases.slices import telling_word, worst_slices
 from bot.metrics.direction import Directions
-from bot.store.texts import in_words, may_quote, query_texts
+from bot.store.texts import in_words, may_quote_cases, query_texts
 from bot.values.cases import CaseChanges
 from bot.values.slices import Causes
 from models import EvaluationRow
@@ -40,8 +40,3 @@ def changed_cases(
         gainers=in_words(session, row.suite_id, found.gainers),
         may_be_quoted=may_quote_cases(session, row),
     )
-
-
-def may_quote_cases(session: Session, row: EvaluationRow) -> bool:
-    """A run's queries are the team's own. Any other case may be a customer's words."""
-    return row.query_scores is not None or may_quote(session, row.suite_id)

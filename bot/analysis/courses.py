@@ -83,9 +83,10 @@ def courses_of(
         if first.id == last.id:
             first = earlier.get(number, first)
         shifts: dict[str, float] = defaultdict(float)
-        for evaluation, shift in marks[number].items():
-            for name in shift if evaluation != first.id else ():
-                shifts[name] += shift[name]
+        marks[number].pop(first.id or 0, None)  # That change came before it.
+        for shift in marks[number].values():
+            for name, amount in shift.items():
+                shifts[name] += amount
         happened = () if last.suite.scratch else events[number]
         courses[number] = Course(first, last, dict(shifts), happened)
     return courses

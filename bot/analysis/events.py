@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 from bot.metrics.drift_status import State
 from bot.store.context import Context
 from bot.store.rows import drift_of
-from bot.store.series import COUNTED, LIVE, NEWEST_FIRST, OLDEST_FIRST
+from bot.store.series import COUNTED, LIVE, NEWEST_FIRST, OLDEST_FIRST, measured_between
 from bot.store.window import Window
 from models import EvaluationRow, JudgmentsRow, SeriesRow
 
@@ -70,7 +70,7 @@ def _searched(session: Session, series: Sequence[int], window: Window) -> Column
         or_(
             EvaluationRow.series_id.in_(quiet) & LIVE & window.holds,
             *(
-                (EvaluationRow.series_id == number) & LIVE & replace(window, start=start).holds
+                (EvaluationRow.series_id == number) & LIVE & measured_between(start, window.end)
                 for number, start in busy.items()
             ),
         )

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.commands.requests import UNTAGGED
 from bot.errors import Refusal
-from bot.metrics.significance import ROUNDING
-from bot.store.main_series import main_series
+from bot.store.main_series import main_series_beside
 from bot.store.measuring import find_slice, value_of
-from models import EvaluationRow, SeriesRow, SuiteRow, WatchRow
+from bot.values.limits import Below, Bound, bounds_of
+from models import EvaluationRow, SeriesRow, WatchRow
 
 
 def watches_of(session: Session, suites: Collection[int]) -> dict[int, list[WatchRow]]:
@@ -21,34 +22,41 @@ def watches_of(session: Session, suites: Collection[int]) -> dict[int, list[Watc
     return watches
 
 
+@dataclass(frozen=True)
+class Measured:
+    """An evaluation beside one of a watch's bounds."""
+
+    what: str
+    """Such as "recall", or "recall in heat"."""
+    value: float | None
+    bound: Bound
+
+
 def against_limits(
-    session: Session, row: EvaluationRow, watch: WatchRow
-) -> Iterator[tuple[str, float | None, float, bool]]:
-    """For each limit: what it is of, the value if there is one, the limit, and if it is passed."""
-    for limits, side in ((watch.floors, 1), (watch.ceilings or {}, -1)):
-        for name, limit in limits.items():
+    session: Session, row: EvaluationRow, watches: Iterable[WatchRow]
+) -> Iterator[Measured]:
+    for watch in watches:
+        for bound in bounds_of(watch.floors, watch.ceilings or {}):
             try:
-                value = value_of(session, row, name, within=find_slice(session, row, watch.slice))
+                value = value_of(
+                    session, row, bound.name, within=find_slice(session, row, watch.slice)
+                )
             except Refusal:
                 value = None
-            is_past = value is not None and side * (limit - value) > ROUNDING
-            yield f"{name} in {watch.slice}" if watch.slice else name, value, limit, is_past
+            yield Measured(
+                f"{bound.name} in {watch.slice}" if watch.slice else bound.name, value, bound
+            )
 
 
-def past_limits(
-    session: Session, row: EvaluationRow, watches: Iterable[WatchRow]
-) -> dict[str, tuple[float, float]]:
+def past_limits(measured: Iterable[Measured]) -> Below:
     """Of several limits on one measure, the strictest."""
     past = [
-        (name, value or 0.0, limit)
-        for watch in watches
-        for name, value, limit, is_past in against_limits(session, row, watch)
-        if is_past
+        (each.what, each.value, each.bound.level)
+        for each in measured
+        if each.value is not None and each.bound.is_broken_by(each.value)
     ]
-    return {
-        name: (value, limit)
-        for name, value, limit in sorted(past, key=lambda each: abs(each[1] - each[2]))
-    }
+    strictest_last = sorted(past, key=lambda each: abs(each[1] - each[2]))
+    return {what: (value, level) for what, value, level in strictest_last}
 
 
 def holds_for(watch: WatchRow, series: SeriesRow, main: SeriesRow | None) -> bool:
@@ -60,6 +68,6 @@ def holds_for(watch: WatchRow, series: SeriesRow, main: SeriesRow | None) -> boo
 
 def watches_with_limits_on(session: Session, row: EvaluationRow) -> list[WatchRow]:
     series = session.get_one(SeriesRow, row.series_id)
-    main = main_series(session, session.get_one(SuiteRow, row.suite_id))
+    main = main_series_beside(session, row)
     watches = watches_of(session, [row.suite_id])[row.suite_id]
     return [watch for watch in watches if holds_for(watch, series, main)]

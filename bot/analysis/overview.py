@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.analysis.floors import holds_for, past_limits, watches_of
+from bot.analysis.floors import against_limits, holds_for, past_limits, watches_of
 from bot.metrics.direction import unit_of
 from bot.store.access import described
 from bot.store.context import Context
@@ -21,6 +21,7 @@ from bot.values.suites import Series, Suite
 from models import EvaluationRow, SeriesRow, SuiteRow
 
 WEEK = dt.timedelta(days=7)
+_SHORTEST_HABIT = dt.timedelta(days=2)
 _GAPS_TO_BE_SILENT = 2
 _DAYS_TO_SUCCEED = 3
 _DAYS_TO_SUCCEED_IF_TAGGED = 7
@@ -108,7 +109,7 @@ def summaries(session: Session, context: Context, suites: Sequence[SuiteRow]) ->
         series, main = series_by_id[row.series_id], shown.get(row.suite_id)
         limiting = [] if row.build else watches[row.suite_id]
         limiting = [watch for watch in limiting if holds_for(watch, series, main)]
-        below = past_limits(session, row, limiting)
+        below = past_limits(against_limits(session, row, limiting))
         standings[row.suite_id][row.series_id] = Standing(evaluation, below)
 
     def summary(suite: SuiteRow) -> SuiteSummary:
@@ -165,7 +166,7 @@ def _first_times(session: Session, series: Sequence[int]) -> dict[int, dt.dateti
 
 def _has_gone_silent(newest: Evaluation, begun: dt.datetime | None, quiet: dt.timedelta) -> bool:
     """A one-off has no habit to break, and a monthly suite is not late after a week."""
-    if begun is None or newest.suite.scratch or newest.at - begun < dt.timedelta(days=2):
+    if begun is None or newest.suite.scratch or newest.at - begun < _SHORTEST_HABIT:
         return False
     usual_gap = (newest.at - begun) / max(1, newest.series.size - 1)
     return quiet >= max(WEEK, _GAPS_TO_BE_SILENT * usual_gap)

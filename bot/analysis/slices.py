@@ -21,10 +21,11 @@ from models import EvaluationRow
 def narrowed(
     session: Session, row: EvaluationRow, evaluation: Evaluation, within: Slice | None
 ) -> Evaluation:
-    whole, names = evaluation.scores, [*evaluation.scores.measures]
-    cases = load_cases(session, row, names, within=within) if within else None
-    if within is None or cases is None:
+    if within is None:
         return evaluation
+    whole, names = evaluation.scores, [*evaluation.scores.measures]
+    cases = load_cases(session, row, names, within=within)
+    assert cases is not None  # Or it would have no slice.
     if isinstance(cases.source, Ranked):
         scores = _of_a_run(session, row, whole, cases, cases.source)
     else:

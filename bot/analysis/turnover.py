@@ -9,7 +9,7 @@ from bot.metrics.turnover import Loss, kept_shares
 from bot.store import blobs
 from bot.store.asked import asked_of
 from bot.store.rows import scores_of
-from bot.store.series import before
+from bot.store.series import one_before
 from bot.store.texts import slices_for, titles_of
 from bot.values.slices import Overlap, Slice, Turnover, Vanished
 from models import EvaluationRow
@@ -55,7 +55,7 @@ def _vanished(session: Session, older: EvaluationRow, old: Run, new: Run) -> Van
     loss = Loss.between(old, new)
     if not loss.looks_like_a_hole:
         return None
-    earlier = _run(session, session.scalar(before(older.series_id, older.at, older.id).limit(1)))
+    earlier = _run(session, one_before(session, older))
     usual = Loss.between(earlier, old) if earlier else None
     if usual and usual.looks_like_a_hole and not loss.is_far_more_than(usual):
         return None

@@ -1,6 +1,6 @@
 """Finding suites and evaluations. Every use case comes through here: it is the access check."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Select, bindparam, select, true
@@ -45,7 +45,7 @@ def described(suite: SuiteRow, asker: Asker) -> Suite:
     private, own = suite.scope != WORKSPACE, suite.name == asker.channel
     may_be_hidden = asker.role is Role.MEMBER and suite.named_by_guest is not False and not own
     qualified = private and (asker.role is Role.TERMINAL or may_be_hidden)
-    scratch = suite.name == suite.home and not _is_watched(suite)
+    scratch = suite.is_a_channels_own and not _is_watched(suite)
     qualifier = f"{suite.scope}/" if qualified else ""
     return Suite(
         suite.name,
@@ -188,29 +188,26 @@ def check_new_suite(session: Session, asker: Asker, request: MayMakeSuite) -> No
         raise is_it_new(request)
 
 
-def _look_alike_warning(asker: Asker, suite: SuiteRow, scopes: Collection[str]) -> str | None:
+def _look_alike_warnings(asker: Asker, suite: SuiteRow, scopes: Collection[str]) -> Iterator[str]:
     """For a member who has reached one of two suites with the same name, or a guest's."""
     if asker.role is not Role.MEMBER or not asker.channel or suite.name == asker.channel:
-        return None
+        return
     if suite.scope == WORKSPACE:
         if asker.channel in scopes:
-            other = f"{asker.channel}/{suite.name}"
-            return say(
+            yield say(
                 "This is the workspace's {name}. The channel has a private one too: {other}.",
                 name=suite.name,
-                other=other,
+                other=f"{asker.channel}/{suite.name}",
             )
-        return None
-    if suite.named_by_guest:
-        return say(
+    elif suite.named_by_guest:
+        yield say(
             "This {name} was named by a guest. It is private to the channel, guests included.",
             name=suite.name,
         )
-    if WORKSPACE in scopes:
-        return say(
+    elif WORKSPACE in scopes:
+        yield say(
             "This channel's private {name} hides the workspace's. Rename one.", name=suite.name
         )
-    return None
 
 
 def is_guest(asker: Asker) -> bool:
@@ -229,12 +226,12 @@ def check_name(name: str) -> None:
 
 def open_suite(session: Session, asker: Asker, request: MayMakeSuite) -> SuiteRow:
     """The suite that a request names, locked, and made if it is new."""
-    return open_with_warning(session, asker, request)[0]
+    return open_with_warnings(session, asker, request)[0]
 
 
-def open_with_warning(
+def open_with_warnings(
     session: Session, asker: Asker, request: MayMakeSuite
-) -> tuple[SuiteRow, str | None]:
+) -> tuple[SuiteRow, list[str]]:
     """`open_suite`, with a warning if the asker may have meant another of the same name."""
     found = _by_scope(session, asker, request.suite, lock=True)
     suite = _unless_deleted(_meant(found, asker, request.suite), request.suite)
@@ -243,7 +240,7 @@ def open_with_warning(
         suite = make_suite(session, asker, request.suite)
     note_suite(session, suite.id)
     scopes = [scope for scope, each in found.items() if not each.deleted_at]
-    return suite, _look_alike_warning(asker, suite, scopes)
+    return suite, [*_look_alike_warnings(asker, suite, scopes)]
 
 
 def make_suite(session: Session, asker: Asker, name: str) -> SuiteRow:

@@ -12,7 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.metrics.run import Run
-from bot.store.memo import memo
+from bot.store.memo import memo, once
 from bot.values.scores import QueryScores
 from models import BlobRow
 from models.engine import insert_if_new
@@ -68,10 +68,7 @@ def hold(session: Session, digest: str | None) -> bool:
 
 def read_json(session: Session, digest: str) -> Any:
     """Decoded once for each transaction. The caller must not change what it gets."""
-    decoded = memo(session, "blobs")
-    if digest not in decoded:
-        decoded[digest] = json.loads(read(session, digest))
-    return decoded[digest]
+    return once(session, "blobs", digest, lambda: json.loads(read(session, digest)))
 
 
 def forget(session: Session, digest: str | None) -> None:

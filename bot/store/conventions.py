@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from sqlalchemy.orm import Session
 
@@ -14,6 +15,15 @@ from models import EvaluationRow, SuiteRow
 
 def remembered(suite: SuiteRow) -> dict[Kind, Conventions]:
     return {Kind(kind): from_json(Conventions, each) for kind, each in suite.conventions.items()}
+
+
+def remembered_for(suite: SuiteRow, kind: Kind) -> Conventions:
+    return from_json(Conventions, suite.conventions.get(kind, {}))
+
+
+def amend(suite: SuiteRow, kind: Kind, **conventions: Any) -> None:
+    """It keeps those that are not named."""
+    remember(suite, kind, replace(remembered_for(suite, kind), **conventions))
 
 
 def remember(suite: SuiteRow, kind: Kind, conventions: Conventions) -> None:
@@ -38,7 +48,7 @@ def deciding_measures(session: Session, row: EvaluationRow) -> tuple[str, ...]:
     """What an evaluation is judged on: its own measures, unless `configure` has chosen since."""
     scores, suite = scores_of(session, row), session.get_one(SuiteRow, row.suite_id)
     if suite.configured_at and suite.configured_at > row.recorded_at:
-        chosen = remembered(suite).get(scores.kind, Conventions()).measures
+        chosen = remembered_for(suite, scores.kind).measures
         usable = tuple(name for name in chosen if scores.can_have(name))
         return usable or scores.usual_measures
     return scores.deciding

@@ -89,6 +89,11 @@ def unasked_in(details: Json) -> Sequence[str]:
     return tuple((details.get("run") or {}).get("unasked", ()))
 
 
+def waiting_in(details: Json) -> Sequence[str]:
+    """Of a run."""
+    return _run(details["run"]).waiting
+
+
 def stored_slices(slices: Mapping[str, SliceScores]) -> Json:
     return {
         name: {"size": each.size, "measures": {**each.measures}, "worths": {**each.worths}}

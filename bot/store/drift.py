@@ -20,7 +20,6 @@ from bot.store.rows import scores_of, to_json, traffic_of
 from bot.store.series import (
     COUNTED,
     OLDEST_FIRST,
-    before,
     is_counted,
     join,
     largest_first,
@@ -29,6 +28,7 @@ from bot.store.series import (
     newest_first,
     newest_of,
     onward,
+    those_before,
 )
 from bot.store.slice_drift import assess_slices
 from bot.values.evaluation import Previous
@@ -53,18 +53,19 @@ def add_assessed(
 
     Nearly always it is the newest and begins nothing, and then it is written once.
     """
-    last = recent[0] if recent else None
     new = replace(observation(context, row), id=_NOT_YET_KNOWN)
     status = _judge(session, observations(context, recent), new, row, scores)
     session.add(row)
     session.flush()
     begins_something = _NOT_YET_KNOWN in (status.onset, status.new_level_from)
     names_itself = begins_something or status.unconfirmed is not None
-    if last is None and not names_itself:
-        return None
-    if last and not names_itself and _simply_follows(last, row, link):
-        assess_slices(session, row, scores)
-        return Previous(last.id, last.at, json.loads(last.measures), relabelled=False)
+    if not names_itself:
+        if not recent:
+            return None
+        last = recent[0]
+        if _simply_follows(last, row, link):
+            assess_slices(session, row, scores)
+            return Previous(last.id, last.at, json.loads(last.measures), relabelled=False)
     reassess(session, context, row, link)
     return previous_of(session, row)
 
@@ -146,9 +147,8 @@ def reassess_the_newest(session: Session, context: Context, suite: SuiteRow) -> 
     allow_slow_work(session)
     newest = []
     for series in largest_first(session, suite):
-        rows = session.scalars(newest_first(series.id).where(COUNTED).limit(_JUDGED_AGAIN)).all()[
-            ::-1
-        ]
+        latest = newest_first(series.id).where(COUNTED).limit(_JUDGED_AGAIN)
+        rows = session.scalars(latest).all()[::-1]
         if not rows or not scores_of(session, rows[-1]).has_cases:
             continue
         for last, row in pairwise(rows):
@@ -162,7 +162,7 @@ def _judged_again(
     session: Session, context: Context, start: EvaluationRow, link: Link | None
 ) -> Iterator[tuple[EvaluationRow, bool]]:
     """Each evaluation from one place on, and whether its status came out otherwise."""
-    earlier = before(start.series_id, start.at, start.id)
+    earlier = those_before(start)
     last = session.scalar(earlier.limit(1))
     window = window_before(session, context, earlier)
     is_linked = False
@@ -214,7 +214,7 @@ def judged_on(window: Sequence[Observation], scores: Scores) -> tuple[str, ...]:
 
 
 def _onward(session: Session, start: EvaluationRow) -> Iterator[EvaluationRow]:
-    at, number = start.at, start.id
+    at, number = start.place
     while batch := session.scalars(onward(start.series_id, at, number).limit(_BATCH)).all():
         yield from batch
         at, number = batch[-1].at, batch[-1].id + 1

@@ -1,7 +1,7 @@
 """Stored evaluations as the values that verbs give out."""
 
-import datetime as dt
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,11 +11,12 @@ from sqlalchemy.orm import Session
 from bot.scoring.by_case import with_its_cases
 from bot.store.access import described
 from bot.store.context import Context
-from bot.store.rows import drift_of, scores_of
-from bot.store.series import before, series_of
+from bot.store.rows import drift_of, onset_of, referred_to, scores_of
+from bot.store.series import one_before, series_of
 from bot.store.texts import slices_for
 from bot.values.evaluation import Evaluation, GateOutcome, Previous, Saving
 from bot.values.people import Author
+from bot.values.scores import Scores
 from models import EvaluationRow, JudgmentsRow, SeriesRow, SuiteRow
 
 if TYPE_CHECKING:
@@ -42,11 +43,9 @@ def _with_ids(
     return session.scalars(select(table).where(table.id.in_(wanted))).all() if wanted else ()
 
 
-def evaluation_of(
-    session: Session, context: Context, row: EvaluationRow, reference: Previous | None = None
-) -> Evaluation:
+def evaluation_of(session: Session, context: Context, row: EvaluationRow) -> Evaluation:
     """With its predecessor and its slices."""
-    evaluation = _evaluation(session, context, row, previous_of(session, row), reference)
+    evaluation = replace(_evaluation(session, context, row), previous=previous_of(session, row))
     if not evaluation.scores.has_cases:
         return evaluation
     load = partial(_cases, session, row)
@@ -60,32 +59,33 @@ def _cases(session: Session, row: EvaluationRow) -> "Cases | None":
 
 
 def previous_of(session: Session, row: EvaluationRow) -> Previous | None:
-    earlier = session.scalar(before(row.series_id, row.at, row.id).limit(1))
-    if earlier is None:
-        return None
-    return Previous(earlier.id, earlier.at, earlier.measures, bool(row.shift_from))
+    return as_previous(one_before(session, row), relabelled=bool(row.shift_from))
 
 
-def onset_time(session: Session, context: Context, row: EvaluationRow) -> dt.datetime | None:
-    onset = drift_of(row).onset
-    began = session.get(EvaluationRow, onset) if onset else None
-    return context.local(began.at) if began else None
+def as_previous(row: EvaluationRow | None, relabelled: bool = False) -> Previous | None:
+    return Previous(row.id, row.at, row.measures, relabelled) if row else None
 
 
-def _evaluation(
+def _evaluation(session: Session, context: Context, row: EvaluationRow) -> Evaluation:
+    judgments = referred_to(session, JudgmentsRow, row.judgments_id)
+    return evaluation_with(session, context, row, scores_of(session, row), judgments)
+
+
+def evaluation_with(
     session: Session,
     context: Context,
     row: EvaluationRow,
-    previous: Previous | None = None,
-    reference: Previous | None = None,
+    scores: Scores,
+    judgments: JudgmentsRow | None,
 ) -> Evaluation:
-    judgments = session.get(JudgmentsRow, row.judgments_id) if row.judgments_id else None
+    """For a caller that has its scores and its judgments in hand."""
+    onset = onset_of(session, row)
     return Evaluation(
         saving=Saving.DELETED if row.deleted_at else Saving.SAVED,
         id=row.id,
         suite=described(session.get_one(SuiteRow, row.suite_id), context.asker),
         series=series_of(session.get_one(SeriesRow, row.series_id)),
-        scores=scores_of(session, row),
+        scores=scores,
         at=context.local(row.at),
         author=Author(row.author),
         note=row.note,
@@ -96,8 +96,6 @@ def _evaluation(
         own_judgments=bool(judgments and judgments.version is None and judgments.grades),
         replaces=row.replaces,
         drift=drift_of(row),
-        since=onset_time(session, context, row),
-        previous=previous,
-        reference=reference,
+        since=context.local(onset.at) if onset else None,
         failed_its_gate=row.gate == GateOutcome.FAILED and not (row.baseline_at or row.accepted),
     )

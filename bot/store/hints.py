@@ -29,7 +29,7 @@ from bot.store.answers import remembered_answers
 from bot.store.context import Context
 from bot.store.conventions import remembered
 from bot.store.rows import scores_of
-from bot.store.series import largest_first
+from bot.store.series import LIVE, NEWEST_FIRST, largest_first
 from bot.store.texts import document_texts
 from bot.values.scores import Conventions, Kind
 from models import EvaluationRow, SeriesRow, SuiteRow
@@ -76,14 +76,8 @@ def _case_scores(session: Session, suite: SuiteRow, tag: str | None) -> tuple[st
         .order_by((SeriesRow.tag == (tag or "")).desc(), SeriesRow.id)
         .limit(1)
     )
-    newest = session.scalar(
-        select(EvaluationRow)
-        .where(
-            EvaluationRow.series_id == series.scalar_subquery(), EvaluationRow.deleted_at.is_(None)
-        )
-        .order_by(EvaluationRow.at.desc(), EvaluationRow.id.desc())
-        .limit(1)
-    )
+    of_it = select(EvaluationRow).where(EvaluationRow.series_id == series.scalar_subquery(), LIVE)
+    newest = session.scalar(of_it.order_by(*NEWEST_FIRST).limit(1))
     cases = scores_of(session, newest).cases if newest else None
     return tuple(cases.blank) if cases else ()
 

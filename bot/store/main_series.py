@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.errors import NotFound
+from bot.store.rows import referred_to
 from bot.store.series import COUNTED, LIVE, OLDEST_FIRST, largest_first, members, tagged
 from bot.translation import say
 from bot.values.suites import SeriesRole
@@ -17,10 +18,15 @@ from models import EvaluationRow, SeriesRow, SuiteRow
 
 def main_series(session: Session, suite: SuiteRow) -> SeriesRow | None:
     """None while the suite has nothing but spot checks, builds and failed gates."""
-    chosen = session.get(SeriesRow, suite.main_series_id) if suite.main_series_id else None
+    chosen = referred_to(session, SeriesRow, suite.main_series_id)
     if chosen and chosen.size > 0:
         return chosen
     return _by_its_history(session, suite)
+
+
+def main_series_beside(session: Session, row: EvaluationRow) -> SeriesRow | None:
+    """Of an evaluation's suite."""
+    return main_series(session, session.get_one(SuiteRow, row.suite_id))
 
 
 def shown_series(session: Session, suite: SuiteRow) -> SeriesRow | None:

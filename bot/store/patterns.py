@@ -43,7 +43,7 @@ def _follow(session: Session, suites: Sequence[SuiteRow], channels: Sequence[str
 def _first_to_fit(patterns: Sequence[PatternRow], suite: SuiteRow) -> PatternRow | None:
     """A channel's own suite holds unrelated sums, so no pattern means it."""
     for each in patterns:
-        is_within_reach = suite.scope in (WORKSPACE, each.channel) and suite.name != suite.home
+        is_within_reach = suite.is_open_to(each.channel) and not suite.is_a_channels_own
         if is_within_reach and fits(suite.name, each.pattern):
             return each
     return None

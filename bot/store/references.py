@@ -11,28 +11,29 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from bot.errors import NotFound, Refusal
-from bot.metrics.significance import ROUNDING
 from bot.store.asked import same_queries
-from bot.store.main_series import main_series, role_of
+from bot.store.evaluations import as_previous
+from bot.store.main_series import main_series_beside, role_of
 from bot.store.measuring import value_of
-from bot.store.rows import drift_of
+from bot.store.rows import drift_of, onset_of_its_drop
 from bot.store.series import (
     COUNTED,
     LIVE,
     NEWEST_FIRST,
     PLACE,
-    before,
     largest_first,
     members,
     newest_counted,
     newest_first,
+    one_before,
     series_of,
     tagged,
     up_to,
 )
 from bot.store.window import Window, check_is_not_empty
 from bot.translation import phrase, say
-from bot.values.evaluation import Previous
+from bot.values.evaluation import GateOutcome, Previous
+from bot.values.limits import bounds_of
 from bot.values.suites import SeriesRole
 from models import AlertRow, EvaluationRow, SeriesRow, SuiteRow, WatchRow
 
@@ -89,7 +90,7 @@ def before_an_open_drop(session: Session, row: EvaluationRow) -> EvaluationRow |
 def own_reference(session: Session, row: EvaluationRow) -> EvaluationRow | None:
     """For explaining a series by its own past: the reference, if that series were the main one."""
     baseline = baseline_for(session, row)
-    if baseline and baseline.series_id == row.series_id and _is_before(baseline, row):
+    if baseline and baseline.series_id == row.series_id and baseline.place < row.place:
         return baseline
     return _soundest(session, row, session.get_one(SeriesRow, row.series_id))
 
@@ -104,7 +105,7 @@ def standard_for(session: Session, row: EvaluationRow) -> SeriesRow | None:
     """The main series, or if that is of another kind, k or level, the one of this evaluation's
     that has the main series' tag or none."""
     series = session.get_one(SeriesRow, row.series_id)
-    main = main_series(session, session.get_one(SuiteRow, row.suite_id))
+    main = main_series_beside(session, row)
     if main and series_of(main).differs_only_by_tag(series_of(series)):
         return main
     usual = _alike(series).where(SeriesRow.tag.in_(["", main.tag if main else ""]))
@@ -125,9 +126,7 @@ def reference_of_variant(
     if main is None or role_of(series, main) is not SeriesRole.VARIANT:
         return None
     found = reference_for(session, row)
-    if found is None:
-        return None
-    return Previous(found.id, found.at, found.measures, not same_queries(session, found, row))
+    return as_previous(found, not same_queries(session, found, row)) if found else None
 
 
 def newest_in(
@@ -171,9 +170,11 @@ def _named(session: Session, row: EvaluationRow, against: str) -> EvaluationRow 
     for series in tagged(largest_first(session, suite), against):
         if series_of(series).differs_only_by_tag(own):
             # A release that passed its gate is a build, and is what the name means.
-            passed = newest_first(series.id).where(COUNTED | (EvaluationRow.gate == "passed"))
+            passed = newest_first(series.id).where(
+                COUNTED | (EvaluationRow.gate == GateOutcome.PASSED)
+            )
             if series.id == row.series_id:
-                passed = passed.where((row.at, row.id) > PLACE)
+                passed = passed.where(row.place > PLACE)
             return _sound_up_to(session, session.scalar(passed.limit(1)))
     return None
 
@@ -222,10 +223,6 @@ def _baselines(series: SeriesRow) -> Select[EvaluationRow]:
     )
 
 
-def _is_before(one: EvaluationRow, other: EvaluationRow) -> bool:
-    return (one.at, one.id) < (other.at, other.id)
-
-
 def _soundest(
     session: Session, row: EvaluationRow, series: SeriesRow | None
 ) -> EvaluationRow | None:
@@ -238,10 +235,8 @@ def _soundest(
 
 def _before_its_drop(session: Session, row: EvaluationRow) -> EvaluationRow | None:
     """The evaluation before this one, or before the drop that it is part of."""
-    drift = drift_of(row)
-    onset = session.get(EvaluationRow, drift.onset) if drift.alarming and drift.onset else None
-    start = onset if onset and _is_before(onset, row) else row
-    return session.scalar(before(row.series_id, start.at, start.id).limit(1))
+    onset = onset_of_its_drop(session, row)
+    return one_before(session, onset if onset and onset.place < row.place else row)
 
 
 def _sound_up_to(session: Session, row: EvaluationRow | None) -> EvaluationRow | None:
@@ -258,17 +253,16 @@ def _above_the_floors(session: Session, row: EvaluationRow) -> EvaluationRow:
         .join(AlertRow)
         .filter_by(series_id=row.series_id, closed_at=None)
     )
-    floors = [floor for each in session.scalars(alerting) for floor in each.items()]
+    floors = [floor for each in session.scalars(alerting) for floor in bounds_of(each, {})]
     if not floors:
         return row
 
-    def is_under(each: EvaluationRow, name: str, floor: float) -> bool:
-        value = value_of(session, each, name)
-        return value is not None and value < floor - ROUNDING
+    def is_under(each: EvaluationRow) -> bool:
+        return any(floor.is_broken_by(value_of(session, each, floor.name)) for floor in floors)
 
     earlier = up_to(row).where(~EvaluationRow.repeated).limit(_MOST_SEARCHED)
     for each in (row, *session.scalars(earlier)):
-        if not drift_of(each).alarming and not any(is_under(each, *floor) for floor in floors):
+        if not drift_of(each).alarming and not is_under(each):
             return each
     return row
 

@@ -12,6 +12,7 @@ from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
 from bot.scoring.runs import score_queries
 from bot.store import blobs
+from bot.store.details import waiting_in
 from bot.store.memo import memo
 from bot.store.rows import scores_of, stored_query_scores
 from bot.store.versions import Basis, basis_of
@@ -63,8 +64,7 @@ def run_with_its_scores(session: Session, row: EvaluationRow) -> Run:
         raise Purged(row.id)
     run = blobs.read_run(session, row.input)
     stored = stored_query_scores(session, row)
-    if stored is None:
-        return run
+    assert stored is not None
     own = {
         name: dict(zip(stored.queries, values, strict=True))
         for name, values in stored.values.items()
@@ -81,7 +81,6 @@ def _scored_again(
     names: Sequence[str],
 ) -> QueryScores:
     allow_slow_work(session)
-    scores = scores_of(session, row)
-    waiting = set(scores.run.waiting) if scores.run else set()
+    waiting = set(waiting_in(row.details))
     asked = {query: grades for query, grades in judgments.items() if query not in waiting}
     return score_queries(run_with_its_scores(session, row), asked, conventions, names)

@@ -1,4 +1,4 @@
-"""Between rows and results. No row leaves this package."""
+"""Between an evaluation's columns and the values that they hold."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,9 +16,10 @@ from bot.metrics.recovery import is_over
 from bot.store import blobs
 from bot.store.details import details_of, scores_with
 from bot.values.scores import Conventions, Kind, QueryScores, Scores
-from models import EvaluationRow, SeriesRow, SuiteRow
+from models import Base, EvaluationRow, SeriesRow, SuiteRow
 
 T = TypeVar("T")
+Row = TypeVar("Row", bound=Base)
 BLANKS = "blank shares"
 """The key, in a stored coverage, of each measure's share of blanks. No measure has this name."""
 
@@ -33,6 +34,11 @@ def to_json(value: object) -> dict[str, Any]:
 def from_json(kind: type[T], stored: object) -> T:
     value: T = _adapter(kind).validate_python(stored)
     return value
+
+
+def referred_to(session: Session, table: type[Row], number: int | None) -> Row | None:
+    """None if nothing is referred to, or if that has been erased."""
+    return session.get(table, number) if number else None
 
 
 def score_columns(scores: Scores, covered: float = 1.0) -> dict[str, Any]:
@@ -75,13 +81,23 @@ def directions_of(suite: SuiteRow) -> Directions:
 
 def drift_of(row: EvaluationRow) -> DriftStatus:
     """Of the mean, unless that holds while a slice has dropped."""
-    drop = from_json(Episode, row.slice_drop) if row.slice_drop else None
-    return with_slice_drop(from_json(DriftStatus, row.drift), drop)
+    status = from_json(DriftStatus, row.drift)
+    return (
+        _with_slice_drop(status, from_json(Episode, row.slice_drop)) if row.slice_drop else status
+    )
 
 
-def with_slice_drop(status: DriftStatus, drop: Episode | None) -> DriftStatus:
-    if drop is None:
-        return status
+def onset_of(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """Where the drop, break or rise that it is part of began."""
+    return referred_to(session, EvaluationRow, drift_of(row).onset)
+
+
+def onset_of_its_drop(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    """The same, but None for a rise."""
+    return onset_of(session, row) if drift_of(row).alarming else None
+
+
+def _with_slice_drop(status: DriftStatus, drop: Episode) -> DriftStatus:
     if is_over(drop):
         is_calm = not (status.alarming or status.unconfirmed or status.unchecked)
         return DriftStatus(State.STEADY, recovered_from=drop.onset) if is_calm else status

@@ -3,7 +3,16 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Select, bindparam, delete, literal_column, select, tuple_, update
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    bindparam,
+    delete,
+    literal_column,
+    select,
+    tuple_,
+    update,
+)
 from sqlalchemy.orm import Mapped, Session
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -130,10 +139,23 @@ def before(series_id: int | Mapped[int], at: dt.datetime, number: int) -> Select
     return newest_first(series_id).where(COUNTED, (at, number) > PLACE)
 
 
+def those_before(row: EvaluationRow) -> Select[EvaluationRow]:
+    return before(row.series_id, *row.place)
+
+
+def one_before(session: Session, row: EvaluationRow) -> EvaluationRow | None:
+    return session.scalar(those_before(row).limit(1))
+
+
+def measured_between(start: dt.datetime, end: dt.datetime) -> ColumnElement[bool]:
+    """`end` is left out."""
+    return (EvaluationRow.at >= start) & (EvaluationRow.at < end)
+
+
 def up_to(row: EvaluationRow) -> Select[EvaluationRow]:
     """An evaluation, and then those that count before it."""
     is_in_view = COUNTED | (EvaluationRow.id == row.id)
-    return newest_first(row.series_id).where(is_in_view, (row.at, row.id) >= PLACE)
+    return newest_first(row.series_id).where(is_in_view, row.place >= PLACE)
 
 
 def onward(series_id: int, at: dt.datetime, number: int) -> Select[EvaluationRow]:

@@ -17,7 +17,7 @@ from bot.store.details import slices_in
 from bot.store.measuring import find_slice, value_of
 from bot.store.rescoring import Purged
 from bot.store.rows import from_json, to_json, traffic_of
-from bot.store.series import before
+from bot.store.series import those_before
 from bot.store.texts import slices_for
 from bot.store.versions import basis_of, same_judgments
 from bot.values.scores import Scores
@@ -43,8 +43,9 @@ def assess_slices(session: Session, row: EvaluationRow, scores: Scores) -> None:
 
 
 def _drop(session: Session, row: EvaluationRow, scores: Scores) -> Episode | None:
-    those_before = before(row.series_id, row.at, row.id)
-    telling = those_before.where(~EvaluationRow.repeated | EvaluationRow.slice_drop.is_not(None))
+    telling = those_before(row).where(
+        ~EvaluationRow.repeated | EvaluationRow.slice_drop.is_not(None)
+    )
     last = session.scalar(telling.limit(1))
     if last is None:
         return None

@@ -1,6 +1,6 @@
 """A suite's text and slices. They stand outside the versions of its judgments."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from bot.metrics.text import DocumentText, QueryText, Texts, members_of
 from bot.phrases import listed, quoted
 from bot.store.context import Context
 from bot.store.journal import Change, How, note_rows
-from bot.store.memo import memo
+from bot.store.memo import memo, once
 from bot.translation import say
 from bot.values.cases import CaseChange, QueryChange
 from models import DocumentTextRow, EvaluationRow, QueryTextRow, SuiteRow
@@ -87,36 +87,36 @@ def _fill_in(
     for row in rows:
         key, old = (row["suite_id"], row[name.name]), stored.get(row[name.name])
         if old is None:
-            change = Change(table, key, How.MADE, {})
-        else:
-            was = {
-                column: old[column]
-                for column, value in row.items()
-                if value not in (None, old[column]) and (overwrite or old[column] is None)
-            }
-            change = Change(table, key, How.SET, was)
-        if old is None or change.was:
-            changes.append(change)
+            changes.append(Change(table, key, How.MADE, {}))
+            changed.append(row)
+        elif was := _overwritten(old, row, overwrite):
+            changes.append(Change(table, key, How.SET, was))
             changed.append(row)
     if changed:
         fill_in(session, table, changed, overwrite)
         note_rows(session, rows[0]["suite_id"], changes)
 
 
+def _overwritten(old: Mapping[str, Any], new: Mapping[str, Any], overwrite: bool) -> dict[str, Any]:
+    """The old value of each column that would change."""
+    return {
+        column: old[column]
+        for column, value in new.items()
+        if value not in (None, old[column]) and (overwrite or old[column] is None)
+    }
+
+
 def query_texts(session: Session, suite_id: int) -> dict[str, QueryText]:
     """Read once for each transaction."""
-    kept: dict[int, dict[str, QueryText]] = memo(session, "query texts")
-    if suite_id not in kept:
-        rows = session.execute(
-            select(QueryTextRow.query, QueryTextRow.text, QueryTextRow.slices).filter_by(
-                suite_id=suite_id
-            )
-        )
-        kept[suite_id] = {
+
+    def read() -> dict[str, QueryText]:
+        columns = select(QueryTextRow.query, QueryTextRow.text, QueryTextRow.slices)
+        return {
             query: QueryText(text, tuple(filter(None, (slices or "").split("\t"))))
-            for query, text, slices in rows
+            for query, text, slices in session.execute(columns.filter_by(suite_id=suite_id))
         }
-    return kept[suite_id]
+
+    return once(session, "query texts", suite_id, read)
 
 
 def text_of_query(session: Session, suite_id: int, query: str) -> str | None:
@@ -124,10 +124,7 @@ def text_of_query(session: Session, suite_id: int, query: str) -> str | None:
 
 
 def slices_of(session: Session, suite_id: int) -> dict[str, set[str]]:
-    kept: dict[int, dict[str, set[str]]] = memo(session, "slices")
-    if suite_id not in kept:
-        kept[suite_id] = members_of(query_texts(session, suite_id))
-    return dict(kept[suite_id])
+    return {**once(session, "slices", suite_id, lambda: members_of(query_texts(session, suite_id)))}
 
 
 def slices_for(session: Session, row: EvaluationRow) -> dict[str, set[str]]:
@@ -168,6 +165,11 @@ def may_quote(session: Session, suite_id: int) -> bool:
     return session.get_one(SuiteRow, suite_id).quotes
 
 
+def may_quote_cases(session: Session, row: EvaluationRow) -> bool:
+    """A run's queries are the team's own. Any other case may be a customer's words."""
+    return row.query_scores is not None or may_quote(session, row.suite_id)
+
+
 def in_words(
     session: Session, suite_id: int, changes: Sequence[Described]
 ) -> tuple[Described, ...]:
@@ -179,9 +181,11 @@ def in_words(
 
 def slice_named(name: str, among: Collection[str]) -> str:
     """Letter case counts only where it must."""
+    if name in among:
+        return name
     alike = [each for each in among if each.casefold() == name.casefold()]
-    if name in among or len(alike) == 1:
-        return name if name in among else alike[0]
+    if len(alike) == 1:
+        return alike[0]
     if not among:
         raise NotFound(
             say("There are no slices here. A category for each query makes them."),

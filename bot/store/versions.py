@@ -1,11 +1,12 @@
 """A suite's judgments: a change makes a new version, and the old ones stay."""
 
+import datetime as dt
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from bot.metrics.ranking import Judgments
@@ -13,10 +14,11 @@ from bot.phrases import counted, listed
 from bot.store import blobs
 from bot.store.context import Context
 from bot.store.edits import Amended, EditKind, Editor, Edits
-from bot.store.memo import memo
+from bot.store.memo import once
+from bot.store.series import LIVE
 from bot.translation import say
 from bot.values.scores import Conventions
-from models import EditRow, JudgmentsRow, SuiteRow
+from models import EditRow, EvaluationRow, JudgmentsRow, SuiteRow
 
 LARGE_PART = 0.2
 """To lose more of a suite's queries than this is more likely a slip than a decision."""
@@ -84,20 +86,23 @@ def file_of(session: Session, row: JudgmentsRow | None) -> Judgments:
     return blobs.read_json(session, row.blob) if row else {}
 
 
-def judgments_in(session: Session, version_id: int) -> Judgments:
-    row = session.get_one(JudgmentsRow, version_id)
-    if not row.last_edit:
+def judgments_in(session: Session, version_id: int | None) -> Judgments:
+    return judgments_of(session, session.get_one(JudgmentsRow, version_id)) if version_id else {}
+
+
+def judgments_of(session: Session, row: JudgmentsRow | None) -> Judgments:
+    """With the team's edits."""
+    if row is None or not row.last_edit:
         return file_of(session, row)
-    amended: dict[Source, Judgments] = memo(session, "judgments")
-    if source_of(row) not in amended:
-        edits = Edits.of(session, row.suite_id, row.last_edit)
-        amended[source_of(row)] = edits.over(file_of(session, row)).judgments
-    return amended[source_of(row)]
+
+    def amended() -> Judgments:
+        return Edits.of(session, row.suite_id, row.last_edit).over(file_of(session, row)).judgments
+
+    return once(session, "judgments", source_of(row), amended)
 
 
 def current_judgments(session: Session, suite: SuiteRow) -> Judgments:
-    version = newest_version(session, suite)
-    return judgments_in(session, version.id) if version else {}
+    return judgments_of(session, newest_version(session, suite))
 
 
 def filed_judgments(session: Session, suite: SuiteRow) -> Judgments:
@@ -114,7 +119,7 @@ def holds(session: Session, row: JudgmentsRow, content: Amended, file: str) -> b
     """Whether it has the same judgments as `content`, whose file has that digest."""
     if source_of(row) == (file, content.last_edit):
         return True
-    return judgments_in(session, row.id) == content.judgments
+    return judgments_of(session, row) == content.judgments
 
 
 def save_edits(session: Session, context: Context, suite: SuiteRow) -> tuple[JudgmentsRow, bool]:
@@ -213,3 +218,17 @@ def pending_grades(session: Session, suite: SuiteRow) -> Sequence[EditRow]:
     return [
         each for each in Edits.of(session, suite.id).of_kind(EditKind.GRADE) if each.id > joined
     ]
+
+
+def last_use(session: Session, version: JudgmentsRow) -> dt.datetime | None:
+    """When the newest evaluation that it scored was measured."""
+    return session.scalar(_newest_use(version).where(LIVE))
+
+
+def came_with_a_run(session: Session, version: JudgmentsRow) -> bool:
+    return session.scalar(_newest_use(version).filter_by(recorded_at=version.at)) is not None
+
+
+def _newest_use(version: JudgmentsRow) -> Select[dt.datetime]:
+    newest = select(func.max(EvaluationRow.at))
+    return newest.filter_by(suite_id=version.suite_id, judgments_id=version.id)

@@ -10,6 +10,7 @@ from bot.commands.periods import Days, day_of, read_period
 from bot.commands.requests import Dated
 from bot.errors import NotFound, Refusal
 from bot.scoring.evaluate import moment
+from bot.store.series import measured_between
 from bot.translation import say, together
 from models import EvaluationRow
 
@@ -32,7 +33,7 @@ class Window:
 
     @property
     def holds(self) -> ColumnElement[bool]:
-        return (EvaluationRow.at >= self.start) & (EvaluationRow.at < self.end)
+        return measured_between(self.start, self.end)
 
 
 def window_of(request: Dated, now: dt.datetime) -> Window:

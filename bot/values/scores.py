@@ -165,7 +165,7 @@ class Scores:
         return self.classes is not None and self.classes.positive is None
 
     def warned(self, warnings: Sequence[str]) -> "Scores":
-        return replace(self, warnings=(*self.warnings, *warnings)) if warnings else self
+        return replace(self, warnings=(*self.warnings, *warnings))
 
     def can_have(self, name: str) -> bool:
         """A ranking measure needs a ranking."""

@@ -14,7 +14,7 @@ from bot.store.context import Context
 from bot.store.drift import reassess
 from bot.store.journal import note_change
 from bot.store.main_series import main_series, settle_main
-from bot.store.rows import drift_of
+from bot.store.rows import drift_of, onset_of_its_drop
 from bot.store.series import is_counted, newest_counted, onward
 from bot.translation import say, together
 from bot.values.evaluation import GateOutcome
@@ -42,7 +42,7 @@ def accept(request: Accept, context: Context) -> Notice[AcceptedJson]:
     with context.changing() as session:
         row, suite = find_evaluation(session, context.asker, request.id, lock=True)
         onset = _onset_of_the_open_drop(session, row)
-        if onset and not request.undo and _is_before(row, onset):
+        if onset and not request.undo and row.place < onset.place:
             raise Refusal(
                 say(
                     "#{id} is from before the drop, which began with #{onset}. Accept one since.",
@@ -122,27 +122,19 @@ def _judged_again(
 
 def _take_back_later_acceptances(session: Session, context: Context, row: EvaluationRow) -> None:
     """Going back to an earlier baseline takes back what later ones accepted."""
-    later = onward(row.series_id, row.at, row.id).filter_by(accepted=True)
+    later = onward(row.series_id, row.at, row.id + 1).filter_by(accepted=True)
     for each in session.scalars(later.where(EvaluationRow.baseline_at.is_not(None))).all():
-        if each is not row:
-            each.accepted = False
-            reassess(session, context, each)
+        each.accepted = False
+        reassess(session, context, each)
 
 
 def _needs_accepting(session: Session, row: EvaluationRow) -> bool:
     onset = _onset_of_the_open_drop(session, row)
     if row.gate == GateOutcome.FAILED or drift_of(row).lacking:
         return True
-    return onset is not None and not _is_before(row, onset)
+    return onset is not None and row.place >= onset.place
 
 
 def _onset_of_the_open_drop(session: Session, row: EvaluationRow) -> EvaluationRow | None:
     """In its series. A drop may be noticed only after the evaluation where it began."""
-    newest = drift_of(newest_counted(session, row.series_id) or row)
-    return (
-        session.get_one(EvaluationRow, newest.onset) if newest.alarming and newest.onset else None
-    )
-
-
-def _is_before(one: EvaluationRow, other: EvaluationRow) -> bool:
-    return (one.at, one.id) < (other.at, other.id)
+    return onset_of_its_drop(session, newest_counted(session, row.series_id) or row)

@@ -38,7 +38,7 @@ def publish(request: Publish, context: Context) -> Notice[PublishedJson]:
     message = say(
         "Every member of the workspace can now reach this suite, as {suite}.", suite=suite.name
     )
-    if suite.name == suite.home:
+    if suite.is_a_channels_own:
         message = say(
             "Every member of the workspace can now reach this suite. Give it a name "
             "that they will know, with rename."

@@ -8,7 +8,6 @@ from typing import Literal
 import numpy as np
 from sqlalchemy.orm import Session
 
-from bot.analysis.causes import may_quote_cases
 from bot.cards import numbers
 from bot.cards.card import Button, Card, Part, Table, button, details_button, quotation
 from bot.cards.cases import titled
@@ -30,7 +29,7 @@ from bot.store.context import Context
 from bot.store.measuring import find_slice
 from bot.store.references import held_against
 from bot.store.rows import scores_of
-from bot.store.texts import text_of_query, titles_of
+from bot.store.texts import may_quote_cases, text_of_query, titles_of
 from bot.translation import say
 from bot.values.cases import handle_of, public_id
 from bot.values.scores import Conventions, Scores

@@ -28,7 +28,7 @@ def show(request: Show, context: Context) -> Evaluation:
     with context.database.reading() as session:
         row, suite = _meant(session, request, context)
         reference = reference_of_variant(session, row, main_series(session, suite))
-        evaluation = evaluation_of(session, context, row, reference)
+        evaluation = replace(evaluation_of(session, context, row), reference=reference)
         within = find_slice(session, row, request.slice)
         evaluation = narrowed(session, row, evaluation, within)
         if not request.measures:

@@ -130,7 +130,7 @@ def _needs_a_total() -> Refusal:
 
 
 def _rankings(session: Session, row: EvaluationRow, scores: Scores) -> list[Ranking]:
-    judgments = judgments_in(session, row.judgments_id) if row.judgments_id else {}
+    judgments = judgments_in(session, row.judgments_id)
     if scores.run:
         run = run_with_its_scores(session, row)
     elif row.input:

@@ -21,7 +21,7 @@ from bot.store.measuring import find_slice, value_of
 from bot.store.references import NO_REFERENCE, standard_for
 from bot.store.rows import drift_of, scores_of, traffic_of
 from bot.store.series import newest_counted, series_of
-from bot.store.texts import may_quote, slices_for
+from bot.store.texts import may_quote_cases, slices_for
 from bot.store.versions import Basis, Source, basis_of, judgments_in
 from bot.translation import phrase, say, together
 from bot.values.slices import Slice
@@ -128,7 +128,7 @@ class Loader:
         if cases is None:
             return None
         directions = scores_of(session, row).directions
-        may_be_quoted = row.query_scores is not None or may_quote(session, row.suite_id)
+        may_be_quoted = may_quote_cases(session, row)
         return Build(self._sliced(cases), self.names, directions, self.within, may_be_quoted)
 
     @cached_property

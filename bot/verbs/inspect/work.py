@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy.orm import Session
 
-from bot.analysis.causes import may_quote_cases
 from bot.cases.cases import Cases
 from bot.cases.comparing import gains_of, losers_of, lowest_first
 from bot.cases.measuring import by_case
@@ -24,7 +23,7 @@ from bot.store.measuring import find_slice
 from bot.store.references import held_against
 from bot.store.rows import drift_of, scores_of
 from bot.store.series import newest_of
-from bot.store.texts import query_texts
+from bot.store.texts import may_quote_cases, query_texts
 from bot.store.versions import current_judgments
 from bot.translation import say
 from bot.values.cases import handle_of

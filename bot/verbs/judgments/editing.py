@@ -12,14 +12,14 @@ from bot.metrics.text import QueryText, Texts
 from bot.phrases import quoted
 from bot.store.access import find_suite, open_suite
 from bot.store.context import Context
-from bot.store.conventions import remembered
+from bot.store.conventions import remembered_for
 from bot.store.edits import EditKind, Editor, Edits
 from bot.store.journal import note_change
 from bot.store.texts import query_texts, save_queries
 from bot.store.unjudged import score_the_unjudged
 from bot.store.versions import current_judgments, filed_judgments, save_edits, version_number
 from bot.translation import say
-from bot.values.scores import Conventions, Kind
+from bot.values.scores import Kind
 from bot.verbs.judgments.result import Versions
 from bot.verbs.judgments.versions import difference_of, versions_in
 
@@ -87,7 +87,7 @@ class _Editing:
                 write(EditJudgments(request.suite, retire=query, undo=True)),
             )
         self.log.add_query(query)
-        level = remembered(self.log.suite).get(Kind.RUN, Conventions()).level
+        level = remembered_for(self.log.suite, Kind.RUN).level
         has_grades = any(grade != 1 for _, grade in request.relevant)
         for document, grade in request.relevant:
             had = self.current.get(query, {}).get(document, 0)

@@ -11,7 +11,12 @@ from bot.store.edits import EditKind, Edits
 from bot.store.main_series import main_series
 from bot.store.series import newest_counted
 from bot.store.texts import query_texts
-from bot.store.versions import judgments_in, pending_grades, version_number, versions_of
+from bot.store.versions import (
+    judgments_of,
+    pending_grades,
+    version_number,
+    versions_of,
+)
 from bot.translation import say
 from bot.values.people import Author
 from bot.verbs.judgments.result import Difference, GradeChange, Version, Versions
@@ -40,9 +45,9 @@ def find_version(session: Session, suite: SuiteRow, number: int) -> JudgmentsRow
 
 def difference_of(session: Session, context: Context, suite: SuiteRow, number: int) -> Difference:
     version = find_version(session, suite, number)
-    new = judgments_in(session, version.id)
+    new = judgments_of(session, version)
     earlier = find_version(session, suite, number - 1) if number > 1 else None
-    old = judgments_in(session, earlier.id) if earlier else {}
+    old = judgments_of(session, earlier)
     is_new = EditRow.id.between(earlier.last_edit + 1 if earlier else 0, version.last_edit)
     joined = select(EditRow).filter_by(suite_id=suite.id, kind=EditKind.GRADE).where(is_new)
     graded = {

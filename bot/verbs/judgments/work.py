@@ -106,7 +106,7 @@ def _with_those_it_keeps(request: ListJudgments, given: Judgments, old: Judgment
 def adopt(request: Adopt, context: Context) -> Versions:
     with context.changing() as session:
         row, suite = find_evaluation(session, context.asker, request.id, lock=True, deleted=True)
-        used = judgments_in(session, row.judgments_id) if row.judgments_id else {}
+        used = judgments_in(session, row.judgments_id)
         if not any(used.values()):
             raise Refusal(say("#{id} was not scored with judgments.", id=row.id), f"show {row.id}")
         note_change(session, suite, say("adopted the judgments of #{id}", id=row.id))

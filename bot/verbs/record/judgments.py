@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bot.alerts.back_fill import BACK_DATED
@@ -12,12 +11,11 @@ from bot.commands.requests import Record
 from bot.store import blobs, versions
 from bot.store.context import Context
 from bot.store.edits import Amended, Edits
-from bot.store.series import LIVE
 from bot.store.unjudged import score_the_unjudged
 from bot.translation import say
 from bot.values.suites import SeriesRole
 from bot.verbs.record.prepare import Prepared, serve_it_alone
-from models import EvaluationRow, JudgmentsRow, SuiteRow
+from models import JudgmentsRow, SuiteRow
 
 
 @dataclass(frozen=True)
@@ -32,12 +30,8 @@ class UsedJudgments:
     """If they serve it alone: the share of the suite's queries that they have."""
 
     @property
-    def version(self) -> int | None:
-        return self.row.version if self.row else None
-
-    @property
-    def are_its_own(self) -> bool:
-        return self.row is not None and self.row.version is None and self.row.grades > 0
+    def id(self) -> int | None:
+        return self.row.id if self.row else None
 
 
 def keep_judgments(
@@ -83,12 +77,13 @@ def keep_judgments(
     if on_trial and current:
         return UsedJudgments(current if is_the_same else its_own(), bypassed)
 
-    used = _made_the_suites(session, context, suite, given, file, role)
+    version, is_new, warnings = _made_the_suites(session, context, suite, given, file, role)
+    used = UsedJudgments(version, warnings=warnings, gave_scores=is_new)
     may_surprise = bypassed or request.tag or request.date
-    if used.gave_scores and current and may_surprise:
+    if is_new and current and may_surprise:
         said = say(
             "These judgments are now version {version}, which later runs will use.",
-            version=used.version,
+            version=version.version,
         )
         return replace(used, bypassed=bypassed, warnings=[said, *used.warnings])
     return used
@@ -96,7 +91,8 @@ def keep_judgments(
 
 def _made_the_suites(
     session: Session, context: Context, suite: SuiteRow, given: Amended, file: str, role: SeriesRole
-) -> UsedJudgments:
+) -> tuple[JudgmentsRow, bool, list[str]]:
+    """The version that has them, whether it is new, and what to warn of."""
     row, is_new = versions.newest_version(session, suite), False
     if row is None or versions.source_of(row) != (file, given.last_edit):
         row, is_new = versions.save_version(session, context, suite, given, file)
@@ -107,16 +103,12 @@ def _made_the_suites(
         versions.save_edits(session, context, suite)
     if is_new:
         score_the_unjudged(session, context, row)
-    return UsedJudgments(row, warnings=warnings, gave_scores=is_new)
+    return row, is_new, warnings
 
 
 def _is_back_dated(session: Session, current: JudgmentsRow, at: dt.datetime) -> bool:
     """Whether the suite's judgments were in use after this. History sent in order is not."""
-    users = select(func.max(EvaluationRow.at)).filter_by(
-        suite_id=current.suite_id, judgments_id=current.id
-    )
-    last_used = session.scalar(users.where(LIVE))
+    last_used = versions.last_use(session, current)
     if last_used is not None and at < last_used:
         return True
-    came_with_a_run = session.scalar(users.filter_by(recorded_at=current.at)) is not None
-    return not came_with_a_run and at < current.at - BACK_DATED
+    return not versions.came_with_a_run(session, current) and at < current.at - BACK_DATED

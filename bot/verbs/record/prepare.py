@@ -20,16 +20,17 @@ from bot.store.asked import asked_of
 from bot.store.case_columns import Column, pack_fields_of_run, with_patches
 from bot.store.context import Context
 from bot.store.conventions import remembered
+from bot.store.copies import earlier_copy
 from bot.store.edits import Amended, Edits
+from bot.store.evaluations import as_previous
 from bot.store.links import Link, link_to
 from bot.store.main_series import main_series
 from bot.store.rows import directions_of
 from bot.store.series import before, find_series
 from bot.translation import say
-from bot.values.evaluation import Evaluation, Previous
+from bot.values.evaluation import Evaluation
 from bot.values.scores import Kind
 from bot.values.suites import Suite
-from bot.verbs.record.copies import earlier_copy
 from models import EvaluationRow, JudgmentsRow, SuiteRow
 
 
@@ -71,9 +72,7 @@ def preview(request: Record, context: Context, loaded: Loaded) -> Evaluation:
         previous = None
         if row:
             suite = described(row, context.asker)
-            last = _last_of(session, row, scored)
-            if last:
-                previous = Previous(last.id, last.at, last.measures, relabelled=False)
+            previous = as_previous(_last_of(session, row, scored))
         return unsaved(
             request,
             loaded,
@@ -98,7 +97,7 @@ def prepare(
     scored = _scored(session, request, context, loaded, suite, from_suite, on_trial)
     judgments = blobs.pack_json(from_suite.given.filed) if from_suite.given else None
     link = None
-    copy = _copy_of(session, request, context, suite, scored) if suite and not on_trial else None
+    copy = earlier_copy(session, request, suite, scored) if suite and not on_trial else None
     if copy:
         scored = replace(scored, at=context.local(copy.at))
     last = _last_of(session, suite, scored, copy) if suite and scored.scores.has_cases else None
@@ -118,14 +117,6 @@ def prepare(
         link=link,
         replaces=copy.id if copy else None,
     )
-
-
-def _copy_of(
-    session: Session, request: Record, context: Context, suite: SuiteRow, scored: Scored
-) -> EvaluationRow | None:
-    series = find_series(session, suite, scored.series) if scored.scores.cases else None
-    traffic = suite.traffic if request.traffic is None else request.traffic
-    return earlier_copy(session, request, series, scored, traffic) if series else None
 
 
 def _with_unasked(
@@ -194,9 +185,8 @@ def _from_suite(
         return FromSuite(usual, given.judgments, given=given, added=frozenset(edits.added))
     newest = versions.newest_version(session, suite) if needs_judgments(loaded) else None
     if newest:
-        return FromSuite(
-            usual, versions.judgments_in(session, newest.id), newest, added=frozenset(edits.added)
-        )
+        judgments = versions.judgments_of(session, newest)
+        return FromSuite(usual, judgments, newest, added=frozenset(edits.added))
     return FromSuite(usual)
 
 

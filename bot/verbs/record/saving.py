@@ -11,7 +11,7 @@ from bot.alerts.coverage import lost_queries
 from bot.alerts.decide import alert_at_once, announce
 from bot.alerts.news import LostQueries
 from bot.commands.inputs import File
-from bot.commands.requests import DEFAULT_SUITE, Record, declared_in
+from bot.commands.requests import Record
 from bot.commands.verbs import each_part
 from bot.commands.write import choice
 from bot.errors import Question, Repeated, Unavailable
@@ -20,32 +20,36 @@ from bot.metrics.text import Texts
 from bot.scoring.by_case import with_its_cases
 from bot.scoring.loaded import JudgedRun, Loaded, LoadedCases
 from bot.store import blobs
-from bot.store.access import described, find_evaluation, look_up, open_with_warning
-from bot.store.answers import remember_answers
+from bot.store.access import find_evaluation, look_up, open_with_warnings
 from bot.store.case_columns import attach_columns, store_columns
 from bot.store.context import Context
-from bot.store.conventions import declare_directions, remember, remembered
 from bot.store.drift import (
     add_assessed,
     judged_again_after,
     reassess,
-    reassess_those_judged_on,
-    say_if_traffic,
 )
-from bot.store.evaluations import evaluation_of, onset_time
+from bot.store.evaluations import evaluation_of, evaluation_with
 from bot.store.journal import note_action, note_suite
 from bot.store.main_series import is_a_builds_tag, main_series, role_of, settle_main
 from bot.store.recent import next_moment, recent_rows
 from bot.store.references import reference_of_variant
-from bot.store.rows import directions_of, drift_of, score_columns
-from bot.store.series import before, join, largest_first, newest_counted, open_series, series_of
-from bot.store.texts import save_documents, save_only_words, save_queries, slices_for
+from bot.store.rows import directions_of, referred_to, score_columns
+from bot.store.series import (
+    join,
+    largest_first,
+    newest_counted,
+    one_before,
+    open_series,
+    series_of,
+)
+from bot.store.texts import save_documents, save_only_words, slices_for
 from bot.translation import phrase, say
-from bot.values.evaluation import Evaluation, GateOutcome, Previous, Saving
-from bot.values.scores import Conventions, Scores
+from bot.values.evaluation import Evaluation, GateOutcome, Previous
+from bot.values.scores import Scores
 from bot.values.suites import SeriesRole
 from bot.verbs.record.judgments import UsedJudgments, keep_judgments
 from bot.verbs.record.prepare import Prepared, prepare
+from bot.verbs.record.teaching import Lesson, teach
 from models import EvaluationRow, SeriesRow, SuiteRow
 
 _TITLES_LOST = phrase("Its documents' titles could not be kept. Send them with describe.")
@@ -64,7 +68,7 @@ def save(request: Record, context: Context, loaded: Loaded, on_trial: bool = Fal
     with context.writing() as session:
         if not context.claim(session):
             return Saved(_stored_by_an_earlier_delivery(session, context), prepared)
-        suite, look_alike = open_with_warning(session, context.asker, request)
+        suite, look_alikes = open_with_warnings(session, context.asker, request)
         prepared = prepared or prepare(session, request, context, loaded, suite, on_trial)
         recording = _Recording(session, request, context, suite, prepared, on_trial)
 
@@ -84,7 +88,7 @@ def save(request: Record, context: Context, loaded: Loaded, on_trial: bool = Fal
         recording.tell_watchers(row, lost)
 
         # Which of two suites was reached concerns only this asker, so that is not stored.
-        shown = scores.warned([look_alike] if look_alike else [])
+        shown = scores.warned(look_alikes)
         evaluation = recording.result(place, judgments, shown, row, previous, main)
     try:
         replaces = place.role.teaches_the_suite and not on_trial
@@ -175,8 +179,7 @@ class _Recording:
     on_trial: bool
 
     def hide_its_earlier_copy(self) -> EvaluationRow | None:
-        number = self.prepared.replaces
-        copy = self.session.get(EvaluationRow, number) if number else None
+        copy = referred_to(self.session, EvaluationRow, self.prepared.replaces)
         if copy is None or copy.deleted_at:
             return None
         with judged_again_after(self.session, self.context, copy):
@@ -195,40 +198,18 @@ class _Recording:
     def teach_the_suite(
         self, role: SeriesRole, is_main: bool, texts: Texts
     ) -> dict[str, list[str]]:
-        """A variant adds text, and keeps what it was told of its files to itself. What is on trial
-        adds only words. Returns the slices that then serve it alone."""
-        session, suite = self.session, self.suite
+        """What is on trial adds only words. Returns the slices that then serve it alone."""
         if self.on_trial:
-            return save_only_words(session, suite.id, texts)
-        scores = self.prepared.scored.scores
-        teaches = role.teaches_the_suite
-        save_queries(session, suite.id, texts, overwrite=teaches)
-        remember_answers(suite, scores.readings, None if teaches else self.request.tag)
-        options = self.request.measures, self.request.threshold, self.request.unlabelled
-        has_options = any(each is not None for each in options)
-        usual = remembered(suite).get(scores.kind, Conventions())
-        conventions = scores.conventions if teaches and (has_options or scores.run) else usual
-        # A channel's own suite may hold unrelated sums.
-        knows_its_classes = is_main and teaches and suite.name not in (suite.home, DEFAULT_SUITE)
-        conventions = conventions.with_classes_of(
-            scores.conventions if knows_its_classes else usual
-        )
-        if conventions != usual or (teaches and scores.run):
-            remember(suite, scores.kind, conventions)
-        traffic = self.request.traffic
-        if traffic is not None and (teaches or suite.traffic is None):
-            say_if_traffic(session, self.context, suite, traffic)
-        declared = declared_in(self.request.scores)
-        if not teaches:
-            declared = {name: declared[name] for name in directions_of(suite).lacking(declared)}
-        reassess_those_judged_on(session, self.context, suite, declare_directions(suite, declared))
+            return save_only_words(self.session, self.suite.id, texts)
+        lesson = Lesson(self.request, self.prepared.scored.scores, texts, role, is_main)
+        teach(self.session, self.context, self.suite, lesson)
         return {}
 
     def scores(self) -> Scores:
         """With the directions that the suite has by now."""
         scores = self.prepared.scored.scores
         declared = {**scores.directions.declared, **directions_of(self.suite).declared}
-        return replace(scores, directions=Directions(declared)) if declared else scores
+        return replace(scores, directions=Directions(declared))
 
     def keep_its_judgments(self, role: SeriesRole) -> UsedJudgments:
         return keep_judgments(
@@ -244,11 +225,7 @@ class _Recording:
             or not (role.teaches_the_suite and judgments.bypassed)
         ):
             return None
-        return lost_queries(
-            self.session,
-            newest_counted(self.session, main.id) if judgments.row else None,
-            judgments.row,
-        )
+        return lost_queries(self.session, newest_counted(self.session, main.id), judgments.id)
 
     def insert(
         self,
@@ -272,20 +249,20 @@ class _Recording:
             params=dict(self.request.params) or None,
             input=self._stored(prepared.input),
             query_scores=self._stored(prepared.query_scores),
-            judgments_id=judgments.row.id if judgments.row else None,
+            judgments_id=judgments.id,
             bypassed_id=judgments.bypassed,
             gate=GateOutcome.PENDING if self.on_trial else None,
             build=self.on_trial and is_a_builds_tag(place.main, self.request.tag),
             slices=own_slices or None,
-            variances=prepared.link.variances if prepared.link else None,
-            arrivals=prepared.link.arrivals if prepared.link else None,
             drift={},
             slice_drop=None,
-            accepted=copy is not None and copy.accepted,
-            baseline_at=copy.baseline_at if copy else None,
-            replaces=copy.id if copy else None,
+            accepted=False,
             **score_columns(scores, judgments.covered),
         )
+        if prepared.link:
+            row.variances, row.arrivals = prepared.link.variances, prepared.link.arrivals
+        if copy:
+            row.replaces, row.accepted, row.baseline_at = copy.id, copy.accepted, copy.baseline_at
         store_columns(session, prepared.columns)  # Judging drift may read the IDs and texts.
         previous = add_assessed(session, context, row, scores, place.recent, prepared.link)
         join(session, place.series, [row])
@@ -340,10 +317,9 @@ class _Recording:
         lost = None
         if self.prepared.judgments:
             judgments = self.keep_its_judgments(role)
-            row.judgments_id = judgments.row.id if judgments.row else None
-            if row.series_id == (main.id if main else None) and judgments.bypassed:
-                last = self.session.scalar(before(series.id, row.at, row.id).limit(1))
-                lost = lost_queries(self.session, last, judgments.row)
+            row.judgments_id = judgments.id
+            if series is main and judgments.bypassed:
+                lost = lost_queries(self.session, one_before(self.session, row), judgments.id)
         reassess(self.session, self.context, row, self.prepared.link)
         self.settle_the_main_series(main, series)
         return lost
@@ -358,23 +334,8 @@ class _Recording:
         main: SeriesRow | None,
     ) -> Evaluation:
         session, context = self.session, self.context
-        evaluation = Evaluation(
-            saving=Saving.SAVED,
-            id=row.id,
-            suite=described(self.suite, context.asker),
-            series=series_of(place.series),
-            scores=scores,
-            at=place.at,
-            author=context.asker.author,
-            note=row.note,
-            commit=row.commit,
-            link=row.link,
-            params=row.params or {},
-            judgments=judgments.version,
-            own_judgments=judgments.are_its_own,
-            replaces=row.replaces,
-            drift=drift_of(row),
-            since=onset_time(session, context, row),
+        evaluation = replace(
+            evaluation_with(session, context, row, scores, judgments.row),
             previous=previous,
             reference=reference_of_variant(session, row, main),
             begins_suite=place.main is None

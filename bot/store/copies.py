@@ -7,26 +7,26 @@ from sqlalchemy.orm import Session
 from bot.commands.requests import Record
 from bot.scoring.evaluate import Scored
 from bot.store.rows import scores_of
-from bot.store.series import COUNTED, newest_first
-from models import EvaluationRow, SeriesRow
+from bot.store.series import COUNTED, find_series, measured_between, newest_counted, newest_first
+from models import EvaluationRow, SeriesRow, SuiteRow
 
 _SEARCHED = 30
 """Of the newest evaluations: a day that is sent again without its date is one of these."""
 
 
 def earlier_copy(
-    session: Session,
-    request: Record,
-    series: SeriesRow,
-    scored: Scored,
-    traffic: bool | None,
+    session: Session, request: Record, suite: SuiteRow, scored: Scored
 ) -> EvaluationRow | None:
     """It is of the same day and has the same cases, or it had the same ones with fewer labels."""
+    traffic = suite.traffic if request.traffic is None else request.traffic
     if traffic is False or scored.scores.cases is None:
+        return None
+    series = find_series(session, suite, scored.series)
+    if series is None:
         return None
     day = dt.datetime.combine(scored.at.date(), dt.time(), scored.at.tzinfo)
     counted = newest_first(series.id).where(COUNTED)
-    is_that_day = (EvaluationRow.at >= day) & (EvaluationRow.at < day + dt.timedelta(days=1))
+    is_that_day = measured_between(day, day + dt.timedelta(days=1))
     of_the_day = session.scalars(counted.where(is_that_day).limit(_SEARCHED)).all()
     for row in of_the_day:
         if _has_more_labels(session, row, scored) and _is_among(session, row, scored) is not False:
@@ -44,7 +44,7 @@ def earlier_copy(
 
 
 def _last_was_a_fresh_sample(session: Session, series: SeriesRow) -> bool:
-    last = session.scalar(newest_first(series.id).where(COUNTED).limit(1))
+    last = newest_counted(session, series.id)
     return last is not None and last.is_a_fresh_sample
 
 

@@ -9,7 +9,7 @@ from bot.commands.verbs import Request
 from bot.files.reader import Reader
 from bot.settings import Settings
 from bot.store.context import Context
-from bot.store.database import Database, Vanished
+from bot.store.database import Database, RowGone
 from bot.store.languages import Languages
 from bot.store.receipts import Receipt
 from bot.values.people import Asker
@@ -52,6 +52,6 @@ class Service:
 
 def _answered(request: Request, context: Context) -> object:
     if not request.acts or request.is_repeatable:
-        with suppress(Vanished):  # A second look finds what is left, or says what is not.
+        with suppress(RowGone):  # A second look finds what is left, or says what is not.
             return answer(request, context)
     return answer(request, context)

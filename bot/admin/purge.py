@@ -18,7 +18,7 @@ from bot.store.access import (
     look_up_deleted_or_not,
 )
 from bot.store.case_blobs import without_texts
-from bot.store.case_columns import Column, Role, attach_columns, store_columns
+from bot.store.case_columns import Column, ColumnRole, attach_columns, store_columns
 from bot.store.context import Context
 from bot.store.journal import forget_changes
 from bot.store.patches import make_whole
@@ -140,7 +140,7 @@ def _replace(
 def _purge_columns(session: Session, among: ColumnElement[bool], really: bool) -> set[int]:
     """The IDs, which by now are no texts, stay, since comparisons pair cases by them."""
     doomed = and_(
-        CaseColumnRow.role != Role.IDS,
+        CaseColumnRow.role != ColumnRole.IDS,
         CaseColumnRow.evaluation_id.in_(select(EvaluationRow.id).where(among)),
     )
     had_them = set(session.scalars(select(CaseColumnRow.evaluation_id).where(doomed)))

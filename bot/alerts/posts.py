@@ -76,7 +76,7 @@ def prepare(context: Context, payload: dict[str, Any], briefly: bool = False) ->
             evaluations_of(session, context, [row])[0]
             if briefly
             else evaluation_of(session, context, row),
-            alert.id if alert else None,
+            payload["alert"],
             below,
             explain(session, context, row) if news is News.ALERT and not briefly else None,
             LostQueries(**payload["lost"]) if "lost" in payload else None,

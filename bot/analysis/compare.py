@@ -12,7 +12,7 @@ from bot.cases.sides import Sides
 from bot.metrics import significance
 from bot.metrics.direction import Directions
 from bot.metrics.measures import measure
-from bot.metrics.significance import Verdict
+from bot.metrics.significance import Test, Verdict
 from bot.store.cases import load_sides
 from bot.store.context import Context
 from bot.store.conventions import deciding_between
@@ -68,14 +68,13 @@ def comparison(
 ) -> Comparison:
     """Both are scored under the newer one's judgments, or `under`."""
     before, after = evaluations_of(session, context, [older, newer])
-    if not replace(before.series, query=after.series.query).differs_only_by_tag(after.series):
+    if not before.series.is_comparable_with(after.series):
         return Comparison(before, after, Verdict.NOT_COMPARABLE)
     deciding = asked or deciding_between(session, older, newer, within)
     defined = [name for name, value in after.scores.measures.items() if value is not None]
     names = list(dict.fromkeys(asked or (*deciding, *defined)))
     sides = load_sides(session, older, newer, names, under, within)
     changes = changes_between(session, older, newer, sides, names)
-    paired = sides.paired if sides else None
     missing = _missing(sides) if sides and not traffic_of(session, newer) else 0
     directions = after.scores.directions
     tests = {name: test for name in deciding if (test := changes[name].test)}
@@ -84,17 +83,7 @@ def comparison(
         verdict = Verdict.BROKEN
     unsettled = [test.needed(len(tests)) for test in tests.values() if not test.negligible]
     moved = significance.moved(tests)
-    # What got worse is the news, even where something else got better more surely.
-    falls = [name for name in moved if directions.gain(name, tests[name].difference) < 0]
-    falls = [name for name in falls if not tests[name].negligible] or falls
-    telling = [name for name in falls or tests if changes[name].wins is not None]  # of each case
-    by = min(telling or falls or tests, key=lambda name: tests[name].p, default=deciding[0])
-
-    causes = Causes()
-    if sides and within is None:
-        causes = causes_of(session, newer, sides, [by, *deciding], directions)
-    has_other_judgments = not same_judgments(session, older.judgments_id, newer.judgments_id)
-    return Comparison(
+    found = Comparison(
         before,
         after,
         verdict,
@@ -102,13 +91,36 @@ def comparison(
         deciding=deciding,
         moved=tuple(moved),
         measures=changes,
-        relabelled=not paired.is_of_one_test if paired else has_other_judgments,
-        needed=min(unsettled) if verdict is Verdict.UNCLEAR and unsettled else None,
-        cases=changed_cases(session, newer, sides, by, directions) if sides else None,
+        relabelled=_is_relabelled(session, older, newer, sides),
+        needed=min(unsettled, default=None) if verdict is Verdict.UNCLEAR else None,
         within=within.name if within else None,
-        causes=causes,
         missing=missing,
     )
+    if sides is None:
+        return found
+    by = _most_telling(found, tests)
+    causes = Causes() if within else causes_of(session, newer, sides, [by, *deciding], directions)
+    return replace(found, causes=causes, cases=changed_cases(session, newer, sides, by, directions))
+
+
+def _most_telling(found: Comparison, tests: Mapping[str, Test]) -> str:
+    """What got worse is the news, even where something else got better more surely."""
+    falls = [
+        name for name in found.moved if found.directions.gain(name, tests[name].difference) < 0
+    ]
+    candidates = [name for name in falls if not tests[name].negligible] or falls or [*tests]
+    of_each_case = [name for name in candidates if found.measures[name].wins is not None]
+    return min(
+        of_each_case or candidates, key=lambda name: tests[name].p, default=found.deciding[0]
+    )
+
+
+def _is_relabelled(
+    session: Session, older: EvaluationRow, newer: EvaluationRow, sides: Sides | None
+) -> bool:
+    if sides and sides.paired:
+        return not sides.paired.is_of_one_test
+    return not same_judgments(session, older.judgments_id, newer.judgments_id)
 
 
 def verdict_on(

@@ -53,11 +53,13 @@ def events_of(
     rows = session.scalars(with_news.order_by(*OLDEST_FIRST)).all()
     named = {number for row in rows for number in (drift_of(row).onset, row.shift_from) if number}
     others = session.scalars(select(EvaluationRow).where(EvaluationRow.id.in_(named)))
-    reading = _Reading(context, {row.id: row for row in others}, _notes_of_versions(session, rows))
+    timeline = _Timeline(
+        context, {row.id: row for row in others}, _notes_of_versions(session, rows)
+    )
     by_series = defaultdict(list)
     for row in rows:
         by_series[row.series_id].append(row)
-    return {number: reading.events(by_series[number], window) for number in series}
+    return {number: timeline.events(by_series[number], window) for number in series}
 
 
 def _searched(session: Session, series: Sequence[int], window: Window) -> ColumnElement[bool]:
@@ -85,7 +87,7 @@ def _notes_of_versions(session: Session, rows: Sequence[EvaluationRow]) -> Seque
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Timeline:
     context: Context
     rows: Mapping[int, EvaluationRow]
     """Those at which a change began, and those before a change of the test."""

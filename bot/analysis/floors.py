@@ -36,7 +36,7 @@ def against_limits(
     session: Session, row: EvaluationRow, watches: Iterable[WatchRow]
 ) -> Iterator[Measured]:
     for watch in watches:
-        for bound in bounds_of(watch.floors, watch.ceilings or {}):
+        for bound in bounds_of(watch.floors.items(), (watch.ceilings or {}).items()):
             try:
                 value = value_of(
                     session, row, bound.name, within=find_slice(session, row, watch.slice)

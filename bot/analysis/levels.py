@@ -27,7 +27,7 @@ _NOISES_OF_A_PLAIN_FALL = 2
 
 
 @dataclass(frozen=True)
-class Level:
+class AgainstUsual:
     measure: str
     usual: float | None = None
     change: float | None = None
@@ -41,7 +41,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Past:
+class UsualNights:
     """What an evaluation is set against."""
 
     session: Session
@@ -65,7 +65,7 @@ class Past:
         """None if it can't be known."""
         return _shifts(self.relabellings, names)
 
-    def furthest_down(self, names: Sequence[str], within: Slice | None) -> Level:
+    def furthest_down(self, names: Sequence[str], within: Slice | None) -> AgainstUsual:
         levels = [self._level(name, within) for name in names]
         directions = scores_of(self.session, self.row).directions
         points_gained = {
@@ -86,16 +86,16 @@ class Past:
             return None
         return level.usual, level.usual + level.change
 
-    def _level(self, name: str, within: Slice | None) -> Level:
+    def _level(self, name: str, within: Slice | None) -> AgainstUsual:
         rows = (
             self.usual[-EVALUATIONS_BEFORE:] if within else self.usual
         )  # A slice is slow to score.
         past = [*_values(self.session, rows, self.row, self.relabellings, name, within).values()]
         if not past:
-            return Level(name)
+            return AgainstUsual(name)
         usual, now = fmean(past), value_of(self.session, self.row, name, within=within)
         noise = deviation(past) if len(past) >= _FEWEST_FOR_NOISE else None
-        return Level(name, usual, None if now is None else now - usual, noise)
+        return AgainstUsual(name, usual, None if now is None else now - usual, noise)
 
 
 def recent_values(

@@ -9,8 +9,9 @@ from statistics import fmean
 from sqlalchemy.orm import Session
 
 from bot.analysis.causes import causes_of, changed_cases
+from bot.analysis.events import MOST_SEARCHED
 from bot.analysis.floors import against_limits, past_limits, watches_with_limits_on
-from bot.analysis.levels import Level, Past, recent_values
+from bot.analysis.levels import AgainstUsual, UsualNights, recent_values
 from bot.analysis.overview import Standing
 from bot.analysis.query_history import worst_cases
 from bot.analysis.slices import narrowed
@@ -28,7 +29,8 @@ from bot.store.measuring import find_slice
 from bot.store.references import baseline_for, own_reference
 from bot.store.rescoring import Purged
 from bot.store.rows import drift_of, scores_of
-from bot.store.series import PLACE, up_to
+from bot.store.series import PLACE, newest_first, up_to
+from bot.store.window import Window, check_is_not_empty
 from bot.values.cases import CaseChanges, QueryChange
 from bot.values.evaluation import Evaluation, Previous
 from bot.values.limits import Below
@@ -36,7 +38,7 @@ from bot.values.params import ParamChange, changed_params
 from bot.values.scores import Kind, Scores
 from bot.values.slices import Causes, Slice, Turnover
 from bot.values.suites import Series
-from models import EvaluationRow
+from models import EvaluationRow, SeriesRow
 
 
 @dataclass(frozen=True)
@@ -106,13 +108,13 @@ def explain(
     """As things stood at this evaluation. With no drop, it is set against those before it."""
     drift, asked = drift_of(row), find_slice(session, row, of_slice)
     start = session.get_one(EvaluationRow, drift.onset or row.id)
-    past, since = Past.before(session, start, row), _since(session, start, row)
+    past, since = UsualNights.before(session, start, row), _since(session, start, row)
     newest, onset = evaluations_of(session, context, [row, start])
     below = past_limits(against_limits(session, row, watches_with_limits_on(session, row)))
 
     episode, within = _episode_in_question(drift, measures), asked
     if episode and not asked:
-        level = Level.of(episode)
+        level = AgainstUsual.of(episode)
         with suppress(NotFound):  # The queries may have been sliced anew since it dropped.
             within = find_slice(session, row, episode.slice)
     else:
@@ -208,7 +210,7 @@ def _since(session: Session, start: EvaluationRow, row: EvaluationRow) -> list[E
     """The last few evaluations of the change, oldest first."""
     latest = up_to(row).where(start.place <= PLACE).limit(EVALUATIONS_SINCE)
     since = list(reversed(session.scalars(latest).all())) or [row]
-    return [each for each in since if not is_mending(each)] or since
+    return [each for each in since if not _is_mending(each)] or since
 
 
 def _measures_in_question(
@@ -220,7 +222,7 @@ def _measures_in_question(
     return asked or past_a_limit or scores.deciding
 
 
-def is_mending(row: EvaluationRow) -> bool:
+def _is_mending(row: EvaluationRow) -> bool:
     """It is back up, though its drop is still open. It would only blur what went wrong."""
     episode = drift_of(row).episode
     return episode is not None and episode.nights_back > 0
@@ -237,3 +239,11 @@ def _mistakes(
         if old and new:
             found[cell] = MistakeChange(fmean(old), fmean(new), grew(old, new))
     return found
+
+
+def worst_in(session: Session, series: SeriesRow, window: Window) -> EvaluationRow:
+    """The window's newest that was in a drop, or else its newest."""
+    check_is_not_empty(session, newest_first(series.id).limit(1), window)
+    rows = session.scalars(newest_first(series.id).where(window.holds).limit(MOST_SEARCHED)).all()
+    down = (row for row in rows if drift_of(row).alarming and not _is_mending(row))
+    return next(down, rows[0])

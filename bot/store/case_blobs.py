@@ -17,7 +17,7 @@ from bot.metrics.predictions import Predictions
 from bot.metrics.units import Pooling, Unit
 from bot.scoring.predictions import spelt_alike
 from bot.store import blobs
-from bot.store.case_columns import Column, Role, pack_fields, pack_texts, read_texts
+from bot.store.case_columns import Column, ColumnRole, pack_fields, pack_texts, read_texts
 from bot.store.columns import pack_columns, unpacked
 from bot.values.cases import handle_of
 
@@ -37,7 +37,7 @@ def pack_cases(cases: Cases) -> tuple[blobs.Packed, list[Column]]:
 def _packed_apart(columns: dict[str, Any]) -> tuple[blobs.Packed, list[Column]]:
     apart = [
         Column(role, pack_texts(cells))
-        for role in (Role.IDS, Role.TEXTS)
+        for role in (ColumnRole.IDS, ColumnRole.TEXTS)
         if (cells := columns.pop(role))
     ]
     digests = {_APART + each.role: each.packed.digest for each in apart}
@@ -47,7 +47,7 @@ def _packed_apart(columns: dict[str, Any]) -> tuple[blobs.Packed, list[Column]]:
 def read_columns(session: Session, digest: str) -> dict[str, Any]:
     """An input's, with its IDs and texts. An older one holds those itself."""
     columns = unpacked(blobs.read(session, digest))
-    for role in (Role.IDS, Role.TEXTS):
+    for role in (ColumnRole.IDS, ColumnRole.TEXTS):
         if apart := columns.pop(_APART + role, None):
             columns[role.value] = read_texts(session, apart)
     return columns
@@ -56,11 +56,11 @@ def read_columns(session: Session, digest: str) -> dict[str, Any]:
 def without_texts(session: Session, digest: str) -> tuple[blobs.Packed, list[Column]] | None:
     """None if that input has none. An ID that is a text gives way to its handle."""
     columns = read_columns(session, digest)
-    ids = [*columns.get(Role.IDS, ())]
+    ids = [*columns.get(ColumnRole.IDS, ())]
     handles = [*map(handle_of, ids)]
-    if handles == ids and not columns.get(Role.TEXTS):
+    if handles == ids and not columns.get(ColumnRole.TEXTS):
         return None
-    return _packed_apart(columns | {Role.IDS: handles, Role.TEXTS: None})
+    return _packed_apart(columns | {ColumnRole.IDS: handles, ColumnRole.TEXTS: None})
 
 
 def cases_in(columns: Mapping[str, Any], positive: str | None) -> Cases:

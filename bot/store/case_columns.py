@@ -20,7 +20,7 @@ from bot.store.rows import stored_query_scores
 from models import CaseColumnRow, EvaluationRow
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     IDS = "ids"
     TEXTS = "texts"
     """The input's blob names these two by their digests."""
@@ -31,7 +31,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Column:
-    role: Role
+    role: ColumnRole
     packed: blobs.Packed
     name: str = ""
     patch: blobs.Packed | None = None
@@ -50,8 +50,10 @@ def read_texts(session: Session, digest: str) -> TextColumn:
 
 
 def pack_fields(ids: Sequence[str] | None, fields: Mapping[str, Sequence[str]]) -> list[Column]:
-    keys = [Column(Role.KEYS, pack_texts(ids))] if ids and fields else []
-    return keys + [Column(Role.FIELD, pack_texts(cells), name) for name, cells in fields.items()]
+    keys = [Column(ColumnRole.KEYS, pack_texts(ids))] if ids and fields else []
+    return keys + [
+        Column(ColumnRole.FIELD, pack_texts(cells), name) for name, cells in fields.items()
+    ]
 
 
 def pack_fields_of_run(run: Run) -> list[Column]:
@@ -100,12 +102,14 @@ def fields_of(
     """For each field, those cases' cells. None where one is blank."""
     columns = _columns_of(session, row)
     fields = {
-        each.name: read_texts(session, each.blob) for each in columns if each.role == Role.FIELD
+        each.name: read_texts(session, each.blob)
+        for each in columns
+        if each.role == ColumnRole.FIELD
     }
     if not fields:
         stored = stored_query_scores(session, row)
         return {"answer": [*map(stored.answers.get, cases)]} if stored and stored.answers else {}
-    keys = [read_texts(session, each.blob) for each in columns if each.role == Role.KEYS]
+    keys = [read_texts(session, each.blob) for each in columns if each.role == ColumnRole.KEYS]
     if keys:
         places = [*map({key: place for place, key in enumerate(keys[0])}.get, cases)]
     else:

@@ -35,14 +35,14 @@ class ReadOnly(Unavailable):
     pass
 
 
-class Vanished(Conflict):
+class RowGone(Conflict):
     """A row went between two statements, to a delete or a purge."""
 
 
-def _vanished(error: Exception) -> Vanished:
+def _row_gone(error: Exception) -> RowGone:
     """A bug would look the same, so the operator can see where it happened."""
     log.info("A row was not there", exc_info=error)
-    return Vanished(say("Something that this needed was deleted meanwhile. Try again."))
+    return RowGone(say("Something that this needed was deleted meanwhile. Try again."))
 
 
 class Database:
@@ -185,7 +185,7 @@ class Database:
         try:
             yield
         except (exc.NoResultFound, orm_exc.ObjectDeletedError, orm_exc.StaleDataError) as error:
-            raise _vanished(error) from error
+            raise _row_gone(error) from error
         except (exc.DBAPIError, exc.TimeoutError) as error:
             original = getattr(error, "orig", None)
             code = getattr(original, "sqlstate", None) or getattr(
@@ -196,7 +196,7 @@ class Database:
             if code in ("42501", "3F000"):
                 raise Unavailable(_NO_PRIVILEGE) from None
             if code in ("23503", "SQLITE_CONSTRAINT_FOREIGNKEY"):
-                raise _vanished(error) from error
+                raise _row_gone(error) from error
             if option := re.search(r"(?:connection option|startup parameter)[^\n]*", str(original)):
                 raise Unavailable(
                     say(

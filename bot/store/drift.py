@@ -15,7 +15,7 @@ from bot.metrics.observations import WINDOW, Observation
 from bot.store.context import Context
 from bot.store.evaluations import previous_of
 from bot.store.links import Link, relink
-from bot.store.recent import observation, observations, window_before
+from bot.store.recent import observation, observations, observations_of
 from bot.store.rows import scores_of, to_json, traffic_of
 from bot.store.series import (
     COUNTED,
@@ -164,7 +164,7 @@ def _judged_again(
     """Each evaluation from one place on, and whether its status came out otherwise."""
     earlier = those_before(start)
     last = session.scalar(earlier.limit(1))
-    window = window_before(session, context, earlier)
+    window = observations_of(session, context, earlier)
     is_linked = False
     for row in _onward(session, start):
         stored = row.drift, row.slice_drop

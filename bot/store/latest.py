@@ -34,6 +34,11 @@ def last_recorded(
     return session.scalar(rows.order_by(EvaluationRow.id.desc()).limit(1))
 
 
+def last_recorded_by_anyone(session: Session, context: Context) -> EvaluationRow | None:
+    rows = select(EvaluationRow).join(SuiteRow).where(visible(context.asker), LIVE)
+    return session.scalar(rows.order_by(EvaluationRow.id.desc()).limit(1))
+
+
 def note_card(database: Database, person: str, channel: str, command: str, at: dt.datetime) -> None:
     """A stored evaluation's card needs none, so that recording costs no more."""
     key = _key(person, channel)

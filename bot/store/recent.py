@@ -57,7 +57,7 @@ def next_moment(recent: Sequence[Any]) -> dt.datetime:
     return max(now, latest)
 
 
-def window_before(
+def observations_of(
     session: Session, context: Context, earlier: Select[EvaluationRow]
 ) -> list[Observation]:
     """From a query of evaluations, nearest first."""

@@ -253,7 +253,7 @@ def _above_the_floors(session: Session, row: EvaluationRow) -> EvaluationRow:
         .join(AlertRow)
         .filter_by(series_id=row.series_id, closed_at=None)
     )
-    floors = [floor for each in session.scalars(alerting) for floor in bounds_of(each, {})]
+    floors = [floor for each in session.scalars(alerting) for floor in bounds_of(each.items())]
     if not floors:
         return row
 

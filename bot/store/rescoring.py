@@ -49,7 +49,7 @@ def query_scores_under(
     if needs_no_rankings and is_as_deep and basis.is_that_of(session, row.judgments_id):
         return as_stored
     kept: dict[object, QueryScores] = memo(session, "rescored")
-    key = row.id, basis.source, wanted.k, wanted.level
+    key = row.id, basis.makeup, wanted.k, wanted.level
     if key not in kept or not kept[key].values.keys() >= {*names}:
         kept[key] = _scored_again(session, row, basis.judgments(), wanted, names)
     if any(stored.found) and not any(kept[key].found):

@@ -24,23 +24,23 @@ LARGE_PART = 0.2
 """To lose more of a suite's queries than this is more likely a slip than a decision."""
 
 
-class Source(NamedTuple):
-    """What judgments are made of. The same source gives the same judgments."""
+class Makeup(NamedTuple):
+    """What judgments are made of. The same makeup gives the same judgments."""
 
     file: str
     """Its digest."""
     last_edit: int
 
 
-def source_of(row: JudgmentsRow) -> Source:
-    return Source(row.blob, row.last_edit)
+def makeup_of(row: JudgmentsRow) -> Makeup:
+    return Makeup(row.blob, row.last_edit)
 
 
 @dataclass(frozen=True)
 class Basis:
     """Judgments to score a run under, which need not have been stored yet."""
 
-    source: Source
+    makeup: Makeup
     judgments: Callable[[], Judgments]
     """They are large, and often not needed."""
     conventions: Conventions | None = None
@@ -50,17 +50,17 @@ class Basis:
         if version_id is None:
             return False
         row = session.get_one(JudgmentsRow, version_id)
-        if source_of(row) == self.source:
+        if makeup_of(row) == self.makeup:
             return True
-        is_edited = row.last_edit or self.source.last_edit
+        is_edited = row.last_edit or self.makeup.last_edit
         return bool(is_edited) and judgments_in(session, version_id) == self.judgments()
 
 
 def basis_of(session: Session, version_id: int | None) -> Basis | None:
     if version_id is None:
         return None
-    source = source_of(session.get_one(JudgmentsRow, version_id))
-    return Basis(source, partial(judgments_in, session, version_id))
+    makeup = makeup_of(session.get_one(JudgmentsRow, version_id))
+    return Basis(makeup, partial(judgments_in, session, version_id))
 
 
 def versions_of(suite: SuiteRow) -> Select[JudgmentsRow]:
@@ -98,7 +98,7 @@ def judgments_of(session: Session, row: JudgmentsRow | None) -> Judgments:
     def amended() -> Judgments:
         return Edits.of(session, row.suite_id, row.last_edit).over(file_of(session, row)).judgments
 
-    return once(session, "judgments", source_of(row), amended)
+    return once(session, "judgments", makeup_of(row), amended)
 
 
 def current_judgments(session: Session, suite: SuiteRow) -> Judgments:
@@ -117,7 +117,7 @@ def same_judgments(session: Session, one: int | None, other: int | None) -> bool
 
 def holds(session: Session, row: JudgmentsRow, content: Amended, file: str) -> bool:
     """Whether it has the same judgments as `content`, whose file has that digest."""
-    if source_of(row) == (file, content.last_edit):
+    if makeup_of(row) == (file, content.last_edit):
         return True
     return judgments_of(session, row) == content.judgments
 
@@ -232,3 +232,13 @@ def came_with_a_run(session: Session, version: JudgmentsRow) -> bool:
 def _newest_use(version: JudgmentsRow) -> Select[dt.datetime]:
     newest = select(func.max(EvaluationRow.at))
     return newest.filter_by(suite_id=version.suite_id, judgments_id=version.id)
+
+
+def judgments_it_is_held_to(session: Session, row: EvaluationRow) -> int | None:
+    """The suite's, if a build sent its own with queries left out. None for any other."""
+    if row.gate is None or row.bypassed_id is None:
+        return None
+    own, of_the_suite = (
+        judgments_in(session, each) for each in (row.judgments_id, row.bypassed_id)
+    )
+    return row.bypassed_id if of_the_suite.keys() - own.keys() else None

@@ -1,6 +1,6 @@
 """Floors and ceilings, as gates and watches set them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -26,8 +26,10 @@ class Bound:
         return value < self.level - ROUNDING if self.is_floor else value > self.level + ROUNDING
 
 
-def bounds_of(floors: Mapping[str, float], ceilings: Mapping[str, float]) -> list[Bound]:
+def bounds_of(
+    floors: Iterable[tuple[str, float]], ceilings: Iterable[tuple[str, float]] = ()
+) -> list[Bound]:
     return [
-        *(Bound(name, level, is_floor=True) for name, level in floors.items()),
-        *(Bound(name, level, is_floor=False) for name, level in ceilings.items()),
+        *(Bound(name, level, is_floor=True) for name, level in floors),
+        *(Bound(name, level, is_floor=False) for name, level in ceilings),
     ]

@@ -55,6 +55,10 @@ class Series:
     def differs_only_by_tag(self, other: "Series") -> bool:
         return replace(self, tag=other.tag, id=other.id, size=other.size) == other
 
+    def is_comparable_with(self, other: "Series") -> bool:
+        """Spot checks of two queries are."""
+        return replace(self, query=other.query).differs_only_by_tag(other)
+
     @property
     def title(self) -> str:
         parts = []

@@ -5,9 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sqlalchemy import ColumnElement, and_, func, or_, select, text
-from sqlalchemy.orm import Session
-
 from bot.cards import dates, numbers
 from bot.cards.card import (
     Card,
@@ -28,10 +25,8 @@ from bot.commands.requests import Export, History, Show, Trend
 from bot.phrases import clipped, counted, quoted
 from bot.store.access import described, find_suite, suites_that_fit
 from bot.store.context import Context
-from bot.store.evaluations import evaluations_of
-from bot.store.series import LIVE, NEWEST_FIRST, tagged
-from bot.store.window import Window, window_of
-from bot.stored_phrases import restored
+from bot.store.history import SuiteChange, latest_changes, matches_of
+from bot.store.window import window_of
 from bot.translation import retold, say
 from bot.values.evaluation import Evaluation
 from bot.values.people import Author
@@ -41,16 +36,6 @@ from bot.verbs.base.json import Json, Moment
 from bot.verbs.base.paging import Page, PageJson, page_buttons, page_number, page_of
 from bot.verbs.base.views import card_of, json_of
 from bot.verbs.record.json import EvaluationJson, evaluation_json
-from models import EvaluationRow, JournalRow, SeriesRow, SuiteRow
-
-
-@dataclass(frozen=True)
-class Change:
-    """Something that someone did to a suite, other than recording."""
-
-    at: dt.datetime
-    author: Author
-    what: str
 
 
 @dataclass(frozen=True)
@@ -60,76 +45,28 @@ class HistoryPage:
     days: Days
     page: Page
     evaluations: tuple[Evaluation, ...]
-    changes: tuple[Change, ...]
-
-
-_CHANGES_SHOWN = 3
+    changes: Sequence[SuiteChange]
 
 
 @action(History, ANYONE, route="/history")
 def history(request: History, context: Context) -> HistoryPage:
-    window = window_of(request, context.now)
+    window, asker = window_of(request, context.now), context.asker
     with context.database.reading() as session:
-        suites = _suites(session, request, context)
-        of_them = select(SeriesRow).where(SeriesRow.suite_id.in_([each.id for each in suites]))
-        series = session.scalars(of_them.where(SeriesRow.size > 0)).all()
-        wanted: ColumnElement[bool] = EvaluationRow.suite_id.in_([each.id for each in suites])
-        is_of_one = not is_a_pattern(request.suite)
-        if request.tag:
-            series = tagged(series, request.tag)
-            wanted = EvaluationRow.series_id.in_([each.id for each in series])
-        total = sum(each.size for each in series)
-        if narrowing := [*_narrowing(request, context, window)]:
-            wanted = and_(wanted, *narrowing)
-            total = session.scalar(select(func.count()).where(wanted, LIVE)) or 0
-        page = page_of(request, total)
-        return HistoryPage(
-            request,
-            described(suites[0], context.asker) if is_of_one else Suite(request.suite),
-            window.days,
-            page,
-            evaluations_of(session, context, _rows_on(session, page, wanted) if total else []),
-            _latest_changes(session, context, suites[0]) if is_of_one else (),
-        )
-
-
-def _suites(session: Session, request: History, context: Context) -> Sequence[SuiteRow]:
-    if is_a_pattern(request.suite):
-        return suites_that_fit(
-            session, context.asker, request.suite, request.display.is_for_elsewhere
-        )
-    return [find_suite(session, context.asker, request)]
-
-
-def _narrowing(request: History, context: Context, window: Window) -> Iterator[ColumnElement[bool]]:
-    if window.is_given:
-        yield window.holds
-    if request.author:
-        yield EvaluationRow.author == (
-            context.asker.name if request.author == ME else request.author
-        )
-    note = EvaluationRow.note
-    for word in (request.note or "").split():
-        yield note.is_not(None)
-        # SQLite folds the case of ASCII only.
-        spellings = {word} if word.isascii() else {word, word.lower(), word.title()}
-        yield or_(*(note.icontains(each, autoescape=True) for each in spellings))
-
-
-def _rows_on(session: Session, page: Page, wanted: ColumnElement[bool]) -> Sequence[EvaluationRow]:
-    # Skipping to a late page reads only the index if the rows are fetched apart from that.
-    ids = select(EvaluationRow.id).where(wanted, LIVE).order_by(*NEWEST_FIRST)
-    on_page = EvaluationRow.id.in_(session.scalars(ids.offset(page.offset).limit(page.size)))
-    return session.scalars(select(EvaluationRow).where(on_page).order_by(*NEWEST_FIRST)).all()
-
-
-def _latest_changes(session: Session, context: Context, suite: SuiteRow) -> tuple[Change, ...]:
-    latest = select(JournalRow).filter_by(suite_id=suite.id).where(text("listed"))
-    latest = latest.order_by(JournalRow.id.desc())
-    return tuple(
-        Change(context.local(row.at), Author(row.author), restored(row.template or row.what))
-        for row in session.scalars(latest.limit(_CHANGES_SHOWN))
-    )
+        if is_a_pattern(request.suite):
+            suites = suites_that_fit(
+                session, asker, request.suite, request.display.is_for_elsewhere
+            )
+            suite, changes = Suite(request.suite), []
+        else:
+            suites = [find_suite(session, asker, request)]
+            suite, changes = (
+                described(suites[0], asker),
+                latest_changes(session, context, suites[0]),
+            )
+        matches = matches_of(session, context, request, suites, window)
+        page = page_of(request, matches.total)
+        evaluations = matches.evaluations(page.offset, page.size)
+        return HistoryPage(request, suite, window.days, page, evaluations, changes)
 
 
 @card_of.register

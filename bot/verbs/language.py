@@ -40,9 +40,8 @@ def language_card(chosen: Chosen) -> Card:
     ]
     with speaking(language):
         limits = say(
-            "The translation is a language model's. Commands and JSON stay as they are. Alerts, "
-            "and the cards of compare, why, status, gate, leaderboard, queries, inspect, judge, "
-            "judgments, configure, watch and token, are still in English."
+            "The translation is a language model's. Commands and JSON stay as they are. Alerts "
+            "are for a whole channel, so they are in the language that the operator chose."
         )
         headline = say("I answer you in {language}.", language=name_of_language(language))
     return Card(headline, [] if language == ENGLISH else [(limits,)], buttons=buttons)

@@ -31,10 +31,13 @@ from bot.verbs.base.views import card_of, json_of
 from models import WORKSPACE, SuiteRow, TokenRow
 
 _TOKENS_SHOWN = 20
-_STATES = {
+_STATES: dict[TokenState | Revocation, str] = {
     TokenState.LIVE: phrase("live"),
     TokenState.EXPIRED: phrase("expired"),
     TokenState.REVOKED: phrase("revoked"),
+    Revocation.REQUESTED: phrase("revoked"),
+    Revocation.UNPUBLISHED: phrase("revoked when the suite became private"),
+    Revocation.MAKER_LEFT: phrase("revoked when its maker left"),
 }
 
 
@@ -180,11 +183,7 @@ def tokens_card(found: TokenList) -> Card:
 
 
 def _token_line(info: TokenInfo) -> Line:
-    state = retold(_STATES[info.state])
-    if info.revoked_because is Revocation.UNPUBLISHED:
-        state = say("revoked when the suite became private")
-    elif info.revoked_because is Revocation.MAKER_LEFT:
-        state = say("revoked when its maker left")
+    state = retold(_STATES[info.revoked_because or info.state])
     return (
         Bold(say("Token {id}, {state}: ", id=info.id, state=state)),
         say("by "),

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, WithJsonSchema
 
@@ -21,6 +21,10 @@ class Json(BaseModel):
     """
 
     model_config = ConfigDict(extra="forbid", from_attributes=True, defer_build=True)
+
+    @classmethod
+    def or_null(cls, value: object) -> Self | None:
+        return None if value is None else cls.model_validate(value)
 
     def as_sent(self) -> dict[str, Any]:
         keys = self.model_dump(mode="json", exclude_unset=True)

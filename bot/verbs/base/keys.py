@@ -6,10 +6,10 @@ from typing import Any, Literal, TypeAlias
 from pydantic import Field
 
 from bot.files.hints import Reading
-from bot.values.cases import CaseChange, ItemChange
+from bot.values.cases import CaseChange, CaseChanges, ItemChange
 from bot.values.params import ParamChange
 from bot.values.scores import Kind
-from bot.values.slices import Causes, Turnover
+from bot.values.slices import Causes
 from bot.values.suites import Series
 from bot.verbs.base.json import Json, Moment
 
@@ -66,8 +66,10 @@ class ItemChangeJson(Json):
 CaseJson: TypeAlias = QueryChangeJson | ItemChangeJson
 
 
-def cases_json(changes: Sequence[CaseChange]) -> list[CaseJson]:
-    return [_case_json(each) for each in changes]
+def losers_and_gainers(changes: CaseChanges | None) -> tuple[list[CaseJson], list[CaseJson]]:
+    if changes is None:
+        return [], []
+    return [*map(_case_json, changes.losers)], [*map(_case_json, changes.gainers)]
 
 
 def _case_json(change: CaseChange) -> CaseJson:
@@ -97,10 +99,6 @@ class WordChangeJson(_GroupChangeJson):
 
 def slices_json(causes: Causes) -> list[SliceChangeJson]:
     return [SliceChangeJson.model_validate(each) for each in causes.slices]
-
-
-def word_json(causes: Causes) -> WordChangeJson | None:
-    return WordChangeJson.model_validate(causes.word) if causes.word else None
 
 
 class ColumnJson(Json):
@@ -138,14 +136,6 @@ class VanishedJson(Json):
     documents: int
     results: int
     examples: Sequence[str]
-
-
-def overlap_json(turnover: Turnover) -> OverlapJson | None:
-    return OverlapJson.model_validate(turnover.overlap) if turnover.overlap else None
-
-
-def vanished_json(turnover: Turnover) -> VanishedJson | None:
-    return VanishedJson.model_validate(turnover.vanished) if turnover.vanished else None
 
 
 class EventJson(Json):

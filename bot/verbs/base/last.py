@@ -3,18 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from bot.commands.requests import LAST, Restore
 from bot.commands.verbs import Request
 from bot.errors import NotFound, Refusal
-from bot.store.access import visible
 from bot.store.context import Context
-from bot.store.latest import last_recorded
-from bot.store.series import LIVE
+from bot.store.latest import last_recorded, last_recorded_by_anyone
 from bot.translation import say
-from models import EvaluationRow, SuiteRow
 
 
 def with_last_known(request: Request, context: Context) -> Request:
@@ -29,13 +23,8 @@ def with_last_known(request: Request, context: Context) -> Request:
     with context.database.reading() as session:
         row = last_recorded(session, context, deleted=isinstance(request, Restore))
         if row is None and not request.acts:
-            row = _anyones(session, context)
+            row = last_recorded_by_anyone(session, context)
         if row is None:
             raise NotFound(say("You have recorded nothing here lately. Give a number."), "history")
         numbers: dict[str, Any] = dict.fromkeys(fields, row.id)
     return replace(request, **numbers)
-
-
-def _anyones(session: Session, context: Context) -> EvaluationRow | None:
-    rows = select(EvaluationRow).join(SuiteRow).where(visible(context.asker), LIVE)
-    return session.scalar(rows.order_by(EvaluationRow.id.desc()).limit(1))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from bot.analysis.compare import Comparison
 from bot.metrics.intervals import Interval
 from bot.metrics.significance import Verdict
-from bot.values.cases import MeasureChange
+from bot.values.cases import CaseChanges, MeasureChange
 from bot.verbs.base.json import Answer, Json
 from bot.verbs.base.keys import (
     CaseJson,
@@ -16,12 +16,9 @@ from bot.verbs.base.keys import (
     SliceChangeJson,
     VanishedJson,
     WordChangeJson,
-    cases_json,
-    overlap_json,
+    losers_and_gainers,
     params_json,
     slices_json,
-    vanished_json,
-    word_json,
 )
 from bot.verbs.base.views import json_of
 from bot.verbs.compare.periods import PeriodComparison
@@ -76,7 +73,7 @@ class ComparisonJson(Answer):
 
 @json_of.register
 def comparison_json(found: Comparison) -> ComparisonJson:
-    cases = found.cases
+    losers, gainers = losers_and_gainers(found.cases)
     return ComparisonJson(
         kind="comparison",
         suite=found.after.suite.name,
@@ -88,24 +85,33 @@ def comparison_json(found: Comparison) -> ComparisonJson:
         needed=found.needed,
         judgments_changed=found.relabelled,
         measures={name: _measure_json(each) for name, each in found.measures.items()},
-        by=cases.by if cases else None,
-        paired=cases is not None,
-        losers=cases_json(cases.losers) if cases else [],
-        gainers=cases_json(cases.gainers) if cases else [],
+        losers=losers,
+        gainers=gainers,
         slices=slices_json(found.causes),
-        word=word_json(found.causes),
-        overlap=overlap_json(found.turnover),
-        vanished=vanished_json(found.turnover),
+        word=WordChangeJson.or_null(found.causes.word),
+        overlap=OverlapJson.or_null(found.turnover.overlap),
+        vanished=VanishedJson.or_null(found.turnover.vanished),
         slice=found.within,
         params=params_json(found.params),
-        only_before=cases.only_before if cases else [],
-        only_after=cases.only_after if cases else [],
+        **_pairing_keys(found.cases),
     )
 
 
+def _pairing_keys(cases: CaseChanges | None) -> dict[str, Any]:
+    if cases is None:
+        return {"paired": False, "by": None, "only_before": (), "only_after": ()}
+    return {
+        "paired": True,
+        "by": cases.by,
+        "only_before": cases.only_before,
+        "only_after": cases.only_after,
+    }
+
+
 _NO_CASES: dict[str, Any] = {
-    **dict.fromkeys(("before", "after", "needed", "by", "word", "overlap", "vanished")),
-    **dict.fromkeys(("losers", "gainers", "slices", "only_before", "only_after"), ()),
+    **dict.fromkeys(("before", "after", "needed", "word", "overlap", "vanished")),
+    **dict.fromkeys(("losers", "gainers", "slices"), ()),
+    **_pairing_keys(None),
 }
 
 
@@ -124,7 +130,6 @@ def periods_json(found: PeriodComparison) -> ComparisonJson:
             for each in found.sides
         ],
         against_baseline=False,
-        paired=False,
         params={},
         **_NO_CASES,
     )

@@ -19,19 +19,20 @@ from bot.store.access import find_suite
 from bot.store.context import Context
 from bot.store.evaluations import evaluations_of
 from bot.store.main_series import choose
-from bot.store.measuring import find_slice
-from bot.store.recent import window_before
+from bot.store.measuring import find_slice, scores_under
+from bot.store.points import Stretch
+from bot.store.recent import observations_of
+from bot.store.rescored_points import reader_of
 from bot.store.series import newest_first, newest_of, up_to
 from bot.store.window import Window, window_between
 from bot.translation import say
 from bot.values.cases import MeasureChange
 from bot.values.evaluation import Evaluation
-from bot.verbs.trend.points import SeriesReader
-from bot.verbs.trend.result import Point
+from bot.values.points import Point
 
 
 @dataclass(frozen=True)
-class Side:
+class Period:
     days: Days
     evaluations: int
 
@@ -41,7 +42,7 @@ class PeriodComparison:
     request: Compare
     last: Evaluation
     """The later period's."""
-    sides: tuple[Side, Side]
+    sides: tuple[Period, Period]
     """The earlier comes first."""
     measures: dict[str, MeasureChange]
     judged: tuple[str, ...]
@@ -59,21 +60,23 @@ def compare_periods(session: Session, request: Compare, context: Context) -> Per
     judged = request.measures or last.scores.deciding
     names = list(dict.fromkeys((*judged, *(() if request.measures else last.scores.leading))))
     within = find_slice(session, row, request.slice)
-    reader = SeriesReader(
-        session, context, series, names, earlier.start, later.end, row.judgments_id, within
-    )
+    stretch = Stretch(series.id, names, earlier.start, later.end)
+    reader = reader_of(session, context, stretch, row.judgments_id, within)
     before, after = (reader.between(each.start, each.end) for each in (earlier, later))
-    history = [] if within else under_newest_judgments(window_before(session, context, up_to(row)))
+    history = (
+        [] if within else under_newest_judgments(observations_of(session, context, up_to(row)))
+    )
     nights = _nights(before, earlier), _nights(after, later)
     changes = {}
     for name in names:
-        variance = _variance_of_a_night(history, name, reader.interval(row, name))
+        interval = scores_under(session, row, row.judgments_id, [name], within).intervals.get(name)
+        variance = _variance_of_a_night(history, name, interval)
         changes[name] = _change(before, after, name, variance, nights)
     tests = {name: test for name in judged if (test := changes[name].test)}
     verdict = _verdict(tests, last.scores.directions, len(judged) - len(tests))
     if last.suite.scratch or not (before.evaluations and after.evaluations):
         verdict, tests = Verdict.NOT_COMPARABLE, {}
-    sides = Side(earlier.days, before.evaluations), Side(later.days, after.evaluations)
+    sides = Period(earlier.days, before.evaluations), Period(later.days, after.evaluations)
     relabelled = any(before.shifts.values())
     return PeriodComparison(
         request, last, sides, changes, judged, verdict, significance.moved(tests), relabelled
@@ -102,7 +105,7 @@ def _variance_of_a_night(
     history: list[Observation], name: str, interval: Interval | None
 ) -> float | None:
     """From the series' nights, or until there are enough, from one evaluation's interval."""
-    eras = eras_of(history, name) if history else []
+    eras = eras_of(history, name)
     if sum(len(era) - 1 for era in eras) >= FEWEST_CHANGES:
         return variance_of_nights(eras) / 2
     return ((interval[1] - interval[0]) / 2 / Z) ** 2 if interval else None

@@ -65,8 +65,8 @@ class Evidence:
     """Why it can't be compared with its reference, or with its baseline."""
     has_a_reference: bool = True
     noise: Mapping[str, Noise] = field(default_factory=dict)
-    drift: DriftStatus | None = None
-    """Only if it was recorded without a gate, and so its own series has judged it."""
+    drift: DriftStatus = DriftStatus()
+    """Its own series judges only what was recorded without a gate."""
     run: RunDetails | None = None
     is_accepted: bool = False
     has_relevant: bool = True

@@ -10,10 +10,9 @@ from bot.verbs.base.keys import (
     ParamChangeJson,
     SliceChangeJson,
     WordChangeJson,
-    cases_json,
+    losers_and_gainers,
     params_json,
     slices_json,
-    word_json,
 )
 from bot.verbs.base.views import exit_status_of, json_of
 from bot.verbs.gate.result import GateResult
@@ -45,6 +44,7 @@ class GateJson(Answer):
 
 @json_of.register
 def gate_json(gate: GateResult) -> GateJson:
+    losers, _ = losers_and_gainers(gate.cases)
     return GateJson(
         kind="gate",
         passed=gate.passed,
@@ -54,9 +54,9 @@ def gate_json(gate: GateResult) -> GateJson:
         baseline=gate.baseline,
         unchecked=gate.unchecked,
         limits=gate.limits,
-        losers=cases_json(gate.cases.losers) if gate.cases else [],
+        losers=losers,
         slices=slices_json(gate.causes),
-        word=word_json(gate.causes),
+        word=WordChangeJson.or_null(gate.causes.word),
         params=params_json(gate.params),
         evaluation=evaluation_json(gate.evaluation),
     )

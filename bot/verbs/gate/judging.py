@@ -13,8 +13,9 @@ from bot.store.context import Context
 from bot.store.evaluations import evaluation_of, evaluations_of
 from bot.store.references import accepted_build, baseline_for, before_an_open_drop, gate_reference
 from bot.translation import say
-from bot.verbs.gate.checks import checks, limited, limits_of, unchecked_falls
+from bot.verbs.gate.checks import checks, limits_of, unchecked_falls
 from bot.verbs.gate.evidence import Evidence
+from bot.verbs.gate.falls import limited
 from bot.verbs.gate.loading import Loader
 from bot.verbs.gate.result import GateResult
 from models import EvaluationRow

@@ -12,6 +12,7 @@ from bot.cases.pairing import are_other_cases
 from bot.cases.sides import Sides, slice_measures
 from bot.commands.requests import Gate
 from bot.errors import Refusal
+from bot.metrics.drift_status import DriftStatus
 from bot.metrics.measures import measure
 from bot.metrics.ranking import Judgments
 from bot.store.cases import load_asked, load_whole
@@ -22,7 +23,7 @@ from bot.store.references import NO_REFERENCE, standard_for
 from bot.store.rows import drift_of, scores_of, traffic_of
 from bot.store.series import newest_counted, series_of
 from bot.store.texts import may_quote_cases, slices_for
-from bot.store.versions import Basis, Source, basis_of, judgments_in
+from bot.store.versions import Basis, Makeup, basis_of, judgments_in
 from bot.translation import phrase, say, together
 from bot.values.slices import Slice
 from bot.verbs.gate.evidence import Evidence, Levels, Standard
@@ -58,18 +59,19 @@ class Loader:
             judged=self.judged,
             directions=scores.directions,
             has_a_reference=self.reference is not None,
-            drift=drift_of(row) if row.gate is None else None,
+            drift=drift_of(row) if row.gate is None else DriftStatus(),
             run=scores.run,
             is_accepted=row.accepted,
             has_relevant=bool(scores.counts.tp or scores.counts.fn),
         )
-        obstacle = self._obstacle()
-        if obstacle or self.reference is None:
-            return replace(evidence, obstacle=obstacle), None
+        if self.reference is None:
+            return replace(evidence, obstacle=self._why_it_has_no_reference()), None
         try:
+            self._check_is_comparable(self.reference)
             standards, sides = self._beside_the_reference(self.reference)
         except Refusal as refusal:
             return replace(evidence, obstacle=str(refusal)), None
+        obstacle = None
         for other, role in self.others:
             try:
                 standards.append(replace(self._beside(other), role=together([", ", role, ","], "")))
@@ -112,7 +114,7 @@ class Loader:
         basis = basis_of(self.session, row.judgments_id)
         if basis and row.bypassed_id and not self._is_of_the_main_series:
             both = _overlaid(basis.judgments(), judgments_in(self.session, row.bypassed_id))
-            basis = Basis(Source(f"{row.judgments_id} under {row.bypassed_id}", 0), lambda: both)
+            basis = Basis(Makeup(f"{row.judgments_id} under {row.bypassed_id}", 0), lambda: both)
         return basis and replace(basis, conventions=scores_of(self.session, row).conventions)
 
     @cached_property
@@ -140,23 +142,21 @@ class Loader:
             newest = newest_counted(self.session, standard.id) or newest
         return Past(self.session, self.context, newest, self._scored, self.within)
 
-    def _obstacle(self) -> str | None:
-        if self.reference is None and self.request.against:
-            return say(
-                "{against} has no other sound evaluation like this one.",
-                against=self.request.against,
-            )
-        if self.reference is None:
-            return _NOTHING_YET
+    def _why_it_has_no_reference(self) -> str:
+        against = self.request.against
+        if against:
+            return say("{against} has no other sound evaluation like this one.", against=against)
+        return _NOTHING_YET
+
+    def _check_is_comparable(self, reference: EvaluationRow) -> None:
         own, other = (
             series_of(self.session.get_one(SeriesRow, row.series_id))
-            for row in (self.row, self.reference)
+            for row in (self.row, reference)
         )
-        if not replace(other, query=own.query).differs_only_by_tag(own):
-            return say(
-                "#{reference} has another kind of input, k or level.", reference=self.reference.id
+        if not other.is_comparable_with(own):
+            raise Refusal(
+                say("#{reference} has another kind of input, k or level.", reference=reference.id)
             )
-        return None
 
     def _beside_the_reference(self, row: EvaluationRow) -> tuple[list[Standard], Sides | None]:
         build, reference = self._build, self._cases_of(row)

@@ -15,7 +15,7 @@ from bot.cases.sides import narrowed
 from bot.metrics.observations import Observation, eras_of, under_newest_judgments
 from bot.store.cases import load_asked
 from bot.store.context import Context
-from bot.store.recent import window_before
+from bot.store.recent import observations_of
 from bot.store.rescoring import Purged
 from bot.store.rows import drift_of, traffic_of
 from bot.store.series import up_to
@@ -68,7 +68,7 @@ class Past:
         """A slice of them has no stored values."""
         if self.within:
             return []
-        window = window_before(self.session, self.context, up_to(self.newest))
+        window = observations_of(self.session, self.context, up_to(self.newest))
         if traffic_of(self.session, self.newest):
             return [each.as_traffic() for each in window]
         return under_newest_judgments(window)

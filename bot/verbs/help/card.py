@@ -1,8 +1,9 @@
 """Help, by example. Verbs and measures explain themselves, from where they are defined."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.cards.card import Bold, Button, Card, Code, Line, Once, Part, Typed, button
 from bot.commands import labels
@@ -199,37 +200,52 @@ def _verbs_card() -> Card:
     return Card(say("Verbs"), body, [(say("For any of them: "), Typed("help trend"))])
 
 
+def _words_card() -> Card:
+    return Card(
+        say("Words"), [(Bold(f"{word}: "), retold(meaning)) for word, meaning in _WORDS.items()]
+    )
+
+
+def _measures_card() -> Card:
+    families = {name: find_family(name) for name in examples()}
+    lines = [
+        (Bold(f"{name}: "), retold(family.title)) for name, family in families.items() if family
+    ]
+    return Card(say("Measures"), lines, [(say("For the formula: "), Typed("help nDCG"))])
+
+
+def _examples_card(topic: str) -> Card:
+    return Card(retold(_TITLES[topic]), _examples(_TOPICS[topic]))
+
+
+def _operators_card(command: str) -> Card:
+    said = (
+        say("It is for whoever runs evalbot, in a terminal: "),
+        Typed(f"evalbot {command} --help"),
+    )
+    return Card(command, [(retold(_OPERATORS[command]),), said])
+
+
+_PAGES: dict[str, Callable[[], Card]] = {
+    "": _start_card,
+    "words": _words_card,
+    "verbs": _verbs_card,
+    "measures": _measures_card,
+    **{topic: partial(_examples_card, topic) for topic in _TOPICS},
+    **{command: partial(_operators_card, command) for command in _OPERATORS},
+}
+
+
 def _topic_card(topic: str) -> Card:
-    if not topic:
-        return _start_card()
-    if topic == "words":
-        return Card(
-            say("Words"), [(Bold(f"{word}: "), retold(meaning)) for word, meaning in _WORDS.items()]
-        )
-    word = topic.removesuffix("s")
-    if word in _WORDS and topic not in VERBS:
-        return Card(retold(_WORDS[word]))
-    if topic in _TOPICS:
-        return Card(retold(_TITLES[topic]), _examples(_TOPICS[topic]))
-    if topic == "verbs":
-        return _verbs_card()
-    if topic in _OPERATORS:
-        said = (
-            say("It is for whoever runs evalbot, in a terminal: "),
-            Typed(f"evalbot {topic} --help"),
-        )
-        return Card(topic, [(retold(_OPERATORS[topic]),), said])
-    if topic == "measures":
-        families = {name: find_family(name) for name in examples()}
-        lines = [
-            (Bold(f"{name}: "), retold(family.title)) for name, family in families.items() if family
-        ]
-        return Card(say("Measures"), lines, [(say("For the formula: "), Typed("help nDCG"))])
+    if page := _PAGES.get(topic):
+        return page()
     if verb := VERBS.get(topic):
         meaning: list[Part] = [(retold(_WORDS[topic]),)] if topic in _WORDS else []
         return Card(
             verb.name, [*meaning, (say(verb.summary),), (Typed(verb.example),)], _options_of(topic)
         )
+    if word := _WORDS.get(topic.removesuffix("s")):
+        return Card(retold(word))
     if family := find_family(topic):
         return Card(retold(family.title), _explanation(family.explanation))
     raise _unknown(topic)

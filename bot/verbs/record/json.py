@@ -10,7 +10,7 @@ from bot.metrics.counts import Counts
 from bot.metrics.drift_status import DriftStatus, State
 from bot.metrics.intervals import Interval
 from bot.metrics.measures import measure
-from bot.values.evaluation import Evaluation, Previous, Saving
+from bot.values.evaluation import Evaluation, Saving
 from bot.values.scores import CaseSummary, ClassDetails
 from bot.verbs.base.json import Answer, Json, Measures, Moment
 from bot.verbs.base.keys import ReadingJson, SeriesJson, readings_json, series_keys
@@ -148,8 +148,8 @@ def evaluation_json(evaluation: Evaluation) -> EvaluationJson:
         warnings=warnings,
         reading=readings_json(scores.readings),
         drift=_drift_json(evaluation.drift),
-        previous=_other_json(evaluation.previous),
-        reference=_other_json(evaluation.reference),
+        previous=OtherEvaluationJson.or_null(evaluation.previous),
+        reference=OtherEvaluationJson.or_null(evaluation.reference),
         slice=evaluation.within,
         slices={
             name: SliceScoresJson.model_validate(each) for name, each in evaluation.slices.items()
@@ -174,25 +174,27 @@ def evaluation_json(evaluation: Evaluation) -> EvaluationJson:
     return found
 
 
-def _other_json(other: Previous | None) -> OtherEvaluationJson | None:
-    return OtherEvaluationJson.model_validate(other) if other else None
-
-
 def _drift_json(drift: DriftStatus | None) -> DriftJson:
-    episode = drift.episode if drift else None
-    return DriftJson(
-        state=drift.state if drift else None,
-        onset=drift.onset if drift else None,
-        measure=episode.measure if episode else None,
-        usual=episode.usual if episode else None,
-        change=episode.change if episode else None,
-        noise=episode.noise if episode else None,
-        slice=drift.slice if drift else None,
-        gradual=episode is not None and episode.gradual,
-        unconfirmed=drift is not None and drift.unconfirmed is not None,
-        asks_traffic=drift is not None and drift.asks_traffic,
-        unchecked=drift.unchecked if drift else (),
+    """An evaluation that was not saved has no state."""
+    if drift is None:
+        return _drift_json(DriftStatus()).model_copy(update={"state": None})
+    found = DriftJson(
+        state=drift.state,
+        onset=drift.onset,
+        measure=None,
+        usual=None,
+        change=None,
+        noise=None,
+        slice=drift.slice,
+        gradual=False,
+        unconfirmed=drift.unconfirmed is not None,
+        unchecked=drift.unchecked,
+        asks_traffic=drift.asks_traffic,
     )
+    if episode := drift.episode:
+        found.measure, found.usual, found.change = episode.measure, episode.usual, episode.change
+        found.noise, found.gradual = episode.noise, episode.gradual
+    return found
 
 
 def _classes_json(classes: Mapping[str, Counts], names: Collection[str]) -> dict[str, ClassJson]:

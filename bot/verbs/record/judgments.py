@@ -94,7 +94,7 @@ def _made_the_suites(
 ) -> tuple[JudgmentsRow, bool, list[str]]:
     """The version that has them, whether it is new, and what to warn of."""
     row, is_new = versions.newest_version(session, suite), False
-    if row is None or versions.source_of(row) != (file, given.last_edit):
+    if row is None or versions.makeup_of(row) != (file, given.last_edit):
         row, is_new = versions.save_version(session, context, suite, given, file)
     warnings = []
     if role.teaches_the_suite:

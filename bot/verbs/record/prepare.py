@@ -56,8 +56,8 @@ class Prepared:
     input: blobs.Packed | None
     query_scores: blobs.Packed | None
     judgments: blobs.Packed | None
-    link: Link | None
     columns: Sequence[Column]
+    link: Link | None = None
     replaces: int | None = None
     """The earlier copy of a day of traffic."""
 
@@ -96,27 +96,25 @@ def prepare(
     from_suite = _from_suite(session, request, context, given, suite)
     scored = _scored(session, request, context, loaded, suite, from_suite, on_trial)
     judgments = blobs.pack_json(from_suite.given.filed) if from_suite.given else None
-    link = None
-    copy = earlier_copy(session, request, suite, scored) if suite and not on_trial else None
+    packed, columns = _packed_input(request, given)
+    query_scores = blobs.pack_scores(scored.query_scores) if scored.query_scores else None
+    prepared = Prepared(scored, from_suite, packed, query_scores, judgments, columns)
+    if suite is None or not scored.scores.has_cases:
+        return prepared
+
+    copy = None if on_trial else earlier_copy(session, request, suite, scored)
     if copy:
         scored = replace(scored, at=context.local(copy.at))
-    last = _last_of(session, suite, scored, copy) if suite and scored.scores.has_cases else None
-    if suite and scored.query_scores:
+        prepared = replace(prepared, replaces=copy.id)
+    last = _last_of(session, suite, scored, prepared.replaces)
+    if scored.query_scores:
         scored = _with_unasked(session, suite, last, scored)
-    cases = scored.cases() if last else None
-    if last and cases:
+    if last and (cases := scored.cases()):
         link = link_to(session, last, scored.scores, cases, _basis(from_suite, judgments))
-    packed, columns = _packed_input(request, given)
-    return Prepared(
-        scored=scored,
-        from_suite=from_suite,
-        input=packed,
-        columns=with_patches(session, columns, last) if last and columns else columns,
-        query_scores=blobs.pack_scores(scored.query_scores) if scored.query_scores else None,
-        judgments=judgments,
-        link=link,
-        replaces=copy.id if copy else None,
-    )
+        prepared = replace(prepared, link=link)
+    if last and columns:
+        prepared = replace(prepared, columns=with_patches(session, columns, last))
+    return replace(prepared, scored=scored)
 
 
 def _with_unasked(
@@ -143,23 +141,23 @@ def _with_unasked(
 def _basis(from_suite: FromSuite, packed: blobs.Packed | None) -> versions.Basis | None:
     """The judgments that a run was scored under."""
     if packed and from_suite.given:
-        source = versions.Source(packed.digest, from_suite.given.last_edit)
+        makeup = versions.Makeup(packed.digest, from_suite.given.last_edit)
     elif from_suite.version:
-        source = versions.source_of(from_suite.version)
+        makeup = versions.makeup_of(from_suite.version)
     else:
         return None
-    return versions.Basis(source, lambda: from_suite.judgments or {})
+    return versions.Basis(makeup, lambda: from_suite.judgments or {})
 
 
 def _last_of(
-    session: Session, suite: SuiteRow, scored: Scored, but: EvaluationRow | None = None
+    session: Session, suite: SuiteRow, scored: Scored, but: int | None = None
 ) -> EvaluationRow | None:
     """What would come before an evaluation that is not stored yet."""
     series = find_series(session, suite, scored.series)
     if series is None:
         return None
     earlier = before(series.id, scored.at, LARGEST_ID)
-    return session.scalar((earlier.where(EvaluationRow.id != but.id) if but else earlier).limit(1))
+    return session.scalar((earlier.where(EvaluationRow.id != but) if but else earlier).limit(1))
 
 
 def serve_it_alone(request: Record) -> bool:

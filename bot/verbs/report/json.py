@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from bot.commands.periods import Days
 from bot.verbs.base.json import Json, Measures
 from bot.verbs.base.keys import EventJson
 from bot.verbs.base.paging import PageJson
@@ -36,6 +37,7 @@ class SuitesJson(PageJson):
 
 @json_of.register
 def report_json(report: Report) -> SuitesJson:
+    days = report.days or Days()
     return SuitesJson(
         kind="suites",
         total=report.page.total,
@@ -43,8 +45,8 @@ def report_json(report: Report) -> SuitesJson:
         pages=report.page.last,
         suites=[_suite_json(report, each) for each in report.entries],
         deleted=report.deleted,
-        since=report.days.first if report.days else None,
-        until=report.days.last if report.days else None,
+        since=days.first,
+        until=days.last,
     )
 
 
@@ -58,8 +60,9 @@ def _suite_json(report: Report, entry: Entry) -> SuiteJson:
         newest=evaluation_json(summary.main.newest) if summary.main else None,
         needs_attention=summary.needs_attention,
     )
-    if report.days:
-        found.before = course.before if course else {}
-        found.after = course.last.scores.measures if course else {}
-        found.events = [*map(EventJson.model_validate, course.events if course else ())]
+    if course:
+        found.before, found.after = course.before, course.last.scores.measures
+        found.events = [*map(EventJson.model_validate, course.events)]
+    elif report.days:
+        found.before, found.after, found.events = {}, {}, []
     return found

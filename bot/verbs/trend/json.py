@@ -6,6 +6,7 @@ from typing import Literal
 
 from bot.commands.periods import CalendarUnit
 from bot.metrics.intervals import Interval
+from bot.values.points import Point
 from bot.verbs.base.json import Answer, Json, Measures, Moment
 from bot.verbs.base.keys import (
     EventJson,
@@ -15,7 +16,7 @@ from bot.verbs.base.keys import (
     sized_series_json,
 )
 from bot.verbs.base.views import json_of
-from bot.verbs.trend.result import Point, TrendLine, TrendLines
+from bot.verbs.trend.result import TrendLine, TrendLines
 
 
 class PointJson(Json):

@@ -14,17 +14,18 @@ from bot.cards.picture import GREY, RED, colour_of, png, set_titles
 from bot.metrics.measures import measure
 from bot.phrases import all_of
 from bot.translation import date_as, say
+from bot.values.points import Point
 from bot.verbs.base.views import picture_of
-from bot.verbs.trend.card import (
+from bot.verbs.trend.labels import (
     PERIODS,
     hidden_newest,
     labels,
     line_name,
     onset_place,
-    summary,
     title_of,
 )
-from bot.verbs.trend.result import Point, TrendLine, TrendLines
+from bot.verbs.trend.result import TrendLine, TrendLines
+from bot.verbs.trend.summary import summary
 
 _LINE_STYLES = ("-o", "--s", ":^", "-.D")
 _MOST_TICKS = 10

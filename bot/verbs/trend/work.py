@@ -18,6 +18,8 @@ from bot.store.conventions import deciding_measures
 from bot.store.evaluations import evaluations_of
 from bot.store.main_series import choose
 from bot.store.measuring import find_slice
+from bot.store.points import SeriesReader, Stretch
+from bot.store.rescored_points import reader_of
 from bot.store.rows import drift_of, scores_of
 from bot.store.series import (
     largest_first,
@@ -27,10 +29,10 @@ from bot.store.series import (
 from bot.store.versions import newest_version
 from bot.store.window import window_of
 from bot.translation import say
+from bot.values.points import Point
 from bot.values.scores import HEADLINE_MEASURES, RANKING_MEASURE, Kind
 from bot.verbs.base.actions import ANYONE, action
-from bot.verbs.trend.points import SeriesReader
-from bot.verbs.trend.result import Point, TrendLine, TrendLines
+from bot.verbs.trend.result import TrendLine, TrendLines
 from models import EvaluationRow
 
 _PERIODS: tuple[CalendarUnit, ...] = get_args(CalendarUnit)
@@ -60,9 +62,9 @@ def trend(request: Trend, context: Context) -> TrendLines:
             today = newest_version(session, suite) if request.rescore else None
             version_id = today.id if today else first.judgments_id
             within = find_slice(session, row, request.slice)
-            place = series, names, window.start, window.end
+            stretch = Stretch(series.id, names, window.start, window.end)
             readers.append(
-                SeriesReader(session, context, *place, version_id, within, request.rescore)
+                reader_of(session, context, stretch, version_id, within, request.rescore)
             )
         by, coarsened_from, points = _points(readers, request.by, request.display.most_points)
         evaluations = evaluations_of(session, context, newest)
@@ -72,7 +74,7 @@ def trend(request: Trend, context: Context) -> TrendLines:
                 series=last.series,
                 points=tuple(its_points),
                 newest=last if last.at < window.end and not request.slice else None,
-                queries=reader.rescored.queries if reader.rescored else None,
+                queries=reader.queries,
                 left_out=reader.left_out,
             )
             for last, its_points, reader in zip(evaluations, points, readers, strict=True)

@@ -1,7 +1,7 @@
 """Scoring files that came with a message or from the form, after working out which is which."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
@@ -63,14 +63,16 @@ def sorted_by_kind(request: ScoreAttached, context: Context) -> SortedFiles:
     judgments = by_kind.get(FileKind.JUDGMENTS)
     queries = by_kind.get(FileKind.QUERIES)
     documents = by_kind.get(FileKind.DOCUMENTS)
-    inputs: dict[File, Input] = {}
-    for file, kind in zip(attached.files, kinds, strict=True):
-        if kind == FileKind.RUN:
-            inputs[file] = RunFiles(file, judgments, queries, documents)
-        elif kind == FileKind.PREDICTIONS:
-            inputs[file] = PredictionsFile(file)
-        elif kind == FileKind.CASES:
-            inputs[file] = CasesFile(file)
+    as_input: dict[str, Callable[[File], Input]] = {
+        FileKind.RUN: lambda run: RunFiles(run, judgments, queries, documents),
+        FileKind.PREDICTIONS: PredictionsFile,
+        FileKind.CASES: CasesFile,
+    }
+    inputs = {
+        file: as_input[kind](file)
+        for file, kind in zip(attached.files, kinds, strict=True)
+        if kind not in _ONE_EACH
+    }
     return SortedFiles(inputs, judgments, queries, documents)
 
 

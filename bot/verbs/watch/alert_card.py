@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.alerts.news import Announcement, Ending, LostQueries, News
-from bot.cards.card import Card, Fold, Mark, Mention, button, read_only
+from bot.alerts.news import Announcement, Ending, News
+from bot.cards.card import Card, Fold, Line, Mark, Mention, button, read_only
 from bot.cards.drift import mark_of, news, traffic_question
 from bot.cards.naming import levels
 from bot.commands.requests import Adopt, Mute, Show, Take, Trend
@@ -16,36 +16,38 @@ _BUTTONS_IN_MENU = 4
 
 
 def announcement_card(announcement: Announcement) -> Card:
-    evaluation = announcement.evaluation
-    if announcement.ending:
-        return _ended(announcement)
-    if announcement.lost:
-        return _lost_queries(announcement, announcement.lost)
-    if announcement.news is News.IS_IT_TRAFFIC:
-        headline = say(
-            "{suite} may have dropped: {levels}",
-            suite=evaluation.suite.title,
-            levels=levels(evaluation.scores),
-        )
-        return Card(headline, [*traffic_question(evaluation)], mark=Mark.BROKEN)
-    if announcement.news is News.EVALUATION:
-        return read_only(standalone_card(evaluation))
-    if announcement.news is News.TAKEN:
-        return Card(
-            say("Someone is on it"),
-            [(*map(Mention, announcement.mentions), say(" took this alert."))],
-        )
-    if announcement.explanation and announcement.alert:
-        found = replace(announcement.explanation, below=announcement.below)
-        return _alert(read_only(explanation_card(found)), announcement.alert, announcement)
-    if announcement.news is News.ALERT and announcement.alert:
-        said = f"{evaluation.suite.title}: {news(evaluation, announcement.below)}"
-        return _alert(Card(said, mark=Mark.BAD), announcement.alert, announcement)
-    return _follow_up(announcement)
+    return _CARDS.get(announcement.news, _follow_up)(announcement)
 
 
-def _lost_queries(announcement: Announcement, lost: LostQueries) -> Card:
+def _is_it_traffic(announcement: Announcement) -> Card:
     evaluation = announcement.evaluation
+    headline = say(
+        "{suite} may have dropped: {levels}",
+        suite=evaluation.suite.title,
+        levels=levels(evaluation.scores),
+    )
+    return Card(headline, [*traffic_question(evaluation)], mark=Mark.BROKEN)
+
+
+def _evaluation(announcement: Announcement) -> Card:
+    return read_only(standalone_card(announcement.evaluation))
+
+
+def _taken(announcement: Announcement) -> Card:
+    said: Line = (*map(Mention, announcement.mentions), say(" took this alert."))
+    return Card(say("Someone is on it"), [said])
+
+
+def _what_is_wrong(announcement: Announcement) -> Card:
+    evaluation, below = announcement.evaluation, announcement.below
+    if announcement.explanation:
+        return read_only(explanation_card(replace(announcement.explanation, below=below)))
+    return Card(f"{evaluation.suite.title}: {news(evaluation, below)}", mark=Mark.BAD)
+
+
+def _lost_queries(announcement: Announcement) -> Card:
+    evaluation, lost = announcement.evaluation, announcement.lost
+    assert lost is not None
     title, number = evaluation.suite.title, evaluation.id
     assert number is not None
     part = say("{number:,} of its {of:,} queries", number=lost.number, of=lost.of)
@@ -73,7 +75,11 @@ def _lost_queries(announcement: Announcement, lost: LostQueries) -> Card:
     return Card(headline, [(risk,), (advice,)], buttons=buttons, mark=Mark.BROKEN)
 
 
-def _alert(card: Card, alert: int, announcement: Announcement) -> Card:
+def _alert(announcement: Announcement) -> Card:
+    if announcement.ending:
+        return _ended(announcement, announcement.ending)
+    card, alert = _what_is_wrong(announcement), announcement.alert
+    assert alert is not None
     people = [span for each in announcement.mentions for span in (Mention(each), " ")]
     if announcement.taken_by:
         people = [Mention(announcement.taken_by), say(" is on it.")]
@@ -94,37 +100,23 @@ def _alert(card: Card, alert: int, announcement: Announcement) -> Card:
     )
 
 
-def _ended(announcement: Announcement) -> Card:
+def _ended(announcement: Announcement, ending: Ending) -> Card:
     """It takes the place of the alert, so that nobody who scrolls past takes that for news."""
-    evaluation = announcement.evaluation
-    title = evaluation.suite.title
-    mark = None
-    if announcement.ending is Ending.RECOVERED:
-        headline, mark = (
-            say(
-                "Recovered: {title} is back at {levels}",
-                title=title,
-                levels=levels(evaluation.scores),
-            ),
-            Mark.GOOD,
-        )
-    elif announcement.ending is Ending.ACCEPTED:
-        headline = say(
-            "Accepted: {title} has a new level, {levels}",
-            title=title,
-            levels=levels(evaluation.scores),
-        )
-    else:
-        headline = say(
+    evaluation, first_said = announcement.evaluation, announcement.first_said
+    title, now = evaluation.suite.title, levels(evaluation.scores)
+    headlines = {
+        Ending.RECOVERED: say("Recovered: {title} is back at {levels}", title=title, levels=now),
+        Ending.ACCEPTED: say(
+            "Accepted: {title} has a new level, {levels}", title=title, levels=now
+        ),
+        Ending.WITHDRAWN: say(
             "Withdrawn: what this alert about {title} rested on was deleted or changed", title=title
-        )
-    was = (
-        [(say("It said: {first_said}", first_said=announcement.first_said),)]
-        if announcement.first_said
-        else []
-    )
+        ),
+    }
+    mark = Mark.GOOD if ending is Ending.RECOVERED else None
+    was = [(say("It said: {first_said}", first_said=first_said),)] if first_said else []
     trend = button(say("Trend"), Trend(evaluation.suite.address, series=evaluation.series.id))
-    return Card(headline, small_print=was, buttons=[trend], mark=mark)
+    return Card(headlines[ending], small_print=was, buttons=[trend], mark=mark)
 
 
 def _follow_up(announcement: Announcement) -> Card:
@@ -146,3 +138,12 @@ def _follow_up(announcement: Announcement) -> Card:
         case _:
             headline = say("Still down: {change}", change=change)
     return Card(headline, small_print=[(f"{evaluation.suite.title} #{evaluation.id}",)], mark=mark)
+
+
+_CARDS = {
+    News.ALERT: _alert,
+    News.EVALUATION: _evaluation,
+    News.IS_IT_TRAFFIC: _is_it_traffic,
+    News.LOST_QUERIES: _lost_queries,
+    News.TAKEN: _taken,
+}

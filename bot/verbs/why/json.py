@@ -1,10 +1,11 @@
 """The JSON of an explanation."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from bot.analysis.why import Explanation
 from bot.metrics.drift_status import State
+from bot.values.evaluation import Evaluation
 from bot.verbs.base.json import Answer, Json
 from bot.verbs.base.keys import (
     CaseJson,
@@ -14,12 +15,9 @@ from bot.verbs.base.keys import (
     SliceChangeJson,
     VanishedJson,
     WordChangeJson,
-    cases_json,
-    overlap_json,
+    losers_and_gainers,
     params_json,
     slices_json,
-    vanished_json,
-    word_json,
 )
 from bot.verbs.base.views import json_of
 
@@ -61,7 +59,8 @@ class ExplanationJson(Answer):
 
 @json_of.register
 def explanation_json(found: Explanation) -> ExplanationJson:
-    onset, episode = found.onset, found.drift.episode
+    episode = found.drift.episode
+    losers, gainers = losers_and_gainers(found.items)
     return ExplanationJson(
         kind="explanation",
         suite=found.newest.suite.name,
@@ -69,9 +68,7 @@ def explanation_json(found: Explanation) -> ExplanationJson:
         reference=found.sound,
         baseline=found.baseline.id if found.baseline else None,
         state=found.drift.state,
-        onset=onset.id if onset else None,
-        onset_note=onset.note if onset else None,
-        onset_author=onset.author.name if onset else None,
+        **_onset_keys(found.onset),
         measure=found.measure,
         usual=found.usual,
         system=found.system,
@@ -79,12 +76,12 @@ def explanation_json(found: Explanation) -> ExplanationJson:
         labels=found.from_judgments[found.measure] if found.from_judgments else None,
         judgments_changed_at=found.relabelled_at,
         queries=[QueryChangeJson.model_validate(each) for each in found.queries],
-        losers=cases_json(found.items.losers) if found.items else [],
-        gainers=cases_json(found.items.gainers) if found.items else [],
+        losers=losers,
+        gainers=gainers,
         slices=slices_json(found.causes),
-        word=word_json(found.causes),
-        overlap=overlap_json(found.turnover),
-        vanished=vanished_json(found.turnover),
+        word=WordChangeJson.or_null(found.causes.word),
+        overlap=OverlapJson.or_null(found.turnover.overlap),
+        vanished=VanishedJson.or_null(found.turnover.vanished),
         slice=found.request.slice or found.drift.slice,
         params=params_json(found.params),
         gradual=episode is not None and episode.gradual,
@@ -92,3 +89,9 @@ def explanation_json(found: Explanation) -> ExplanationJson:
             cell: MistakeChangeJson.model_validate(each) for cell, each in found.mistakes.items()
         },
     )
+
+
+def _onset_keys(onset: Evaluation | None) -> dict[str, Any]:
+    if onset is None:
+        return dict.fromkeys(("onset", "onset_note", "onset_author"))
+    return {"onset": onset.id, "onset_note": onset.note, "onset_author": onset.author.name}

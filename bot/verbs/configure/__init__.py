@@ -1,0 +1,1 @@
+"""`configure`: showing and setting what a suite remembers."""

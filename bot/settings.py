@@ -17,6 +17,11 @@ Port = Annotated[int, Field(ge=0, le=65535)]
 Address = Annotated[str, Field(pattern=r"^https?://[^\s/]+(/\S*)?$")]
 
 
+def revealed(secret: SecretStr | None) -> str:
+    """Empty if it is not set."""
+    return secret.get_secret_value() if secret else ""
+
+
 def _default_database() -> SecretStr:
     return SecretStr(f"sqlite:///{user_data_path('evalbot') / 'evalbot.db'}")
 

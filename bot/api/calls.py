@@ -150,14 +150,10 @@ def _file_reply(download: Download, form: Form) -> Reply:
 
 def _in_form(result: object, form: Form) -> Json:
     answer = json_of(result)
-    exit_status = exit_status_of(result)
-    content: Json = answer
     if form.enveloped:
         text, markdown = _written(result, form)
-        content = Envelope(result=answer, text=text, markdown=markdown, status=exit_status)
-    elif form.text:
-        content = answer.model_copy(update={"text": as_text(card_for(result))})
-    return content
+        return Envelope(result=answer, text=text, markdown=markdown, status=exit_status_of(result))
+    return answer.model_copy(update={"text": as_text(card_for(result))}) if form.text else answer
 
 
 def encoded(content: Json) -> bytes:

@@ -53,7 +53,7 @@ def read_command(body: Body, suite: str) -> SentCommand | MissingFiles:
         sent = CommandBody.model_validate_json(body.options.get("command", ""))
     except ValidationError:
         raise Refusal('Send a field named command, such as {"words": ["history"]}.') from None
-    command = parse(command_text(sent.words) if sent.words else "", suite, files=True)
+    command = parse(command_text(sent.words), suite, files=True)
     _check_suite(command.request, suite)
     parts = {path: f"file{place}" for place, path in enumerate(sent.files)}
     paths = list(dict.fromkeys(file.path for file in each_part(command.request, File)))

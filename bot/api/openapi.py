@@ -11,9 +11,10 @@ from pydantic import create_model
 from bot.api.calls import Envelope, ProblemJson
 from bot.api.commands import CommandBody, FilesJson
 from bot.api.door import PREFIX
-from bot.api.requests import FILE_FIELDS
-from bot.api.schemas import RECORD_OPTIONS, EvaluationBody
-from bot.commands.requests import GATE_LIMITS, REQUESTS
+from bot.api.requests import posted_options
+from bot.api.schemas import EvaluationBody
+from bot.commands.inputs import INPUT_FILES
+from bot.commands.requests import REQUESTS
 from bot.commands.verbs import Request
 from bot.values.people import Role
 from bot.verbs.base.actions import action_for
@@ -100,8 +101,8 @@ def of_command() -> dict[str, Any]:
 
 
 def of_recording(gate: bool) -> dict[str, Any]:
-    options = {name: {"type": "string"} for name in RECORD_OPTIONS + (GATE_LIMITS if gate else [])}
-    form = {"type": "object", "properties": dict.fromkeys(FILE_FIELDS, _FILE) | options}
+    options = {name: {"type": "string"} for name in posted_options(gate)}
+    form = {"type": "object", "properties": dict.fromkeys(INPUT_FILES, _FILE) | options}
     return _posting(
         {
             "application/json": _inlined(EvaluationBody.model_json_schema()),

@@ -25,8 +25,9 @@ class RateLimit:
         now, key, rate = time.monotonic(), hash(caller), self._per_minute / 60
         left, at = self._buckets.pop(key, (self._per_minute, now))
         left = min(self._per_minute, left + (now - at) * rate)
-        self._buckets[key] = (left - 1 if left >= 1 else left), now
+        self._buckets[key] = left, now
         if len(self._buckets) > _MOST_REMEMBERED:
             del self._buckets[next(iter(self._buckets))]
         if left < 1:
             raise Flood(self._per_minute, math.ceil((1 - left) / rate))
+        self._buckets[key] = left - 1, now

@@ -1,6 +1,5 @@
 """Named values from HTTP, as the request that a typed command would have made."""
 
-import dataclasses
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -8,18 +7,17 @@ from typing import Any
 from bot.api.bodies import Body, from_json
 from bot.api.calls import Asked
 from bot.api.schemas import RECORD_OPTIONS
+from bot.commands.inputs import INPUT_FILES
 from bot.commands.limits import MOST_CHARACTERS
-from bot.commands.options import read_option
-from bot.commands.recording import checked_record, file_input
+from bot.commands.options import read_option, typed_name
+from bot.commands.record_checks import checked_record
+from bot.commands.recording import file_input
 from bot.commands.repeats import once_each
 from bot.commands.requests import GATE_LIMITS, Describe, Gate, ListJudgments, Record
 from bot.commands.text import check_storable
 from bot.commands.verbs import Request
 from bot.errors import Forbidden, Refusal, TooLarge
 from bot.phrases import listed, quoted
-
-FILE_FIELDS = ("run", "judgments", "predictions", "cases", "queries", "documents")
-
 
 _ABOUT_A_FILE = ("file", "new", "columns", "grades", "merge", "replace")
 _NO_PARAMETERS = (*_ABOUT_A_FILE, "beside", "per_query")
@@ -41,7 +39,7 @@ class Sent:
 def parameters_of(kind: type[Request]) -> dict[str, str]:
     """Each query parameter of a reading route, with the field that it fills."""
     names = [name for name in kind.option_names() if name not in _NO_PARAMETERS]
-    parameters = {"tag" if name == "tags" else name: name for name in names}
+    parameters = {typed_name(name): name for name in names}
     return parameters | ({"window": "period"} if "period" in names else {})
 
 
@@ -51,14 +49,13 @@ def reading(kind: type[Request], given: dict[str, str], suite: str) -> Request:
     values = _read({fields[name]: value for name, value in given.items() if name != "suite"})
     if "suite" in fields:
         values["suite"] = suite
-    lacking = [
-        each.name
-        for each in dataclasses.fields(kind)
-        if each.default is dataclasses.MISSING and each.name not in values
-    ]
-    if lacking:
+    if lacking := [name for name in kind.required_options() if name not in values]:
         raise Refusal(f"Give {lacking[0]}.")
     return kind(**values)
+
+
+def posted_options(gate: bool) -> list[str]:
+    return [*RECORD_OPTIONS, *GATE_LIMITS] if gate else RECORD_OPTIONS
 
 
 def recording_from_json(sent: Sent, content: bytes, gate: bool) -> Asked:
@@ -76,25 +73,22 @@ def _recording(body: Body, suite: str, gate: bool) -> Request:
     if body.options.get("judgments") == "none":
         body.options["unjudged"] = "yes"
         del body.options["judgments"]
-    _refuse_others(body.options, RECORD_OPTIONS + (GATE_LIMITS if gate else []), suite)
-    _refuse_others(dict.fromkeys(body.files, ""), FILE_FIELDS, suite)
-    values = _read({name: value for name, value in body.options.items() if name != "suite"})
+    values = _options(body.options, posted_options(gate), suite)
+    _refuse_others(dict.fromkeys(body.files, ""), INPUT_FILES, suite)
     limits = {name: values.pop(name) for name in GATE_LIMITS if name in values}
     record = checked_record(Record(suite, body.input or file_input(body.files), **values))
     return Gate(suite, record=record, **limits) if gate else record
 
 
 def _describing(body: Body, suite: str) -> Request:
-    _refuse_others(body.options, _options_beside_files(Describe), suite)
-    _refuse_others(dict.fromkeys(body.files, ""), ["queries", "documents"], suite)
-    options = _read({name: value for name, value in body.options.items() if name != "suite"})
+    options = _options(body.options, _options_beside_files(Describe), suite)
     return Describe(suite, body.files.get("queries"), body.files.get("documents"), **options)
 
 
 def saving_judgments(sent: Sent, body: Body) -> Asked:
-    given = body.options | sent.parameters
-    _refuse_others(given, _options_beside_files(ListJudgments), sent.suite)
-    options = _read({name: value for name, value in given.items() if name != "suite"})
+    options = _options(
+        body.options | sent.parameters, _options_beside_files(ListJudgments), sent.suite
+    )
     if list(body.files) != ["judgments"]:
         raise Refusal("Send one file, in a part named judgments.")
     request = ListJudgments(sent.suite, file=body.files["judgments"], **options)
@@ -102,13 +96,19 @@ def saving_judgments(sent: Sent, body: Body) -> Asked:
 
 
 def _options_beside_files(kind: type[Request]) -> list[str]:
-    left_out = (*FILE_FIELDS, "file", "export", "new", "diff", "test_set")
+    left_out = (*INPUT_FILES, "file", "export", "new", "diff", "test_set")
     return [name for name in kind.option_names() if name not in left_out]
+
+
+def _options(given: dict[str, str], known: Collection[str], suite: str) -> dict[str, Any]:
+    """Without the suite, which can only be the token's."""
+    _refuse_others(given, known, suite)
+    return _read({name: value for name, value in given.items() if name != "suite"})
 
 
 def _refuse_others(given: dict[str, str], known: Collection[str], suite: str) -> None:
     if unknown := [name for name in given if name not in known]:
-        hint = " It must be sent as a file." if unknown[0] in FILE_FIELDS else ""
+        hint = " It must be sent as a file." if unknown[0] in INPUT_FILES else ""
         raise Refusal(
             f"{quoted(unknown[0])} is not taken here.{hint} These are: {listed([*known], 20)}."
         )

@@ -24,7 +24,7 @@ from bot.jobs.worker import Worker
 from bot.logs import log_to_stderr
 from bot.scratch import sweep
 from bot.service import Service
-from bot.settings import Settings
+from bot.settings import Settings, revealed
 from bot.slack.app import SlackApp
 from bot.slack.deliveries import Deliveries
 from bot.slack.installation import connecting
@@ -128,8 +128,7 @@ def _slack_transport(
         finally:
             transport.stop()
     else:
-        secret = settings.slack_signing_secret
-        web.include_router(slack_route(slack, secret.get_secret_value() if secret else ""))
+        web.include_router(slack_route(slack, revealed(settings.slack_signing_secret)))
         with connecting(slack.installation.workspace):
             yield lambda: slack.installation.known is not None
 

@@ -58,13 +58,10 @@ def read_counts(text: Text) -> Counts:
         raise Refusal(
             say("{typed} looks like a date, not counts.", typed=quoted(text.typed.strip())), EXAMPLE
         )
-    tokens = _tokenize(text, commas_group=True)
+    grouped = _tokenize(text, commas_group=True)
+    tokens = grouped if _fits(grouped) else _tokenize(text, commas_group=False)
     if not _fits(tokens):
-        separated = _tokenize(text, commas_group=False)
-        tokens = separated if _fits(separated) else tokens
-    if not _fits(tokens):
-        raise _misfit(tokens)
-
+        raise _misfit(grouped)
     sizes = {"": _values(tokens, dot_groups=True)}
     dotted = [number for number in tokens.numbers if number and re.fullmatch(r".+\.\d{3}", number)]
     if dotted and all(re.fullmatch(r"\d+\.000", number) for number in dotted):

@@ -19,6 +19,7 @@ _ARRAY_DETAILS = {"dtype", "device", "shape"}
 _NEGATED = re.compile(r"\b(?:not|non|no|tidak|tak|bukan)[ -]$")
 _A_LIST = re.compile(r"\[|(?:np\.)?array\(")
 _MOST_TYPO_CHECKS = 12
+_SHORTEST_DOUBTFUL_TYPO = 6
 
 _FIRST_WORDS = "|".join(
     {
@@ -157,7 +158,7 @@ class _Scan:
             token["sign"] == ":" or self.text.folded[start - 1] == ","
         ):
             raise _param_or_option(word)
-        name = NAMES.get(word.replace("_", "").replace("-", "").replace(" ", ""))
+        name = NAMES.get(labels.key(word))
         if name is None and " " in word:
             word = word.rpartition(" ")[2]
             name, start = NAMES.get(labels.key(word)), token.end(group) - len(word)
@@ -168,24 +169,24 @@ class _Scan:
         if name is None:
             self._unknown(word, token.end(group), token["sign"] != ":")
         elif not self._is_content(name, token):
-            if (
-                _NEGATED.search(self.text.folded[max(0, start - 7) : start])
-                and name in labels.LISTS
-            ):
-                raise Refusal(
-                    say("There is no label “not {name}”. List only what is {name}.", name=name),
-                    EXAMPLE,
-                )
-            if name in self.found:
-                raise Refusal(
-                    say(
-                        "{name} is given twice. If one is part of a note or an ID, quote that.",
-                        name=name,
-                    ),
-                    'tp=8 fp=10 fn=12 note="was fp=3"',
-                )
-            self.found[name] = Span(start, token.end())
-            self.current, self.depth = name, 0
+            self._add(name, Span(start, token.end()))
+
+    def _add(self, name: str, label: Span) -> None:
+        before = self.text.folded[max(0, label.start - 7) : label.start]
+        if name in labels.LISTS and _NEGATED.search(before):
+            raise Refusal(
+                say("There is no label “not {name}”. List only what is {name}.", name=name), EXAMPLE
+            )
+        if name in self.found:
+            raise Refusal(
+                say(
+                    "{name} is given twice. If one is part of a note or an ID, quote that.",
+                    name=name,
+                ),
+                'tp=8 fp=10 fn=12 note="was fp=3"',
+            )
+        self.found[name] = label
+        self.current, self.depth = name, 0
 
     def _is_content(self, name: str, token: re.Match[str]) -> bool:
         """Whether a label's word is only part of a value, as in `retrieved=tag:1,tag:2`."""
@@ -206,19 +207,17 @@ class _Scan:
             else token.start() - label.end < 3
         )
 
-    def _unknown(self, word: str, end: int, certain: bool) -> None:
-        """`certain` is false after a colon, which many IDs have: doi:10.1/x."""
+    def _unknown(self, word: str, end: int, has_an_equals_sign: bool) -> None:
+        """After a colon it may be no label, since many IDs have one: doi:10.1/x."""
         start = end - len(word)
         in_list = self.current in _SEQUENCES
-        if word in _ARRAY_DETAILS or (in_list and not self.text.folded[start - 1].isspace()):
-            certain = False
-        if (not certain and len(word) < 6) or self.typo_checks >= _MOST_TYPO_CHECKS:
-            meant = []
-        else:
+        is_inside_an_id = in_list and not self.text.folded[start - 1].isspace()
+        certain = has_an_equals_sign and not (is_inside_an_id or word in _ARRAY_DETAILS)
+        may_be_a_typo = certain or len(word) >= _SHORTEST_DOUBTFUL_TYPO
+        if may_be_a_typo and self.typo_checks < _MOST_TYPO_CHECKS:
             self.typo_checks += 1
-            meant = self._meant(word)
-        if meant:
-            raise Typo(start, end, meant)
+            if meant := self._meant(word):
+                raise Typo(start, end, meant)
         if certain and not self._in_free_text():
             raise Refusal(
                 say(

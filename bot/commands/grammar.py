@@ -1,29 +1,23 @@
 """The grammar of a command: its verb or suite, its bare words, and its options."""
 
-import dataclasses
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
+from bot.commands.bare_words import place_words
 from bot.commands.fields import Fields
 from bot.commands.inputs import Attached, FileKind, PastedTable
 from bot.commands.lists import read_relevant
 from bot.commands.option_readers import SUITE_NAME
 from bot.commands.options import read_option
-from bot.commands.periods import ALL_TIME, periods_in
 from bot.commands.questions import CHANNEL, about_the_bot, without_share
 from bot.commands.record_grammar import is_reserved, read_record
-from bot.commands.recording import (
-    data_text,
-    stray,
-)
+from bot.commands.recording import data_text, stray
 from bot.commands.requests import (
     GATE_LIMITS,
     VERBS,
     Ask,
     Command,
-    Compare,
     Curve,
     EditJudgments,
     FromRates,
@@ -36,24 +30,18 @@ from bot.commands.requests import (
     Show,
     Status,
     SubmitUpload,
-    Trend,
     Upload,
 )
-from bot.commands.sentences import (
-    rates_alone,
-)
-from bot.commands.text import QUOTED, Span, unquote
+from bot.commands.sentences import rates_alone
+from bot.commands.text import QUOTED, Span
 from bot.commands.unread import FILE_OPTIONS, Unread
 from bot.commands.verbs import Request, Verb, with_options
-from bot.commands.vocabulary import VERSUS, is_known
+from bot.commands.vocabulary import is_known
 from bot.errors import Refusal
 from bot.phrases import quoted
 from bot.translation import say
 
 _THE_LAST_CARD = {"this", "that", "it", "ini", "itu"}
-_BETWEEN = VERSUS | {"and", "with", "to", "dan", "dengan"}
-_MOST_BARE_WORDS = 30
-_NO_NAME = re.compile(r".* .*|.*\.\..*|\d+[dwmy]|\d+-\d.*")
 _WORD = re.compile(rf"{QUOTED}|\S+")
 
 
@@ -99,7 +87,7 @@ class Parser:
         self.unread.take_verb("upload")
         kinds = (FileKind.JUDGMENTS,) if self.unread.take_verb("judgments") else ()
         values = self.unread.options(Record.option_names())
-        self.unread.refuse_leftovers(say("a file"), "search k=10 tag=bm25", list(self.fields.data))
+        self.unread.refuse_leftovers(say("a file"), "search k=10 tag=bm25", self.fields.data)
         words = self.text.only(self.fields.loose).typed.split()
         if words and words[0].lower() in ("gate", "share"):
             raise Refusal(
@@ -115,7 +103,7 @@ class Parser:
 
     def only_options(self, names: list[str], what: str) -> dict[str, Any]:
         values = self.unread.options(names)
-        self.unread.refuse_leftovers(what, "k=10 tag=bm25", list(self.fields.data))
+        self.unread.refuse_leftovers(what, "k=10 tag=bm25", self.fields.data)
         if (extra := stray(self.fields)) is not None:
             raise Refusal(say("{extra} is not an option.", extra=quoted(extra)), "k=10 tag=bm25")
         return values
@@ -126,7 +114,7 @@ class Parser:
         verb = VERBS.get(self.unread.folded(word)) if word else None
         if verb is None:
             return (
-                self._in_doubt(self._bare_name())
+                self._bare_name()
                 or self._rates()
                 or read_record(self.unread, around, in_words=True)
             )
@@ -148,12 +136,11 @@ class Parser:
         names_a_query = self.fields.options.keys() & {"query", "text", "retire"}
         if verb.request is ListJudgments and names_a_query:
             return self._edit_of_judgments()
-        request = self._verb(verb)
-        return self._in_doubt(request) or request
+        return self._in_doubt(self._verb(verb))
 
-    def _in_doubt(self, request: Request | None) -> Request | None:
+    def _in_doubt(self, request: Request) -> Request:
         """A bare word names a suite or a tag only if there is one. It may mean something else."""
-        if request is None or request.acts or isinstance(request, Upload):
+        if request.acts or isinstance(request, Upload):
             return request
         bare = self.text.only(self.fields.loose).typed.split()
         suite, *tags = (getattr(request, field, None) for field in ("suite", "tag", "against"))
@@ -169,15 +156,14 @@ class Parser:
             return request
         return with_options(request, {"relevant": read_relevant(self.text[relevant.value])})
 
-    def _bare_name(self) -> Status | None:
+    def _bare_name(self) -> Request | None:
+        """A suite's name by itself asks how it stands."""
         name = self.text.only(self.fields.loose).typed.strip(" ?")
-        if self.table or self.fields.data or self.fields.options or not SUITE_NAME.fullmatch(name):
+        is_alone = not (self.table or self.fields.data or self.fields.options)
+        is_a_name = is_alone and SUITE_NAME.fullmatch(name) and not is_reserved(name)
+        if not is_a_name or self.unread.starts_with_data():
             return None
-        return (
-            None
-            if is_reserved(name) or self.unread.starts_with_data()
-            else Status(str(read_option("suite", name)))
-        )
+        return self._in_doubt(Status(str(read_option("suite", name))))
 
     def _records(self) -> bool:
         words = _WORD.findall(self.text.only(self.fields.loose).folded[:400])
@@ -201,72 +187,18 @@ class Parser:
         self.unread.refuse_leftovers(verb.name, verb.example)
         loose = self.text.only(self.fields.loose)
         words = [word[0] for word in _WORD.finditer(loose.typed.replace("`", " ").rstrip("?! "))]
-        if verb.request is Help and words:
-            words = ["_".join(words)[:60]]
-        if "beside" in wanted and words and "," in words[0].strip(","):
-            words[0], _, others = words[0].partition(",")
-            values["beside"] = read_option("beside", others)
-        words = _without_periods(verb, words, values)
-        is_named = "against" in values or "tag" in values
-        self._place_words(verb, words, values)
-        if verb.request is Compare and not is_named and "against" in values and "tag" not in values:
-            values["tag"] = values.pop("against")  # A lone tag is the one that is judged.
-        if verb.request is Show and "id" not in values:
+        place_words(verb, words, values)
+        required = verb.request.required_options()
+        if "suite" in required or (verb.request is Show and "id" not in values):
             values.setdefault("suite", self.default_suite)
-        for field in dataclasses.fields(verb.request):
-            if field.name in values or field.default is not dataclasses.MISSING:
-                continue
-            if field.name != "suite":
-                raise Refusal(
-                    say("{name} needs {lacking}.", name=verb.name, lacking=_lacking(field.name)),
-                    verb.example,
-                )
-            values["suite"] = self.default_suite
+        if lacking := [_lacking(name) for name in required if name not in values]:
+            raise Refusal(
+                say("{name} needs {lacking}.", name=verb.name, lacking=lacking[0]), verb.example
+            )
         return verb.request(**values)
 
-    def _place_words(self, verb: Verb, words: list[str], values: dict[str, Any]) -> None:
-        """A field that takes a sentence, or several names, gets all the words that are left."""
-        open_fields = [name for name in verb.words if name not in values]
-        for place, word in enumerate(words):
-            is_sentence = open_fields in (["note"], ["query"])
-            if is_sentence or (word.startswith("@") and "mention" in open_fields):
-                name = open_fields[-1]
-                values[name] = read_option(name, unquote(" ".join(words[place:])))
-                return
-            if not self._place(unquote(word), open_fields, values):
-                raise Refusal(
-                    say("{word} has no place in {name}.", word=quoted(word), name=verb.name),
-                    verb.example,
-                )
-            if (
-                verb.request is Compare and "after" in values and place + 1 < len(words)
-            ):  # Two evaluations leave no more to say.
-                raise Refusal(
-                    say(
-                        "{words} has no place in {name}.",
-                        words=quoted(words[place + 1]),
-                        name=verb.name,
-                    ),
-                    verb.example,
-                )
-
-    @staticmethod
-    def _place(word: str, open_fields: list[str], values: dict[str, Any]) -> bool:
-        """Gives a bare word to the first field that can read it."""
-        for name in open_fields:
-            if (name == "suite" and word.isdecimal()) or (name == "author" and word[:1] != "@"):
-                continue
-            if name == "id" and "suite" in values and "period" in open_fields:  # It is a year.
-                continue
-            with suppress(Refusal):
-                values[name] = read_option(name, word)
-                open_fields.remove(name)
-                return True
-        return False
-
     def _rates(self) -> FromRates | None:
-        rates = None if self.unread.has_labelled_input() else rates_alone(data_text(self.fields))
-        return FromRates(*rates) if rates else None
+        return None if self.unread.has_labelled_input() else rates_alone(data_text(self.fields))
 
 
 def check_is_shareable(request: Request) -> None:
@@ -275,25 +207,6 @@ def check_is_shareable(request: Request) -> None:
             say("The answer to {verb} can't be shared.", verb=request.verb_name()),
             VERBS["share"].example,
         )
-
-
-def _without_periods(verb: Verb, words: list[str], values: dict[str, Any]) -> list[str]:
-    """Moves to `values` those that can be nothing else. One word may be a name or a number."""
-    field = next((name for name in verb.request.option_names() if name.startswith("period")), None)
-    if field is None or field in values or len(words) > _MOST_BARE_WORDS:
-        return words
-    spans = list(periods_in([unquote(word) for word in words]))
-    texts = [unquote(" ".join(words[start:end])) for start, end in spans]
-    if field == "periods":
-        is_sure = len(spans) == 2 and any(" " in text for text in texts)
-    else:
-        is_sure = len(spans) == 1 and _NO_NAME.fullmatch(texts[0]) is not None
-        is_sure = is_sure or (verb.request is Trend and texts == [ALL_TIME])
-    if not is_sure:
-        return words
-    values[field] = tuple(texts) if field == "periods" else texts[0]
-    taken = {place for start, end in spans for place in range(start, end)}
-    return [word for place, word in enumerate(words) if place not in taken and word not in _BETWEEN]
 
 
 def _lacking(name: str) -> str:

@@ -110,12 +110,17 @@ class PastedTable:
     kind: FileKind
 
     def as_input(self, file: File) -> "FileInput":
-        if self.kind is FileKind.RUN:
-            return RunFiles(file)
-        return CasesFile(file) if self.kind is FileKind.CASES else PredictionsFile(file)
+        return _READ_AS[self.kind](file)
 
 
+INPUT_FILES = ("run", "judgments", "predictions", "cases", "queries", "documents")
+"""The options that name the files of these."""
 FileInput: TypeAlias = RunFiles | PredictionsFile | CasesFile
+_READ_AS: dict[FileKind, type[FileInput]] = {
+    FileKind.RUN: RunFiles,
+    FileKind.PREDICTIONS: PredictionsFile,
+    FileKind.CASES: CasesFile,
+}
 Input: TypeAlias = Counts | Lists | Classes | Queries | FileInput | PastedTable | Attached
 
 

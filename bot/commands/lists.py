@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from itertools import product
+from typing import Any
 
 from bot.commands.inputs import Classes, Graded, Lists
 from bot.commands.literals import EXAMPLE, Literal, read_literal
@@ -12,7 +14,6 @@ from bot.metrics.counts import Counts
 from bot.phrases import quoted
 from bot.translation import say
 
-VERSUS = re.compile(r"(?<!\S)(?:vs\.?|versus)(?!\S)")
 _NESTED = re.compile(r"(?:(?:np\.)?array\()?\[\s*+((?:\[[^][]*+\][\s,]*+){2,}+)\]\)?")
 _RANGE = re.compile(r"([^\W\d]*)(\d{1,6})(?:[-–]|\.\.)(?:\1)?(\d{1,6})")
 _LONGEST_RANGE = 200
@@ -45,50 +46,49 @@ def read_lists(retrieved: str, relevant: str | None, total: int | None) -> Lists
     bits = {*results.ids, *wanted.ids} <= {"0", "1"} and '"' not in retrieved
     if bits and len(results.ids) == len(wanted.ids) > 2:
         raise _ids_or_flags(results, wanted, total)
-    _ask_about_ranges_and_case(results, wanted, total, are_quoted='"' in retrieved + relevant)
+    are_meant_as_typed = '"' in retrieved + relevant or results.numbers or wanted.numbers
+    if not are_meant_as_typed:
+        _ask_about_ranges_or_case(results, wanted, total)
     matches = _matches(results, wanted)
     for (how, other_results), (how_else, other_wanted) in product(ranked.items(), judged.items()):
         recut = [other_results is not results, other_wanted is not wanted]
         # Cutting both lists finer multiplies the matches they have, which is no sign of anything.
         is_telling = any(recut) and not (all(recut) and matches > 0)
         if is_telling and _matches(other_results, other_wanted) > matches:
-            other = Lists(tuple(other_results.ids), other_wanted.graded(), total)
+            other = _lists(other_results, other_wanted, total)
             raise Readings(
                 say("These lists can be cut into IDs in two ways, and more match in the second."),
                 [
-                    (say("As typed"), Lists(tuple(results.ids), wanted.graded(), total)),
+                    (say("As typed"), _lists(results, wanted, total)),
                     (how_else if other_results is results else how, other),
                 ],
             )
     return _ordered(results, wanted.graded(), total)
 
 
-def _ask_about_ranges_and_case(
-    results: Literal, wanted: Literal, total: int | None, are_quoted: bool
-) -> None:
-    """Quoted IDs are meant as they stand."""
-    if are_quoted or results.numbers or wanted.numbers:
-        return
-    as_typed = Lists(tuple(results.ids), wanted.graded(), total)
-    shown, relevant = (
-        tuple(each for name in side.ids for each in _range(name)) for side in (results, wanted)
-    )
-    has_ranges = (shown, relevant) != (tuple(results.ids), tuple(wanted.ids))
-    if not has_ranges:
-        spelt = {name.casefold(): name for name in shown}
-        relevant = tuple(spelt.get(name.casefold(), name) for name in relevant)
-    typed_matches = _matches(results, wanted)
-    if len({*shown} & {*relevant}) <= typed_matches or (typed_matches and not has_ranges):
-        return
-    other = Lists(shown, tuple((name, 1.0) for name in relevant), total)
-    if has_ranges:
+def _ask_about_ranges_or_case(results: Literal, wanted: Literal, total: int | None) -> None:
+    """If more IDs would match that way."""
+    shown, relevant = _spelt_out(results), _spelt_out(wanted)
+    if (shown, relevant) != (results, wanted):
         question, label = say("Is that a range of IDs, or one ID?"), say("A range")
+    elif _matches(results, wanted):
+        return
     else:
-        question, label = (
-            say("These IDs match only if case is overlooked. Is it?"),
-            say("Overlook case"),
-        )
-    raise Readings(question, [(label, other), (say("As typed"), as_typed)])
+        spelt = {name.casefold(): name for name in results.ids}
+        relevant = Literal([spelt.get(name.casefold(), name) for name in wanted.ids])
+        question = say("These IDs match only if case is overlooked. Is it?")
+        label = say("Overlook case")
+    if _matches(shown, relevant) > _matches(results, wanted):
+        other, as_typed = _lists(shown, relevant, total), _lists(results, wanted, total)
+        raise Readings(question, [(label, other), (say("As typed"), as_typed)])
+
+
+def _lists(results: Literal, wanted: Literal, total: int | None) -> Lists:
+    return Lists(tuple(results.ids), wanted.graded(), total)
+
+
+def _spelt_out(typed: Literal) -> Literal:
+    return Literal([each for name in typed.ids for each in _range(name)])
 
 
 def _range(name: str) -> list[str]:
@@ -113,7 +113,7 @@ def _ids_or_flags(results: Literal, wanted: Literal, total: int | None) -> Readi
                 say("A yes or no for each"),
                 Counts(cells["1", "1"], cells["1", "0"], cells["0", "1"], cells["0", "0"]),
             ),
-            ("IDs", Lists(tuple(results.ids), wanted.graded(), total)),
+            ("IDs", _lists(results, wanted, total)),
         ],
     )
 
@@ -124,18 +124,19 @@ def either_way(left: str, right: str, total: int | None) -> Readings:
     return Readings(
         say("Which list was retrieved? Swapping them exchanges precision and recall."),
         [
-            (say("The first was retrieved"), Lists(tuple(one.ids), other.graded(), total)),
-            (say("The second was retrieved"), Lists(tuple(other.ids), one.graded(), total)),
+            (say("The first was retrieved"), _lists(one, other, total)),
+            (say("The second was retrieved"), _lists(other, one, total)),
         ],
     )
 
 
-def read_classes(actual: str, predicted: str | None, scores: str | None = None) -> Classes:
-    truths = _classes_in(actual)
-    guesses = () if predicted is None else _classes_in(predicted)
-    numbers = None if scores is None else _scores_in(scores)
-    for name, typed, cells in (("y_pred", predicted, guesses), ("y_score", scores, numbers or ())):
-        if typed is not None and len(cells) != len(truths):
+def read_classes(typed: Mapping[str, str]) -> Classes:
+    """From y_true, with y_pred, y_score or both."""
+    readers = {"y_true": _classes_in, "y_pred": _classes_in, "y_score": _scores_in}
+    columns: dict[str, tuple[Any, ...]] = {name: readers[name](typed[name]) for name in typed}
+    truths = columns["y_true"]
+    for name, cells in columns.items():
+        if len(cells) != len(truths):
             raise Refusal(
                 say(
                     "y_true has {truths:,} items and {name} has {cells:,}. They need one each "
@@ -146,7 +147,7 @@ def read_classes(actual: str, predicted: str | None, scores: str | None = None) 
                 ),
                 _CLASSES_EXAMPLE,
             )
-    return Classes(truths, guesses, scores=numbers)
+    return Classes(truths, columns.get("y_pred", ()), scores=columns.get("y_score"))
 
 
 def _classes_in(typed: str) -> tuple[str, ...]:

@@ -20,18 +20,16 @@ _TOTAL = re.compile(
     rf"|(?P<first>\d+) (?:total )?{_RELEVANT}(?: in (?:total|all|the collection))?)[\s.)?]*$"
 )
 _LEAD = re.compile(r"\s*(?:(?:ranking|results|hasil|peringkat|retrieved)\s*:)?[\s\[]*")
+_GAP = re.compile(r"[\s,;.(]+")
+_LONGEST_TOTAL = 60
 _FEWEST_LETTERS, _FEWEST_OTHERWISE = 3, 5
 
 
 def read_marks(text: Text) -> Lists | None:
-    lead, folded = _LEAD.match(text.folded), without_a_question(text.folded)
-    start, end, total = lead.end() if lead else 0, len(folded), None
-    for place in re.finditer(r"[\s,;.(]+", folded[-60:]):
-        total = _TOTAL.match(folded, max(0, len(folded) - 60) + place.start())
-        if total and total.start() > start and (total["first"] or total["kind"] or total["after"]):
-            end = total.start()
-            break
-        total = None
+    folded = without_a_question(text.folded)
+    start = len(text.folded) - len(_LEAD.sub("", text.folded, count=1))
+    total = _total_in(folded, start)
+    end = total.start() if total else len(folded)
     marks = text.typed[start:end].strip()
     found = _marked(marks.strip(" \n.?]"), has_total=total is not None)
     if found is None:
@@ -72,6 +70,15 @@ def read_marks(text: Text) -> Lists | None:
             (say("The collection"), Lists(ids, relevant, unlisted=None)),
         ],
     )
+
+
+def _total_in(folded: str, start: int) -> re.Match[str] | None:
+    """Such as "total relevant 5", if that ends the marks which begin at `start`."""
+    for gap in _GAP.finditer(folded, max(0, len(folded) - _LONGEST_TOTAL)):
+        total = _TOTAL.match(folded, gap.start())
+        if total and total.start() > start and (total["first"] or total["kind"] or total["after"]):
+            return total
+    return None
 
 
 def _marked(typed: str, has_total: bool) -> tuple[tuple[str, ...], list[str]] | None:

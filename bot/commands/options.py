@@ -183,6 +183,11 @@ OPTIONS = {
 SPELLINGS = {name: option.synonyms for name, option in OPTIONS.items()}
 
 
+def typed_name(field: str) -> str:
+    """A verb that takes several tags takes them as tag= too, and that is how they are shown."""
+    return "tag" if field == "tags" else field
+
+
 def read_option(name: str, value: str) -> object:
     """Reads a value from any door. A refusal names the option and shows a right one."""
     return read_value(name, OPTIONS[name], value)

@@ -103,8 +103,7 @@ def _with_its_last_words(command: Command, text: Text, read: Reader) -> Command:
     records = each_part(command.request, Record)
     has_lists = any(isinstance(each.input, Lists | Queries | Classes) for each in records)
     last = last_words(text) if has_lists and is_short(text) else None
-    meant = _recording(prose_in(text), read) if last else None
-    if not (last and meant):
+    if not last or not (meant := _recording(prose_in(text), read)):
         return command
     if any(each.lead for each in each_part(meant.request, Record)):
         return meant

@@ -9,9 +9,15 @@ from bot.commands.asides import asides_in
 from bot.commands.homework import plainly
 from bot.commands.limits import MOST_UNUSED
 from bot.commands.option_readers import is_several_days
-from bot.commands.readings import outcome
+from bot.commands.readings import preview
 from bot.commands.requests import VERBS, Command
-from bot.commands.sentences import counts_in, is_a_word_problem, is_short, needs_counts, words_in
+from bot.commands.sentences import (
+    counts_in,
+    is_a_word_problem,
+    is_short,
+    needs_counts,
+    possible_names,
+)
 from bot.commands.text import Text, unquote
 from bot.commands.word_problems import A_CUE, ROLES, counts_of, is_supported, numbers_in, working
 from bot.commands.write import write
@@ -45,7 +51,7 @@ class Prose:
         counts = counts_in(self.data)
         if counts is None:
             return None
-        words = words_in(self.data)
+        words = possible_names(self.data)
         unknown = [word for word in words if word.casefold() not in language.KNOWN]
         first = self.data.typed.split()[0]
         if any(option.startswith("suite") for option in self.options):
@@ -59,7 +65,7 @@ class Prose:
 
     def answered(self, data: str) -> str:
         """A word problem's command, once it is known which number is which."""
-        words = [word for word in words_in(self.data) if not A_CUE.search(word.casefold())]
+        words = [word for word in possible_names(self.data) if not A_CUE.search(word.casefold())]
         unknown = [word for word in words if word.casefold() not in language.KNOWN]
         # An exercise's "last month" is part of its story, and no reason to refuse it.
         story = [option for option in self.options if _is_a_longer_period(option)]
@@ -77,7 +83,7 @@ def prose_in(text: Text) -> Prose | None:
     first = next(iter(text.folded.split()), "")
     if not is_short(text) or (first in VERBS and first not in _TAKE_A_RECORDING):
         return None
-    verb = first if first in VERBS else ""
+    verb = first if first in _TAKE_A_RECORDING else ""
     asides = asides_in(Text.of(text.typed[len(verb) :]))
     data, asks_for_a_curve = plainly(asides.rest.typed)
     verb += " curve" if asks_for_a_curve and verb != "curve" else ""
@@ -103,7 +109,7 @@ def doubt_about(prose: Prose, typed: str, read: Callable[[str], Command]) -> Eva
             if number.role == role
         )
         request = read(prose.answered(with_working(counts, roles))).request
-        choices = [Choice(labelled(reading, outcome(counts, None, None)), write(request))]
+        choices = [Choice(labelled(reading, preview(counts)), write(request))]
     question = say("Which number is which? You can also type the counts, as in tp=6 fp=4 fn=9.")
     return WordProblem(question, choices, typed)
 

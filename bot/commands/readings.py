@@ -24,7 +24,9 @@ class Readings(Exception):
         """The label and help topic of a reading that lacks something, and so is no command."""
 
 
-def outcome(reading: Counts | Lists | Classes, k: int | None, level: float | None) -> str:
+def preview(
+    reading: Counts | Lists | Classes, k: int | None = None, level: float | None = None
+) -> str:
     """What a reading would give, for the label of its button."""
     if isinstance(reading, Classes):
         pairs = zip(reading.actual, reading.predicted, strict=True)

@@ -6,14 +6,13 @@ from typing import Any
 
 from bot.commands import labels, language
 from bot.commands.counts import starts_counts
-from bot.commands.inputs import Input
-from bot.commands.labels import DATA
+from bot.commands.inputs import INPUT_FILES, Input
 from bot.commands.literals import EXAMPLE
 from bot.commands.option_readers import SUITE_NAME
 from bot.commands.options import read_option
-from bot.commands.readings import Readings, outcome
+from bot.commands.readings import Readings, preview
+from bot.commands.record_checks import checked_record
 from bot.commands.recording import (
-    checked_record,
     file_input,
     has_input,
     marked_ranking,
@@ -32,8 +31,8 @@ from bot.errors import Choice, Question, Refusal
 from bot.phrases import labelled, quoted
 from bot.translation import say
 
-_DATA_NAMES = labels.index(DATA)
-_A_LABEL = re.compile(rf"\b(?:{labels.pattern(DATA)})\b")
+_DATA_NAMES = labels.index(labels.DATA)
+_A_LABEL = re.compile(rf"\b(?:{labels.pattern(labels.DATA)})\b")
 
 
 def is_reserved(name: str) -> bool:
@@ -49,7 +48,7 @@ def read_record(
 ) -> Record:
     """With `in_words`, its first word may be language, such as "hitung", and not a suite."""
     values = unread.options(Record.option_names())
-    files = unread.options(["run", "judgments", "predictions", "cases", "queries", "documents"])
+    files = unread.options(INPUT_FILES)
     times = unread.options(["times"]).get("times")
     named = None if "suite" in values or unread.starts_with_data() else _take_suite(unread)
     try:
@@ -59,7 +58,7 @@ def read_record(
         given = _input(unread, files, named)
         return checked_record(Record(input=with_times(given, times), **values))
     except Readings as doubt:
-        raise _question(unread, doubt, values, around) from None
+        raise _question(doubt, values, around) from None
     except (Refusal, Typo):
         if named and not (unread.fields.data or unread.table):
             _suspect_verb(unread, named)
@@ -102,12 +101,12 @@ def _input(unread: Unread, files: dict[str, Any], named: Span | None) -> Input:
 
 
 def _question(
-    unread: Unread, doubt: Readings, values: dict[str, Any], around: Callable[[Record], Request]
+    doubt: Readings, values: dict[str, Any], around: Callable[[Record], Request]
 ) -> Question:
     choices = []
     for description, reading in doubt.readings:
         request = around(checked_record(Record(input=reading, **values)))
-        gives = outcome(reading, values.get("k"), values.get("level"))
+        gives = preview(reading, values.get("k"), values.get("level"))
         choices.append(Choice(labelled(description, gives), write(request)))
     if doubt.otherwise:
         label, topic = doubt.otherwise

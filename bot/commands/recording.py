@@ -1,4 +1,4 @@
-"""Which kind of input a recording command holds, and which options go with it."""
+"""Which kind of input a recording command holds."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,49 +8,34 @@ from bot.commands import labels, language
 from bot.commands.counts import read_counts
 from bot.commands.fields import NAMES, Fields, split
 from bot.commands.inputs import (
-    Attached,
     CasesFile,
     Classes,
     File,
     FileInput,
     Input,
     Lists,
-    PastedTable,
     PredictionsFile,
-    Queries,
     RunFiles,
 )
-from bot.commands.lists import VERSUS, either_way, read_classes, read_lists
+from bot.commands.lists import either_way, read_classes, read_lists
 from bot.commands.literals import EXAMPLE
 from bot.commands.marks import read_marks
 from bot.commands.matrix import Matrix, find_matrix
 from bot.commands.numbers import read_count
-from bot.commands.options import OPTIONS
 from bot.commands.readings import Readings
-from bot.commands.requests import UNTAGGED, Record
 from bot.commands.spoken_lists import without_language
 from bot.commands.text import Span, Text, quote, unquote
 from bot.errors import Refusal
-from bot.metrics.counts import Counts
-from bot.metrics.measures import measure
-from bot.phrases import all_of, listed, one_of, quoted
-from bot.translation import phrase, say
+from bot.phrases import all_of, listed, quoted
+from bot.translation import say
 
 _NOISE = re.compile(r"(?:[\s{}(,;.•*-]|dict\()*+")
 _COUNT_LABEL = re.compile(
     rf"(?<![a-z])(?:{labels.pattern(labels.COUNTS)})(?![a-z])|{labels.OUTCOME}"
 )
+_BETWEEN_LISTS = re.compile(r"(?<!\S)(?:vs\.?|versus)(?!\S)")
 _HEADING = labels.pattern(labels.LISTS | labels.CLASSES)
 _COLUMNS = re.compile(rf"\s*+({_HEADING})\t({_HEADING}) *\n")
-_INPUT_NAMES = {
-    Counts: phrase("counts"),
-    Lists: phrase("ID lists"),
-    Classes: phrase("y_true and y_pred"),
-    Queries: phrase("a run"),
-    RunFiles: phrase("a run"),
-    PredictionsFile: phrase("predictions"),
-    CasesFile: phrase("cases"),
-}
 
 
 def has_input(fields: Fields) -> bool:
@@ -74,7 +59,7 @@ def read_input(fields: Fields) -> Input:
         return _sequences(fields, _total(fields))
 
     loose = fields.text.only(fields.loose)
-    if versus := VERSUS.search(loose.folded):
+    if versus := _BETWEEN_LISTS.search(loose.folded):
         if loose.folded.rstrip().endswith("?"):
             raise Refusal(say("That is a question, and not two lists of IDs."), EXAMPLE)
         left = loose.trimmed(0, versus.start())
@@ -225,8 +210,8 @@ def _is_an_opening(words: str) -> bool:
 
 def _paired(given: Mapping[str, str], total: int | None) -> Lists | Classes:
     names = given.keys() - {"total"}
-    if {"y_true"} < names <= labels.CLASSES.keys() and total is None:
-        return read_classes(given["y_true"], given.get("y_pred"), given.get("y_score"))
+    if {"y_true"} < given.keys() <= labels.CLASSES.keys() and total is None:
+        return read_classes(given)
     if "retrieved" in names and names <= labels.LISTS.keys():
         return read_lists(given["retrieved"], given.get("relevant"), total)
     raise Refusal(
@@ -236,54 +221,3 @@ def _paired(given: Mapping[str, str], total: int | None) -> Lists | Classes:
         ),
         EXAMPLE,
     )
-
-
-def checked_record(record: Record) -> Record:
-    """Refuses options that would mean nothing for the input, whichever door it came through."""
-    given = record.input
-    if isinstance(given, Attached):  # It is checked once it is known what the files are.
-        return record
-    if isinstance(given, PastedTable):
-        given = given.as_input(File("", ""))
-    for option in Record.option_names():
-        inputs = OPTIONS[option].goes_with
-        if inputs and getattr(record, option) not in (None, ()) and not isinstance(given, inputs):
-            suits = one_of(dict.fromkeys(_INPUT_NAMES[kind] for kind in inputs))
-            raise Refusal(
-                say(
-                    "{option}= goes with {suits}, not with {given}.",
-                    option=option,
-                    suits=suits,
-                    given=_INPUT_NAMES[type(given)],
-                )
-            )
-    has_judgments = isinstance(given, RunFiles) and given.judgments is not None
-    if record.unjudged and (has_judgments or not isinstance(given, RunFiles | Queries)):
-        raise Refusal(say("judgments=none goes with a run, and with no file of judgments."))
-    if record.tag == UNTAGGED:
-        raise Refusal(
-            say(
-                "tag={untagged} stands for no tag. Leave it out, or choose another.",
-                untagged=UNTAGGED,
-            )
-        )
-    ranked = [name for name in record.measures or () if measure(name).family.ranked]
-    own = [
-        name
-        for name in ranked
-        if measure(name).is_own and not isinstance(given, Queries | RunFiles | CasesFile)
-    ]
-    if own:
-        raise Refusal(say("{own} is not a measure. help measures lists them.", own=quoted(own[0])))
-    has_scores = isinstance(given, PredictionsFile) or (isinstance(given, Classes) and given.scores)
-    scored = has_scores and ranked == ["AP"]
-    if ranked and not scored and not isinstance(given, Lists | Queries | RunFiles | CasesFile):
-        raise Refusal(
-            say("{ranked} needs a ranking: ID lists or a run.", ranked=ranked[0]), EXAMPLE
-        )
-    if isinstance(given, Lists) and given.relevant is None and record.query is None:
-        raise Refusal(
-            say("There is no relevant list, and no query= to look up in the suite's judgments."),
-            EXAMPLE,
-        )
-    return record

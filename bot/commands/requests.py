@@ -73,6 +73,7 @@ class Answering(Request):
     unlabelled: tuple[str, ...] | None = None
     new: bool = False
     unjudged: bool = False
+    """It is typed as judgments=none."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,6 @@ class Record(Answering):
     params: Pairs = ()
     save: bool = True
     confirm: bool = False
-    """It is typed as judgments=none."""
     try_suite: str | None = None
     """A word of the sentence, which names the suite only if there is one of that name."""
     unused: tuple[str, ...] = ()

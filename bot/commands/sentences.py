@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from bot.commands import labels, language
 from bot.commands.counts import read_counts
 from bot.commands.limits import LONGEST_NAME
+from bot.commands.requests import FromRates
 from bot.commands.text import QUOTED, Span, Text
 from bot.errors import NeedsCounts, Refusal
 from bot.metrics.counts import Counts
@@ -38,13 +39,13 @@ def is_short(text: Text) -> bool:
     return len(text.typed) <= _LONGEST
 
 
-def rates_alone(text: Text) -> tuple[float, float] | None:
+def rates_alone(text: Text) -> FromRates | None:
     """A precision and a recall, if it has no other number."""
     if not is_short(text):
         return None
     rates, rest = _rates_in(text)
     if rates.keys() >= {"precision", "recall"} and not re.search(r"(?<!f)\d", rest.folded):
-        return rates["precision"][0], rates["recall"][0]
+        return FromRates(rates["precision"][0], rates["recall"][0])
     return None
 
 
@@ -104,7 +105,7 @@ def counts_in(text: Text) -> str | None:
     return " ".join(pairs)
 
 
-def words_in(text: Text) -> list[str]:
+def possible_names(text: Text) -> list[str]:
     """Those that are no label, number or rate, and could be a name."""
     tokens = _TOKEN.finditer(
         _RATE.sub(lambda rate: " " * len(rate[0]) if rate["name"] else rate[0], text.folded)

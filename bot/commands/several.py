@@ -9,7 +9,7 @@ from bot.commands import labels
 from bot.commands.fields import split
 from bot.commands.grammar import Parser
 from bot.commands.inputs import Lists, Queries
-from bot.commands.recording import checked_record
+from bot.commands.record_checks import checked_record
 from bot.commands.requests import Command, Record, Share
 from bot.commands.sentences import is_short
 from bot.commands.text import QUOTED, Text, unquote
@@ -28,12 +28,9 @@ _SAYS_WHAT_IS_RELEVANT = re.compile(labels.RELEVANT_LIST)
 
 def several_queries(text: Text, suite: str) -> Command | None:
     """None unless each of its parts is one query's lists."""
-    lead, parts = _parts_by_query(text) if is_short(text) else ("", [])
+    parts = _parts_by_query(text) if is_short(text) else []
     try:
-        commands = [
-            Parser(split(Text.of(f"{lead if n == 0 else ''} {part}")), suite, False).command()
-            for n, (_, part) in enumerate(parts)
-        ]
+        commands = [Parser(split(Text.of(part)), suite, files=False).command() for _, part in parts]
     except (Refusal, Question, Typo):
         return None
     records = [
@@ -69,8 +66,8 @@ def several_queries(text: Text, suite: str) -> Command | None:
     return replace(commands[-1], request=request)
 
 
-def _parts_by_query(text: Text) -> tuple[str, list[tuple[str, str]]]:
-    """What comes before the first query, and each query's name and text."""
+def _parts_by_query(text: Text) -> list[tuple[str, str]]:
+    """Each query's name and text. What comes before the first goes with that."""
     headings = list(islice(_HEADING.finditer(text.folded), MOST_QUERIES + 1))
     if 1 < len(headings) <= MOST_QUERIES:
         ends = [*(each.start() for each in headings[1:]), len(text.typed)]
@@ -81,9 +78,10 @@ def _parts_by_query(text: Text) -> tuple[str, list[tuple[str, str]]]:
             )
             for each, end in zip(headings, ends, strict=True)
         ]
-        return text.typed[: headings[0].start()], parts
+        (name, first), *others = parts
+        return [(name, f"{text.typed[: headings[0].start()]} {first}"), *others]
     lines = [line for line in text.typed.splitlines() if line.strip()]
     is_each_whole = all(_SAYS_WHAT_IS_RELEVANT.search(line.casefold()) for line in lines)
     if not (1 < len(lines) <= MOST_QUERIES and is_each_whole):
-        return "", []
-    return "", [(f"q{n}", line) for n, line in enumerate(lines, 1)]
+        return []
+    return [(f"q{n}", line) for n, line in enumerate(lines, 1)]

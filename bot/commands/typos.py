@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 
 class Typo(Exception):
@@ -45,9 +46,7 @@ def _within(one: str, other: str, edits: int) -> bool:
         return True
     if not edits or abs(len(one) - len(other)) > edits:
         return False
-    same = next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
-    if same is None:
-        return True
+    same = len(commonprefix([one, other]))  # noqa: RUF071
     one, other = one[same:], other[same:]
     rests = [(one[1:], other[1:]), (one[1:], other), (one, other[1:])]
     if one[:2] == other[1::-1]:

@@ -1,10 +1,11 @@
 """What is left to read of a command. The grammar takes each option and word out as it goes."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from bot.commands.fields import Fields
-from bot.commands.inputs import PastedTable
+from bot.commands.inputs import INPUT_FILES, PastedTable
 from bot.commands.matrix import find_matrix
 from bot.commands.option_readers import Misspelt
 from bot.commands.options import read_option
@@ -15,7 +16,7 @@ from bot.commands.typos import Typo
 from bot.errors import Forbidden, Refusal
 from bot.translation import say
 
-FILE_OPTIONS = ("run", "judgments", "predictions", "cases", "file", "queries", "documents")
+FILE_OPTIONS = (*INPUT_FILES, "file")
 
 
 class Unread:
@@ -40,7 +41,7 @@ class Unread:
         self.general = self.options(["nonce", "details"])
         """The options that any command may have."""
 
-    def options(self, names: list[str]) -> dict[str, Any]:
+    def options(self, names: Collection[str]) -> dict[str, Any]:
         """Reads and removes those of the named options that were given."""
         values = {}
         for name in names:
@@ -56,8 +57,8 @@ class Unread:
             values["unjudged"] = True
         return values
 
-    def refuse_leftovers(self, what: str, example: str, others: list[str] | None = None) -> None:
-        if extra := [*self.fields.options, *(others or ())]:
+    def refuse_leftovers(self, what: str, example: str, others: Collection[str] = ()) -> None:
+        if extra := [*self.fields.options, *others]:
             raise Refusal(
                 say("{extra}= is not an option of {what}.", extra=extra[0], what=what), example
             )

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bot.commands.inputs import Attached, Classes, File, Graded, Input, Lists, PastedTable, Queries
-from bot.commands.options import OPTIONS, Extent
+from bot.commands.options import OPTIONS, Extent, typed_name
 from bot.commands.params import written_params
 from bot.commands.requests import Ask, FromRates, Record
 from bot.commands.text import quote
@@ -42,7 +42,7 @@ def option_values(request: Request) -> dict[str, str]:
     """The options that differ from their defaults, each as it would be typed, without quotes."""
     options = request.option_names()
     return {
-        "tag" if field.name == "tags" else field.name: typed_value(field.name, value)
+        typed_name(field.name): typed_value(field.name, value)
         for field in sorted(dataclasses.fields(request), key=lambda each: each.name != "suite")
         if field.name in options and (value := getattr(request, field.name)) != field.default
     }
@@ -73,10 +73,8 @@ def _words(request: Request) -> Iterator[str]:
 def _quoted(name: str, value: str) -> str:
     if name == "relevant":
         return value
-    is_list = OPTIONS[name].extent in (Extent.LIST, Extent.PAIRS) and re.fullmatch(
-        r"\w[\w@.,:-]*", value
-    )
-    return value if is_list else quote(value)
+    takes_a_list = OPTIONS[name].extent in (Extent.LIST, Extent.PAIRS)
+    return value if takes_a_list and re.fullmatch(r"\w[\w@.,:-]*", value) else quote(value)
 
 
 def typed_value(name: str, value: object) -> str:

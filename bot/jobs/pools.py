@@ -14,6 +14,13 @@ _Task: TypeAlias = tuple[Callable[[], Any], Future[Any]]
 _KEYS_TO_FILL = 3
 
 
+def ready(value: T) -> Future[T]:
+    """For what needs no waiting, where others may."""
+    future: Future[T] = Future()
+    future.set_result(value)
+    return future
+
+
 class BoundedPool:
     """Work with the same key takes at most `for_one_key` threads, and has `most_waiting` places."""
 

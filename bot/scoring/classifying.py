@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.commands.readings import outcome
+from bot.commands.readings import preview
 from bot.commands.requests import Record
 from bot.commands.write import choice
 from bot.errors import Question
@@ -109,7 +109,7 @@ def _asking_which_class(request: Record) -> Iterator[None]:
         yield
     except WhichClass as doubt:
         choices = [
-            choice(labelled(clipped(name, 30), outcome(counts, None, None)), request, positive=name)
+            choice(labelled(clipped(name, 30), preview(counts)), request, positive=name)
             for name, counts in doubt.classes.items()
         ]
         raise Question(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.errors import handle_error
+from bot.jobs.pools import ready
 from bot.slack.blocks import Block
 from bot.slack.directory import NoAnswer
 from bot.slack.inbox import Ticket, seconds_until
@@ -25,9 +26,7 @@ class Pending:
 
     @classmethod
     def of(cls, reply: Reply) -> "Pending":
-        done: Future[Reply] = Future()
-        done.set_result(reply)
-        return cls(done, lambda _: reply)
+        return cls(ready(reply), lambda _: reply)
 
 
 class CannotPromise(Exception):

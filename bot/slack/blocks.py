@@ -148,7 +148,7 @@ class _Drawing:
             case Row(text, button, mark, about):
                 marked = plain(f"{mark} {text}" if mark else text, self.longest_text)
                 yield {"type": "section", "text": marked, "accessory": self._button(button, 0)}
-                yield from self._small_print([about] if about else [])
+                yield from self._small_print([about])
             case Table():
                 yield from self._table(part)
             case Code(text):

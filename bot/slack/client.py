@@ -12,7 +12,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.errors import Refusal, Unavailable
 from bot.network import ignore_socks_proxies, proxy_for, tls
-from bot.settings import Settings
+from bot.settings import Settings, revealed
 
 FAILURES = (SlackClientError, OSError, HTTPException)
 """Everything that a call to Slack can raise without it being a bug."""
@@ -82,11 +82,10 @@ class Workspace:
 
 def web_client(settings: Settings) -> WebClient:
     ignore_socks_proxies()
-    token = settings.slack_bot_token
     base_url = settings.slack_api_url.rstrip("/") + "/"
     # The SDK's own retry sends a post again after a broken connection, which may post it twice.
     client = WebClient(
-        token.get_secret_value() if token else None,
+        revealed(settings.slack_bot_token),
         base_url,
         timeout=10,
         ssl=tls(),
@@ -165,10 +164,7 @@ def explained(error: Exception, variable: str) -> Refusal | Unavailable:
 
 
 def check_token_kinds(settings: Settings) -> None:
-    bot, app = (
-        each.get_secret_value() if each else ""
-        for each in (settings.slack_bot_token, settings.slack_app_token)
-    )
+    bot, app = revealed(settings.slack_bot_token), revealed(settings.slack_app_token)
     wrong = {
         "SLACK_BOT_TOKEN": bot.startswith(("xapp-", "xoxp-")),
         "SLACK_APP_TOKEN": app.startswith("xox"),

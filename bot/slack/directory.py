@@ -11,6 +11,7 @@ from typing import Any
 from slack_sdk import WebClient
 
 from bot.errors import EvalbotError, Forbidden
+from bot.jobs.pools import ready
 from bot.jobs.worker import Later
 from bot.slack.client import FAILURES, Workspace, error_code, seconds_asked
 from bot.slack.installation import Installation
@@ -71,11 +72,9 @@ class Directory:
             ) from None
         if fresh:
             self._known.pop(channel, None)
-        asked = (
-            self._ask(user, self._person),
-            self._ask(channel, self._channel) if channel else None,
-        )
-        person, place = (each.result() if each else {} for each in asked)
+        of_person = self._ask(user, self._person)
+        place = self._ask(channel, self._channel).result() if channel else {}
+        person = of_person.result()
         if person is None and team not in (None, workspace.team):
             raise Outsider(say("Slack did not say that you are of this organisation."))
         role = None if person is None else _role(person, workspace)
@@ -150,9 +149,7 @@ class Directory:
     ) -> Future[dict[str, Any] | None]:
         """Commands that need the same answer wait for one call."""
         if (known := self._recall(key, _FRESH_SECONDS)) is not None:
-            ready: Future[dict[str, Any] | None] = Future()
-            ready.set_result(known)
-            return ready
+            return ready(known)
         with self._lock:
             if key not in self._asking:
                 self._asking[key] = self._pool.submit(self._fetch, key, fetch)

@@ -14,7 +14,7 @@ from bot.errors import Refusal, TooLarge
 from bot.jobs.worker import Later
 from bot.network import proxy_for, tls
 from bot.phrases import clipped
-from bot.settings import Settings
+from bot.settings import Settings, revealed
 from bot.slack.client import is_slacks, retry_after
 from bot.slack.invitation import INVITE
 from bot.translation import say
@@ -77,9 +77,8 @@ def _get(url: str, settings: Settings) -> HTTPResponse:
     proxies = {"http": proxy, "https": proxy} if proxy else {}
     for handler in (ProxyHandler(proxies), HTTPHandler(), HTTPSHandler(context=tls())):
         opener.add_handler(handler)
-    token = settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else ""
     opener.addheaders = [
-        ("Authorization", f"Bearer {token}"),
+        ("Authorization", f"Bearer {revealed(settings.slack_bot_token)}"),
         ("User-Agent", "evalbot"),
     ]
     response: HTTPResponse = opener.open(quote(url, safe=string.punctuation), timeout=30)

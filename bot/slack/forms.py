@@ -1,8 +1,9 @@
 """The forms to paste into and to add a note, and the parts that the upload form shares."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from bot.commands.lists import read_relevant
@@ -10,7 +11,7 @@ from bot.commands.numbers import read_count
 from bot.commands.options import read_option
 from bot.commands.prose import prose_in, with_working
 from bot.commands.requests import EditJudgments
-from bot.commands.text import Text
+from bot.commands.text import Text, quote
 from bot.commands.word_problems import ROLES, numbers_in, worked_out
 from bot.errors import EvalbotError, Refusal
 from bot.phrases import clipped
@@ -31,7 +32,7 @@ class FieldError(Exception):
 
 
 def text_field(name: str, label: str, hint: str, initial: str = "", *, long: bool = False) -> Block:
-    element = {"type": "plain_text_input", "action_id": _VALUE, "multiline": long}
+    element = {"type": "plain_text_input", "multiline": long}
     return field(
         name, label, hint, element | ({"initial_value": initial} if initial else {}), not long
     )
@@ -109,14 +110,16 @@ def counts_form(origin: Origin) -> Block:
     return form(COUNTS_FORM, say("Precision and recall"), origin, [*fields, suite_field()])
 
 
-def counts_of(body: dict[str, Any]) -> str:
+def pasted_command(body: dict[str, Any]) -> str:
+    """Of the form to paste into, or the one for counts."""
+    options = [f"{name}={quote(value)}" for name, value in suite_and_note(body).items()]
+    return "\n".join([text_of(body, "paste") or _counts_of(body), *options])
+
+
+def _counts_of(body: dict[str, Any]) -> str:
     """As they would be typed."""
-    counts = []
-    for name in PLAIN_COUNTS:
-        if value := text_of(body, name):
-            with blaming(name):
-                counts.append(f"{name}={read_count(value)}")
-    return " ".join(counts)
+    counts = _filled_in(body, dict.fromkeys(PLAIN_COUNTS, read_count))
+    return " ".join(f"{name}={count}" for name, count in counts.items())
 
 
 def numbers_form(origin: Origin, typed: str) -> Block:
@@ -175,6 +178,10 @@ def note_form(origin: Origin, evaluation: int) -> Block:
     )
 
 
+def note_command(body: dict[str, Any]) -> str:
+    return f"note id={carried_by(body)['evaluation']} note={quote(text_of(body, 'note'))}"
+
+
 def query_form(origin: Origin, suite: str) -> Block:
     words = {"type": "plain_text_input"}
     fields = [
@@ -190,15 +197,9 @@ def query_form(origin: Origin, suite: str) -> Block:
 
 
 def added_query(body: dict[str, Any], channel: str) -> EditJudgments:
-    options: dict[str, Any] = {"suite": channel}
-    for name in ("suite", "text", "relevant", "query", "slice", "note", "link"):
-        value = text_of(body, name)
-        if value:
-            with blaming(name):
-                options[name] = (
-                    read_relevant(value) if name == "relevant" else read_option(name, value)
-                )
-    return EditJudgments(**options)
+    readers = _as_options("suite", "text", "query", "slice", "note", "link")
+    given = _filled_in(body, readers | {"relevant": read_relevant})
+    return EditJudgments(given.pop("suite", channel), **given)
 
 
 def carried_by(body: dict[str, Any]) -> dict[str, Any]:
@@ -231,13 +232,23 @@ def text_of(body: dict[str, Any], name: str) -> str:
 
 
 def suite_and_note(body: dict[str, Any]) -> dict[str, Any]:
-    """Those of the two that were filled in."""
-    options = {}
-    for name in ("suite", "note"):
-        if value := text_of(body, name):
+    return _filled_in(body, _as_options("suite", "note"))
+
+
+def _as_options(*names: str) -> dict[str, Callable[[str], object]]:
+    return {name: partial(read_option, name) for name in names}
+
+
+def _filled_in(
+    body: dict[str, Any], readers: Mapping[str, Callable[[str], object]]
+) -> dict[str, Any]:
+    """The value of each of these fields that is not empty."""
+    values = {}
+    for name, read in readers.items():
+        if typed := text_of(body, name):
             with blaming(name):
-                options[name] = read_option(name, value)
-    return options
+                values[name] = read(typed)
+    return values
 
 
 @contextmanager

@@ -1,15 +1,15 @@
 """Bolt's listeners. Each reads a payload, starts its work, and acknowledges when it may."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from slack_bolt import Ack, App, BoltContext
 
 from bot.commands.language import language_of
 from bot.commands.requests import Command, Help, Suites
-from bot.commands.text import quote
 from bot.errors import Refusal, Unavailable
 from bot.phrases import clipped
 from bot.redaction import redacted
@@ -32,6 +32,8 @@ from bot.slack.wording import without_signature
 from bot.store.receipts import is_first_greeting
 from bot.translation import retold, say, speaking
 
+Body: TypeAlias = dict[str, Any]
+
 TICKET = "ticket"
 """The key under which Bolt's context has the payload's `Ticket`."""
 
@@ -49,17 +51,13 @@ class Listeners:
         app.command(command)(self.on_command)
         app.action(re.compile(r"(replace|reply):\d+"))(self.on_click)
         app.message_shortcut(SHORTCUT)(self.on_shortcut)
-        app.view(forms.PASTE_FORM)(self.on_paste)
-        app.view(forms.COUNTS_FORM)(self.on_paste)
-        app.view(forms.NUMBERS_FORM)(self.on_numbers)
-        app.view(UPLOAD_FORM)(self.on_upload)
-        app.view(forms.NOTE_FORM)(self.on_note)
-        app.view(forms.QUERY_FORM)(self.on_query)
+        for form in self._forms:
+            app.view(form)(self.on_form)
         app.event("message")(self.on_message)
         app.event("app_mention")(self.on_message)
         app.event("app_home_opened")(self.on_home)
 
-    def on_command(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+    def on_command(self, ack: Ack, body: Body, context: BoltContext) -> None:
         answer = None
         if self.directory.could_be_ours(body.get("team_id")):
             text = (
@@ -69,64 +67,57 @@ class Listeners:
             answer = self.acks.by_the_deadline(context[TICKET], pending, Reply.as_ack)
         ack(answer or "")
 
-    def on_click(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+    def on_click(self, ack: Ack, body: Body, context: BoltContext) -> None:
         if self.directory.could_be_ours(body["user"].get("team_id")):
             text, origin = clicked(body)
             pending = self.runner.start(text, self._with_language(origin, text))
             self.acks.by_the_deadline(context[TICKET], pending)
         ack()
 
-    def on_shortcut(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+    def on_shortcut(self, ack: Ack, body: Body, context: BoltContext) -> None:
         pending = self.conversation.evaluate(
             body["message"], self._with_language(shortcut_origin(body))
         )
         self.acks.by_the_deadline(context[TICKET], pending)
         ack()
 
-    def on_paste(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
+    def on_form(self, ack: Ack, body: Body, context: BoltContext) -> None:
+        """Closes a form and sends its reply, unless that is a refusal, which keeps it open."""
+        start, field = self._forms[body["view"]["callback_id"]]
         origin = forms.origin_of(body)
         try:
-            options = [
-                f"{name}={quote(value)}" for name, value in forms.suite_and_note(body).items()
-            ]
-            command = "\n".join([forms.text_of(body, "paste") or forms.counts_of(body), *options])
+            pending = start(body, origin)
         except forms.FieldError as problem:
             ack(_beside(problem.block, problem.error, origin))
             return
-        field = "paste" if body["view"]["callback_id"] == forms.PASTE_FORM else "tp"
-        self._close(ack, context[TICKET], self.runner.start(command, origin), field)
 
-    def on_numbers(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
-        origin = forms.origin_of(body)
-        try:
-            command = forms.numbers_of(body)
-        except forms.FieldError as problem:
-            ack(_beside(problem.block, problem.error, origin))
-            return
-        self._close(ack, context[TICKET], self.runner.start(command, origin), "number0")
+        def as_ack(reply: Reply) -> Block | None:
+            if isinstance(reply.result, Refusal | Unavailable):
+                return _beside(field, reply.result, reply.origin)
+            return None
 
-    def on_upload(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
-        origin = forms.origin_of(body)
-        try:
-            request = submission(body, origin, self.service.settings)
-        except forms.FieldError as problem:
-            ack(_beside(problem.block, problem.error, origin))
-            return
-        self._close(ack, context[TICKET], self.runner.submit(Command(request), origin), "run")
+        ack(self.acks.by_the_deadline(context[TICKET], pending, as_ack) or "")
 
-    def on_note(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
-        note = quote(forms.text_of(body, "note"))
-        command = f"note id={forms.carried_by(body)['evaluation']} note={note}"
-        self._close(ack, context[TICKET], self.runner.start(command, forms.origin_of(body)), "note")
+    @property
+    def _forms(self) -> dict[str, tuple[Callable[[Body, Origin], Pending], str]]:
+        """How each one's work starts, and the field beside which a refusal is shown."""
+        return {
+            forms.PASTE_FORM: (partial(self._typed, forms.pasted_command), "paste"),
+            forms.COUNTS_FORM: (partial(self._typed, forms.pasted_command), "tp"),
+            forms.NUMBERS_FORM: (partial(self._typed, forms.numbers_of), "number0"),
+            forms.NOTE_FORM: (partial(self._typed, forms.note_command), "note"),
+            forms.QUERY_FORM: (self._query, "text"),
+            UPLOAD_FORM: (self._upload, "files"),
+        }
 
-    def on_query(self, ack: Ack, body: dict[str, Any], context: BoltContext) -> None:
-        origin = forms.origin_of(body)
-        try:
-            request = forms.added_query(body, origin.channel)
-        except forms.FieldError as problem:
-            ack(_beside(problem.block, problem.error, origin))
-            return
-        self._close(ack, context[TICKET], self.runner.submit(Command(request), origin), "text")
+    def _typed(self, write: Callable[[Body], str], body: Body, origin: Origin) -> Pending:
+        return self.runner.start(write(body), origin)
+
+    def _upload(self, body: Body, origin: Origin) -> Pending:
+        return self.runner.submit(Command(submission(body, origin, self.service.settings)), origin)
+
+    def _query(self, body: Body, origin: Origin) -> Pending:
+        return self.runner.submit(Command(forms.added_query(body, origin.channel)), origin)
 
     def on_message(self, event: dict[str, Any], context: BoltContext) -> None:
         """It is kept before anything else, since that is also what tells a second delivery."""
@@ -163,16 +154,6 @@ class Listeners:
         if is_first_greeting(self.service.database, origin.user):
             return self.runner.work(Command(Help()), origin)
         return Reply(origin)
-
-    def _close(self, ack: Ack, ticket: Ticket, pending: Pending, field: str) -> None:
-        """Closes a form and sends its reply, unless that is a refusal, which keeps it open."""
-
-        def as_ack(reply: Reply) -> Block | None:
-            if isinstance(reply.result, Refusal | Unavailable):
-                return _beside(field, reply.result, reply.origin)
-            return None
-
-        ack(self.acks.by_the_deadline(ticket, pending, as_ack) or "")
 
 
 def _beside(field: str, error: Exception, origin: Origin) -> Block:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 
 from bot.cards.card import Button, Card, Once, read_only, unquoted
 from bot.commands.text import without_quoted
@@ -58,12 +59,10 @@ class Message:
 
 def compose(service: Service, card: Card, origin: Origin) -> Message:
     """Nonces follow from the receipt, so a command delivered twice gets the same buttons twice."""
-    values: dict[Button, str] = {}
 
+    @cache  # A card is drawn several times over, and a long command must be saved only once.
     def value_of(button: Button, longest: int) -> str:
-        if button not in values:
-            values[button] = _value(service, button, origin, longest)
-        return values[button]
+        return _value(service, button, origin, longest)
 
     settings = service.settings
     card = without_channel_id(card, origin.channel)

@@ -14,7 +14,7 @@ from websockets.exceptions import InvalidProxyStatus, InvalidStatus, WebSocketEx
 
 from bot.errors import Unavailable
 from bot.network import proxy_for, tls
-from bot.settings import Settings
+from bot.settings import Settings, revealed
 from bot.slack.client import FAILURES, Unreachable, explained, retry_after
 
 _HELLO_SECONDS = 10
@@ -22,7 +22,7 @@ _HELLO_SECONDS = 10
 
 async def open_socket(client: WebClient, settings: Settings) -> ClientConnection:
     """A connection that has said hello. It closes itself if its pings go unanswered."""
-    token = settings.slack_app_token.get_secret_value() if settings.slack_app_token else ""
+    token = revealed(settings.slack_app_token)
     try:
         answer = await asyncio.to_thread(client.apps_connections_open, app_token=token)
         return await _greeted(answer["url"], settings.socket_ping_seconds)

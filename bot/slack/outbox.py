@@ -12,6 +12,7 @@ from typing import TypeVar
 from bot import telemetry
 from bot.cards.card import Card
 from bot.errors import Unavailable, handle_error
+from bot.jobs.pools import ready
 from bot.service import Service
 from bot.slack.client import FAILURES, error_code, may_pass, seconds_asked
 from bot.slack.deliveries import reply_job
@@ -43,9 +44,7 @@ class Outbox:
         """Done once the reply is with Slack or in the queue."""
         if reply.message:
             return self._sending.submit(self._deliver, reply, reply.message)
-        nothing: Future[None] = Future()
-        nothing.set_result(None)
-        return nothing
+        return ready(None)
 
     def finish(self) -> None:
         self._sending.shutdown()

@@ -83,8 +83,7 @@ class CommandRunner:
         request = command.request
         if isinstance(request, Help):
             return Pending.of(self._answer(command, origin, typed))
-        is_instant = request.verb is not None and request.verb.instant
-        if is_instant or not self._directory.knows(origin.user, origin.channel):
+        if request.is_instant or not self._directory.knows(origin.user, origin.channel):
             asking_first = partial(self.work, command, origin, typed)
             start = partial(self._on_slack.submit, asking_first, _suite_of(request, origin))
             return self._pending(start, origin, request)
@@ -97,7 +96,7 @@ class CommandRunner:
         try:
             asker = self._asker(request, origin)
             answer = partial(self._answer, command, origin, typed, asker)
-            if request.verb and request.verb.instant:
+            if request.is_instant:
                 return answer()
             return self._in_turn(answer, request, origin)
         except Exception as error:
@@ -199,10 +198,9 @@ class CommandRunner:
         return reply
 
     def _asker(self, request: Request, origin: Origin) -> Asker:
-        verb = request.verb
-        if verb and verb.instant:
+        if request.is_instant:
             return Asker(Role.UNVERIFIED, origin.user, origin.channel)
-        afresh = verb is not None and verb.subscribes
+        afresh = request.verb is not None and request.verb.subscribes
         try:
             return self._directory.asker(origin.user, origin.channel, origin.team, afresh)
         except NoAnswer:

@@ -47,7 +47,7 @@ def share(sender: Sender, origin: Origin, shared: Shared, message: Message) -> C
             return where_to(shared, say("I can't tell that you are in that channel. Pick it here."))
         return _post_in(shared.channel, readers, sender, shared, message)
     if readers is Readers.ONLY_THE_ASKER:
-        return where_to(shared, say("Which channel should this go to?"))
+        return where_to(shared, retold(_NOT_THERE[readers]))
     if readers is Readers.COLLEAGUES or shared.is_confirmed:
         return None if sender.share(origin, message) else not_taken(shared)
     anyway = button(say("Share it anyway"), Share(shared.again, confirm=True))

@@ -50,6 +50,11 @@ def test_what_is_wrong_with_the_form_stays_in_the_form(start_bot):
         assert list(upload(slack, **fields).ack["errors"]) == [blamed]
 
 
+def test_a_failure_after_the_form_is_read_stands_beside_a_field_that_it_has(slack):
+    slack.faults["users.info"].append(500)
+    assert "Slack did not answer" in upload(slack, files=[RUN]).ack["errors"]["files"]
+
+
 def test_a_refusal_names_the_file_as_its_sender_knows_it(slack):
     assert (
         "mine.run, line 1" in upload(slack, files=[("mine.run", b"q Q0 d 1 x t\n")]).message(2).text

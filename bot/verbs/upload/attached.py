@@ -19,7 +19,7 @@ from bot.commands.inputs import (
     RunFiles,
 )
 from bot.commands.limits import LONGEST_NAME
-from bot.commands.recording import checked_record
+from bot.commands.record_checks import checked_record
 from bot.commands.requests import UNTAGGED, Record, ScoreAttached, score_names
 from bot.commands.write import choice
 from bot.errors import Question, Refusal, Unavailable

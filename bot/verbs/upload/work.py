@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.commands.inputs import File
-from bot.commands.recording import checked_record
+from bot.commands.record_checks import checked_record
 from bot.commands.requests import (
     Describe,
     ListJudgments,

@@ -238,7 +238,7 @@ def _items(layout: Layout, rows: pl.DataFrame, measure: Places) -> list[Places]:
 
 
 def _varies(layout: Layout, rows: pl.DataFrame, place: int) -> bool:
-    return len({*layout.values(place)}) > 1 or rows.height == 1 or _distinct(rows, [place]) > 1
+    return len(layout.distinct(place)) > 1 or rows.height == 1 or _distinct(rows, [place]) > 1
 
 
 def _keeps_its_ids(layout: Layout) -> bool:
@@ -275,7 +275,7 @@ def id_columns(layout: Layout, measure: Places = ()) -> list[int]:
     ids = [place for place in plain if is_id(layout.names[place])]
     if measure:
         ids += [p for p in plain if layout.names[p] == unnamed(p) and p < len(layout.names) - 1]
-    repeats = [len({*layout.values(p)}) for p in (*measure, *layout.roles.get("trial", ()))]
+    repeats = [len(layout.distinct(p)) for p in (*measure, *layout.roles.get("trial", ()))]
     return [
         *(place for place in named if place in ids or place in texts),
         *(place for place in named if layout.is_sure("query", place)),
@@ -283,6 +283,6 @@ def id_columns(layout: Layout, measure: Places = ()) -> list[int]:
         *(
             p
             for p in texts
-            if len({*layout.values(p)}) * max(repeats, default=1) >= len(layout.values(p))
+            if len(layout.distinct(p)) * max(repeats, default=1) >= len(layout.values(p))
         ),
     ]

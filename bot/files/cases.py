@@ -1,15 +1,14 @@
-"""A table of cases, which holds their counts or a team's own scores."""
+"""A table of cases: from its rows to one for each case, with its counts or a team's own scores."""
 
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from unicodedata import normalize
 
 import polars as pl
 
-from bot.commands.limits import LARGEST_COUNT, MOST_MEASURES
+from bot.commands.limits import MOST_MEASURES
 from bot.errors import TooLarge
+from bot.files.case_counts import count_places, counts_in, holds_counts, wrong_rates
 from bot.files.case_readings import (
     CaseReading,
     id_columns,
@@ -18,67 +17,33 @@ from bot.files.case_readings import (
     only_reading,
     readings_of,
 )
-from bot.files.cells import as_ids, as_numbers, as_words, first, is_blank, text_column
+from bot.files.cells import all_blank, as_words, is_blank, text_column
 from bot.files.columns import key
 from bot.files.fields import as_field, by_case, field_places, within_limits
-from bot.files.header import is_numeric
 from bot.files.layout import Layout
-from bot.files.score_cells import holds_scores, scores_in
-from bot.files.score_names import CELLS, count_named, score_name, score_names
+from bot.files.score_cells import scores_in
+from bot.files.score_names import score_name, score_names
+from bot.files.summaries import without_a_sum, without_summaries, without_summary_ids
 from bot.files.systems import check_one_system
 from bot.files.texts import case_columns, slices_of_cases, texts_of_cases
 from bot.files.unused import check_is_one_set, names_a_setting, weight_place, weights_in, which_part
 from bot.metrics.arrays import Floats
-from bot.metrics.counts import Counts
 from bot.metrics.measures import find_measure
 from bot.metrics.score_table import MOST_CASES, ScoreTable
 from bot.metrics.text_column import END, TextColumn
 from bot.phrases import listed, quoted
 from bot.translation import say
 
-_SUMMARIES = (
-    *("total", "totals", "grandtotal", "sum", "jumlah", "overall"),
-    *("mean", "average", "avg", "ratarata", "rerata"),
-    *("macroavg", "microavg", "weightedavg", "samplesavg", "avgtotal"),
-    *("subtotal", "median", "std", "stdev", "sd", "min", "max", "count"),
-)
-_RATES = {"presisi": "precision", "akurasi": "accuracy", "f1score": "f1", "fmeasure": "f1"}
-_SIZES = {
-    "fp": ("retrieved", "totalretrieved", "ditemukan", "totalditemukan", "ditampilkan"),
-    "fn": ("relevant", "totalrelevant", "relevan", "totalrelevan"),
-}
 _STAGES = ("threshold", "cutoff", "epoch", "step", "iteration", "checkpoint", "ambang")
 
 
-def holds_counts(layout: Layout) -> bool:
-    cells = {cell for cell in CELLS if layout.stated(cell) or _counting(layout, cell)}
-    has_classes = layout.named("actual") and layout.named("predicted")
-    is_plainly_tp = layout.stated("tp") or layout.named("tp")
-    has_misses = cells & {"fp", "fn"} or (is_plainly_tp and _size_places(layout))
-    return "tp" in cells and bool(has_misses) and not has_classes
-
-
-def _counting(layout: Layout, cell: str) -> list[int]:
-    by_label = [place for place in layout.free() if count_named(layout.names[place]) == cell]
-    return layout.named(cell) or [place for place in by_label if layout.is_numeric(place)]
-
-
-def _size_places(layout: Layout) -> dict[str, int]:
-    """For FP and FN: the column that counts them together with TP."""
-    return {
-        cell: place
-        for place, name in enumerate(layout.names)
-        for cell, names in _SIZES.items()
-        if key(name) in names and layout.is_numeric(place) and not layout.holds_lists(place)
-    }
-
-
 def cases_in(layout: Layout) -> ScoreTable:
-    counts = _count_places(layout) if holds_counts(layout) else {}
+    counts = count_places(layout) if holds_counts(layout) else {}
     layout.take("scores", *named_scores(layout).values())
     trial = layout.pick("trial", layout.named("trial")[:1])
     weight = weight_place(layout)
-    rows = _rows(layout, counts)
+    rows = pl.concat(layout.filled_rows(*range(len(layout.names))), how="vertical_relaxed")
+    rows = without_a_sum(layout, without_summaries(layout, rows), counts.values())
     if not (readings := readings_of(layout, rows, bool(counts))):
         raise layout.source.refusal(
             say(
@@ -88,23 +53,24 @@ def cases_in(layout: Layout) -> ScoreTable:
         )
     reading = only_reading(layout, readings)
     _take(layout, reading)
-    rows = _with_cases(layout, rows, reading, trial)
+    if reading.item:
+        rows = _named_by_id(layout, rows, reading, trial)
+    else:
+        rows = _named_by_row(layout, rows, reading, trial)
     described = case_columns(layout)
     described["slice"] += layout.named("slice", reading.item[:-1])
 
-    numbers = _cells(layout, rows, counts)
-    warnings = tuple(_wrong_rates(layout, rows, numbers)) if counts else ()
-    scores = (
-        _by_measure(layout, rows, reading) if reading.measure else _by_column(layout, rows, reading)
-    )
-    numbers |= {f"score {name}": column for name, column in scores.items()}
+    numbers = counts_in(layout, rows, counts)
+    warnings = tuple(wrong_rates(layout, rows, numbers)) if counts else ()
     if weight is not None:
         numbers["weight"] = weights_in(layout, rows, weight)
-    numbered = pl.DataFrame({"case": rows["case"], **numbers}).with_row_index("first")
     if reading.measure:
-        numbered = _side_by_side(
-            numbered, as_words(rows[str(reading.measure[0])]).str.to_lowercase()
-        )
+        scores = _by_measure(layout, rows, reading)
+        measures = as_words(rows[str(reading.measure[0])]).str.to_lowercase()
+        numbered = _side_by_side(_numbered(rows, numbers, scores), measures)
+    else:
+        scores = _by_column(layout, rows, reading)
+        numbered = _numbered(rows, numbers, scores)
     cases = _by_case(numbered, [f"score {name}" for name in scores])
     if cases.height > MOST_CASES:
         raise TooLarge(
@@ -149,11 +115,9 @@ def _fields(
 
 def _take(layout: Layout, reading: CaseReading) -> None:
     """The suite remembers a case's name that is not the plain one, so its nights stay paired."""
-    if not layout.is_stated("item", "query") and [*reading.item] != id_columns(layout)[:1]:
-        told = (*layout.answers.columns, *layout.pairs("item", *reading.item))
-        layout.answers = (
-            layout.answers if reading.measure else replace(layout.answers, columns=told)
-        )
+    is_plain = layout.is_stated("item", "query") or [*reading.item] == id_columns(layout)[:1]
+    if not (is_plain or reading.measure):
+        layout.remember("item", *reading.item)
     if not layout.is_stated("measure") and not reading.measure:
         layout.warnings += [
             say(
@@ -162,7 +126,7 @@ def _take(layout: Layout, reading: CaseReading) -> None:
                 name=layout.names[place],
             )
             for place, is_sure in measure_columns(layout).items()
-            if is_sure and len({*layout.values(place)}) > 1
+            if is_sure and len(layout.distinct(place)) > 1
         ]
     layout.take("scores", *reading.value)
     layout.take("measure", *reading.measure)
@@ -188,7 +152,7 @@ def _by_column(layout: Layout, rows: pl.DataFrame, reading: CaseReading) -> dict
 
 def _by_measure(layout: Layout, rows: pl.DataFrame, reading: CaseReading) -> dict[str, pl.Series]:
     """For each measure, a column that is null on the other measures' rows."""
-    written = as_ids(layout.source, rows, rows[str(reading.measure[0])], say("measure"))
+    written = layout.ids(rows, reading.measure[0], say("measure"))
     firsts: dict[str, str] = {}  # BLEU and bleu are one measure.
     spellings = {
         each: firsts.setdefault(name.casefold(), name)
@@ -211,6 +175,14 @@ def _by_measure(layout: Layout, rows: pl.DataFrame, reading: CaseReading) -> dic
         given.get(key(name), name): scores_in(layout, rows, values.set(measures != name, ""), name)
         for name in kept
     }
+
+
+def _numbered(
+    rows: pl.DataFrame, numbers: Mapping[str, pl.Series], scores: Mapping[str, pl.Series]
+) -> pl.DataFrame:
+    """A score's name is marked, since a team may call one tp, weight or case."""
+    marked = {f"score {name}": column for name, column in scores.items()}
+    return pl.DataFrame({"case": rows["case"], **numbers, **marked}).with_row_index("first")
 
 
 def _side_by_side(rows: pl.DataFrame, measures: pl.Series) -> pl.DataFrame:
@@ -238,84 +210,33 @@ def _by_case(rows: pl.DataFrame, scores: Sequence[str]) -> pl.DataFrame:
     )
 
 
-def _count_places(layout: Layout) -> dict[str, int]:
-    sizes = _size_places(layout)
-    places = {
-        cell: layout.pick(cell, _counting(layout, cell) or ([sizes[cell]] if cell in sizes else []))
-        for cell in CELLS
-    }
-    return {cell: place for cell, place in places.items() if place is not None}
-
-
-def _rows(layout: Layout, counts: Mapping[str, int]) -> pl.DataFrame:
-    """Without those that sum the others up."""
-    every = range(len(layout.names))
-    rows = _without_summaries(layout, pl.concat(layout.filled_rows(*every), how="vertical_relaxed"))
-    totals = [
-        as_words(rows[str(place)]).cast(pl.Float64, strict=False) for place in counts.values()
-    ]
-    if (
-        totals
-        and rows.height > 3
-        and all(each[-1] and 2 * each[-1] == each.sum() for each in totals)
-    ):
-        layout.remarks.append(say("Its last row adds up the others, and was skipped."))
-        rows = rows.head(-1)
-    return rows
-
-
-def _with_cases(
+def _named_by_id(
     layout: Layout, rows: pl.DataFrame, reading: CaseReading, trial: int | None
 ) -> pl.DataFrame:
     """With each row's `case`, once it is sure that all are of one system and one test set."""
-    if not reading.item:
-        _check_is_no_sweep(layout)
-        if reading.measure:
-            return _numbered_within(layout, rows, reading.measure[0])
-        numbered = rows.with_columns(case=pl.int_range(1, rows.height + 1).cast(pl.String))
-        is_tried_again = trial is not None and rows[str(trial)].is_duplicated().any()
-        return (
-            _numbered_within(layout, rows, trial)
-            if trial is not None and is_tried_again
-            else numbered
-        )
     if (has_no_id := is_blank(rows[str(reading.item[-1])])).any() and reading.value:
-        unscored = pl.DataFrame([is_blank(rows[str(place)]) for place in reading.value])
-        is_no_case = has_no_id & unscored.select(pl.all_horizontal("*")).to_series()
+        is_no_case = has_no_id & all_blank(rows, reading.value)
         layout.skipped, rows = int(is_no_case.sum()), rows.filter(~is_no_case)
     check_is_one_set(layout, reading.item[-1], are_ids=True)
     if reading.measure:
-        names = as_words(rows[str(reading.item[-1])])
-        rows = _skipping(layout, rows, names, names.str.to_lowercase().is_in(["all", *_SUMMARIES]))
-    parts = [as_ids(layout.source, rows, rows[str(p)], say("case's ID")) for p in reading.item]
+        rows = without_summary_ids(layout, rows, reading.item[-1])
+    parts = [layout.ids(rows, p, say("case's ID")) for p in reading.item]
     rows = rows.with_columns(case=pl.concat_str(parts, separator="/"))
     has_repeats = rows.select("case", *map(str, reading.measure)).n_unique() < rows.height
     check_one_system(layout, [*reading.item, *reading.measure], trial is None and has_repeats)
     return rows
 
 
-def _without_summaries(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
-    """Those at either end, and subtotals. Among the others, "mean" may well be a query."""
-    cells = pl.DataFrame(
-        [as_words(each).alias(each.name).replace("", None) for each in rows.drop("line")]
-    )
-    names = cells.select(pl.coalesce("*")).to_series().fill_null("")
-    keys = names.str.to_lowercase().str.replace_all(r"[\W_]+", "")
-    is_a_report = (keys == "macroavg").any()  # scikit-learn's, in which accuracy has a row too
-    is_a_case = ~keys.is_in([*_SUMMARIES, "accuracy"] if is_a_report else _SUMMARIES)
-    is_inside = (is_a_case.cum_sum() > 0) & (is_a_case.cum_sum(reverse=True) > 0)
-    kept = is_a_case | (is_inside & ~keys.is_in(["subtotal", "total", "jumlah"]))
-    return _skipping(layout, rows, names, ~kept)
-
-
-def _skipping(
-    layout: Layout, rows: pl.DataFrame, names: pl.Series, sums: pl.Series
+def _named_by_row(
+    layout: Layout, rows: pl.DataFrame, reading: CaseReading, trial: int | None
 ) -> pl.DataFrame:
-    if sums.all() or not sums.any():
-        return rows
-    skipped = names.filter(sums).unique(maintain_order=True).to_list()
-    layout.remarks.append(say("Skipped, as no case: {skipped}.", skipped=listed(skipped)))
-    return rows.filter(~sums)
+    """With each row's number as its `case`."""
+    _check_is_no_sweep(layout)
+    if reading.measure:
+        return _numbered_within(layout, rows, reading.measure[0])
+    if trial is not None and rows[str(trial)].is_duplicated().any():
+        return _numbered_within(layout, rows, trial)
+    return rows.with_columns(case=pl.int_range(1, rows.height + 1).cast(pl.String))
 
 
 def _check_is_no_sweep(layout: Layout) -> None:
@@ -338,71 +259,3 @@ def _numbered_within(layout: Layout, rows: pl.DataFrame, part: int) -> pl.DataFr
             )
         )
     return rows.with_columns(case=pl.int_range(1, pl.len() + 1).over(str(part)).cast(pl.String))
-
-
-def _cells(layout: Layout, rows: pl.DataFrame, places: Mapping[str, int]) -> dict[str, pl.Series]:
-    cells = {cell: _counts(layout, rows, place) for cell, place in places.items()}
-    for cell, place in places.items():
-        if cell in _SIZES and key(layout.names[place]) in _SIZES[cell]:
-            cells[cell] -= cells["tp"]
-            layout.remarks.append(
-                say("{cell} is {names}, less TP.", cell=cell.upper(), names=layout.names[place])
-            )
-            if bad := first(rows, cells[cell] < 0):
-                raise layout.source.refusal(
-                    say("{names} is less than TP.", names=layout.names[place]), bad[1]
-                )
-    return cells
-
-
-def _counts(layout: Layout, rows: pl.DataFrame, place: int) -> pl.Series:
-    name = layout.names[place]
-    numbers = as_numbers(layout.source, rows, rows[str(place)], name, layout.table.decimal_comma)
-    if bad := first(rows, (numbers < 0) | (numbers != numbers.floor()) | (numbers > LARGEST_COUNT)):
-        raise layout.source.refusal(
-            say("{name} is a count: a whole number, from 0 up.", name=name), bad[1]
-        )
-    return numbers
-
-
-def _wrong_rates(
-    layout: Layout, rows: pl.DataFrame, counts: Mapping[str, pl.Series]
-) -> Iterator[str]:
-    """Where the table's own rates are not those of its counts, to the digits that it gives."""
-    for place in layout.free():
-        name = key(layout.names[place])
-        rate = find_measure(_RATES.get(name, name))
-        if rate is None or rate.family.ranked or not holds_scores(layout, place):
-            continue
-        layout.roles.setdefault("rates", []).append(place)
-        wrong = []
-        cells = zip(rows["case"], as_words(rows[str(place)]), *counts.values(), strict=True)
-        for case, cell, *numbers in cells:
-            value = rate.of(Counts(**dict(zip(counts, map(int, numbers), strict=True))))
-            if value is not None and is_numeric(cell.rstrip("%")) and not _agrees(cell, value):
-                wrong.append(
-                    say(
-                        "{case} has {cell}, where its counts give {value:.4g}",
-                        case=quoted(case),
-                        cell=cell,
-                        value=value,
-                    )
-                )
-        if wrong:
-            yield say(
-                "The table's {name} is wrong: {wrong}. The counts were used.",
-                name=rate.name,
-                wrong=listed(wrong, 3),
-            )
-
-
-def _agrees(cell: str, value: float) -> bool:
-    """As a share or a percentage, rounded or cut short."""
-    found = re.fullmatch(r"(\d*)(?:[.,](\d+))? ?(%?)", cell)
-    if found is None:
-        return True
-    whole, digits, sign = found.groups(default="")
-    number, last_digit = float(f"0{whole}.{digits}"), 10.0 ** -len(digits)
-    if sign or number > 1:
-        return abs(number - 100 * value) < last_digit
-    return abs(number - value) < min(last_digit, 0.1)

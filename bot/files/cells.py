@@ -1,6 +1,8 @@
 """A column as IDs or as numbers, or a refusal that names the first line that is neither."""
 
 import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import polars as pl
 
@@ -24,10 +26,20 @@ _SPACED = r"^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$"
 _GROUPING_COMMA = r"^[+-]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$"
 
 
-def first(block: pl.DataFrame, wrong: pl.Series) -> tuple[int, int] | None:
-    """The place and the line of the first row that is wrong."""
-    found = wrong.fill_null(False).arg_true()
-    return (found[0], block["line"][found[0]]) if len(found) else None
+class Row(NamedTuple):
+    place: int
+    line: int
+
+
+def first(block: pl.DataFrame, is_wrong: pl.Series) -> Row | None:
+    found = is_wrong.fill_null(False).arg_true()
+    return Row(found[0], block["line"][found[0]]) if len(found) else None
+
+
+def refuse_any(source: Source, block: pl.DataFrame, is_wrong: pl.Series, cause: str) -> None:
+    """The refusal names the line of the first row that is wrong."""
+    if bad := first(block, is_wrong):
+        raise source.refusal(cause, bad.line)
 
 
 def is_blank(column: pl.Series) -> pl.Series:
@@ -36,9 +48,14 @@ def is_blank(column: pl.Series) -> pl.Series:
     return column.is_null() | column.is_nan() if column.dtype.is_float() else column.is_null()
 
 
+def all_blank(block: pl.DataFrame, places: Iterable[int]) -> pl.Series:
+    """For each row, whether it is blank in every one of these columns."""
+    blanks = pl.DataFrame([is_blank(block[str(place)]) for place in {*places}])
+    return blanks.select(pl.all_horizontal("*")).to_series()
+
+
 def as_text(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
-    if blank := first(block, is_blank(column)):
-        raise source.refusal(say("The {what} is missing.", what=what), blank[1])
+    refuse_any(source, block, is_blank(column), say("The {what} is missing.", what=what))
     if column.dtype.is_nested() or column.dtype.is_temporal():
         raise source.refusal(
             say("The {what} column holds dates or lists. Format it as text.", what=what),
@@ -46,7 +63,7 @@ def as_text(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -
         )
     if column.dtype.is_float():
         if big := first(block, ~(column.abs() < _EXACT_BELOW)):
-            raise source.refusal(unusable(f"{column[big[0]]:.5E}"), big[1])
+            raise source.refusal(unusable(f"{column[big.place]:.5E}"), big.line)
         return column.cast(pl.String).str.strip_suffix(".0")
     return column.cast(pl.String).str.strip_chars()
 
@@ -98,14 +115,14 @@ def check_ids(source: Source, block: pl.DataFrame, ids: pl.Series) -> None:
             source.about(
                 say(
                     "The ID {ids} is over the limit of {longest_id:,} characters.",
-                    ids=quoted(ids[bad[0]]),
+                    ids=quoted(ids[bad.place]),
                     longest_id=LONGEST_ID,
                 ),
-                bad[1],
+                bad.line,
             )
         )
     if bad := first(block, ids.str.contains(f"{DAMAGED}|{CONTROL}")):
-        raise source.refusal(unusable(ids[bad[0]]), bad[1])
+        raise source.refusal(unusable(ids[bad.place]), bad.line)
 
 
 def as_numbers(
@@ -116,8 +133,7 @@ def as_numbers(
         numbers = column.cast(pl.Float64, strict=False)
         if numbers.is_finite().all(ignore_nulls=False):  # as nearly always
             return numbers
-    if blank := first(block, is_blank(column)):
-        raise source.refusal(say("The {what} is missing.", what=what), blank[1])
+    refuse_any(source, block, is_blank(column), say("The {what} is missing.", what=what))
     if column.dtype.is_nested() or column.dtype.is_temporal():
         raise source.refusal(
             say("The {what} column holds dates or lists.", what=what), block["line"][0]
@@ -135,15 +151,15 @@ def as_numbers(
             say(
                 "The {what} {column} is not a number.",
                 what=what,
-                column=quoted(str(column[bad[0]])),
+                column=quoted(str(column[bad.place])),
             ),
-            bad[1],
+            bad.line,
         )
     return numbers
 
 
 def _without_commas(
-    source: Source, column: pl.Series, what: str, decimal_comma: bool, comma: tuple[int, int]
+    source: Source, column: pl.Series, what: str, decimal_comma: bool, comma: Row
 ) -> pl.Series:
     decimal, grouping = (column.str.contains(style) for style in (_DECIMAL_COMMA, _GROUPING_COMMA))
     styled = decimal | grouping
@@ -157,9 +173,9 @@ def _without_commas(
             "The comma in the {what} {column} may mark decimals or thousands. Save the numbers "
             "with a decimal point and no grouping.",
             what=what,
-            column=quoted(column[comma[0]]),
+            column=quoted(column[comma.place]),
         ),
-        comma[1],
+        comma.line,
     )
 
 

@@ -7,7 +7,7 @@ from itertools import permutations
 import polars as pl
 
 from bot.commands.limits import LARGEST_COUNT
-from bot.files.cells import as_numbers, as_words, first, is_blank
+from bot.files.cells import as_numbers, as_words, is_blank, refuse_any
 from bot.files.columns import key
 from bot.files.header import is_numeric
 from bot.files.layout import Layout
@@ -87,15 +87,14 @@ def _scale(layout: Layout, words: list[str]) -> dict[str, float] | None:
         "Grades: {value}.", value=listed([f"{word} {scale[word]:g}" for word in best_first], 8)
     )
     layout.scale = tuple(scale.items())
-    if said not in layout.remarks:
-        layout.remarks.append(said)
+    layout.remarks.append(said)
     return scale
 
 
 def judgments_from(layout: Layout, rows: pl.DataFrame, judges: bool) -> dict[str, dict[str, float]]:
     """`rows` has line, query, document and number. With `judges`, a pair's grades are averaged."""
-    if huge := first(rows, rows["number"].abs() > LARGEST_COUNT):
-        raise layout.source.refusal(say("A grade is infinite, or over 10^15."), huge[1])
+    is_huge = rows["number"].abs() > LARGEST_COUNT
+    refuse_any(layout.source, rows, is_huge, say("A grade is infinite, or over 10^15."))
     number = pl.col("number")
     pairs = rows.group_by("query", "document", maintain_order=True).agg(
         number.mean(),

@@ -36,7 +36,7 @@ def judgments_in_table(layout: Layout) -> Judgments:
 
 def _are_pairs_and_zeros(layout: Layout) -> bool:
     """As in the CISI and CACM collections."""
-    return {*layout.values(2), *layout.values(3)} == {"0"} and len({*layout.values(1)}) > 1
+    return {*layout.values(2), *layout.values(3)} == {"0"} and len(layout.distinct(1)) > 1
 
 
 def graded(listing: Listing, places: list[int] | None = None) -> Judgments:
@@ -68,7 +68,7 @@ def graded(listing: Listing, places: list[int] | None = None) -> Judgments:
         np.all([part["number"].is_null().to_numpy() for part in each], axis=0).sum()
     )
     by_judge = [
-        p for p in layout.free() if _names_judges(layout.names[p]) and len({*layout.values(p)}) > 1
+        p for p in layout.free() if _names_judges(layout.names[p]) and len(layout.distinct(p)) > 1
     ]
     if by_judge:
         layout.take("judge", by_judge[0])
@@ -137,7 +137,7 @@ def _is_one_judges(name: str) -> bool:
 
 
 def _could_be_grades(layout: Layout, place: int) -> bool:
-    values, is_named = list({*layout.values(place)}), bool(layout.named("grade", [place]))
+    values, is_named = list(layout.distinct(place)), bool(layout.named("grade", [place]))
     if layout.is_numeric(place):
         return len(values) <= _MOST_GRADES or is_named
     is_spoken_for = _JUDGE.search(layout.names[place]) or any(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.commands.inputs import FileKind
 from bot.files import trec
+from bot.files.case_counts import holds_counts
 from bot.files.case_readings import (
     graded_columns,
     is_expected,
@@ -12,7 +13,6 @@ from bot.files.case_readings import (
     named_scores,
     score_columns,
 )
-from bot.files.cases import holds_counts
 from bot.files.columns import fit, is_id, key, leaf
 from bot.files.content import KEY, unnamed
 from bot.files.id_lists import looks_like_lists
@@ -88,7 +88,7 @@ def _narrowed(layout: Layout, kinds: list[FileKind]) -> list[FileKind]:
 
 def _by_numbers(layout: Layout, query: int, number: int) -> list[FileKind]:
     """Grades are whole, and only they are the same for two of a query's documents."""
-    if _has_fractions(layout, number):
+    if layout.has_fractions(number):
         return [RUN]
     pairs = layout.sample.select(str(query), str(number))
     has_ties = pairs.explode(str(number)) if layout.holds_lists(number) else pairs
@@ -106,8 +106,8 @@ def _of_classes(layout: Layout, scores: list[int], judged: list[int]) -> _Eviden
     if not truths or (layout.named("query") and has_results):
         return None
     guesses = [place for place in _having(layout, "predicted") if place not in truths]
-    confidences = [p for p in scores if _has_fractions(layout, p) and holds_shares(layout, p)]
-    is_classed = _repeats(layout, truths[0]) and truths[0] not in score_columns(
+    confidences = [p for p in scores if layout.has_fractions(p) and holds_shares(layout, p)]
+    is_classed = layout.has_repeats(truths[0]) and truths[0] not in score_columns(
         layout, Meaning.QUALITY
     )
     own = [p for p in judged if not _having(layout, "actual", "predicted", "score", among=[p])]
@@ -132,7 +132,7 @@ def _of_rankings(layout: Layout, scores: list[int]) -> _Evidence | None:
         if layout.is_sure("document", place) or place not in (*retrieved, *relevant)
     ]
     documents = named or [place for place in keys if place != queries[0]]
-    is_long = _repeats(layout, queries[0]) or any(map(layout.holds_lists, documents))
+    is_long = layout.has_repeats(queries[0]) or any(map(layout.holds_lists, documents))
     ranks, grades = _having(layout, "rank", "distance"), _having(layout, "grade")
     numbers = [*_having(layout, "score"), *ranks, *grades]
     if documents and (is_long or numbers or not scores):
@@ -167,19 +167,11 @@ def _is_a_setting(layout: Layout, place: int) -> bool:
     return names_a_setting(name) and is_a_number and not is_id(name)
 
 
-def _has_fractions(layout: Layout, place: int) -> bool:
-    return any(re.search(r"[.,]\d*[1-9]|e-", cell) for cell in layout.values(place))
-
-
-def _repeats(layout: Layout, place: int) -> bool:
-    return len({*layout.values(place)}) < len(layout.values(place))
-
-
 def _of_text(layout: Layout) -> list[FileKind]:
     """A table with one row for each ID, and with words beside it."""
     free, queries = layout.free(), layout.named("query")
     documents = [p for p in layout.named("document") if not layout.named("link", [p])]
-    if len(free) < 2 or (queries and documents) or _repeats(layout, free[0]):
+    if len(free) < 2 or (queries and documents) or layout.has_repeats(free[0]):
         return []
     if not (
         any(_holds_words(layout, p) for p in free) or layout.named("slice") or layout.named("title")

@@ -1,6 +1,7 @@
 """Which column has which role: as stated, as remembered, or as names and contents show."""
 
 import hashlib
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,9 +10,10 @@ from typing import Any
 import polars as pl
 
 from bot.commands.inputs import NO_COLUMN, ROWS, FileKind, Graded, Pairs
+from bot.commands.limits import LARGEST_COUNT
 from bot.errors import Question
 from bot.files.answers import renewed
-from bot.files.cells import as_words, is_blank
+from bot.files.cells import all_blank, as_ids, as_numbers, as_words, is_blank, refuse_any
 from bot.files.columns import BY_NAME, fit, is_field, key, leaf
 from bot.files.content import SAMPLE_ROWS, Table, unnamed
 from bot.files.header import is_numeric
@@ -25,6 +27,7 @@ from bot.translation import say, together
 MOST_CHOICES = 24
 _MOST_SHOWN = 20
 _CLEARLY_MORE = 3
+_FRACTION = re.compile(r"[.,]\d*[1-9]|e-")
 
 
 class Layout:
@@ -89,10 +92,8 @@ class Layout:
         for block in self.blocks(every):
             if block.height:
                 return block.head(SAMPLE_ROWS)
-        if (
-            self._only and not self.hints.only
-        ):  # The rows that were once chosen are not in this file.
-            self._only = []
+        if self._only and not self.hints.only:
+            self._only = []  # The rows that were once chosen are not in this file.
             return self._sample()
         if self._only:
             place, value = self._only[0]
@@ -128,8 +129,7 @@ class Layout:
         """Without the rows that are empty in all of `places`."""
         for block in self.blocks({*places, *also}):
             if not self.table.is_clean and is_blank(block[str(places[0])]).any():
-                blanks = pl.DataFrame([is_blank(block[str(place)]) for place in {*places}])
-                block = block.filter(~blanks.select(pl.all_horizontal("*")).to_series())
+                block = block.filter(~all_blank(block, places))
             if block.height:
                 yield block
 
@@ -142,6 +142,20 @@ class Layout:
             raise self.source.refusal(say("Every row is blank under {names}.", names=names))
         yield first
         yield from blocks
+
+    def ids(self, rows: pl.DataFrame, place: int, what: str) -> pl.Series:
+        return as_ids(self.source, rows, rows[str(place)], what)
+
+    def numbers(self, rows: pl.DataFrame, place: int, what: str) -> pl.Series:
+        return as_numbers(self.source, rows, rows[str(place)], what, self.table.decimal_comma)
+
+    def counts(self, rows: pl.DataFrame, place: int) -> pl.Series:
+        name = self.names[place]
+        numbers = self.numbers(rows, place, name)
+        is_no_count = (numbers < 0) | (numbers != numbers.floor()) | (numbers > LARGEST_COUNT)
+        cause = say("{name} is a count: a whole number, from 0 up.", name=name)
+        refuse_any(self.source, rows, is_no_count, cause)
+        return numbers
 
     def column(self, place: int) -> pl.Series:
         return self.sample[str(place)]
@@ -157,6 +171,15 @@ class Layout:
                 cells = cells.list.head(50).explode()
             self._values[place] = [cell for cell in as_words(cells) if cell]
         return self._values[place]
+
+    def distinct(self, place: int) -> set[str]:
+        return {*self.values(place)}
+
+    def has_repeats(self, place: int) -> bool:
+        return len(self.distinct(place)) < len(self.values(place))
+
+    def has_fractions(self, place: int) -> bool:
+        return any(map(_FRACTION.search, self.distinct(place)))
 
     def is_numeric(self, place: int) -> bool:
         values = self.values(place)[:200]
@@ -174,7 +197,7 @@ class Layout:
         return [place for place in filled if not self._is_index(place)]
 
     def _is_index(self, place: int) -> bool:
-        name, values = self.table.header[place].strip().lower(), self.values(place)
+        name = self.table.header[place].strip().lower()
         is_nameless = name in ("", "index", "no", "no.", "#") or name.startswith(
             ("unnamed:", "__index")
         )
@@ -182,7 +205,7 @@ class Layout:
             is_nameless
             and len(self.names) > 2
             and self.is_numeric(place)
-            and len({*values}) == len(values)
+            and not self.has_repeats(place)
         )
 
     def is_stated(self, *roles: str) -> bool:
@@ -209,6 +232,11 @@ class Layout:
                     )
                 )
         self.roles[role] = list(places)
+
+    def remember(self, role: str, *places: int) -> None:
+        """As if it had been stated, so that the suite reads its next such table in the same way."""
+        told = (*self.answers.columns, *self.pairs(role, *places))
+        self.answers = replace(self.answers, columns=told)
 
     def pick(self, role: str, candidates: Sequence[int]) -> int | None:
         """Takes the one likeliest column, if there is any."""
@@ -288,7 +316,8 @@ class Layout:
             if name not in used and not self.table.format and not self._is_index(place)
         )
         names = {role: [self.names[p] for p in places] for role, places in self.roles.items()}
-        sentences = [how_it_was_read(self.table.format, names, self.wanted), *self.remarks]
+        sentences = [how_it_was_read(self.table.format, names, self.wanted)]
+        sentences += dict.fromkeys(self.remarks)
         sentences += [
             say("Only rows whose {names} is {value}.", names=self.names[place], value=value)
             for place, value in self._only

@@ -9,7 +9,7 @@ import polars as pl
 
 from bot.commands.inputs import FileKind
 from bot.errors import Refusal
-from bot.files.cells import as_ids, as_words, is_blank
+from bot.files.cells import all_blank, as_words, is_blank
 from bot.files.columns import fit, is_number
 from bot.files.id_lists import ListColumn, looks_like_lists, vocabulary
 from bot.files.layout import Layout
@@ -76,13 +76,11 @@ class Listing:
                 yield block.with_columns(query=str(self.query), document=str(self.ids))
                 continue
             # Quepid lists queries that have no results.
-            blanks = pl.DataFrame(
-                [is_blank(block[str(place)]) for place in {self.ids, *places[:1]}]
-            )
-            if (kept := block.filter(~blanks.select(pl.all_horizontal("*")).to_series())).height:
+            kept = block.filter(~all_blank(block, [self.ids, *places[:1]]))
+            if kept.height:
                 yield kept.with_columns(
-                    query=as_ids(layout.source, kept, kept[str(self.query)], "query"),
-                    document=as_ids(layout.source, kept, kept[str(self.ids)], "document"),
+                    query=layout.ids(kept, self.query, "query"),
+                    document=layout.ids(kept, self.ids, "document"),
                 )
             self.skipped += block.height - kept.height
 
@@ -94,14 +92,14 @@ class Listing:
             if layout.wanted is not FileKind.RUN or self.ids in layout.roles.get("relevant", ()):
                 cells = block[str(self.ids)]
                 block = block.filter(~(is_blank(cells) | self._says_none(as_words(cells))))
-            found += as_ids(layout.source, block, block[str(self.query)], "query").to_list()
+            found += layout.ids(block, self.query, "query").to_list()
         return found
 
     def _says_none(self, cells: pl.Series) -> pl.Series:
         says_none = cells.str.to_lowercase().is_in(_NO_DOCUMENT)
         if says_none.any():
             remark = say("{entry} is no document.", entry=cells.filter(says_none)[0])
-            self.layout.remarks += [] if remark in self.layout.remarks else [remark]
+            self.layout.remarks.append(remark)
         return says_none
 
     def _spread(self, places: Sequence[int], per_query: Collection[int]) -> Iterator[pl.DataFrame]:

@@ -99,10 +99,10 @@ def _by_contents(layout: Layout, queries: list[int]) -> list[Possible]:
     guessed = (own, "document") if queries else ("query",)
     likely = {}
     for query in queries or [place for place in free if not layout.holds_lists(place)]:
-        judged = len(_known(layout).keys() & {*layout.values(query)})
+        judged = len(_known(layout).keys() & layout.distinct(query))
         for ids in (place for place in free if place != query):
             in_lists = layout.holds_lists(ids) or (
-                _has_no_repeats(layout, query) and looks_like_lists(layout.values(ids))
+                not layout.has_repeats(query) and looks_like_lists(layout.values(ids))
             )
             role = own if in_lists else "document"
             reading = Possible((("query", query), (role, ids)), guessed)
@@ -156,14 +156,14 @@ def _repeated_beside_each_result(layout: Layout, query: int) -> list[int]:
         if not layout.is_sure("grade", place)
         and not layout.holds_lists(place)
         and not known_scale(layout.values(place))
-        and not {*layout.values(place)} <= {"0", "1"}
+        and not layout.distinct(place) <= {"0", "1"}
         and pl.DataFrame({"query": queries, "cell": as_words(layout.column(place))}).n_unique()
         == queries.n_unique()
     ]
 
 
 def _ids_under(layout: Layout, place: int) -> set[str]:
-    return vocabulary(layout.values(place)) | {*layout.values(place)}
+    return vocabulary(layout.values(place)) | layout.distinct(place)
 
 
 def _shared(layout: Layout, others: Sequence[int], place: int) -> int:
@@ -215,7 +215,7 @@ def _query_columns(layout: Layout) -> list[int]:
     if layout.names == [unnamed(0), unnamed(1)]:
         return [0]
     named = named or [place for place in plain if key(layout.names[place]) in _USERS]
-    sizes = {place: len({*layout.values(place)}) for place in named}
+    sizes = {place: len(layout.distinct(place)) for place in named}
     # Beside a column that tells more rows apart, a topic is a category.
     topics = [
         p for p in named if layout.names[p].lower() == "topic" and sizes[p] < max(sizes.values())
@@ -260,7 +260,7 @@ def _list_columns(layout: Layout, query: int, role: str, neutral: bool = True) -
         or (
             is_id(names[p])
             and names[p].endswith("s")
-            and (looks_like_lists(layout.values(p)) or _has_no_repeats(layout, query))
+            and (looks_like_lists(layout.values(p)) or not layout.has_repeats(query))
         )
     ]
     return [place for place in lists if is_id(names[place])] or lists
@@ -268,10 +268,6 @@ def _list_columns(layout: Layout, query: int, role: str, neutral: bool = True) -
 
 def _holds_several(layout: Layout, place: int) -> bool:
     return layout.holds_lists(place) or looks_like_lists(layout.values(place))
-
-
-def _has_no_repeats(layout: Layout, place: int) -> bool:
-    return len({*layout.values(place)}) == len(layout.values(place))
 
 
 def _is_field_beside_an_id(layout: Layout, place: int) -> bool:

@@ -1,6 +1,5 @@
 """Which columns of a table hold a classifier's classes, scores and counts."""
 
-import re
 from dataclasses import replace
 
 from bot.files.columns import class_in, fit, key, words
@@ -69,7 +68,7 @@ def _with_truth(layout: Layout, actual: int) -> list[Possible]:
 
 
 def _classes_in(layout: Layout, place: int) -> set[str]:
-    names = map(class_named, {*layout.values(place)})
+    names = map(class_named, layout.distinct(place))
     return {{"true": "1", "false": "0"}.get(name, name) for name in names}
 
 
@@ -83,8 +82,7 @@ def _shared(layout: Layout, one: int, other: int) -> float:
 
 
 def _are_fractions(layout: Layout, place: int) -> bool:
-    has_a_fraction = re.search(r"[.,]\d*[1-9]|e-", " ".join({*layout.values(place)}))
-    return bool(has_a_fraction) and layout.is_numeric(place)
+    return layout.has_fractions(place) and layout.is_numeric(place)
 
 
 def _may_be_classes(layout: Layout, among: list[int]) -> list[int]:
@@ -92,7 +90,7 @@ def _may_be_classes(layout: Layout, among: list[int]) -> list[int]:
     found = [p for p in among if not (_are_ids(layout, p) or _are_fractions(layout, p))]
     found = found[::-1] if len(found) > _FEW_COLUMNS else found
     found.sort(key=lambda p: _OF_A_TRUTH.isdisjoint(words(layout.names[p])))
-    found.sort(key=lambda p: not are_tags({*layout.values(p)}))
+    found.sort(key=lambda p: not are_tags(layout.distinct(p)))
     return sorted(found, key=lambda p: fit("predicted", layout.names[p]))[:MOST_CHOICES]
 
 
@@ -145,8 +143,7 @@ def item_place(layout: Layout) -> int | None:
 
 def _are_ids(layout: Layout, place: int) -> bool:
     """None repeats, in enough rows for that to be no chance."""
-    values = layout.values(place)
-    return len({*values}) == len(values) >= _FEWEST_IDS
+    return not layout.has_repeats(place) and len(layout.values(place)) >= _FEWEST_IDS
 
 
 def count_place(layout: Layout, actual: int, predicted: int | None) -> int | None:
@@ -183,7 +180,7 @@ def segment_place(layout: Layout) -> int | None:
     """A category may be a feature or the class by another name, so only these names count."""
     named = [p for p in layout.free() if key(layout.names[p]) in _SEGMENTS]
     few = [
-        p for p in named if len({*layout.values(p)}) <= MOST_SEGMENTS and not layout.holds_lists(p)
+        p for p in named if len(layout.distinct(p)) <= MOST_SEGMENTS and not layout.holds_lists(p)
     ]
     return layout.pick("slice", few[:1])
 
@@ -191,7 +188,7 @@ def segment_place(layout: Layout) -> int | None:
 def sentence_places(layout: Layout, actual: int) -> list[int]:
     """For a tagger's tokens. Sentences may be numbered anew in each document."""
     places = layout.stated("sentence")
-    holds_tokens = are_tags({*layout.values(actual)}) and not layout.holds_lists(actual)
+    holds_tokens = are_tags(layout.distinct(actual)) and not layout.holds_lists(actual)
     if holds_tokens and not layout.is_stated("sentence"):
         places = [p for p in layout.free() if _SENTENCES & {*words(layout.names[p])}]
     layout.take("sentence", *places)

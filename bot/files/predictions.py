@@ -8,8 +8,7 @@ import polars as pl
 
 from bot.commands.limits import LONGEST_NAME
 from bot.files.ahead import one_ahead
-from bot.files.cells import as_numbers, as_text, as_words, first, is_blank, text_column
-from bot.files.columns import key
+from bot.files.cells import as_text, as_words, is_blank, refuse_any, text_column
 from bot.files.fields import as_field, field_places, within_limits
 from bot.files.layout import Layout
 from bot.files.prediction_roles import (
@@ -21,6 +20,7 @@ from bot.files.prediction_roles import (
     segment_place,
     sentence_places,
 )
+from bot.files.summaries import without_a_total
 from bot.files.systems import check_one_system
 from bot.files.unused import check_is_one_set, weight_place, weights_in
 from bot.metrics.class_column import ClassColumn
@@ -51,7 +51,7 @@ def predictions_in(layout: Layout) -> Predictions:
         _compact(block, {0, *needed, *beside}, classes, words={item, text})
         for block in one_ahead(layout.filled_rows(*needed, also=[0, *beside]))
     )
-    rows = _without_a_total(layout, rows, actual)
+    rows = without_a_total(layout, rows, actual)
     ids = None if item is None else text_column(rows[str(item)])
     repeats = item is not None and _has_repeats(rows[str(item)])
     check_one_system(layout, [actual if item is None else item], repeats and trial is None)
@@ -65,9 +65,7 @@ def predictions_in(layout: Layout) -> Predictions:
     elif len(by_class) > 2 or score is None:
         layout.take("score", *by_class.values())
         layout.remarks.append(say("The class with the highest is the prediction."))
-        table = pl.DataFrame(
-            [_numbers(layout, rows, place, "score") for place in by_class.values()]
-        )
+        table = pl.DataFrame([_scores(layout, rows, place) for place in by_class.values()])
         guesses = ClassColumn.chosen([*by_class], table.to_numpy().argmax(axis=1))
     in_sentences = _sentences(rows, sentences) if sentences else None
     if (
@@ -83,10 +81,10 @@ def predictions_in(layout: Layout) -> Predictions:
     return Predictions(
         truths,
         guesses,
-        None if score is None else _floats(_numbers(layout, rows, score, "score")),
+        None if score is None else _floats(_scores(layout, rows, score)),
         ids,
         None if text is None else text_column(rows[str(text)]),
-        None if count is None else _counts(layout, rows, count),
+        None if count is None else layout.counts(rows, count).cast(pl.Int64).to_list(),
         ids_are_distinct=not repeats,
         segments=None if segment is None else _segments(layout, rows, segment),
         weights=None if weight is None else _floats(weights_in(layout, rows, weight)),
@@ -173,17 +171,6 @@ def _compact(
     )
 
 
-def _without_a_total(layout: Layout, rows: pl.DataFrame, actual: int) -> pl.DataFrame:
-    """A spreadsheet's last row may add the others up, and is then in no class of theirs."""
-    if key(str(rows["0"][-1])) not in ("total", "grandtotal", "sum", "average", "mean"):
-        return rows
-    classes = as_words(rows[str(actual)])
-    if classes[-1] in ("0", "1") or classes.n_unique() < 3 or (classes == classes[-1]).sum() > 1:
-        return rows
-    layout.remarks.append(say("Its last row, {row}, was skipped.", row=rows["0"][-1]))
-    return rows.head(-1)
-
-
 def _labels(layout: Layout, rows: pl.DataFrame, place: int, what: str) -> ClassColumn:
     """Each spelling is checked and tidied once, on the first row that has it. A blank stays."""
     cells = rows[str(place)]
@@ -218,11 +205,12 @@ def _has_repeats(cells: pl.Series) -> bool:
     return bool((hashes[1:] == hashes[:-1]).any()) and cells.n_unique() < len(cells)
 
 
-def _numbers(layout: Layout, rows: pl.DataFrame, place: int, what: str) -> pl.Series:
-    numbers = as_numbers(layout.source, rows, rows[str(place)], what, layout.table.decimal_comma)
-    if bad := first(rows, numbers.is_infinite()):
-        raise layout.source.refusal(say("A {what} is infinite.", what=what), bad[1])
-    return numbers
+def _scores(layout: Layout, rows: pl.DataFrame, place: int) -> pl.Series:
+    scores = layout.numbers(rows, place, "score")
+    refuse_any(
+        layout.source, rows, scores.is_infinite(), say("A {what} is infinite.", what="score")
+    )
+    return scores
 
 
 def _floats(numbers: pl.Series) -> Sequence[float]:
@@ -230,10 +218,3 @@ def _floats(numbers: pl.Series) -> Sequence[float]:
     for part in numbers.get_chunks():
         floats.frombytes(part.to_numpy().tobytes())
     return floats
-
-
-def _counts(layout: Layout, rows: pl.DataFrame, place: int) -> list[int]:
-    numbers = _numbers(layout, rows, place, "count")
-    if bad := first(rows, (numbers < 0) | (numbers != numbers.floor()) | (numbers > 10**15)):
-        raise layout.source.refusal(say("A count is a whole number, from 0 up."), bad[1])
-    return numbers.cast(pl.Int64).to_list()

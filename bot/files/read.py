@@ -11,7 +11,8 @@ from bot.commands.inputs import FileKind
 from bot.commands.matrix import Matrix, check_is_no_report, find_matrix
 from bot.errors import Question, Refusal, TooLarge
 from bot.files import delimited, json_text, junit, parquet, trec, xlsx
-from bot.files.cases import cases_in, holds_counts
+from bot.files.case_counts import holds_counts
+from bot.files.cases import cases_in
 from bot.files.cells import as_words
 from bot.files.columns import is_field, is_header
 from bot.files.content import Table

@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from bot.commands.inputs import ORDER_ROLES, Pairs
-from bot.files.cells import as_ids, as_numbers, as_words, is_blank
+from bot.files.cells import as_numbers, as_words, is_blank
 from bot.files.columns import fit, is_number, key, leaf
 from bot.files.content import KEY, VALUE
 from bot.files.fields import as_field, field_places, is_telling, within_limits
@@ -97,7 +97,7 @@ def _fields(listing: Listing) -> dict[str, dict[str, str]]:
     blocks = []
     for rows in layout.rows(listing.query, also=places):
         block = rows.unique(str(listing.query), keep="first")
-        queries = as_ids(layout.source, block, block[str(listing.query)], "query")
+        queries = layout.ids(block, listing.query, "query")
         cells = {str(place): as_field(block[str(place)]) for place in places}
         blocks.append(pl.DataFrame({"query": queries, **cells}))
     firsts = pl.concat(blocks).unique("query", keep="first")
@@ -121,7 +121,7 @@ def _ranked(listing: Listing, has_grades: bool) -> Run:
     ranks = next(iter(layout.named("rank", listing.beside())), None) if role != "rank" else place
     keys = [
         listing.query,
-        listing.ids if ranks is None or len({*layout.values(ranks)}) == 1 else ranks,
+        listing.ids if ranks is None or len(layout.distinct(ranks)) == 1 else ranks,
     ]
     if not listing.in_lists:
         check_one_system(layout, keys, layout.sample.select(map(str, keys)).is_duplicated().any())
@@ -158,10 +158,8 @@ def _own_scores(listing: Listing, places: Mapping[str, int]) -> dict[str, dict[s
             cells = block[str(place)]
             is_missing = is_blank(cells) | as_words(cells).str.to_lowercase().is_in(_NO_SCORE)
             block = block.filter(~is_missing)
-            numbers = as_numbers(
-                layout.source, block, block[str(place)], VALUE, layout.table.decimal_comma
-            )
-            queries = as_ids(layout.source, block, block[str(listing.query)], "query")
+            numbers = layout.numbers(block, place, VALUE)
+            queries = layout.ids(block, listing.query, "query")
             parts.append(pl.DataFrame({"query": queries, "number": numbers}))
         found[name] = dict(pl.concat(parts).group_by("query").mean().iter_rows())
     return found
@@ -169,10 +167,8 @@ def _own_scores(listing: Listing, places: Mapping[str, int]) -> dict[str, dict[s
 
 def _own_grades(listing: Listing, grades: list[int]) -> Judgments:
     layout = listing.layout
-    if not layout.is_stated("grade"):  # Remembered, so that the next such table's count too.
-        layout.answers = replace(
-            layout.answers, columns=layout.answers.columns + layout.pairs("grade", *grades)
-        )
+    if not layout.is_stated("grade"):
+        layout.remember("grade", *grades)
     skipped, judgments = layout.skipped, graded(listing)
     layout.skipped = skipped
     layout.warnings.append(
@@ -201,7 +197,7 @@ def _order(listing: Listing, has_grades: bool) -> tuple[str | None, int | None]:
     if has_grades and not listing.in_lists:
         raise wrong_way_round(layout, say(" If its rows are in rank order, add columns=rank:none."))
     numbers = [
-        place for place in beside if layout.is_numeric(place) and len({*layout.values(place)}) > 1
+        place for place in beside if layout.is_numeric(place) and len(layout.distinct(place)) > 1
     ]
     if values := [place for place in beside if leaf(layout.names[place]) == VALUE]:
         role = "score" if listing.in_lists else "rank"

@@ -9,7 +9,7 @@ import polars as pl
 
 from bot.commands.inputs import FileKind
 from bot.commands.limits import LONGEST_LINK, LONGEST_NAME, LONGEST_QUERY
-from bot.files.cells import as_ids, as_words, text_column
+from bot.files.cells import as_words, text_column
 from bot.files.columns import is_id, key
 from bot.files.content import KEY, VALUE, unnamed
 from bot.files.layout import Layout
@@ -43,7 +43,7 @@ def described(layout: Layout) -> Iterator[Texts]:
         readings = [(layout.names[place], layout.pairs("text", place)) for place in layout.free()]
         raise layout.ask(say("Which column is the text?"), readings)
     for block in layout.rows(ids, *places):
-        names = as_ids(layout.source, block, block[str(ids)], role).to_list()
+        names = layout.ids(block, ids, role).to_list()
         yield (
             Texts(_queries(names, block, columns))
             if role == "query"
@@ -198,7 +198,7 @@ def texts_beside(listing: Listing) -> Texts:
         for block in layout.rows(listing.query, also=places):
             block = block.unique(str(listing.query), keep="first")
             queries |= _queries(
-                as_ids(layout.source, block, block[str(listing.query)], "query").to_list(),
+                layout.ids(block, listing.query, "query").to_list(),
                 block,
                 per_query,
             )

@@ -166,14 +166,14 @@ def _untidy(
     fields = block["text"].str.extract_all(r"\S+")
     found, needed = fields.list.len(), len(layout.columns)
     if bad := first(block, found < needed if layout.may_have_more else found != needed):
-        has = counted(found[bad[0]], "column", "columns")
+        has = counted(found[bad.place], "column", "columns")
         raise source.refusal(
             say(
                 "It has {has}, where this format has {description}.",
                 has=has,
                 description=layout.description,
             ),
-            bad[1],
+            bad.line,
         )
     columns = {
         name: fields.list.get(place, null_on_oob=True)

@@ -7,7 +7,7 @@ import polars as pl
 from bot.commands.inputs import FileKind, Pairs
 from bot.commands.limits import LARGEST_COUNT
 from bot.errors import Question
-from bot.files.cells import as_numbers, as_words, first
+from bot.files.cells import as_words, refuse_any
 from bot.files.columns import key, words
 from bot.files.content import SAMPLE_ROWS
 from bot.files.layout import MOST_CHOICES, Layout
@@ -140,7 +140,7 @@ def weight_place(layout: Layout) -> int | None:
         return layout.pick("weight", layout.named("weight")[:1])
     free = layout.free()
     for place in free:
-        values = {*layout.values(place)}
+        values = layout.distinct(place)
         if _WEIGHTS.isdisjoint(words(layout.names[place])) or not layout.is_numeric(place):
             continue
         is_one_value = len(values) == 1 and layout.sample.height < SAMPLE_ROWS
@@ -162,11 +162,9 @@ def weight_place(layout: Layout) -> int | None:
 
 
 def weights_in(layout: Layout, rows: pl.DataFrame, place: int) -> pl.Series:
-    weights = as_numbers(
-        layout.source, rows, rows[str(place)], "weight", layout.table.decimal_comma
-    )
-    if bad := first(rows, (weights < 0) | (weights > LARGEST_COUNT)):
-        raise layout.source.refusal(say("A weight is a number from 0 to 10^15."), bad[1])
+    weights = layout.numbers(rows, place, "weight")
+    is_no_weight = (weights < 0) | (weights > LARGEST_COUNT)
+    refuse_any(layout.source, rows, is_no_weight, say("A weight is a number from 0 to 10^15."))
     if not (weights > 0).any():
         raise layout.source.refusal(say("Every weight is 0."))
     return weights

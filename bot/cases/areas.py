@@ -56,9 +56,7 @@ class Area:
         if old is None or new is None:
             return np.full(after.size, np.nan)
         parts = np.where(_is_positive(after), *new.shares) * (new.value - old.value)
-        if after.weights is not None:
-            parts *= after.weights
-        return parts + (new.pulls - old.pulls)
+        return after.weighted(parts) + (new.pulls - old.pulls)
 
     def variance_between_trials(self, cases: Cases) -> float:
         """Only each case's mean confidence is kept."""
@@ -85,10 +83,9 @@ class Area:
         if cases.confidence is None:
             return None
         is_positive = _is_positive(cases)
-        weights = 1.0 if cases.weights is None else cases.weights
         level = cases.confidence_levels
-        positives_at = np.bincount(level, weights * is_positive)
-        negatives_at = np.bincount(level, weights * ~is_positive)
+        positives_at = np.bincount(level, cases.weighted(is_positive.astype(float)))
+        negatives_at = np.bincount(level, cases.weighted((~is_positive).astype(float)))
         positives, negatives = positives_at.sum(), negatives_at.sum()
         if not positives or not negatives:
             return None
@@ -112,7 +109,7 @@ class Area:
             if_negative = -np.cumsum(positives_at * precision / flagged) / positives
             shares = 1 / positives, 0.0
         pulls = np.where(is_positive, if_positive[level], if_negative[level])
-        return _Pulls(value, pulls * weights, shares, min(seen))
+        return _Pulls(value, cases.weighted(pulls), shares, min(seen))
 
 
 def sweep_of(cases: Cases) -> Sweep | None:

@@ -4,15 +4,19 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
+from typing import TypeVar
 
 import numpy as np
 
 from bot.cases.tallies import Tallies
-from bot.metrics.arrays import Floats, Rows
+from bot.metrics.arrays import Flags, Floats, Rows
 from bot.metrics.class_column import ClassColumn
+from bot.metrics.observations import UNANSWERED
 from bot.metrics.units import Unit
 from bot.values.cases import CaseChange, QueryChange, handle_of
 from bot.values.slices import Slice
+
+Column = TypeVar("Column", Floats, Rows)
 
 
 class Source:
@@ -110,6 +114,19 @@ class Cases:
     def has_one_class_each(self) -> bool:
         return self.tallies is not None and self.tallies.one_class_each
 
+    @property
+    def trials_of_each(self) -> Rows:
+        return np.broadcast_to(1, self.size) if self.trials is None else self.trials
+
+    @property
+    def is_answered(self) -> Flags:
+        """Only a run's query can be unanswered, by having no results."""
+        return np.asarray(self.values.get(UNANSWERED, np.zeros(self.size)) == 0)
+
+    def weighted(self, column: Floats) -> Floats:
+        """Each case's cell, times its weight."""
+        return column if self.weights is None else column * self.weights
+
     def id(self, place: int) -> str:
         row = int(self.rows[place])
         return self.roster.ids[row] if self.roster.ids else str(row + 1)
@@ -129,11 +146,14 @@ class Cases:
             truth=None if self.truth is None else self.truth.at(places),
             tallies=self.tallies.only(places) if self.tallies else None,
             values={name: column[places] for name, column in self.values.items()},
-            confidence=None if self.confidence is None else self.confidence[places],
-            weights=None if self.weights is None else self.weights[places],
-            trials=None if self.trials is None else self.trials[places],
+            confidence=_at(self.confidence, places),
+            weights=_at(self.weights, places),
+            trials=_at(self.trials, places),
             trial_variances={name: each[places] for name, each in self.trial_variances.items()},
         )
+
+    def where(self, is_kept: Flags) -> "Cases":
+        return self if is_kept.all() else self.only(np.flatnonzero(is_kept))
 
     def without(self, names: Collection[str]) -> "Cases":
         """With these measures unknown, whatever the tallies say."""
@@ -191,6 +211,10 @@ class Cases:
         places = np.full(self.roster.size, -1)
         places[self.rows] = np.arange(self.size)
         return places
+
+
+def _at(column: Column | None, places: Rows) -> Column | None:
+    return None if column is None else column[places]
 
 
 def uneven(weights: Sequence[float] | Floats | None) -> Floats | None:

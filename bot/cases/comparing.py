@@ -1,6 +1,7 @@
 """How each measure changed between two evaluations' cases, and which cases got worse and better."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from bot.cases.pairing import Paired
 from bot.cases.sides import Sides
 from bot.metrics.arrays import Floats, Rows
 from bot.metrics.direction import Directions
-from bot.metrics.observations import UNANSWERED
 from bot.metrics.significance import ROUNDING
 from bot.values.cases import CaseChange, CaseChanges, MeasureChange, handle_of
 
@@ -34,21 +34,21 @@ def _measure_change(sides: Sides, name: str) -> MeasureChange:
     from_judgments = None
     if before is not None and after is not None and then is not None and now is not None:
         from_judgments = (after - before) - (now - then)
-    changes = paired.own_changes(name)
-    counted = int((~np.isnan(changes)).sum())
-    wins, losses = int((changes > ROUNDING).sum()), int((changes < -ROUNDING).sum())
-    return MeasureChange(
+    change = MeasureChange(
         before=before,
         after=after,
         shared_before=then,
         shared_after=now,
         from_judgments=from_judgments,
         test=paired.test(name),
-        wins=wins if counted else None,
-        ties=counted - wins - losses if counted else None,
-        losses=losses if counted else None,
         lacking=paired.lacking(name),
     )
+    changes = paired.own_changes(name)
+    counted = int((~np.isnan(changes)).sum())
+    if not counted:
+        return change
+    wins, losses = int((changes > ROUNDING).sum()), int((changes < -ROUNDING).sum())
+    return replace(change, wins=wins, ties=counted - wins - losses, losses=losses)
 
 
 def case_changes(sides: Sides, paired: Paired, by: str, directions: Directions) -> CaseChanges:
@@ -107,16 +107,10 @@ def described(paired: Paired, places: Rows, by: str) -> tuple[CaseChange, ...]:
 
 def _unshared(sides: Sides, paired: Paired) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The IDs of the cases that only one of them answered and was scored on."""
-    old, new = answered(sides.before), answered(sides.after)
+    old, new = (each.where(each.is_answered) for each in (sides.before, sides.after))
     if paired.is_of_one_test and old.size == new.size == paired.size:
         return (), ()
     old_ids, new_ids = ({handle_of(each): each for each in side.ids} for side in (old, new))
     both = old_ids.keys() & new_ids.keys() & {*map(handle_of, paired.after.ids)}
     missing, added = (sorted(ids[each] for each in ids.keys() - both) for ids in (old_ids, new_ids))
     return tuple(missing), tuple(added)
-
-
-def answered(cases: Cases) -> Cases:
-    if UNANSWERED not in cases.values:
-        return cases
-    return cases.only(np.flatnonzero(cases.values[UNANSWERED] == 0))

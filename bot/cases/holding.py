@@ -12,7 +12,7 @@ from bot.cases.cases import Cases
 from bot.cases.from_items import POSITIVE
 from bot.cases.measuring import own_values
 from bot.cases.pairing import Paired, pair
-from bot.metrics.arrays import Flags, Floats, Rows
+from bot.metrics.arrays import Flags, Rows
 from bot.metrics.direction import KNOWN, SHARES, Direction, Directions
 from bot.metrics.measures import measure
 from bot.metrics.observations import UNANSWERED
@@ -36,8 +36,7 @@ def hold(
     if backwards is None:
         return None
     given = Paired(backwards.after, backwards.before, relabelled=backwards.relabelled)
-    is_short = _trials(given.after) < _trials(given.before)
-    kept = given.only(np.flatnonzero(~is_short)) if is_short.any() else given
+    kept = given.where(given.after.trials_of_each >= given.before.trials_of_each)
     lost = reference.only(
         np.delete(np.arange(reference.size), reference.places_of(kept.before.rows))
     )
@@ -89,7 +88,3 @@ def _is_newly_unanswered(before: Cases, after: Cases) -> Flags | bool:
     if UNANSWERED not in before.values:
         return False
     return np.asarray(after.values[UNANSWERED] > before.values[UNANSWERED])
-
-
-def _trials(cases: Cases) -> Rows | Floats:
-    return np.ones(cases.size) if cases.trials is None else cases.trials

@@ -41,13 +41,13 @@ class Mean:
 
     def parts(self, before: Cases, after: Cases) -> Floats:
         changes = self.own_values(after) - self.own_values(before)
-        return changes * _shares(changes, after.weights)
+        return changes * _shares(after, changes)
 
     def variance_between_trials(self, cases: Cases) -> float:
         variances = cases.trial_variances.get(self.name)
         if variances is None:
             return 0.0
-        return float(np.nansum(variances * _shares(self.own_values(cases), cases.weights) ** 2))
+        return float(np.nansum(variances * _shares(cases, self.own_values(cases)) ** 2))
 
     def paired_test(self, before: Cases, after: Cases) -> Test | None:
         """The paired t-test."""
@@ -66,9 +66,9 @@ class Mean:
         return significance.welch(old, new, unit_of(self.name, old.mean))
 
 
-def _shares(values: Floats, weights: Floats | None) -> Floats:
+def _shares(cases: Cases, values: Floats) -> Floats:
     """Each case's share of the weight of those that have a value."""
-    weights = np.ones(len(values)) if weights is None else weights
+    weights = cases.weighted(np.ones(cases.size))
     return np.asarray(weights / (weights[~np.isnan(values)].sum() or np.nan))
 
 

@@ -28,7 +28,7 @@ def value_of(cases: Cases, name: str) -> float | None:
     if percentile is None:
         return method_for(cases, name).value(cases) if cases.size else None
     values = own_values(cases, measure(name).score)
-    known = cases.only(np.flatnonzero(~np.isnan(values)))
+    known = cases.where(~np.isnan(values))
     if not known.size:
         return None
     method: Any = "linear" if known.weights is None else "inverted_cdf"

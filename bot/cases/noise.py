@@ -14,7 +14,6 @@ from bot.cases.pairing import Paired
 from bot.cases.sides import Unpaired
 from bot.metrics.arrays import Floats
 from bot.metrics.intervals import FEWEST_QUERIES
-from bot.metrics.observations import UNANSWERED
 
 PAIRS_OF_NIGHTS = 7
 MOST_CHANGES = 30
@@ -85,6 +84,4 @@ def _variance_of_a_change(parts: Floats) -> float:
 
 def _answered(paired: Paired) -> Paired:
     """An outage that ends is no noise."""
-    if UNANSWERED not in paired.before.values:
-        return paired
-    return paired.only(np.flatnonzero(paired.before.values[UNANSWERED] == 0))
+    return paired.where(paired.before.is_answered)

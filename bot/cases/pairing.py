@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.cases.cases import Cases
 from bot.cases.measuring import method_for, own_values, value_of
-from bot.metrics.arrays import Floats, Rows
+from bot.metrics.arrays import Flags, Floats, Rows
 from bot.metrics.class_column import ClassColumn
 from bot.metrics.measures import measure
 from bot.metrics.significance import Test
@@ -49,13 +49,15 @@ class Paired:
     def only(self, places: Rows) -> "Paired":
         return replace(self, before=self.before.only(places), after=self.after.only(places))
 
+    def where(self, is_kept: Flags) -> "Paired":
+        return replace(self, before=self.before.where(is_kept), after=self.after.where(is_kept))
+
     def having(self, name: str) -> "Paired":
         """Without the cases that lack this value on either side."""
         name = measure(name).score
         if name not in self.before.values and name not in self.after.values:
             return self
-        is_known = ~np.isnan(self.own_changes(name))
-        return self if is_known.all() else self.only(np.flatnonzero(is_known))
+        return self.where(~np.isnan(self.own_changes(name)))
 
     def values(self, name: str) -> tuple[float | None, float | None]:
         """Before and after, like for like."""

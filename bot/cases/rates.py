@@ -13,7 +13,7 @@ from bot.cases.tallies import FN, TP, Tallies
 from bot.metrics import significance
 from bot.metrics.arrays import Flags, Floats
 from bot.metrics.counts import Counts, Proportion
-from bot.metrics.intervals import FEWEST_QUERIES, Interval, Z, wilson_of
+from bot.metrics.intervals import FEWEST_QUERIES, Interval, Z, f1_from_jaccard, wilson_of
 from bot.metrics.measures import measure
 from bot.metrics.significance import ROUNDING, Test
 from bot.metrics.units import Pooling
@@ -63,10 +63,8 @@ class Rate:
         parts = pulls_of_outcomes(new, slopes[new_labels])[new.outcomes]
         parts -= pulls_of_outcomes(old, slopes[old_labels])[old.outcomes]
         parts[np.abs(parts) < _NO_PART * np.abs(slopes).max(initial=0)] = 0
-        if after.weights is not None:
-            parts *= after.weights
         counts = self._counts_in(old)[old.outcomes] | self._counts_in(new)[new.outcomes]
-        return np.where(counts, parts, np.nan)
+        return np.where(counts, after.weighted(parts), np.nan)
 
     def variance_between_trials(self, cases: Cases) -> float:
         """Only where a case has one class does each of its entries stand for one trial."""
@@ -80,8 +78,8 @@ class Rate:
         ]
         means = pulls_of_outcomes(tallies, slopes)[tallies.outcomes]
         variances = (cases.trials * squares - means**2) / np.maximum(1, cases.trials - 1)
-        weights = 1.0 if cases.weights is None else cases.weights
-        return max(0.0, float((variances * weights**2).sum()))
+        squared_weights = cases.weighted(np.ones(cases.size)) ** 2
+        return max(0.0, float((variances * squared_weights).sum()))
 
     def paired_test(self, before: Cases, after: Cases) -> Test | None:
         """Whether the cases' parts might as well have had the opposite signs."""
@@ -97,8 +95,7 @@ class Rate:
         )
         differences = self._pulls(after)[_tallies(after).outcomes]
         differences -= self._pulls(before)[_tallies(before).outcomes]
-        if after.weights is not None:
-            differences *= after.weights
+        differences = after.weighted(differences)
         variance = float(differences @ differences)
         return significance.of_paired_rates(new - old, variance, len(parts), p)
 
@@ -200,8 +197,6 @@ def _as_proportion(estimate: Estimate) -> Proportion:
 
 
 def _interval_of_f1(f1: Estimate) -> Interval:
-    """F1 is 2J / (1 + J), and J = TP / (TP + FP + FN) is a proportion."""
     slope = 2 / (2 - f1.value) ** 2
     jaccard = Estimate(f1.value / (2 - f1.value), f1.variance * slope**2, f1.cases)
-    low, high = wilson_of(jaccard.value, jaccard.worth)
-    return 2 * low / (1 + low), 2 * high / (1 + high)
+    return f1_from_jaccard(wilson_of(jaccard.value, jaccard.worth))

@@ -107,4 +107,4 @@ def slice_measures(cases: Cases, names: tuple[str, ...]) -> tuple[str, ...]:
 def _having(cases: Cases, name: str) -> Cases:
     if name not in cases.values:
         return cases
-    return cases.only(np.flatnonzero(~np.isnan(cases.values[name])))
+    return cases.where(~np.isnan(cases.values[name]))

@@ -65,7 +65,7 @@ def _has_many_more_blanks(usual: Sequence[Observation], new: Observation, name: 
 
 def _since_accepted(earlier: Sequence[Observation]) -> Sequence[Observation]:
     accepted = [place for place, each in enumerate(earlier) if each.accepted]
-    return earlier[accepted[-1] :] if accepted else earlier
+    return earlier[max(accepted, default=0) :]
 
 
 def _matches_nothing(run: Observation) -> bool:

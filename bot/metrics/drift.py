@@ -100,22 +100,19 @@ def _status(
     if factors or undirected:
         history = [scaled(each, factors, undirected) for each in history]
     status = _with_its_dips(_assess(under_newest_judgments(history), judged), history)
-    if factors:
-        status = scaled_status(status, {name: 1 / factor for name, factor in factors.items()})
+    status = scaled_status(status, {name: 1 / factor for name, factor in factors.items()})
     if status.episode:
         status = replace(status, episode=_from_a_reachable_level(status.episode))
     lacking = tuple(name for name in judged if is_lacking(history, name))
     unchecked = (*undirected, *lacking)
     if unchecked and not status.alarming:
         status = replace(status, state=State.LEARNING)
-    if unchecked or status.unchecked:
-        status = replace(status, unchecked=unchecked, lacking=lacking)
-    return status
+    return replace(status, unchecked=unchecked, lacking=lacking)
 
 
 def _assess(history: list[Observation], measures: Sequence[str]) -> DriftStatus:
     new = history[-1]
-    last = history[-2].status if len(history) > 1 else DriftStatus()
+    last = _last_status(history)
     shift = new.shift or {}
     episode = last.episode
     if episode:
@@ -144,6 +141,11 @@ def _assess(history: list[Observation], measures: Sequence[str]) -> DriftStatus:
     return _against_anchors(status, trails, anchors or {})
 
 
+def _last_status(history: list[Observation]) -> DriftStatus:
+    """Of the one before the newest."""
+    return history[-2].status if len(history) > 1 else DriftStatus()
+
+
 def _moved(
     levels: Mapping[str, Level] | None, shift: Mapping[str, float]
 ) -> dict[str, Level] | None:
@@ -157,7 +159,7 @@ def _moved(
 
 def _reachable(name: str, level: float) -> float:
     """A change of judgments can add more to a dropped score than it would have to a sound one."""
-    return min(level, 1.0) if level > 1 and not measure(name).is_own else level
+    return level if measure(name).is_own else min(level, 1.0)
 
 
 def _from_a_reachable_level(episode: Episode) -> Episode:
@@ -288,7 +290,7 @@ def _may_be_a_fluke(fall: Episode, history: list[Observation]) -> bool:
 
 def _recent_dips(history: list[Observation]) -> tuple[tuple[dt.date, float], ...]:
     """Of those before the newest."""
-    dips = history[-2].status.dips if len(history) > 1 else ()
+    dips = _last_status(history).dips
     return tuple((day, size) for day, size in dips if history[-1].day - day <= _HABITS_LAST)
 
 
@@ -296,7 +298,7 @@ def _with_its_dips(status: DriftStatus, history: list[Observation]) -> DriftStat
     dips, new = _recent_dips(history), history[-1]
     if status.fluke and not new.repeats(history[-2]):
         dips = (*dips, (new.day, status.fluke))[-_A_HABIT:]
-    return replace(status, dips=dips) if dips or status.dips else status
+    return replace(status, dips=dips)
 
 
 def _reshaped(episode: Episode, history: list[Observation]) -> Episode:

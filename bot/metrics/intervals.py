@@ -26,10 +26,14 @@ def wilson_of(p: float, n: float) -> Interval:
 
 
 def f1_interval(counts: Counts) -> Interval | None:
-    """F1 is 2J / (1 + J), and J = TP / (TP + FP + FN) is a proportion with Wilson's interval."""
     if counts.fp is None or counts.fn is None or not (whole := counts.tp + counts.fp + counts.fn):
         return None
-    low, high = wilson(Proportion(counts.tp, whole))
+    return f1_from_jaccard(wilson(Proportion(counts.tp, whole)))
+
+
+def f1_from_jaccard(interval: Interval) -> Interval:
+    """F1 is 2J / (1 + J), and J = TP / (TP + FP + FN) is a proportion with Wilson's interval."""
+    low, high = interval
     return 2 * low / (1 + low), 2 * high / (1 + high)
 
 

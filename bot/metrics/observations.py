@@ -88,19 +88,18 @@ def factors_for(
 def scaled(
     observation: Observation, factors: Mapping[str, float], left_out: Sequence[str]
 ) -> Observation:
-    values = dict(observation.values)
-    variances = dict(observation.variances)
-    shift = None if observation.shift is None else dict(observation.shift)
-    for name, factor in factors.items():
-        value = values.get(name)
-        if value is not None:
-            values[name] = value * factor
-        if name in variances:
-            variances[name] *= factor**2
-        if shift and name in shift:
-            shift[name] *= factor
-    for name in left_out:
-        values.pop(name, None)
+    values = {
+        name: None if value is None else value * factors.get(name, 1)
+        for name, value in observation.values.items()
+        if name not in left_out
+    }
+    variances = {
+        name: variance * factors.get(name, 1) ** 2
+        for name, variance in observation.variances.items()
+    }
+    shift = observation.shift
+    if shift:
+        shift = {name: amount * factors.get(name, 1) for name, amount in shift.items()}
     sizes = {name: size for name, size in observation.sizes.items() if factors.get(name, 1) == 1}
     status = scaled_status(observation.status, factors)
     return replace(

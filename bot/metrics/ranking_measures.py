@@ -11,6 +11,9 @@ from bot.metrics.counts import ratio
 from bot.metrics.ranking import Ranking
 from bot.translation import phrase
 
+_Graded = Iterable[tuple[int, float]]
+"""Ranks, each with its grade."""
+
 whole = partial(family, ranked=True)
 at_k = partial(family, ranked=True, parameter=Parameter.CUTOFF)
 whole_or_at_k = partial(family, ranked=True, parameter=Parameter.OPTIONAL_CUTOFF)
@@ -57,8 +60,7 @@ def ndcg(ranking: Ranking, k: int | None) -> float | None:
 
     It uses the grades themselves and ignores the level. nDCG@k cuts the ideal order at k too.
     """
-    actual = ranking.judged if k is None else ranking.judged[: _judged_within(ranking, k)]
-    ideal = enumerate(islice(reversed(ranking.grades), k), 1)
+    actual, ideal = _actual_and_ideal(ranking, k)
     return ratio(_gain(actual), _gain(ideal))
 
 
@@ -69,8 +71,7 @@ def ndcg_burges(ranking: Ranking, k: int | None) -> float | None:
 
     ndcg_burges = sum of (2^grade − 1) / log2(rank + 1), divided by that sum for the ideal order
     """
-    actual = ranking.judged if k is None else ranking.judged[: _judged_within(ranking, k)]
-    ideal = enumerate(islice(reversed(ranking.grades), k), 1)
+    actual, ideal = _actual_and_ideal(ranking, k)
     top = max([0.0, *ranking.grades[-1:]])
     # Both sums are divided by 2^top, so that no grade overflows.
     found, best = (
@@ -137,9 +138,14 @@ def judged_at(ranking: Ranking, k: int) -> float | None:
     return ratio(_judged_within(ranking, k), ranking.depth(k))
 
 
+def _actual_and_ideal(ranking: Ranking, k: int | None) -> tuple[_Graded, _Graded]:
+    actual = ranking.judged if k is None else ranking.judged[: _judged_within(ranking, k)]
+    return actual, enumerate(islice(reversed(ranking.grades), k), 1)
+
+
 def _judged_within(ranking: Ranking, k: int) -> int:
     return bisect_left(ranking.judged, (k + 1,))
 
 
-def _gain(graded: Iterable[tuple[int, float]]) -> float:
+def _gain(graded: _Graded) -> float:
     return sum(grade / log2(rank + 1) for rank, grade in graded if grade > 0)

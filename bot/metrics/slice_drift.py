@@ -117,12 +117,10 @@ def _against_the_rest(inside: Floats, outside: Floats) -> float:
 
 
 def falls_in_samples(history: Sequence[Mapping[str, Proportion]]) -> Iterator[Fall]:
-    """`history` has each slice's share, oldest first. A fall must stand out from the slice's own
-    past where it has one, and otherwise from what a fresh sample would do."""
+    """`history` has the share of each slice that has cases, oldest first. A fall must stand out
+    from the slice's own past where it has one, and otherwise from what a fresh sample would do."""
     for name in history[-1]:
-        recalls = [each[name] for each in history if name in each and each[name].whole]
-        if not history[-1][name].whole:
-            continue
+        recalls = [each[name] for each in history if name in each]
         for length in range(1, min(MOST_RECENT, len(recalls) - 1) + 1):
             past, recent = recalls[:-length][-EARLIER:], recalls[-length:]
             usual = fmean(map(_share, past))

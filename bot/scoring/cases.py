@@ -99,7 +99,7 @@ def _summary(
         unit=cases.unit,
         size=cases.how_many,
         usual=usual,
-        trials=1 if cases.trials is None else int(cases.trials.max()),
+        trials=int(cases.trials_of_each.max()),
         is_weighted=cases.weights is not None and not cases.weights_are_counts,
         blank={name: int(np.isnan(column).sum()) for name, column in cases.values.items()},
         slices=slice_scores(cases, names, conventions.measures or usual),
@@ -151,7 +151,7 @@ def _mistakes(cases: Cases) -> tuple[tuple[str, str, int], ...]:
     tallies = cases.tallies
     assert tallies is not None
     missed = np.flatnonzero(tallies.entry_counts[:, FN])
-    trials = 1 if cases.trials is None else cases.trials.max()
+    trials = cases.trials_of_each.max()
     weights = cases.outcome_weights[tallies.entry_outcomes[missed]]
     found: Counter[tuple[str, str]] = Counter()
     for entry, times in zip(

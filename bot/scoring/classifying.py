@@ -39,11 +39,11 @@ def classified(
     given: Predictions,
     request: Record,
     kind: Kind,
-    usual: Conventions,
+    chosen: Conventions,
     readings: Sequence[Reading],
     positives: Collection[str],
 ) -> tuple[LoadedCases, int, list[str]]:
-    """Also how many items have no true label, and what was done."""
+    """Also how many items have no true label, and what was done. `chosen` are `in_force`."""
     actual, predicted = given.columns()
     given = replace(given, actual=actual, predicted=predicted)
     is_exact = request.match == "exact"
@@ -52,24 +52,23 @@ def classified(
         given, request, readings[0].answers.grades if readings else request.grades
     )
 
-    is_labelled = which_are_labelled(given, request, usual, are_lists)
+    is_labelled = which_are_labelled(given, request, chosen, are_lists)
     size, lacks_labels = given.size, False
     if not (is_labelled.all() or are_lists or given.times):
-        threshold = usual.threshold if request.threshold is None else request.threshold
-        given, lacks_labels, said = _weighted_up(given, is_labelled, threshold)
+        given, lacks_labels, said = _weighted_up(given, is_labelled, chosen.threshold)
         remarks += said
     given, left_out = only_labelled(given, is_labelled)
     remarks += left_out
     if not (is_exact or are_lists):
-        given, spellings = respelt(given, [request.positive, *usual.classes])
-        remarks += spellings + doubt_a_third_label(given, request, usual, positives)
+        given, spellings = respelt(given, [request.positive, *chosen.classes])
+        remarks += spellings + doubt_a_third_label(given, request, chosen, positives)
 
-    known = remembered_for(given, request.positive, usual)
+    known = remembered_for(given, request.positive, chosen)
     told = replace(request, positive=request.positive or known.positive)
     column = next((name for each in readings for role, name in each.columns if role == "score"), "")
     whose = known.scores_for[1] if known.scores_for and known.scores_for[0] == column else None
     given, whose, of_scores = with_classes(
-        given, told, usual.threshold, known.classes, whose, column
+        given, told, chosen.threshold, known.classes, whose, column
     )
     with _asking_which_class(request):
         found = of_predictions(given, kind, told.positive, is_exact, known.classes)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.commands.inputs import Lists, Queries, grades_of
 from bot.commands.periods import read_period
-from bot.commands.requests import NO_CHUNKS, Record, declared_in, score_names
+from bot.commands.requests import Record, declared_in
 from bot.commands.verbs import Request
 from bot.errors import EvalbotError, Refusal
 from bot.files.reader import Reader
@@ -20,6 +20,7 @@ from bot.metrics.text import members_of
 from bot.phrases import listed, quoted
 from bot.scoring.by_case import with_its_cases
 from bot.scoring.counts import score_counts, working
+from bot.scoring.in_force import in_force
 from bot.scoring.levels import check_the_level_is_plain
 from bot.scoring.lists import repeats, score_lists
 from bot.scoring.loaded import JudgedRun, Loaded, LoadedCases, LoadedInput
@@ -254,26 +255,18 @@ def _usual(
 def _conventions(request: Record, loaded: LoadedInput, usual: Conventions) -> Conventions:
     named = dict.fromkeys((*usual.measures, *(request.measures or ())))
     measures = tuple(name for name in named if _can_be_of(loaded, name))
-    k = (usual.k if request.k is None else request.k) or None
-    level = request.level or usual.level
-    own = usual.own_scores if request.scores is None else score_names(request.scores)
+    chosen = in_force(request, usual)
     if isinstance(loaded, LoadedCases):
         return Conventions(
             measures=measures,
-            own_scores=tuple(dict.fromkeys((*own, *loaded.cases.values))),
-            threshold=usual.threshold if request.threshold is None else request.threshold,
-            unlabelled=usual.unlabelled if request.unlabelled is None else request.unlabelled,
+            own_scores=tuple(dict.fromkeys((*chosen.own_scores, *loaded.cases.values))),
+            threshold=chosen.threshold,
+            unlabelled=chosen.unlabelled,
         ).with_classes_of(loaded.learnt)
     if not isinstance(loaded, JudgedRun):
-        return Conventions(k, level, measures)
-    chunks = request.chunks or usual.chunks
-    return Conventions(
-        k,
-        level,
-        measures,
-        chunks=None if chunks == NO_CHUNKS else chunks,
-        own_scores=tuple(dict.fromkeys((*own, *loaded.run.own))),
-    )
+        return Conventions(chosen.k, chosen.level, measures)
+    own_scores = tuple(dict.fromkeys((*chosen.own_scores, *loaded.run.own)))
+    return Conventions(chosen.k, chosen.level, measures, chosen.chunks, own_scores)
 
 
 def _can_be_of(loaded: LoadedInput, name: str) -> bool:

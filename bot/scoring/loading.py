@@ -19,7 +19,7 @@ from bot.commands.inputs import (
     RunFiles,
     grades_of,
 )
-from bot.commands.requests import NO_CHUNKS, Describe, ListJudgments, Record, score_names
+from bot.commands.requests import Describe, ListJudgments, Record
 from bot.commands.write import choice
 from bot.errors import Question, Refusal
 from bot.files.hints import Answers, Hints, Reading
@@ -32,6 +32,7 @@ from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
 from bot.phrases import listed, quoted
 from bot.scoring.chunks import with_chunks
+from bot.scoring.in_force import in_force
 from bot.scoring.lists import with_unlisted
 from bot.scoring.loaded import JudgedRun, Loaded, LoadedInput
 from bot.scoring.matching import as_documents, document_of, matched
@@ -45,16 +46,14 @@ _Read: TypeAlias = Counts | Lists | JudgedRun | Predictions | ScoreTable
 def hints_of(request: Record | ListJudgments | Describe) -> Hints:
     """As far as the request itself gives them."""
     hints = Hints(Answers(request.columns, () if isinstance(request, Describe) else request.grades))
-    return (
-        replace(
-            hints,
-            only=request.only,
-            positive=request.positive,
-            tag=request.tag,
-            is_unjudged=request.unjudged,
-        )
-        if isinstance(request, Record)
-        else hints
+    if not isinstance(request, Record):
+        return hints
+    return replace(
+        hints,
+        only=request.only,
+        positive=request.positive,
+        tag=request.tag,
+        is_unjudged=request.unjudged,
     )
 
 
@@ -62,8 +61,8 @@ def load(
     request: Record, reader: Reader, hints: Hints | None = None, usual: Conventions = Conventions()
 ) -> Loaded:
     """`usual` are the suite's conventions for this kind of input."""
-    wanted = usual.own_scores if request.scores is None else score_names(request.scores)
-    hints = replace(hints or hints_of(request), own_scores=wanted)
+    chosen = in_force(request, usual)
+    hints = replace(hints or hints_of(request), own_scores=chosen.own_scores)
     with asking(request):
         read, readings = _read(request.input, reader, hints)
     texts = Texts(dict(request.input.texts)) if isinstance(request.input, Queries) else Texts()
@@ -77,39 +76,42 @@ def load(
             from bot.scoring.classifying import classified  # with NumPy, as are all cases
 
             given, unlabelled, remarks = classified(
-                read, request, kind_of(request.input), usual, readings, hints.positives
+                read, request, kind_of(request.input), chosen, readings, hints.positives
             )
         case ScoreTable():
             from bot.scoring.adapting import of_a_table
 
-            given, remarks = (
-                of_a_table(read),
-                _missing_scores(request, wanted, read.scores, readings),
-            )
+            given = of_a_table(read)
+            remarks = _missing_scores(request, chosen.own_scores, read.scores, readings)
         case JudgedRun():
-            given, remarks = _matched_run(read, request, usual, hints, readings)
+            given, remarks = _matched_run(read, request, chosen, hints, readings)
         case Lists():
             given, remarks = _lists_by_document(read, request, usual)
         case Counts():
             given = read
-    if not (
-        isinstance(request.input, RunFiles) and (request.input.queries or request.input.documents)
-    ):
+    files = request.input
+    has_files_of_text = isinstance(files, RunFiles) and (files.queries or files.documents)
+    if not has_files_of_text:  # Those are read later, and may have the columns that were named.
         check_all_applied(hints, readings)
     to_keep = tuple(replace(each, texts=Texts(), passages={}) for each in readings)
     return Loaded(given, to_keep, tuple(remarks), texts, unlabelled)
 
 
 def _matched_run(
-    given: JudgedRun, request: Record, usual: Conventions, hints: Hints, readings: Sequence[Reading]
+    given: JudgedRun,
+    request: Record,
+    chosen: Conventions,
+    hints: Hints,
+    readings: Sequence[Reading],
 ) -> tuple[JudgedRun, list[str]]:
     """With its IDs brought into line with the judgments'. Also says what was done."""
     run = given.run
-    separator, k, remarks = _chunking(request, usual)
-    if separator:
+    remarks: list[str] = []
+    if chosen.chunks:
         chunks = {name: text for each in readings for name, text in each.texts.documents.items()}
         run, said = with_chunks(run, chunks, hints.passages)
-        run, remarks = as_documents(run, separator, k), remarks + said
+        run = as_documents(run, chosen.chunks, chosen.k)
+        remarks += [_scored_as_documents(chosen.k), *said]
     remarks += _missing_scores(request, hints.own_scores, run.own, readings)
     if request.unjudged:
         return JudgedRun(run, {query: {} for query in run.results}), remarks
@@ -127,20 +129,17 @@ def _matched_run(
 def _lists_by_document(
     given: Lists, request: Record, usual: Conventions
 ) -> tuple[Lists, list[str]]:
-    separator, k, remarks = _chunking(request, usual if given.relevant is None else Conventions())
-    if separator is None:
+    chosen = in_force(request, usual if given.relevant is None else Conventions())
+    if chosen.chunks is None:
         return given, []
-    documents = (document_of(chunk, separator) for chunk in given.retrieved[: k or None])
-    return replace(given, retrieved=tuple(dict.fromkeys(documents))), remarks
+    documents = (document_of(chunk, chosen.chunks) for chunk in given.retrieved[: chosen.k])
+    by_document = replace(given, retrieved=tuple(dict.fromkeys(documents)))
+    return by_document, [_scored_as_documents(chosen.k)]
 
 
-def _chunking(request: Record, usual: Conventions) -> tuple[str | None, int | None, list[str]]:
-    """What ends a document's ID within its chunk's, how many chunks count, and what to say."""
-    separator, k = request.chunks or usual.chunks, usual.k if request.k is None else request.k
-    if separator is None or separator == NO_CHUNKS:
-        return None, k, []
+def _scored_as_documents(k: int | None) -> str:
     chunks = say("The top {k} chunks", k=k) if k else say("Chunks")
-    return separator, k, [say("{chunks} were scored as their documents, each once.", chunks=chunks)]
+    return say("{chunks} were scored as their documents, each once.", chunks=chunks)
 
 
 def _missing_scores(

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from bot.commands.typos import typos_of_name
 from bot.errors import Refusal
 from bot.metrics.classes import per_class
@@ -41,7 +43,7 @@ def remembered_for(given: Predictions, named: str | None, usual: Conventions) ->
 
 
 def classes_and_positive(
-    confusions: Counter[tuple[str, str]], named: str | None, known: Collection[str] = ()
+    confusions: Counter[tuple[str, str]], named: str | None, known: Collection[str]
 ) -> tuple[dict[str, Counts], str | None]:
     """The positive one is None if there are several. Those that are `known` may have no items."""
     classes = per_class(confusions)
@@ -52,14 +54,18 @@ def classes_and_positive(
     if positive is None and len(classes) <= 2:
         raise WhichClass(classes)
     if positive is not None and positive not in (*classes, *known, plain_positive(classes)):
-        raise Refusal(
-            say(
-                "No item has the class {positive}. There are {classes}.",
-                positive=quoted(positive),
-                classes=listed([*classes]),
-            )
-        )
+        raise no_such_class(positive, classes)
     return classes, positive
+
+
+def no_such_class(positive: str, classes: Collection[str]) -> Refusal:
+    return Refusal(
+        say(
+            "No item has the class {positive}. There are {classes}.",
+            positive=quoted(positive),
+            classes=listed([*classes]),
+        )
+    )
 
 
 def _positive_among(classes: Mapping[str, Counts]) -> str | None:
@@ -121,8 +127,6 @@ def _check_classes(
 
 def has_a_threshold(given: Predictions, positive: str) -> bool:
     """Whether some cut in the scores gives the predicted classes."""
-    import numpy as np
-
     scores, flagged = np.asarray(given.scores), given.columns()[1].is_of(positive)
     lowest_flagged = scores[flagged].min(initial=math.inf)
     return not (~flagged & (scores > lowest_flagged)).any()
@@ -143,8 +147,12 @@ def class_warnings(
     yield from _name_warnings(classes)
     if given.times and given.scores:
         yield say("The score column was not used, since a row stands for many items.")
-    elif positive:
-        yield from _score_warnings(given, positive)
+    elif positive and given.scores and not has_a_threshold(given, positive):
+        yield say(
+            "No threshold on the scores gives these predictions. AP and the curve take a "
+            "score as the confidence in {positive}, not in whichever class was predicted.",
+            positive=quoted(positive),
+        )
     never_true = [name for name, counts in classes.items() if not (counts.tp or counts.fn)]
     if positive:
         if never_true and len(classes) > 2:
@@ -183,16 +191,5 @@ def _name_warnings(classes: Mapping[str, Counts]) -> Iterator[str]:
             say(
                 "Classes must match exactly, so these count as different: {classes}.",
                 classes=listed([*map(quoted, dict.fromkeys(alike))]),
-            )
-        )
-
-
-def _score_warnings(given: Predictions, positive: str) -> Iterator[str]:
-    if given.scores and not has_a_threshold(given, positive):
-        yield (
-            say(
-                "No threshold on the scores gives these predictions. AP and the curve take a "
-                "score as the confidence in {positive}, not in whichever class was predicted.",
-                positive=quoted(positive),
             )
         )

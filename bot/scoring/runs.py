@@ -35,9 +35,8 @@ def score_run(
     run: Run, judgments: Judgments, conventions: Conventions, waiting: Sequence[str] = ()
 ) -> tuple[Scores, QueryScores]:
     """The `waiting` queries are left out. With no grade at all, it has only the team's scores."""
-    if waiting:
-        left_out = set(waiting)
-        judgments = {query: grades for query, grades in judgments.items() if query not in left_out}
+    left_out = set(waiting)
+    judgments = {query: grades for query, grades in judgments.items() if query not in left_out}
     if judgments.keys().isdisjoint(run.results):
         raise Refusal(
             say(

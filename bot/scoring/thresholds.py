@@ -15,8 +15,8 @@ from bot.metrics.arrays import Floats
 from bot.metrics.class_column import ClassColumn
 from bot.metrics.classes import Sweep
 from bot.metrics.predictions import PLAIN_PAIRS, Predictions, class_named, plain_positive
-from bot.phrases import listed, quoted
-from bot.scoring.predictions import has_a_threshold, spelt_alike
+from bot.phrases import quoted
+from bot.scoring.predictions import has_a_threshold, no_such_class, spelt_alike
 from bot.translation import say
 from bot.values.scores import ScoresFor
 from bot.values.suites import SEVERAL_CLASSES
@@ -29,13 +29,13 @@ _BACKWARDS = 0.4
 def with_classes(
     given: Predictions,
     request: Record,
-    remembered: float | None,
-    known: Collection[str] = (),
-    whose: ScoresFor | None = None,
-    column: str = "",
+    chosen: float | None,
+    known: Collection[str],
+    whose: ScoresFor | None,
+    column: str,
 ) -> tuple[Predictions, ScoresFor | None, list[str]]:
     """Predictions that have classes, and scores for the positive one. Also whose the scores were,
-    unless the suite has said, and what was done."""
+    unless the suite has said, and what was done. `chosen` is the threshold in force, if any is."""
     if given.scores is None:
         if request.threshold is not None:
             raise Refusal(say("threshold= needs a score for each item, and one positive class."))
@@ -53,7 +53,6 @@ def with_classes(
     scores = np.asarray(given.scores, float)
     lowest, highest = scores.min(), scores.max()
 
-    chosen = remembered if request.threshold is None else request.threshold
     if given.predicted and request.threshold is None and (chosen is None or positive is None):
         return given, whose, remarks
     if positive is None or (not request.positive and _run_backwards(given, positive)):
@@ -62,13 +61,7 @@ def with_classes(
             [choice(name, request, positive=name) for name in classes[:12]],
         )
     if positive not in classes and positive != plain_positive(classes):
-        raise Refusal(
-            say(
-                "No item has the class {positive}. There are {classes}.",
-                positive=quoted(positive),
-                classes=listed(classes),
-            )
-        )
+        raise no_such_class(positive, classes)
     if chosen is None and not 0 <= lowest <= highest <= 1:
         cuts = [0.0] if lowest < 0 else [50.0] if highest <= 100 else []
         raise Question(

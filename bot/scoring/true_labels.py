@@ -68,12 +68,12 @@ def recoded(given: Predictions, request: Record, grades: Graded) -> tuple[Predic
 
 
 def which_are_labelled(
-    given: Predictions, request: Record, usual: Conventions, are_lists: bool
+    given: Predictions, request: Record, chosen: Conventions, are_lists: bool
 ) -> Flags:
     """In lists, a blank is an item with no labels."""
-    named = usual.unlabelled if request.unlabelled is None else request.unlabelled
+    named = chosen.unlabelled
     actual, predicted = given.columns()
-    guessed = {class_named(name).casefold() for name in (*predicted.names, *usual.classes)} - {""}
+    guessed = {class_named(name).casefold() for name in (*predicted.names, *chosen.classes)} - {""}
     words = {*_NOT_YET} - guessed - ({""} if are_lists else set())
     words |= {name.casefold() for name in named or ()}
     is_a_mark = np.array([class_named(name).casefold() in words for name in actual.names], bool)
@@ -107,21 +107,21 @@ def _ask_about_doubtful_labels(request: Record, true: Sequence[str], guessed: se
 
 
 def doubt_a_third_label(
-    given: Predictions, request: Record, usual: Conventions, positives: Collection[str]
+    given: Predictions, request: Record, chosen: Conventions, positives: Collection[str]
 ) -> list[str]:
     """Beside a positive class and one other, a label that is never predicted may mean "not looked
     at yet". A suite that has scored these items, and kept no list of their classes, is only told:
     its nightly job must not stop. `positives` are those that it has evaluations of."""
     true, guessed = ({*map(class_named, column.names)} for column in given.columns())
-    positive = class_named(request.positive or usual.positive or "")
-    is_answered = request.unlabelled is not None or usual.unlabelled is not None
+    positive = class_named(request.positive or chosen.positive or "")
+    is_answered = chosen.unlabelled is not None
     unseen = [name for name in true - guessed - {positive} if not name.isdecimal()]
     if is_answered or len(true) != 3 or positive not in true or len(unseen) != 1 or not guessed:
         return []
     [name] = unseen
-    if name in usual.classes:
+    if name in chosen.classes:
         return []
-    if usual.classes or positive not in positives:
+    if chosen.classes or positive not in positives:
         raise _is_it_a_class(request, name)
     return [
         say(

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from bot.commands.inputs import NO_COLUMN, ROWS
 from bot.errors import Refusal
 from bot.files.content import KEY
-from bot.files.hints import Hints, doubt
+from bot.files.hints import Answers, Hints, doubt
 from bot.files.nesting import DEEPEST, Object, is_list
-from bot.files.records import Leaf, Path, find, leaves, named_scores
+from bot.files.records import Leaf, Path, find, leaves, listed_scores
 from bot.files.source import Source
 from bot.phrases import counted, listed, quoted
 from bot.translation import say
@@ -64,7 +64,7 @@ def branches_in(value: Any, of_cases: bool, path: Path = ()) -> Iterator[Branch]
     if is_list(value) and all(isinstance(each, Object) for each in value):
         yield Branch(path, value)
         for inner in branches_in(value[0], of_cases, path) if len(value) == 1 else ():
-            if len(inner.value) > 1 and not named_scores([inner.value]):
+            if len(inner.value) > 1 and not listed_scores([inner.value]):
                 yield inner
     elif isinstance(value, Object):
         is_a_table = _are_alike(value) or is_numbers_by_query(value)
@@ -108,12 +108,15 @@ def without(value: Any, branches: Sequence[Branch]) -> Any:
 
 
 def given_names(hints: Hints) -> list[str]:
-    pairs = hints.given.columns
-    return [name for role, name in pairs if role not in (ROWS, "ignore") and name != NO_COLUMN]
+    return _names_in(hints.given)
 
 
 def remembered_names(hints: Hints) -> list[str]:
-    pairs = [pair for each in hints.remembered.values() for pair in each.columns]
+    return [name for each in hints.remembered.values() for name in _names_in(each)]
+
+
+def _names_in(answers: Answers) -> list[str]:
+    pairs = answers.columns
     return [name for role, name in pairs if role not in (ROWS, "ignore") and name != NO_COLUMN]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import polars as pl
 
@@ -11,7 +12,7 @@ from bot.files.columns import is_id, key, leaf, words
 from bot.files.content import unnamed
 from bot.files.layout import Layout
 from bot.files.score_cells import (
-    MOST_GRADES,
+    MOST_GRADE_WORDS,
     filled,
     holds_only_scores,
     holds_scores,
@@ -51,40 +52,47 @@ class CaseReading:
 
 def readings_of(layout: Layout, rows: pl.DataFrame, has_counts: bool) -> list[CaseReading]:
     """The likeliest first. It changes nothing, and asks nothing."""
-    found = []
-    for measure in [()] if has_counts else _measures(layout):
-        items = _items(layout, rows, measure)
-        values = [(*named_scores(layout).values(),)] if has_counts else _values(layout, measure)
-        found += [CaseReading(measure, value, item) for value in values for item in items]
-    return found
+    if has_counts:
+        scores = (*named_scores(layout).values(),)
+        return [CaseReading((), scores, item) for item in _items(layout, rows, ())]
+    return [
+        CaseReading(measure, value, item)
+        for measure in _measures(layout)
+        for value, item in product(_values(layout, measure), _items(layout, rows, measure))
+    ]
 
 
 def only_reading(layout: Layout, readings: Sequence[CaseReading]) -> CaseReading:
     """Asks about the first role on which they differ."""
-    for role in ("measure", "value", "item"):
-        options: list[Places] = [*dict.fromkeys(getattr(each, role) for each in readings)]
-        if len(options) > 1:
-            name = layout.names[next(filter(None, options))[-1]]
-            answers = [(_label(layout, role, each), layout.pairs(role, *each)) for each in options]
-            raise layout.ask(_question(role, name), answers)
+    if len(measures := [*dict.fromkeys(each.measure for each in readings)]) > 1:
+        name = layout.names[measures[0][0]]  # The only other reading has no such column.
+        answers = [
+            (
+                say("Each {name} is a measure", name=listed([name])),
+                layout.pairs("measure", *measures[0]),
+            ),
+            (say("Each row is a case"), layout.pairs("measure")),
+        ]
+        raise layout.ask(say("Does {name} say which measure each row holds?", name=name), answers)
+    if len(values := [*dict.fromkeys(each.value for each in readings)]) > 1:
+        answers = [(_named(layout, each), layout.pairs("value", *each)) for each in values]
+        raise layout.ask(say("Which columns are scores?"), answers)
+    if len(items := [*dict.fromkeys(each.item for each in readings)]) > 1:
+        name = layout.names[items[-1][-1]]
+        answers = [(_one_case(layout, each), layout.pairs("item", *each)) for each in items]
+        question = say("Several rows have the same {name}. What is one case?", name=name)
+        raise layout.ask(question, answers)
     return readings[0]
 
 
-def _question(role: str, name: str) -> str:
-    if role == "measure":
-        return say("Does {name} say which measure each row holds?", name=name)
-    if role == "item":
-        return say("Several rows have the same {name}. What is one case?", name=name)
-    return say("Which columns are scores?")
+def _named(layout: Layout, places: Places) -> str:
+    return listed([layout.names[place] for place in places])
 
 
-def _label(layout: Layout, role: str, places: Places) -> str:
-    names = listed([layout.names[place] for place in places])
-    if role == "value":
-        return names
-    if role == "measure" and places:
-        return say("Each {name} is a measure", name=names)
-    return say("Each {name} is a case", name=names) if places else say("Each row is a case")
+def _one_case(layout: Layout, places: Places) -> str:
+    if not places:
+        return say("Each row is a case")
+    return say("Each {name} is a case", name=_named(layout, places))
 
 
 def named_scores(layout: Layout) -> dict[str, int]:
@@ -124,7 +132,7 @@ def graded_columns(layout: Layout) -> list[int]:
         place
         for place in layout.free()
         if meaning_of(layout.names[place]) is Meaning.QUALITY
-        and 0 < len(grades := {*filled(layout, place)}) <= MOST_GRADES
+        and 0 < len(grades := {*filled(layout, place)}) <= MOST_GRADE_WORDS
         and all(len(grade.split()) <= 2 for grade in grades)
         and not holds_scores(layout, place)
     ]
@@ -185,7 +193,7 @@ def _values(layout: Layout, measure: Places) -> list[Places]:
     is_told = bool(_columns_of(layout, layout.hints.own_scores))
     if stated and (is_stated_now or measure or not is_told):
         return [(*stated,)]
-    if named and is_told:
+    if is_told:
         return [(*named.values(),)]
     if named:  # Its suite is not asked again, and takes up a new column that is plainly a score.
         added = score_columns(layout, Meaning.QUALITY, Meaning.UNKNOWN, Meaning.COST)
@@ -206,7 +214,7 @@ def _values(layout: Layout, measure: Places) -> list[Places]:
 
 def _items(layout: Layout, rows: pl.DataFrame, measure: Places) -> list[Places]:
     if layout.is_stated("item", "query"):
-        return [(*layout.stated("item" if layout.is_stated("item") else "query"),)]
+        return [(*layout.stated_or("item", layout.stated("query")),)]
     candidates = id_columns(layout, measure)
     if measure:  # An ID that is new on each row is the score's, and not the case's.
         candidates.sort(key=lambda place: _distinct(rows, [place]) == rows.height)

@@ -21,12 +21,12 @@ from bot.files.cells import all_blank, as_words, is_blank, text_column
 from bot.files.columns import key
 from bot.files.fields import as_field, by_case, field_places, within_limits
 from bot.files.layout import Layout
+from bot.files.parts import check_is_one_set, check_one_system, names_a_setting, which_part
 from bot.files.score_cells import scores_in
 from bot.files.score_names import score_name, score_names
 from bot.files.summaries import without_a_sum, without_summaries, without_summary_ids
-from bot.files.systems import check_one_system
 from bot.files.texts import case_columns, slices_of_cases, texts_of_cases
-from bot.files.unused import check_is_one_set, names_a_setting, weight_place, weights_in, which_part
+from bot.files.weights import weight_place, weights_in
 from bot.metrics.arrays import Floats
 from bot.metrics.measures import find_measure
 from bot.metrics.score_table import MOST_CASES, ScoreTable

@@ -16,7 +16,7 @@ from bot.translation import say
 _EXACT_BELOW = 10**15
 """A spreadsheet keeps 15 digits of a number."""
 
-_LONGEST_PASSAGE = 500
+_LONGEST_PASSAGE_ID = 500
 _NOT_PLAIN = r"[^!-*,-~]"
 """All but visible ASCII, and the + of an ID that a spreadsheet has damaged."""
 _ODD_SPACE = r"[\s\x1c-\x1f]{2,}|[[\s\x1c-\x1f]--[ ]]"
@@ -54,13 +54,17 @@ def all_blank(block: pl.DataFrame, places: Iterable[int]) -> pl.Series:
     return blanks.select(pl.all_horizontal("*")).to_series()
 
 
-def as_text(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
+def _check_has_cells(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> None:
     refuse_any(source, block, is_blank(column), say("The {what} is missing.", what=what))
     if column.dtype.is_nested() or column.dtype.is_temporal():
         raise source.refusal(
             say("The {what} column holds dates or lists. Format it as text.", what=what),
             block["line"][0],
         )
+
+
+def as_text(source: Source, block: pl.DataFrame, column: pl.Series, what: str) -> pl.Series:
+    _check_has_cells(source, block, column, what)
     if column.dtype.is_float():
         if big := first(block, ~(column.abs() < _EXACT_BELOW)):
             raise source.refusal(unusable(f"{column[big.place]:.5E}"), big.line)
@@ -81,7 +85,7 @@ def as_ids(source: Source, block: pl.DataFrame, column: pl.Series, what: str) ->
         return column
     ids = as_text(source, block, column, what)
     is_passage = ids.str.contains(" ", literal=True) & (
-        ids.str.contains(CONTROL) | (ids.str.len_chars() > _LONGEST_PASSAGE)
+        ids.str.contains(CONTROL) | (ids.str.len_chars() > _LONGEST_PASSAGE_ID)
     )
     if is_passage.any():
         passages = ids.filter(is_passage).str.replace_all(_ODD_SPACE, " ").str.strip_chars()
@@ -102,7 +106,7 @@ def _are_plain_words(column: pl.Series) -> bool:
 
 def _passage_id(source: Source, line: str) -> str:
     """A passage stands for itself, on one line. A long one is cut, and ends with its hash."""
-    if len(line) <= _LONGEST_PASSAGE:
+    if len(line) <= _LONGEST_PASSAGE_ID:
         return line
     name = f"{line[:200]}… {hashlib.sha256(line.encode()).hexdigest()[:12]}"
     source.passages[name] = line
@@ -133,11 +137,7 @@ def as_numbers(
         numbers = column.cast(pl.Float64, strict=False)
         if numbers.is_finite().all(ignore_nulls=False):  # as nearly always
             return numbers
-    refuse_any(source, block, is_blank(column), say("The {what} is missing.", what=what))
-    if column.dtype.is_nested() or column.dtype.is_temporal():
-        raise source.refusal(
-            say("The {what} column holds dates or lists.", what=what), block["line"][0]
-        )
+    _check_has_cells(source, block, column, what)
     plain = column
     if column.dtype == pl.String:
         plain = column.str.normalize("NFKC").str.strip_chars().str.replace("−", "-", literal=True)

@@ -147,7 +147,7 @@ def fit(role: str, name: str) -> int:
     if role in _NUMBER_ROLES:
         bare = {word.rstrip("0123456789") for word in last} | last
         return BY_WORD if bare & {*WORDS[role]} and not is_id and not is_size(name) else 0
-    if is_size(name) or is_number(name):
+    if is_size(name) or names_a_number(name):
         return 0
     within = {*words(name)} if is_id or role in ("retrieved", "relevant") else last
     if role in ("actual", "predicted") and within & {*WORDS["predicted"]}:
@@ -163,7 +163,8 @@ def is_size(name: str) -> bool:
     return not _SIZE_WORDS.isdisjoint(words(leaf(name)))
 
 
-def is_number(name: str) -> bool:
+def names_a_number(name: str) -> bool:
+    """A score or a distance."""
     return any(fit(role, leaf(name)) for role in ("score", "distance"))
 
 

@@ -1,6 +1,6 @@
 """What a format's reader finds in a file: a table, whose columns have no meaning yet."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -32,6 +32,14 @@ class Table:
     today's records have, so its header may differ from night to night."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """The columns that were asked for by a part of their path."""
+
+
+def one_block(
+    columns: Iterable[pl.Series], first_line: int = 1
+) -> Callable[[object], Iterator[pl.DataFrame]]:
+    """The `blocks` of a table that is in memory already."""
+    rows = pl.DataFrame({str(place): cells for place, cells in enumerate(columns)})
+    return lambda _: iter([rows.with_row_index("line", first_line)])
 
 
 def unnamed(place: int) -> str:

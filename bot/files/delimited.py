@@ -14,7 +14,7 @@ import polars as pl
 
 from bot.files.columns import MOST_TITLE_ROWS, is_header
 from bot.files.content import SAMPLE_ROWS, Table, unnamed
-from bot.files.header import first_row
+from bot.files.header import header_among
 from bot.files.quoting import Quoting, first_lines, split
 from bot.files.source import LONGEST_LINE, Source
 from bot.metrics.labels import are_tags
@@ -49,17 +49,14 @@ def read_unknown(source: Source, head: bytes) -> Table:
 
     delimiter = max(_DELIMITERS, key=agreement)
     rows = [[] if _is_a_comment(line) else _cells(line, delimiter) for line in lines]
-    if (found := first_row(rows)) is None:
+    if (header := header_among(rows)) is None:
         raise source.refusal(
             say(
                 "I can't tell what this holds. A table needs two columns or more, such as "
                 "query,doc_id,score or y_true,y_pred."
             )
         )
-    place, has_names = found
-    if has_names:
-        return table(source, rows[place], delimiter, place + 1)
-    return table(source, [unnamed(n) for n in range(len(rows[place]))], delimiter, place)
+    return table(source, header.names, delimiter, header.skipped)
 
 
 def _is_a_comment(line: str) -> bool:

@@ -3,19 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.files.columns import MOST_TITLE_ROWS, WORDS, fit, is_field
+from bot.files.content import unnamed
 from bot.metrics.labels import are_tags
 
 _NUMBER = re.compile(r"\s*[-+−]?(?:[\d.,]*\d(?:[eE][-+]?\d+)?|inf|Infinity)\s*")
+
+
+class Header(NamedTuple):
+    names: list[str]
+    skipped: int
+    """How many rows come before the data."""
 
 
 def is_numeric(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def first_row(rows: Sequence[Sequence[str]]) -> tuple[int, bool] | None:
-    """The place of the first row that is as wide as the table, and whether it holds names."""
+def header_among(rows: Sequence[list[str]]) -> Header | None:
+    """The first row that is as wide as the table. If that holds data, the columns are numbered."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     usual = Counter(count for count in filled if count > 1).most_common(1)
     if not usual:
@@ -24,7 +32,9 @@ def first_row(rows: Sequence[Sequence[str]]) -> tuple[int, bool] | None:
     wide = (place for place, count in enumerate(filled) if count >= max(2, usual[0][0] - 1))
     if (place := next(wide)) >= MOST_TITLE_ROWS:
         return None
-    return place, _holds_names(rows[place], rows[place + 1 :])
+    if _holds_names(rows[place], rows[place + 1 :]):
+        return Header(rows[place], place + 1)
+    return Header([*map(unnamed, range(len(rows[place])))], place)
 
 
 def _holds_names(row: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:

@@ -23,7 +23,7 @@ from bot.files.branches import (
     without,
 )
 from bot.files.columns import fit, is_header
-from bot.files.content import KEY, SAMPLE_ROWS, Table
+from bot.files.content import KEY, SAMPLE_ROWS, Table, one_block
 from bot.files.hints import Hints
 from bot.files.nesting import DEEPEST, Columns, Object, fields, is_list
 from bot.files.report import Found, cases_within, rows_of, through_lists_of_one
@@ -90,8 +90,7 @@ def _regular_lines(
         return None
     if any((columns[name].dtype == pl.List) != is_list(first.columns[name][0]) for name in columns):
         return None
-    rows = pl.DataFrame({str(place): cells for place, cells in enumerate(columns.values())})
-    return replace(_table(source, first), blocks=lambda _: iter([rows.with_row_index("line", 1)]))
+    return replace(_table(source, first), blocks=one_block(columns.values()))
 
 
 def _regular_object(

@@ -28,7 +28,7 @@ _JUDGE = re.compile(r"judge(?!ment)|rater|annotator|assessor|worker|labell?er|pe
 def judgments_in_table(layout: Layout) -> Judgments:
     if layout.table.format == trec.QRELS.name and _are_pairs_and_zeros(layout):
         layout.remarks.append(say("Its last two columns are all 0, so the second is the document."))
-        return graded(Listing(layout, 0, 1, in_lists=False), [])
+        return _graded_by(Listing(layout, 0, 1, in_lists=False), [])
     judgments = graded(listing := listings(layout)[0])
     layout.texts = texts_beside(listing)
     return judgments
@@ -39,9 +39,12 @@ def _are_pairs_and_zeros(layout: Layout) -> bool:
     return {*layout.values(2), *layout.values(3)} == {"0"} and len(layout.distinct(1)) > 1
 
 
-def graded(listing: Listing, places: list[int] | None = None) -> Judgments:
+def graded(listing: Listing) -> Judgments:
+    return _graded_by(listing, _grade_columns(listing))
+
+
+def _graded_by(listing: Listing, places: list[int]) -> Judgments:
     layout = listing.layout
-    places = _grade_columns(listing) if places is None else places
     layout.take("grade", *places)
     blocks = list(listing.entries(*places))
     if not blocks:
@@ -55,7 +58,8 @@ def graded(listing: Listing, places: list[int] | None = None) -> Judgments:
         ]
     else:
         each = [rows.select("line", "query", "document", number=pl.lit(1.0))]
-        layout.remarks += [] if listing.in_lists else [say("Each pair counts as relevant.")]
+        if not listing.in_lists:
+            layout.remarks.append(say("Each pair counts as relevant."))
     grades = pl.concat(each).drop_nulls("number")
     if grades.is_empty():
         raise layout.source.refusal(say("It has no grades."))
@@ -70,8 +74,7 @@ def graded(listing: Listing, places: list[int] | None = None) -> Judgments:
     by_judge = [
         p for p in layout.free() if _names_judges(layout.names[p]) and len(layout.distinct(p)) > 1
     ]
-    if by_judge:
-        layout.take("judge", by_judge[0])
+    layout.take("judge", *by_judge[:1])
     if layout.wanted is FileKind.JUDGMENTS and not (grades["number"] > 0).any():
         layout.warnings.append(say("No grade is above 0, so nothing is relevant."))
     judgments = judgments_from(layout, grades, judges=len(places) > 1 or bool(by_judge))
@@ -111,15 +114,9 @@ def _grade_columns(listing: Listing) -> list[int]:
         for place in dict.fromkeys([*named, *could_be])
     ]
     if len(could_be) > 1:
-        readings.append(
-            (
-                say(
-                    "The mean of {value}",
-                    value=", ".join((layout.names[p] for p in named or could_be)),
-                ),
-                layout.pairs("grade", *(named or could_be)),
-            )
-        )
+        judges = named or could_be
+        label = say("The mean of {value}", value=", ".join(layout.names[p] for p in judges))
+        readings.append((label, layout.pairs("grade", *judges)))
     raise layout.ask(
         say("Which column is the grade?"),
         [*readings, (say("None: each pair is relevant"), layout.pairs("grade"))],

@@ -1,12 +1,11 @@
 """JUnit's XML, which most test runners write: a row for each test. Other XML is refused."""
 
 import re
-from collections.abc import Iterator
 from xml.etree import ElementTree
 
 import polars as pl
 
-from bot.files.content import Table
+from bot.files.content import Table, one_block
 from bot.files.source import Source
 from bot.translation import say
 
@@ -23,14 +22,8 @@ def read(source: Source, head: bytes) -> Table | None:
         raise source.refusal(
             say("This is XML, and holds no JUnit test cases. Send a table, such as CSV or JSON.")
         )
-    cells = {
-        "0": [".".join(filter(None, (each.get("classname"), each.get("name")))) for each in tests],
-        "1": [_passed(each) for each in tests],
-    }
-
-    def blocks(_: object) -> Iterator[pl.DataFrame]:
-        yield pl.DataFrame(cells).with_row_index("line", 1)
-
+    ids = [".".join(filter(None, (each.get("classname"), each.get("name")))) for each in tests]
+    blocks = one_block([pl.Series(ids), pl.Series(map(_passed, tests))])
     remark = say("Read as JUnit's XML. An error is a failure, and a skipped test is blank.")
     return Table(["id", "passed"], blocks, remarks=(remark,))
 

@@ -17,9 +17,9 @@ from bot.files.columns import fit, is_id, key, leaf
 from bot.files.content import KEY, unnamed
 from bot.files.id_lists import looks_like_lists
 from bot.files.layout import Layout
+from bot.files.parts import names_a_setting
 from bot.files.score_cells import holds_scores, holds_shares
 from bot.files.score_names import ANSWERS, Meaning
-from bot.files.unused import names_a_setting
 
 RUN, JUDGMENTS, CASES = FileKind.RUN, FileKind.JUDGMENTS, FileKind.CASES
 PREDICTIONS = FileKind.PREDICTIONS

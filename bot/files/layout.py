@@ -181,6 +181,13 @@ class Layout:
     def has_fractions(self, place: int) -> bool:
         return any(map(_FRACTION.search, self.distinct(place)))
 
+    def is_one_for_each(self, place: int, other: int) -> bool:
+        """Whether rows that agree in the other column have one value in this one."""
+        pairs = pl.DataFrame(
+            {"key": as_words(self.column(other)), "cell": as_words(self.column(place))}
+        )
+        return not self.holds_lists(place) and pairs.n_unique() == pairs["key"].n_unique()
+
     def is_numeric(self, place: int) -> bool:
         values = self.values(place)[:200]
         return bool(values) and 10 * sum(map(is_numeric, values)) >= 9 * len(values)
@@ -214,6 +221,9 @@ class Layout:
     def stated(self, role: str) -> list[int]:
         found = (self.find(name) for each, name in self.answers.columns if each == role)
         return list(dict.fromkeys(place for place in found if place is not None))
+
+    def stated_or(self, role: str, guesses: list[int]) -> list[int]:
+        return self.stated(role) if self.is_stated(role) else guesses
 
     def named(self, role: str, among: Iterable[int] | None = None) -> list[int]:
         """The free columns whose names suggest a role, the likeliest first."""

@@ -10,11 +10,12 @@ import polars as pl
 from bot.commands.inputs import FileKind
 from bot.errors import Refusal
 from bot.files.cells import all_blank, as_words, is_blank
-from bot.files.columns import fit, is_number
+from bot.files.columns import fit, names_a_number
 from bot.files.id_lists import ListColumn, looks_like_lists, vocabulary
 from bot.files.layout import Layout
-from bot.files.listing_roles import listing_readings, other_side, wrong_way_round
-from bot.files.systems import check_one_system
+from bot.files.listing_roles import known_judgments, listing_readings, other_side, wrong_way_round
+from bot.files.parts import check_one_system
+from bot.files.roles import sides_of
 from bot.phrases import listed, quoted
 from bot.translation import say
 
@@ -46,7 +47,7 @@ class Listing:
         layout = self.layout
         if not layout.holds_lists(self.ids):
             return (
-                is_number(layout.names[place])
+                names_a_number(layout.names[place])
                 and looks_like_lists(layout.values(place)[:20])
                 and layout.values(place)[0].startswith("[")
             )
@@ -64,14 +65,23 @@ class Listing:
             .equals(layout.column(self.ids).list.len().fill_null(0))
         )
 
-    def entries(self, *places: int, per_query: Collection[int] = ()) -> Iterator[pl.DataFrame]:
+    def is_the_querys(self, place: int) -> bool:
+        return self.in_lists or self.layout.is_one_for_each(place, self.query)
+
+    def first_rows(self, places: Collection[int]) -> Iterator[pl.DataFrame]:
+        """Each query's first in each block, with its `query`."""
+        for block in self.layout.rows(self.query, also=places):
+            firsts = block.unique(str(self.query), keep="first")
+            yield firsts.with_columns(query=self.layout.ids(firsts, self.query, "query"))
+
+    def entries(self, *places: int) -> Iterator[pl.DataFrame]:
         """A row for each document: line, query and document, and the columns at those places."""
         layout = self.layout
-        for block in (
-            self._spread(places, per_query)
-            if self.in_lists
-            else layout.rows(self.query, self.ids, *places[:1], also=[*places, *per_query])
-        ):
+        if self.in_lists:
+            blocks = self._spread(places)
+        else:
+            blocks = layout.rows(self.query, self.ids, *places[:1], also=places)
+        for block in blocks:
             if layout.table.is_clean:
                 yield block.with_columns(query=str(self.query), document=str(self.ids))
                 continue
@@ -102,10 +112,10 @@ class Listing:
             self.layout.remarks.append(remark)
         return says_none
 
-    def _spread(self, places: Sequence[int], per_query: Collection[int]) -> Iterator[pl.DataFrame]:
+    def _spread(self, places: Sequence[int]) -> Iterator[pl.DataFrame]:
         layout, spread = self.layout, [str(place) for place in dict.fromkeys((self.ids, *places))]
         others = [] if self.other is None else [self.other]
-        for block in layout.rows(self.query, self.ids, also=[*places, *per_query, *others]):
+        for block in layout.rows(self.query, self.ids, also=[*places, *others]):
             columns = spread
             for place in (
                 p for p in dict.fromkeys((self.ids, *places)) if not layout.holds_lists(p)
@@ -116,9 +126,7 @@ class Listing:
                     block, columns = block.with_columns(numbers.alias(IN_CELL)), [*spread, IN_CELL]
             block = block.filter(pl.col(str(self.ids)).list.len() > 0)
             try:
-                yield block.select(
-                    "line", *{str(self.query), *map(str, per_query), *columns}
-                ).explode(columns)
+                yield block.select("line", *{str(self.query), *columns}).explode(columns)
             except pl.exceptions.ShapeError:
                 names = listed([layout.names[int(name)] for name in spread])
                 raise layout.source.refusal(
@@ -130,11 +138,7 @@ class Listing:
                 ) from None
 
     def _parsed(self, block: pl.DataFrame, place: int) -> tuple[pl.Series, pl.Series | None]:
-        known = (
-            {name for grades in (self.layout.hints.judgments() or {}).values() for name in grades}
-            if self.layout.wanted is FileKind.RUN
-            else set()
-        )
+        known = {name for grades in known_judgments(self.layout).values() for name in grades}
         if self.other is not None and (other := block[str(self.other)]).dtype == pl.List:
             known.update(as_words(other.explode()))
         elif self.other is not None:
@@ -170,8 +174,9 @@ def listings(layout: Layout) -> tuple[Listing, Listing | None]:
     [query], [ids] = layout.roles["query"], layout.roles[role]
     relevant = reading.place("relevant") if is_run else None
     if role == "document":
+        _, other = sides_of(layout.wanted)
         is_sure = layout.is_stated(role) or layout.is_sure(role, ids)
-        if not is_sure and fit("relevant" if is_run else "retrieved", layout.names[ids]):
+        if not is_sure and fit(other, layout.names[ids]):
             raise wrong_way_round(layout)
         listing = Listing(layout, query, ids, False, relevant)
     else:

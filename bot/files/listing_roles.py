@@ -3,17 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import polars as pl
-
 from bot.commands.inputs import FileKind
 from bot.errors import Refusal
 from bot.files.cells import as_words
-from bot.files.columns import fit, is_id, is_number, is_size, key, leaf, words
+from bot.files.columns import fit, is_id, is_size, key, leaf, names_a_number, words
 from bot.files.content import KEY, VALUE, unnamed
 from bot.files.grades import known_scale
 from bot.files.id_lists import looks_like_lists, vocabulary
 from bot.files.layout import Layout
-from bot.files.roles import Possible
+from bot.files.roles import OTHER_SIDE, Possible, sides_of
 from bot.metrics.ranking import Judgments
 from bot.phrases import listed
 from bot.translation import say
@@ -42,14 +40,14 @@ def listing_readings(layout: Layout) -> list[Possible]:
     queries = layout.likeliest(
         "query",
         _query_columns(layout),
-        lambda p: len(_known(layout).keys() & _whole(layout.values(p))),
+        lambda p: len(known_judgments(layout).keys() & _whole(layout.values(p))),
     )
     named = [each for query in queries for each in _by_name(layout, query)]
     return named or _by_contents(layout, queries)
 
 
 def _by_name(layout: Layout, query: int) -> list[Possible]:
-    (own, other), free = _sides(layout), layout.free(query)
+    (own, other), free = sides_of(layout.wanted), layout.free(query)
     matches = partial(judged_under, layout, query)
     expected = _repeated_beside_each_result(layout, query) if own == "retrieved" else []
     documents = [
@@ -61,7 +59,7 @@ def _by_name(layout: Layout, query: int) -> list[Possible]:
         candidates = documents or [p for p in free if _may_be_documents(layout, p, matches)]
         if found := layout.likeliest("document", candidates, matches):
             return [each for ids in found for each in _with_rows(layout, query, ids, expected)]
-    if own == "retrieved" and len(lists) > 1 and not _known(layout):
+    if own == "retrieved" and len(lists) > 1 and not known_judgments(layout):
         matches = partial(_shared, layout, _list_columns(layout, query, other, neutral=False))
     found = layout.likeliest(own, lists, matches)
     return [each for ids in found for each in _with_lists(layout, query, ids)]
@@ -74,7 +72,7 @@ def _with_rows(layout: Layout, query: int, ids: int, expected: list[int]) -> lis
 
 
 def _with_lists(layout: Layout, query: int, ids: int) -> list[Possible]:
-    roles = ("query", query), (_sides(layout)[0], ids)
+    roles = ("query", query), (sides_of(layout.wanted)[0], ids)
     if layout.wanted is not FileKind.RUN:
         return [Possible(roles)]
     named = [p for p in _list_columns(layout, query, "relevant", neutral=False) if p != ids]
@@ -91,7 +89,7 @@ def _with_lists(layout: Layout, query: int, ids: int) -> list[Possible]:
 
 def _by_contents(layout: Layout, queries: list[int]) -> list[Possible]:
     """Any two columns, unless a name shows that this is the other side's table."""
-    own, other = _sides(layout)
+    own, other = sides_of(layout.wanted)
     if any(_list_columns(layout, query, other) for query in queries):
         raise wrong_way_round(layout)
     _check_is_no_other_kind(layout)
@@ -99,7 +97,7 @@ def _by_contents(layout: Layout, queries: list[int]) -> list[Possible]:
     guessed = (own, "document") if queries else ("query",)
     likely = {}
     for query in queries or [place for place in free if not layout.holds_lists(place)]:
-        judged = len(_known(layout).keys() & layout.distinct(query))
+        judged = len(known_judgments(layout).keys() & layout.distinct(query))
         for ids in (place for place in free if place != query):
             in_lists = layout.holds_lists(ids) or (
                 not layout.has_repeats(query) and looks_like_lists(layout.values(ids))
@@ -137,7 +135,7 @@ def _may_hold_ids(layout: Layout, among: list[int]) -> list[int]:
     return [place for place in among if not holds_decimals(place)]
 
 
-def _known(layout: Layout) -> Judgments:
+def known_judgments(layout: Layout) -> Judgments:
     """Those that a run will be scored against. They can't change how a TREC run is read."""
     is_open = layout.wanted is FileKind.RUN and layout.table.format is None
     return (layout.hints.judgments() if is_open else None) or {}
@@ -145,8 +143,7 @@ def _known(layout: Layout) -> Judgments:
 
 def _repeated_beside_each_result(layout: Layout, query: int) -> list[int]:
     """In a table with a row for each result: the columns that name what its query should find."""
-    queries = as_words(layout.column(query))
-    if queries.n_unique() == len(queries) or layout.hints.has_judgments_file:
+    if as_words(layout.column(query)).is_unique().all() or layout.hints.has_judgments_file:
         return []
     if layout.is_stated("relevant"):
         return layout.stated("relevant")
@@ -154,11 +151,9 @@ def _repeated_beside_each_result(layout: Layout, query: int) -> list[int]:
         place
         for place in layout.named("relevant", layout.free(query))
         if not layout.is_sure("grade", place)
-        and not layout.holds_lists(place)
         and not known_scale(layout.values(place))
         and not layout.distinct(place) <= {"0", "1"}
-        and pl.DataFrame({"query": queries, "cell": as_words(layout.column(place))}).n_unique()
-        == queries.n_unique()
+        and layout.is_one_for_each(place, query)
     ]
 
 
@@ -176,12 +171,6 @@ def _may_be_documents(layout: Layout, place: int, matches: Callable[[int], int])
         return True
     name = layout.names[place]
     return is_id(name) and not layout.holds_lists(place) and ("." in name or matches(place) > 0)
-
-
-def _sides(layout: Layout) -> tuple[str, str]:
-    """The role of the lists that are wanted, and of the others."""
-    is_run = layout.wanted is FileKind.RUN
-    return ("retrieved", "relevant") if is_run else ("relevant", "retrieved")
 
 
 def holds_its_judgments(layout: Layout, role: str) -> bool:
@@ -225,11 +214,8 @@ def _query_columns(layout: Layout) -> list[int]:
 
 def _list_columns(layout: Layout, query: int, role: str, neutral: bool = True) -> list[int]:
     """Those that may hold a side's IDs, the likeliest first. Of a record's fields, only IDs."""
-    other = "relevant" if role == "retrieved" else "retrieved"
-    names, free = (
-        layout.names,
-        [p for p in layout.free(query) if not _is_field_beside_an_id(layout, p)],
-    )
+    names, other = layout.names, OTHER_SIDE[role]
+    free = [place for place in layout.free(query) if not _is_field_beside_an_id(layout, place)]
     named = [
         p
         for p in layout.named(role, free)
@@ -250,7 +236,7 @@ def _list_columns(layout: Layout, query: int, role: str, neutral: bool = True) -
         p
         for p in free
         if fit(other, names[p]) <= fit(role, names[p])
-        and not is_number(names[p])
+        and not names_a_number(names[p])
         and not is_size(names[p])
     ]
     lists = [
@@ -285,7 +271,7 @@ def _is_field_beside_an_id(layout: Layout, place: int) -> bool:
 
 def judged_under(layout: Layout, query: int, place: int) -> int:
     """How many of the sample's IDs in this column are judged for their queries."""
-    if not (known := _known(layout)):
+    if not (known := known_judgments(layout)):
         return 0
     cells = layout.column(place)
     if layout.holds_lists(place):
@@ -300,6 +286,6 @@ def judged_under(layout: Layout, query: int, place: int) -> int:
 
 def other_side(layout: Layout, query: int) -> int | None:
     """The column of the lists that are not wanted. Their IDs help to split the wanted ones."""
-    other = _sides(layout)[1]
+    other = sides_of(layout.wanted)[1]
     places = layout.roles.get(other) or layout.stated(other)
     return next(iter(places or _list_columns(layout, query, other, neutral=False)), None)

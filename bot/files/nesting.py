@@ -19,7 +19,7 @@ from bot.translation import say
 
 Columns: TypeAlias = dict[str, list[Any]]
 DEEPEST = 32
-MOST_FIELDS = 300
+MOST_KEYS = 300
 _SURELY_DATA = 40
 """An object with more keys than this, whose values are all alike, is no record."""
 
@@ -35,14 +35,15 @@ def is_list(value: object) -> bool:
 def flattened(values: list[Any], name: str = "", depth: int = 0) -> Columns:
     """`values` has an entry for each row."""
     if depth > DEEPEST:
-        raise TooLarge(say("The JSON is nested more than {deepest} deep.", deepest=DEEPEST))
+        raise _too_deep()
     if any(isinstance(value, Object) for value in values):
         if stray := next((v for v in values if v and not isinstance(v, Object)), None):
-            return (
-                {name: [None] * len(values)}
-                if name and not _holds_ids(name)
-                else _refuse_stray(stray)
+            if name and not _holds_ids(name):
+                return {name: [None] * len(values)}
+            cause = say(
+                "Each record should be an object, and one is {value}.", value=quoted(str(stray))
             )
+            raise Refusal(cause)
         objects = [value or Object() for value in values]
         return (
             keyed(objects, name, depth)
@@ -63,19 +64,17 @@ def flattened(values: list[Any], name: str = "", depth: int = 0) -> Columns:
     for _ in range(DEEPEST - depth):
         entries = [inner for entry in entries if isinstance(entry, list | tuple) for inner in entry]
     if entries:
-        raise TooLarge(say("The JSON is nested more than {deepest} deep.", deepest=DEEPEST))
+        raise _too_deep()
     return {name: values}
+
+
+def _too_deep() -> Refusal:
+    return TooLarge(say("The JSON is nested more than {deepest} deep.", deepest=DEEPEST))
 
 
 def _holds_ids(name: str) -> bool:
     return (
         name.endswith("documents") or max(fit("retrieved", name), fit("relevant", name)) >= BY_WORD
-    )
-
-
-def _refuse_stray(value: object) -> Columns:
-    raise Refusal(
-        say("Each record should be an object, and one is {value}.", value=quoted(str(value)))
     )
 
 
@@ -120,7 +119,7 @@ def as_dicts(objects: list[Object]) -> list[dict[str, Any]]:
 def fields(objects: list[Object], name: str, depth: int) -> Columns:
     records = as_dicts(objects)
     columns: Columns = {}
-    for key in list(dict.fromkeys(chain.from_iterable(records)))[:MOST_FIELDS]:
+    for key in list(dict.fromkeys(chain.from_iterable(records)))[:MOST_KEYS]:
         columns |= flattened([each.get(key) for each in records], _dotted(name, key), depth + 1)
     return columns
 

@@ -187,9 +187,8 @@ def segment_place(layout: Layout) -> int | None:
 
 def sentence_places(layout: Layout, actual: int) -> list[int]:
     """For a tagger's tokens. Sentences may be numbered anew in each document."""
-    places = layout.stated("sentence")
     holds_tokens = are_tags(layout.distinct(actual)) and not layout.holds_lists(actual)
-    if holds_tokens and not layout.is_stated("sentence"):
-        places = [p for p in layout.free() if _SENTENCES & {*words(layout.names[p])}]
+    named = [p for p in layout.free() if holds_tokens and _SENTENCES & {*words(layout.names[p])}]
+    places = layout.stated_or("sentence", named)
     layout.take("sentence", *places)
     return places

@@ -1,7 +1,8 @@
 """A table as a classifier's predictions."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from bot.files.ahead import one_ahead
 from bot.files.cells import as_text, as_words, is_blank, refuse_any, text_column
 from bot.files.fields import as_field, field_places, within_limits
 from bot.files.layout import Layout
+from bot.files.parts import check_is_one_set, check_one_system
 from bot.files.prediction_roles import (
     MOST_SEGMENTS,
     count_place,
@@ -21,8 +23,7 @@ from bot.files.prediction_roles import (
     sentence_places,
 )
 from bot.files.summaries import without_a_total
-from bot.files.systems import check_one_system
-from bot.files.unused import check_is_one_set, weight_place, weights_in
+from bot.files.weights import weight_place, weights_in
 from bot.metrics.class_column import ClassColumn
 from bot.metrics.labels import are_tags, lists_in
 from bot.metrics.predictions import Predictions, class_named, plain_positive
@@ -30,6 +31,8 @@ from bot.metrics.text import LONGEST_TEXT
 from bot.metrics.text_column import END
 from bot.phrases import listed
 from bot.translation import say
+
+T = TypeVar("T")
 
 
 def predictions_in(layout: Layout) -> Predictions:
@@ -52,11 +55,11 @@ def predictions_in(layout: Layout) -> Predictions:
         for block in one_ahead(layout.filled_rows(*needed, also=[0, *beside]))
     )
     rows = without_a_total(layout, rows, actual)
-    ids = None if item is None else text_column(rows[str(item)])
     repeats = item is not None and _has_repeats(rows[str(item)])
-    check_one_system(layout, [actual if item is None else item], repeats and trial is None)
+    case = actual if item is None else item  # With no IDs, only their labels tell items apart.
+    check_one_system(layout, [case], repeats and trial is None)
     if count is None:
-        check_is_one_set(layout, actual if item is None else item, are_ids=item is not None)
+        check_is_one_set(layout, case, are_ids=item is not None)
     truths = _labels(layout, rows, actual, say("actual class"))
     guesses: Sequence[str] = ()
     if predicted is not None:
@@ -65,30 +68,28 @@ def predictions_in(layout: Layout) -> Predictions:
     elif len(by_class) > 2 or score is None:
         layout.take("score", *by_class.values())
         layout.remarks.append(say("The class with the highest is the prediction."))
-        table = pl.DataFrame([_scores(layout, rows, place) for place in by_class.values()])
-        guesses = ClassColumn.chosen([*by_class], table.to_numpy().argmax(axis=1))
-    in_sentences = _sentences(rows, sentences) if sentences else None
-    if (
-        not sentences
-        and are_tags(truths.names)
-        and not (item is not None and _are_sentences(rows[str(item)]))
-    ):
-        in_sentences = _between_blank_lines(layout, rows)
+        scores = [_scores(layout, rows, place) for place in by_class.values()]
+        guesses = ClassColumn.chosen([*by_class], np.column_stack(scores).argmax(axis=1))
+    in_sentences = _sentences(layout, rows, sentences, item, truths)
     is_a_row_a_case = count is None and not are_tags(truths.names)
     fields = within_limits(layout, {p: as_field(rows[str(p)]) for p in others if is_a_row_a_case})
     if fields and trial is not None and repeats:
         layout.remarks.append(say("An item keeps the texts of its first trial."))
+
+    def optional(place: int | None, read: Callable[[Layout, pl.DataFrame, int], T]) -> T | None:
+        return None if place is None else read(layout, rows, place)
+
     return Predictions(
         truths,
         guesses,
-        None if score is None else _floats(_scores(layout, rows, score)),
-        ids,
-        None if text is None else text_column(rows[str(text)]),
-        None if count is None else layout.counts(rows, count).cast(pl.Int64).to_list(),
+        scores=optional(score, _scores),
+        ids=optional(item, _texts),
+        texts=optional(text, _texts),
+        times=optional(count, _times),
         ids_are_distinct=not repeats,
-        segments=None if segment is None else _segments(layout, rows, segment),
-        weights=None if weight is None else _floats(weights_in(layout, rows, weight)),
-        trials=None if trial is None else _labels(layout, rows, trial, "trial"),
+        segments=optional(segment, _segments),
+        weights=optional(weight, _weights),
+        trials=optional(trial, _trials),
         sentences=in_sentences,
         fields={layout.names[place]: text_column(cells) for place, cells in fields.items()},
     )
@@ -139,7 +140,18 @@ def _segments(layout: Layout, rows: pl.DataFrame, place: int) -> ClassColumn:
     return segments.renamed({name: name[:LONGEST_NAME] for name in segments.names})
 
 
-def _sentences(rows: pl.DataFrame, places: Sequence[int]) -> list[str]:
+def _sentences(
+    layout: Layout, rows: pl.DataFrame, places: Sequence[int], item: int | None, truths: ClassColumn
+) -> list[str] | None:
+    """Each token's sentence, unless the rows are no tokens, or their IDs are their sentences'."""
+    if places:
+        return _named_sentences(rows, places)
+    if not are_tags(truths.names) or (item is not None and _are_sentences(rows[str(item)])):
+        return None
+    return _between_blank_lines(layout, rows)
+
+
+def _named_sentences(rows: pl.DataFrame, places: Sequence[int]) -> list[str]:
     """Some files name a sentence only beside its first token."""
     parts = {str(p): as_words(rows[str(p)]).replace("", None).forward_fill() for p in places}
     names = pl.concat_str("*", separator="/", ignore_nulls=True).str.slice(0, LONGEST_TEXT)
@@ -205,12 +217,27 @@ def _has_repeats(cells: pl.Series) -> bool:
     return bool((hashes[1:] == hashes[:-1]).any()) and cells.n_unique() < len(cells)
 
 
-def _scores(layout: Layout, rows: pl.DataFrame, place: int) -> pl.Series:
+def _texts(layout: Layout, rows: pl.DataFrame, place: int) -> Sequence[str]:
+    return text_column(rows[str(place)])
+
+
+def _trials(layout: Layout, rows: pl.DataFrame, place: int) -> ClassColumn:
+    return _labels(layout, rows, place, "trial")
+
+
+def _times(layout: Layout, rows: pl.DataFrame, place: int) -> list[int]:
+    return layout.counts(rows, place).cast(pl.Int64).to_list()
+
+
+def _weights(layout: Layout, rows: pl.DataFrame, place: int) -> Sequence[float]:
+    return _floats(weights_in(layout, rows, place))
+
+
+def _scores(layout: Layout, rows: pl.DataFrame, place: int) -> Sequence[float]:
     scores = layout.numbers(rows, place, "score")
-    refuse_any(
-        layout.source, rows, scores.is_infinite(), say("A {what} is infinite.", what="score")
-    )
-    return scores
+    cause = say("A {what} is infinite.", what="score")
+    refuse_any(layout.source, rows, scores.is_infinite(), cause)
+    return _floats(scores)
 
 
 def _floats(numbers: pl.Series) -> Sequence[float]:

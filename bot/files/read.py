@@ -5,27 +5,26 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
-from itertools import chain
 
 from bot.commands.inputs import FileKind
-from bot.commands.matrix import Matrix, check_is_no_report, find_matrix
+from bot.commands.matrix import check_is_no_report
 from bot.errors import Question, Refusal, TooLarge
 from bot.files import delimited, json_text, junit, parquet, trec, xlsx
 from bot.files.case_counts import holds_counts
 from bot.files.cases import cases_in
-from bot.files.cells import as_words
 from bot.files.columns import is_field, is_header
 from bot.files.content import Table
 from bot.files.exported import as_it_was
-from bot.files.hints import Answers, Hints, Reading, doubt
+from bot.files.hints import Hints, Reading
 from bot.files.judgments import judgments_in_table
 from bot.files.kinds import by_content, holds_known_scores, kinds_of
 from bot.files.layout import Layout
+from bot.files.matrices import from_matrix, matrix_in, matrix_of_its_cells
 from bot.files.merged import filled_down
 from bot.files.predictions import predictions_in
 from bot.files.runs import run_in
 from bot.files.source import Source, unpacked
-from bot.files.texts import described
+from bot.files.texts import described_documents, described_queries
 from bot.files.wide import gathered
 from bot.metrics.predictions import Predictions
 from bot.metrics.ranking import Judgments
@@ -34,8 +33,7 @@ from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
 from bot.translation import say
 
-_MATRIX = "matrix"
-_TEXT_KINDS = (FileKind.QUERIES, FileKind.DOCUMENTS)
+_DESCRIBERS = {FileKind.QUERIES: described_queries, FileKind.DOCUMENTS: described_documents}
 
 
 def _names_an_id(cells: Sequence[str]) -> bool:
@@ -65,7 +63,7 @@ def table_in(source: Source, wanted: FileKind, hints: Hints) -> Table:
         partial(json_text.read, wanted=wanted, hints=hints),
         junit.read,
         _check_has_lines,
-        partial(delimited.read, known=is_header if wanted not in _TEXT_KINDS else _names_an_id),
+        partial(delimited.read, known=_names_an_id if wanted in _DESCRIBERS else is_header),
         *((trec.read,) if wanted in (FileKind.RUN, FileKind.JUDGMENTS) else ()),
     )
     head = source.head()
@@ -73,10 +71,15 @@ def table_in(source: Source, wanted: FileKind, hints: Hints) -> Table:
     return as_it_was(found or delimited.read_unknown(source, head))
 
 
+def _listing_in(source: Source, wanted: FileKind, hints: Hints) -> Table:
+    """A spreadsheet of results or grades may have numbered columns, or merged cells."""
+    return filled_down(gathered(table_in(source, wanted, hints)))
+
+
 def read_run(source: Source, hints: Hints) -> tuple[Run | ScoreTable, Judgments | None, Reading]:
     """The run, and its judgments if the same file holds them. Cases are read as what they are."""
     with unpacked(source) as source:
-        table = filled_down(gathered(table_in(source, FileKind.RUN, hints)))
+        table = _listing_in(source, FileKind.RUN, hints)
         layout = Layout(source, table, FileKind.RUN, hints)
         kinds = [FileKind.RUN] if table.format else by_content(layout)
         if kinds[0] is FileKind.CASES and FileKind.RUN not in kinds:
@@ -93,10 +96,10 @@ def read_cases(source: Source, hints: Hints) -> tuple[ScoreTable, Reading]:
 
 def read_kinds(source: Source, hints: Hints) -> list[FileKind]:
     with unpacked(source) as source:
-        if (matrix := _matrix_in(source)) and matrix.is_labelled:
+        if (matrix := matrix_in(source)) and matrix.is_labelled:
             return [FileKind.PREDICTIONS]
         try:
-            table = filled_down(gathered(table_in(source, FileKind.RUN, hints)))
+            table = _listing_in(source, FileKind.RUN, hints)
         except Question:  # It holds several tables. Which one is meant follows from its kind.
             return [FileKind.CASES, FileKind.RUN, FileKind.JUDGMENTS, FileKind.PREDICTIONS]
         except Refusal:
@@ -121,29 +124,22 @@ def _has_another_table_of_cases(source: Source, found: Table, hints: Hints) -> b
 
 def read_judgments(source: Source, hints: Hints) -> tuple[Judgments, Reading]:
     with unpacked(source) as source:
-        layout = Layout(
-            source,
-            filled_down(gathered(table_in(source, FileKind.JUDGMENTS, hints))),
-            FileKind.JUDGMENTS,
-            hints,
-        )
+        table = _listing_in(source, FileKind.JUDGMENTS, hints)
+        layout = Layout(source, table, FileKind.JUDGMENTS, hints)
         return judgments_in_table(layout), layout.reading()
 
 
 def read_predictions(source: Source, hints: Hints) -> tuple[Predictions | ScoreTable, Reading]:
     with unpacked(source) as source:
         check_is_no_report(source.head().decode(errors="replace"))
-        if matrix := _matrix_in(source):
-            return _from_matrix(source, matrix, hints)
+        if matrix := matrix_in(source):
+            return from_matrix(source, matrix, hints)
         table = table_in(source, FileKind.PREDICTIONS, hints)
         layout = Layout(source, table, FileKind.PREDICTIONS, hints)
         if holds_counts(layout):
             return read_cases(source, hints)
-        if layout.sample.height <= len(layout.names) + 1 and not is_header(layout.names):
-            rows = zip(*(as_words(layout.column(p)) for p in range(len(layout.names))), strict=True)
-            grid = "\n".join("\t".join(row) for row in (layout.table.header, *rows))
-            if matrix := find_matrix(grid, lenient=True):
-                return _from_matrix(source, matrix, hints)
+        if matrix := matrix_of_its_cells(layout):
+            return from_matrix(source, matrix, hints)
         return predictions_in(layout), layout.reading()
 
 
@@ -160,47 +156,10 @@ def read_texts(
 
         def read(then: Callable[[Texts], object]) -> list[Reading]:
             layouts = [Layout(plain[kind], table, kind, hints) for kind, table in tables.items()]
-            for part in chain.from_iterable(map(described, layouts)):
-                then(part)
+            for layout in layouts:
+                for part in _DESCRIBERS[layout.wanted](layout):
+                    then(part)
             return [layout.reading() for layout in layouts]
 
         check(read(lambda _: None))
         return read(keep)
-
-
-def _matrix_in(source: Source) -> Matrix | None:
-    if len(head := source.head()) < source.size:
-        return None
-    return find_matrix(_with_names_for_its_rows(head.decode(errors="replace")), lenient=True)
-
-
-def _with_names_for_its_rows(text: str) -> str:
-    """pandas can save a matrix with its classes only above it."""
-    lines = text.lstrip("\ufeff").split()
-    classes = lines[0].split(",") if lines else []
-    is_square = len(lines) == len(classes) + 1 == len({*classes}) + 1 > 2
-    are_counts = all(re.fullmatch(r"\d+(?:,\d+)+", line) for line in lines[1:])
-    if not (is_square and are_counts) or any(map(is_field, classes)):
-        return text
-    return "\n".join(f"{name},{line}" for name, line in zip(("", *classes), lines, strict=True))
-
-
-def _from_matrix(source: Source, matrix: Matrix, hints: Hints) -> tuple[Predictions, Reading]:
-    answers = hints.given.columns or hints.remembered.get(_MATRIX, Answers()).columns
-    stated = [role for role, name in answers if name == "rows"]
-    if stated and hints.given.columns:
-        rows: str | None = stated[-1]
-    else:
-        rows = matrix.rows_are or next(iter(stated), None)
-    if rows is None:
-        readings = [
-            (label, {"columns": ((role, "rows"),)}) for role, label in Matrix.READINGS.items()
-        ]
-        raise doubt(source.about(Matrix.QUESTION), readings)
-    classes, pairs = matrix.classes(rows), ((rows, "rows"),)
-    which = say("actual") if rows == "actual" else say("predicted")
-    text = say("Read as a confusion matrix whose rows are the {rows} classes.", rows=which)
-    reading = Reading(
-        source.name, text, pairs, header_key=_MATRIX, answers=Answers(pairs if stated else ())
-    )
-    return Predictions(classes.actual, classes.predicted, times=classes.times), reading

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from bot.files.columns import is_id, key, leaf
-from bot.files.nesting import DEEPEST, MOST_FIELDS, Columns, Object, as_dicts, is_list
+from bot.files.nesting import DEEPEST, MOST_KEYS, Columns, Object, as_dicts, is_list
 
 Path: TypeAlias = tuple[str, ...]
 _LABELS = ("name", "metric", "metric_name", "key", "scorer", "evaluator")
@@ -71,7 +71,7 @@ def leaves(
             yield Leaf(path, [None if isinstance(v, list) else v for v in values], within)
         objects = [each if isinstance(each, Object) else Object() for each in values]
         records = list(map(dict, objects)) if into_lists else as_dicts(objects)
-        for name in list(dict.fromkeys(chain.from_iterable(records)))[:MOST_FIELDS]:
+        for name in list(dict.fromkeys(chain.from_iterable(records)))[:MOST_KEYS]:
             cells = [each.get(name) for each in records]
             yield from leaves(cells, (*path, name), into_lists, within)
         return
@@ -81,7 +81,7 @@ def leaves(
     lists: list[list[Any]] = [each if is_list(each) else [] for each in values]
     if not any(isinstance(entry, list) for each in lists for entry in each):
         yield Leaf(path, values, within)
-    elif scores := named_scores(lists):
+    elif scores := listed_scores(lists):
         yield from (Leaf((*path, name), cells, within, True) for name, cells in scores.items())
     else:
         yield Leaf(path, [[] for _ in values], within)
@@ -90,11 +90,11 @@ def leaves(
             yield from leaves(entries, path, into_lists, path) if entries else ()
 
 
-def named_scores(lists: list[list[Any]]) -> Columns:
+def listed_scores(lists: list[list[Any]]) -> Columns:
     """[{"name": "tone", "score": 1}, …] in each row, as a column for each name. Where the names
     do not recur from row to row, they are no scores' but documents' or cases'."""
     columns: Columns = {}
-    most_names = min(MOST_FIELDS, 4 * max(map(len, lists)))
+    most_names = min(MOST_KEYS, 4 * max(map(len, lists)))
     for row, entries in enumerate(lists):
         for entry in entries:
             record = dict(entry) if isinstance(entry, Object) else {}

@@ -11,6 +11,7 @@ from bot.translation import phrase, say, together
 Role: TypeAlias = tuple[str, int | None]
 """A role, and the place of the column that has it, if any does."""
 
+OTHER_SIDE = {"retrieved": "relevant", "relevant": "retrieved"}
 _ROLE_WORDS = {
     "query": phrase("query"),
     "document": phrase("document"),
@@ -48,6 +49,12 @@ class Possible:
         return dict(self.roles).get(role)
 
 
+def sides_of(wanted: FileKind) -> tuple[str, str]:
+    """The role of the lists that are wanted, and of the others."""
+    own = "retrieved" if wanted is FileKind.RUN else "relevant"
+    return own, OTHER_SIDE[own]
+
+
 def next_question(readings: Sequence[Possible]) -> list[tuple[Role, ...]]:
     """An answer for each column that may have the first role that is in doubt.
     An answer that leaves a single guess settles the rest of it too."""
@@ -65,7 +72,7 @@ def next_question(readings: Sequence[Possible]) -> list[tuple[Role, ...]]:
 
 
 def question_about(role: str) -> str:
-    if role in ("retrieved", "relevant"):
+    if role in OTHER_SIDE:
         return say("Which column has the {role}?", role=_ROLE_WORDS[role])
     return say("Which column is the {role}?", role=_ROLE_WORDS.get(role, role))
 

@@ -23,7 +23,7 @@ _MISHAP = re.compile(
 )
 """A cell that says why its case has no score."""
 _STARTS_AS_A_NUMBER = r"^\W*\d"
-MOST_GRADES = 6
+MOST_GRADE_WORDS = 6
 
 
 def _worths(layout: Layout) -> dict[str, float]:

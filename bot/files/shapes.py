@@ -6,9 +6,10 @@ from typing import Any
 
 from bot.commands.inputs import FileKind
 from bot.files.branches import is_numbers_by_query
-from bot.files.columns import BY_NAME, fit, is_field, is_header, is_id, is_number, leaf
+from bot.files.columns import BY_NAME, fit, is_field, is_header, is_id, leaf, names_a_number
 from bot.files.content import KEY, unnamed
 from bot.files.nesting import Columns, Object, fields, flattened, is_list, keyed, spreads
+from bot.files.roles import sides_of
 
 LINE = "\0line"
 _DEEPEST_SPREAD = 4
@@ -123,9 +124,10 @@ def _strength(columns: Columns, wanted: FileKind) -> tuple[int, int]:
         return has("actual") + max(has("predicted"), has("score")), 0
     if wanted in (FileKind.QUERIES, FileKind.DOCUMENTS):
         return _SURE if len(columns[LINE]) > 1 and len(plain) > 1 else 0, 0
-    other = "relevant" if wanted is FileKind.RUN else "retrieved"
-    own = "retrieved" if wanted is FileKind.RUN else "relevant"
-    usable = [name for name in lists if fit(own, name) or not (fit(other, name) or is_number(name))]
+    own, other = sides_of(wanted)
+    usable = [
+        name for name in lists if fit(own, name) or not (fit(other, name) or names_a_number(name))
+    ]
     named = [name for name in usable if fit(own, name) or is_id(name)]
     keys = [
         key

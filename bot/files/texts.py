@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import polars as pl
 
-from bot.commands.inputs import FileKind
 from bot.commands.limits import LONGEST_LINK, LONGEST_NAME, LONGEST_QUERY
 from bot.files.cells import as_words, text_column
 from bot.files.columns import is_id, key
@@ -24,31 +23,39 @@ _DESCRIBED_RESULTS = 100
 """In a run, only so many of each query's rows give their text."""
 
 
-def described(layout: Layout) -> Iterator[Texts]:
-    """A file of queries or of documents, a part at a time."""
-    role = "query" if layout.wanted is FileKind.QUERIES else "document"
-    ids = _id_column(layout, role)
-    if role == "query":
-        columns = {
-            "text": _query_text(layout, layout.free(), or_title=True),
-            "slice": _slices(layout, layout.free()),
-        }
-    else:
-        columns = _document_columns(layout, layout.free())
-    places = [place for each in columns.values() for place in each]
-    if not places and len(layout.free()) == 1:
-        places = columns["text"] = layout.free()
-        layout.take("text", *places)
-    if not places:
-        readings = [(layout.names[place], layout.pairs("text", place)) for place in layout.free()]
+def described_queries(layout: Layout) -> Iterator[Texts]:
+    """A file of queries, a part at a time."""
+    ids, free = _id_column(layout, "query"), layout.free()
+    named = _may_be_a_querys_text(layout, free, "title")
+    headless = [place for place in free if layout.names[place] in (unnamed(1), VALUE)]
+    columns = {
+        "text": _taken(layout, "text", named or headless),
+        "slice": _slices(layout, layout.free()),
+    }
+    for block in layout.rows(ids, *_at_least_a_text(layout, columns)):
+        yield Texts(queries=_queries(layout.ids(block, ids, "query").to_list(), block, columns))
+
+
+def described_documents(layout: Layout) -> Iterator[Texts]:
+    """A file of documents, a part at a time."""
+    ids = _id_column(layout, "document")
+    columns = _document_columns(layout, layout.free())
+    for block in layout.rows(ids, *_at_least_a_text(layout, columns)):
+        names = layout.ids(block, ids, "document").to_list()
+        yield Texts(documents=_documents(names, block, columns))
+
+
+def _at_least_a_text(layout: Layout, columns: dict[str, list[int]]) -> list[int]:
+    """Their places. If there are none, the only column that is left becomes their text."""
+    if places := [place for each in columns.values() for place in each]:
+        return places
+    free = layout.free()
+    if len(free) != 1:
+        readings = [(layout.names[place], layout.pairs("text", place)) for place in free]
         raise layout.ask(say("Which column is the text?"), readings)
-    for block in layout.rows(ids, *places):
-        names = layout.ids(block, ids, role).to_list()
-        yield (
-            Texts(_queries(names, block, columns))
-            if role == "query"
-            else Texts({}, _documents(names, block, columns))
-        )
+    layout.take("text", *free)
+    columns["text"] = free
+    return free
 
 
 def _id_column(layout: Layout, role: str) -> int:
@@ -72,32 +79,28 @@ def _id_column(layout: Layout, role: str) -> int:
 
 
 def _taken(layout: Layout, role: str, candidates: list[int], most: int = 1) -> list[int]:
-    places = (
-        layout.stated(role)
-        if layout.is_stated(role)
-        else [
-            p for p in candidates if layout.values(p) and layout.names.count(layout.names[p]) == 1
-        ][:most]
-    )
+    usable = [
+        p for p in candidates if layout.values(p) and layout.names.count(layout.names[p]) == 1
+    ]
+    places = layout.stated_or(role, usable[:most])
     layout.roles[role] = list(dict.fromkeys([*layout.roles.get(role, ()), *places]))
     return places
 
 
-def _query_text(layout: Layout, among: list[int], or_title: bool = False) -> list[int]:
-    named = [
-        *layout.named("query", among),
-        *layout.named("text", among),
-        *(layout.named("title", among) if or_title else ()),
+def _may_be_a_querys_text(layout: Layout, among: list[int], *also: str) -> list[int]:
+    """`also` are other roles whose names may do."""
+    return [
+        place
+        for role in ("query", "text", *also)
+        for place in layout.named(role, among)
+        if not is_id(layout.names[place])
+        and not layout.is_numeric(place)
+        and key(layout.names[place]) != "topic"
     ]
-    named = [
-        p
-        for p in named
-        if not is_id(layout.names[p])
-        and not layout.is_numeric(p)
-        and key(layout.names[p]) != "topic"
-    ]
-    headless = [p for p in among if layout.names[p] in (unnamed(1), VALUE)] if or_title else []
-    return _taken(layout, "text", named or headless)
+
+
+def _query_text(layout: Layout, among: list[int]) -> list[int]:
+    return _taken(layout, "text", _may_be_a_querys_text(layout, among))
 
 
 def _slices(layout: Layout, among: list[int]) -> list[int]:
@@ -179,7 +182,7 @@ def texts_beside(listing: Listing) -> Texts:
     of_queries = [
         place
         for place in free
-        if is_the_querys(listing, place)
+        if listing.is_the_querys(place)
         and not (listing.in_lists and place in beside and "." in layout.names[place])
     ]
     is_long = (
@@ -195,29 +198,15 @@ def texts_beside(listing: Listing) -> Texts:
     }
     queries: dict[str, QueryText] = {}
     if places := [place for each in per_query.values() for place in each]:
-        for block in layout.rows(listing.query, also=places):
-            block = block.unique(str(listing.query), keep="first")
-            queries |= _queries(
-                layout.ids(block, listing.query, "query").to_list(),
-                block,
-                per_query,
-            )
+        for block in listing.first_rows(places):
+            queries |= _queries(block["query"].to_list(), block, per_query)
     documents: dict[str, DocumentText] = {}
     if places := [place for each in per_document.values() for place in each]:
         for block in replace(listing).entries(listing.ids, *places):
-            block = block.group_by("query").head(_DESCRIBED_RESULTS).unique("document")
+            tops = block.group_by("query", maintain_order=True).head(_DESCRIBED_RESULTS)
+            block = tops.unique("document", keep="first")
             documents |= _documents(block["document"].to_list(), block, per_document)
     return Texts(queries, documents)
-
-
-def is_the_querys(listing: Listing, place: int) -> bool:
-    layout = listing.layout
-    if listing.in_lists:
-        return True
-    pairs = pl.DataFrame(
-        {"query": as_words(layout.column(listing.query)), "cell": as_words(layout.column(place))}
-    )
-    return not layout.holds_lists(place) and pairs.n_unique() == pairs["query"].n_unique()
 
 
 def case_columns(layout: Layout) -> dict[str, list[int]]:

@@ -78,11 +78,11 @@ def read(source: Source, head: bytes) -> Table | None:
         return resaved
     if not _fits(text.split()) or 2 * sum(_fits(each.split()) for _, each in data) < len(data):
         return None
-    layout = _FORMATS.get(width := len(text.split()), RUN)
+    form = _FORMATS.get(width := len(text.split()), RUN)
     return Table(
-        layout.header(width),
-        lambda _: _blocks(source, layout, width),
-        format=layout.name,
+        form.header(width),
+        lambda _: _blocks(source, form, width),
+        format=form.name,
         is_clean=True,
     )
 
@@ -98,25 +98,25 @@ def _resaved(source: Source, line: int, text: str) -> Table | None:
     """The same columns as a spreadsheet saves them: with commas, semicolons or quotes."""
     for delimiter in "\t;,":
         cells = next(csv.reader([text], delimiter=delimiter))
-        layout = _FORMATS.get(len(cells), RUN)
+        form = _FORMATS.get(len(cells), RUN)
         known = (len(cells) == 3 and "  " not in cells[0]) or (
             len(cells) > 3 and delimiter != "\t" and cells[1] in ("0", "Q0")
         )
-        if known and cells != text.split() and is_numeric(cells[len(layout.columns) - 1]):
-            table = delimited.table(source, layout.header(len(cells)), delimiter, line - 1)
-            return replace(table, format=layout.name)
+        if known and cells != text.split() and is_numeric(cells[len(form.columns) - 1]):
+            table = delimited.table(source, form.header(len(cells)), delimiter, line - 1)
+            return replace(table, format=form.name)
     return None
 
 
-def _blocks(source: Source, layout: _Format, width: int) -> Iterator[pl.DataFrame]:
-    line, size, header = 1, source.size, layout.header(width)
+def _blocks(source: Source, form: _Format, width: int) -> Iterator[pl.DataFrame]:
+    line, size, header = 1, source.size, form.header(width)
     with source.open() as file:
         while text := file.read(
             _BLOCK_BYTES if line > 1 else _BLOCK_BYTES // 16
         ) + source.rest_of_line(file):
-            block = _tidy(text, layout, width, line)
+            block = _tidy(text, form, width, line)
             if block is None:
-                block, lines = _untidy(source, text.decode(), layout, width, line)
+                block, lines = _untidy(source, text.decode(), form, width, line)
             else:
                 lines = block.height
             has_long_ids = any(
@@ -130,12 +130,12 @@ def _blocks(source: Source, layout: _Format, width: int) -> Iterator[pl.DataFram
             yield block.select("line", **{str(place): name for place, name in enumerate(header)})
 
 
-def _tidy(text: bytes, layout: _Format, width: int, line: int) -> pl.DataFrame | None:
+def _tidy(text: bytes, form: _Format, width: int, line: int) -> pl.DataFrame | None:
     """Parses at single spaces or tabs, which is many times faster, if the result proves right."""
     separator, other = ("\t", b" ") if b"\t" in text else (" ", b"\t")
     if other in text or (b"#" in text and (text.startswith(b"#") or b"\n#" in text)):
         return None
-    schema = {name: pl.Float64 if name in _NUMERIC else pl.String for name in layout.header(width)}
+    schema = {name: pl.Float64 if name in _NUMERIC else pl.String for name in form.header(width)}
     whole_ranks = {"rank": pl.Int32} if "rank" in schema else {}  # They parse in half the time.
     try:
         # Every column is parsed: a doubled space would otherwise shift the others unnoticed.
@@ -148,36 +148,33 @@ def _tidy(text: bytes, layout: _Format, width: int, line: int) -> pl.DataFrame |
         ).cast(pl.Schema(schema))
     except pl.exceptions.PolarsError:
         return None
-    if (
-        any(column.has_nulls() for column in block)
-        or not block[layout.columns[-1]].is_finite().all()
-    ):
+    if any(column.has_nulls() for column in block) or not block[form.columns[-1]].is_finite().all():
         return None
     return block.with_row_index("line", line)
 
 
 def _untidy(
-    source: Source, text: str, layout: _Format, width: int, line: int
+    source: Source, text: str, form: _Format, width: int, line: int
 ) -> tuple[pl.DataFrame, int]:
     """Splits at any white space, and skips blank lines and comments. Also says how many lines."""
     lines = pl.Series("text", [text]).str.replace_all(r"\r\n?", "\n").str.strip_suffix("\n")
     every = lines.str.split("\n").explode().to_frame().with_row_index("line", line)
     block = every.filter(pl.col("text").str.contains(r"^\s*[^\s#]"))
     fields = block["text"].str.extract_all(r"\S+")
-    found, needed = fields.list.len(), len(layout.columns)
-    if bad := first(block, found < needed if layout.may_have_more else found != needed):
+    found, needed = fields.list.len(), len(form.columns)
+    if bad := first(block, found < needed if form.may_have_more else found != needed):
         has = counted(found[bad.place], "column", "columns")
         raise source.refusal(
             say(
                 "It has {has}, where this format has {description}.",
                 has=has,
-                description=layout.description,
+                description=form.description,
             ),
             bad.line,
         )
     columns = {
         name: fields.list.get(place, null_on_oob=True)
-        for place, name in enumerate(layout.header(width))
+        for place, name in enumerate(form.header(width))
     }
     for name in (name for name in _NUMERIC if name in columns):
         columns[name] = as_numbers(source, block, columns[name], name)

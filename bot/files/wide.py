@@ -8,7 +8,7 @@ from dataclasses import replace
 import polars as pl
 
 from bot.files.cells import as_words
-from bot.files.columns import BY_NAME, fit, is_number
+from bot.files.columns import BY_NAME, fit, names_a_number
 from bot.files.content import Table
 
 
@@ -21,7 +21,7 @@ def gathered(table: Table) -> Table:
         stem: [place for _, place in sorted(numbered)]
         for stem, numbered in groups.items()
         if len(numbered) > 1
-        and not is_number(stem)
+        and not names_a_number(stem)
         and any(fit(role, stem) for role in ("document", "retrieved", "relevant", "rank"))
     }
     if not lists or any(fit("document", name) >= BY_NAME for name in table.header):

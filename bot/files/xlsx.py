@@ -3,13 +3,12 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 
 import polars as pl
 
 from bot.files.columns import MOST_TITLE_ROWS, is_header
-from bot.files.content import Table
-from bot.files.header import first_row
+from bot.files.content import Table, one_block
+from bot.files.header import Header, header_among
 from bot.files.source import Source
 from bot.phrases import listed
 from bot.translation import say
@@ -37,7 +36,7 @@ def read(source: Source, head: bytes) -> Table | None:
                 name, header_row=None, skip_rows=0, n_rows=3 * MOST_TITLE_ROWS, dtypes="string"
             )
             tops[name] = [[cell or "" for cell in row] for row in pl.DataFrame(top).rows()]
-        name, skipped, header = _the_table(source, tops)
+        name, (header, skipped) = _the_table(source, tops)
         sheet = book.load_sheet(name, header_row=None, skip_rows=skipped, schema_sample_rows=None)
         frame = pl.DataFrame(sheet)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, fastexcel.FastExcelError):
@@ -45,35 +44,25 @@ def read(source: Source, head: bytes) -> Table | None:
             say("This is a damaged workbook, or a zip. Send xlsx, or use gzip.")
         ) from None
 
-    def blocks(_: object) -> Iterator[pl.DataFrame]:
-        renamed = frame.rename({column: str(place) for place, column in enumerate(frame.columns)})
-        yield renamed.with_row_index("line", skipped + 1)
-
-    return Table(header, blocks)
+    return Table(header, one_block(frame, first_line=skipped + 1))
 
 
-def _the_table(source: Source, tops: dict[str, list[list[str]]]) -> tuple[str, int, list[str]]:
-    """Its sheet, how many rows come before its data, and its header."""
-    known, others = [], []
+def _the_table(source: Source, tops: dict[str, list[list[str]]]) -> tuple[str, Header]:
+    """Its sheet, and its header."""
+    known, others = {}, {}
     for name, rows in tops.items():
         place = next((n for n, row in enumerate(rows[:MOST_TITLE_ROWS], 1) if is_header(row)), None)
         if place:
-            known.append((name, place, rows[place - 1]))
-        elif found := first_row(rows):
-            place, has_names = found
-            others.append(
-                (name, place + 1, rows[place])
-                if has_names
-                else (name, place, [""] * len(rows[place]))
-            )
-    if len(tables := known or others) != 1:
-        names = listed([name for name, *_ in tables])
-        raise source.refusal(
-            say("Several sheets hold a table: {names}. Keep one.", names=names)
-            if tables
-            else say("No sheet holds a table.")
-        )
-    return tables[0]
+            known[name] = Header(rows[place - 1], place)
+        elif header := header_among(rows):
+            others[name] = header
+    tables = known or others
+    if not tables:
+        raise source.refusal(say("No sheet holds a table."))
+    if len(tables) > 1:
+        names = listed([*tables])
+        raise source.refusal(say("Several sheets hold a table: {names}. Keep one.", names=names))
+    return tables.popitem()
 
 
 def _check_size(source: Source) -> None:

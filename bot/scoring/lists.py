@@ -114,7 +114,7 @@ def _near_matches(ranked: list[str], relevant: dict[str, None]) -> Iterator[str]
     }
     pairs = {
         say("{name} and {missed}", name=name, missed=missed[form]): None
-        for name in (ranked if missed else ())
+        for name in ranked
         if name not in relevant
         for form in _loose_forms(name)
         if form in missed and (" " not in name or " " not in missed[form] or " " in form)

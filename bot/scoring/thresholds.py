@@ -51,7 +51,6 @@ def with_classes(
         whose = whose or _whose_they_seem(given, positive)
         given, remarks = _turned(given, positive, whose, column)
     scores = np.asarray(given.scores, float)
-    lowest, highest = scores.min(), scores.max()
 
     if given.predicted and request.threshold is None and (chosen is None or positive is None):
         return given, whose, remarks
@@ -62,7 +61,8 @@ def with_classes(
         )
     if positive not in classes and positive != plain_positive(classes):
         raise no_such_class(positive, classes)
-    if chosen is None and not 0 <= lowest <= highest <= 1:
+    if chosen is None and not _are_probabilities(scores):
+        lowest, highest = scores.min(), scores.max()
         cuts = [0.0] if lowest < 0 else [50.0] if highest <= 100 else []
         raise Question(
             say(
@@ -100,7 +100,7 @@ def _whose_by_name(
         is_the_others = len(others) == 1 and not has_a_threshold(given, positive)
         return ScoresFor.NEGATIVE if is_the_others else None
     scores = np.asarray(given.scores, float)
-    if len(others) > 1 or not 0 <= scores.min() <= scores.max() <= 1:
+    if len(others) > 1 or not _are_probabilities(scores):
         raise Refusal(
             say(
                 "{column} is the score of {named}, and that of {positive} does not follow from "
@@ -148,9 +148,12 @@ def _turned(
                 column=column,
                 positive=quoted(positive),
             )
-        are_probabilities = 0 <= scores.min() <= scores.max() <= 1
-        return _with_scores(given, 1 - scores if are_probabilities else -scores), [said]
+        return _with_scores(given, 1 - scores if _are_probabilities(scores) else -scores), [said]
     return given, []
+
+
+def _are_probabilities(scores: Floats) -> bool:
+    return bool(0 <= scores.min() <= scores.max() <= 1)
 
 
 def _with_scores(given: Predictions, scores: Floats) -> Predictions:

@@ -164,6 +164,21 @@ def test_what_has_two_readings_is_asked(evalbot, run, answer):
     assert scores(evalbot(choose(evalbot, write(run=run, judgments=GRADES), answer))) == BY_HAND
 
 
+def test_lists_that_have_lost_their_distances_keep_their_order(evalbot):
+    far = [(q, f'"{[(d, 10 - s) for d, s in SCORED[q].items()]}"') for q in LISTS]
+    words = "s " + write(run=table("query,results", far), judgments=GRADES)
+    assert scores(evalbot(f"{words} columns=distance:results")) == BY_HAND
+    write(run=table("query,results", [(q, ";".join(LISTS[q])) for q in LISTS]))
+    assert scores(evalbot("s run=run")) == BY_HAND
+
+
+def test_a_workbook_with_no_header_keeps_a_column_of_distinct_numbers(evalbot):
+    rows = [(q, d, s + n / 100) for n, (q, d, _, s) in enumerate(reversed(ROWS))]
+    pl.DataFrame(rows, orient="row").write_excel(content := io.BytesIO(), include_header=False)
+    words = write(run=content.getvalue(), judgments=GRADES) + " columns=query:1,document:2"
+    assert scores(evalbot(choose(evalbot, words, "Highest column 3"))) == BY_HAND
+
+
 def test_unknown_grade_words_are_asked_for(evalbot):
     words = write(
         run=LISTS,

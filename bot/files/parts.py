@@ -1,13 +1,13 @@
-"""Before a column is ignored: whether its contents show that it would change the result."""
+"""Noticing that a column splits a table into parts that must not be scored as one: training and
+test rows, copies of the same cases, or the output of several systems."""
 
 from collections.abc import Sequence
 
 import polars as pl
 
 from bot.commands.inputs import FileKind, Pairs
-from bot.commands.limits import LARGEST_COUNT
 from bot.errors import Question
-from bot.files.cells import as_words, refuse_any
+from bot.files.cells import as_words
 from bot.files.columns import key, words
 from bot.files.content import SAMPLE_ROWS
 from bot.files.layout import MOST_CHOICES, Layout
@@ -32,10 +32,8 @@ _SETTINGS = {
     *("model", "classifier", "retriever", "reranker", "embedding", "method", "variant", "config"),
     *("experiment", "setting", "chunk", "k", "algorithm", "strategy", "pipeline", "version"),
 }
-_WEIGHTS = {"weight", "weights", "wt", "w", "ipw", "bobot"}
 _MOST_PARTS = 24
 _FEWEST_IN_A_COPY = 4
-_FEW_COLUMNS = 3
 
 
 def check_is_one_set(layout: Layout, cases: int, are_ids: bool) -> None:
@@ -45,6 +43,7 @@ def check_is_one_set(layout: Layout, cases: int, are_ids: bool) -> None:
         return
     free = [p for p in layout.free() if not layout.column(p).dtype.is_nested()]
     suspects = [p for p in free if _may_be_a_split(layout, p) or _may_hold_copies(layout, p)]
+    as_one = ("ignore", say("All rows together"))
     for place in suspects:
         rows = pl.concat(
             pl.DataFrame(
@@ -52,9 +51,7 @@ def check_is_one_set(layout: Layout, cases: int, are_ids: bool) -> None:
             ).with_columns(pl.col("part").cast(pl.Categorical))
             for block in layout.rows(cases, also=[place])
         )
-        parts = [
-            name for name in rows["part"].unique(maintain_order=True).head(_MOST_PARTS + 2) if name
-        ]
+        parts = _parts_in(rows["part"])
         if not 1 < len(parts) <= _MOST_PARTS:
             continue
         name = layout.names[place]
@@ -65,7 +62,7 @@ def check_is_one_set(layout: Layout, cases: int, are_ids: bool) -> None:
                 name=name,
                 parts=listed(parts),
             )
-            raise which_part(layout, place, said, test_first, ("ignore", say("All rows together")))
+            raise which_part(layout, place, said, test_first, as_one)
         if _are_copies(rows, are_ids):
             said = say(
                 "Its column {name} holds the same cases several times: {parts}. Score one at "
@@ -73,15 +70,58 @@ def check_is_one_set(layout: Layout, cases: int, are_ids: bool) -> None:
                 name=name,
                 parts=listed(parts),
             )
-            raise which_part(layout, place, said, parts, *other_readings(layout))
+            raise which_part(layout, place, said, parts, *_as_trials(layout), as_one)
 
 
-def other_readings(layout: Layout) -> list[tuple[str, str]]:
-    """Of a column that tells copies apart: a role, and what that means."""
-    readings = [("ignore", say("All rows together"))]
-    if layout.wanted is not FileKind.RUN:
-        readings.insert(0, ("trial", say("They are trials of one system")))
-    return readings
+def check_one_system(layout: Layout, keys: Sequence[int], repeats: bool) -> None:
+    """One system's rows never repeat in `keys`. Where they do, some column may tell them apart."""
+    free = [p for p in layout.free() if p not in keys and not layout.column(p).dtype.is_nested()]
+    named = [place for place in layout.named("system", free) if layout.is_sure("system", place)][:1]
+    suspects = list(dict.fromkeys([*named, *(free if repeats else ())]))
+    if not suspects:
+        return
+    blocks = layout.filled_rows(*keys, also=suspects)
+    rows = pl.concat(
+        block.select(as_words(block[str(p)]).cast(pl.Categorical) for p in {*keys, *suspects})
+        for block in blocks
+    )
+    for place in suspects:
+        systems = _parts_in(rows[str(place)])
+        if len(systems) > 1 and (
+            place in named or (len(systems) <= _MOST_PARTS and _splits(rows, keys, place))
+        ):
+            name = layout.names[place]
+            said = say(
+                "Its column {name} names several systems: {systems}. Score one at a time, "
+                "each with a tag.",
+                name=name,
+                systems=listed(systems),
+            )
+            raise which_part(layout, place, said, systems, *_as_trials(layout))
+
+
+def _splits(rows: pl.DataFrame, keys: Sequence[int], place: int) -> bool:
+    """It explains the repeats, and each of its values covers much of what the first key does."""
+    columns, first = [str(key) for key in keys], str(keys[0])
+    repeats = rows.height - rows.select(columns).n_unique()
+    unexplained = rows.height - rows.select(*columns, str(place)).n_unique()
+    covered = rows.group_by(str(place)).agg(pl.col(first).n_unique())[first].to_list()
+    explains_nearly_all = 10 * unexplained < repeats
+    each_covers_half = 2 * min(covered) >= rows[first].n_unique()
+    is_no_row_id = 1.5 * len(covered) <= rows.height
+    return explains_nearly_all and each_covers_half and is_no_row_id
+
+
+def _parts_in(cells: pl.Series) -> list[str]:
+    """The first few, which are enough to show whether there are too many."""
+    return [name for name in cells.unique(maintain_order=True).head(_MOST_PARTS + 2) if name]
+
+
+def _as_trials(layout: Layout) -> list[tuple[str, str]]:
+    """Another reading of a column that tells copies apart: its role, and what that means."""
+    return (
+        [] if layout.wanted is FileKind.RUN else [("trial", say("They are trials of one system"))]
+    )
 
 
 def which_part(
@@ -132,39 +172,3 @@ def _are_copies(rows: pl.DataFrame, are_ids: bool) -> bool:
         return every > 1 and all(part.n_unique() >= 0.9 * every for part in parts)
     is_telling = len(parts[0]) >= _FEWEST_IN_A_COPY and parts[0].n_unique() > 1
     return is_telling and all(part.equals(parts[0]) for part in parts)
-
-
-def weight_place(layout: Layout) -> int | None:
-    """A column called weight may be a feature. Weights take few values, one for each stratum."""
-    if layout.is_stated("weight") or layout.named("weight"):
-        return layout.pick("weight", layout.named("weight")[:1])
-    free = layout.free()
-    for place in free:
-        values = layout.distinct(place)
-        if _WEIGHTS.isdisjoint(words(layout.names[place])) or not layout.is_numeric(place):
-            continue
-        is_one_value = len(values) == 1 and layout.sample.height < SAMPLE_ROWS
-        if not is_one_value and (len(free) <= _FEW_COLUMNS or len(values) <= _MOST_PARTS // 2):
-            name = layout.names[place]
-            readings = [
-                (say("Each row counts by its {name}", name=name), layout.pairs("weight", place))
-            ]
-            if layout.wanted is FileKind.PREDICTIONS and all(map(str.isdecimal, values)):
-                readings.append(
-                    (
-                        say("Each row is {name} items, all checked", name=name),
-                        layout.pairs("count", place) + layout.pairs("weight"),
-                    )
-                )
-            readings.append((say("Each row counts the same"), layout.pairs("weight")))
-            raise layout.ask(say("Does {name} hold sampling weights?", name=name), readings)
-    return None
-
-
-def weights_in(layout: Layout, rows: pl.DataFrame, place: int) -> pl.Series:
-    weights = layout.numbers(rows, place, "weight")
-    is_no_weight = (weights < 0) | (weights > LARGEST_COUNT)
-    refuse_any(layout.source, rows, is_no_weight, say("A weight is a number from 0 to 10^15."))
-    if not (weights > 0).any():
-        raise layout.source.refusal(say("Every weight is 0."))
-    return weights

@@ -5,8 +5,11 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import matplotlib
 import pytest
+from evalbot_client import Client
 
 from bot.files.columns import NAMES
 from tests.support.processes import ROOT, environment
@@ -24,6 +27,26 @@ def test_every_command_of_the_tutorial_prints_what_it_shows(evalbot, tmp_path, m
         assert evalbot.status == (1 if words.startswith("gate") else 0), printed
         for line in shown.splitlines():
             assert line.removesuffix("…") in printed
+
+
+@pytest.mark.parametrize("page", ["docs/tutorial.md", "client/README.md"])
+def test_a_notebooks_lines_plot_the_stored_rows(page, slack, evalbot, monkeypatch):
+    Path("t.csv").write_text("id,category,nDCG@10\na,heat,0.25\nb,heat,0.75\nc,cold,0.5\n")
+    for day in (1, 2):
+        evalbot(f"answers cases=t.csv date=2020-01-0{day}")
+    monkeypatch.setenv("EVALBOT_TOKEN", evalbot("token answers")["token"])
+    monkeypatch.setenv("EVALBOT_URL", f"http://127.0.0.1:{slack.ports[0]}")
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    [lines] = [each for each in blocks if ".rows(" in each]
+    matplotlib.use("agg")
+    from matplotlib import pyplot
+
+    exec(lines, {"client": Client()})
+    axes = pyplot.gca()
+    drawn = [bar.get_height() for bar in axes.patches]
+    drawn += [value for line in axes.lines for value in line.get_ydata()]
+    pyplot.close("all")
+    assert drawn in ([0.25, 0.75, 0.5] * 2, [0.5, 0.5])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -20,7 +20,7 @@ def as_it_was(table: Table) -> Table:
             kept = block.drop(last, strict=False)
             yield kept.with_columns(_restored(each) for each in kept if each.dtype == pl.String)
 
-    return replace(table, header=table.header[:-1], blocks=blocks)
+    return replace(table, header=[*map(from_cell, table.header[:-1])], blocks=blocks)
 
 
 def _restored(cells: pl.Series) -> pl.Series:

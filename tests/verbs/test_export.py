@@ -43,6 +43,8 @@ FILES = {
     "margins.csv": "y_true,score\n1,2.5\n-1,0.7\n1,-0.4\n-1,-2\n1,3\n",
     "trials.csv": "id,trial,y_true,y_pred\n"
     "a,1,+x,+x\na,2,+x,y\nb,1,y,y\nb,2,y,z\nc,1,z,z\nc,2,z,z\n",
+    "rounds.csv": "trial,y_true,y_pred\n1,1,1\n1,0,1\n2,1,0\n2,0,0\n",
+    "repeats.csv": "id,y_true,y_pred\na,1,1\na,0,1\nb,1,0\n",
     "matrix.csv": "y_true,y_pred,count\n1,1,8\n0,1,10\n1,0,12\n0,0,70\n",
     "late.csv": "id,y_true,y_pred\na,1,1\nb,0,1\nc,,0\nd,,0\ne,1,1\n",
     "tags.csv": "sentence_id,y_true,y_pred\n1,B-PER,B-PER\n1,I-PER,O\n1,B-LOC,B-LOC\n2,O,O\n"
@@ -108,6 +110,55 @@ def test_an_evaluations_rows_read_back_to_the_same_numbers(evalbot, words):
         assert evalbot("export last")["content"] == exported
     cells = [cell for row in rows(exported) for name, cell in row.items() if name != "score"]
     assert not [cell for cell in cells if cell[:1] in (*"=+@-",) and cell != "-1.0"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "predictions=items.csv positive=spam",
+        "predictions=margins.csv threshold=0",
+        "predictions=trials.csv",
+        "predictions=rounds.csv",
+        "predictions=repeats.csv",
+        "predictions=late.csv",
+        "predictions=labels.csv",
+        "predictions=tried.csv",
+        "cases=table.csv scores=tone:higher,wait_ms:lower",
+        "cases=counts.csv",
+    ],
+)
+def test_an_evaluations_rows_have_its_kept_texts_and_read_back_with_them(evalbot, words):
+    file = Path(words.split()[0].partition("=")[2])
+    given = rows(file.read_text())
+    for number, row in enumerate(given):
+        row["=answer"] = f'@ "{number}"\n😀'
+        row["trace_url"] = f"https://traces.example.com/{row.get('id', '')}"
+    with file.open("w", newline="") as opened:
+        csv.writer(opened).writerows([given[0], *(row.values() for row in given)])
+    evalbot(f"first {words}")
+    exported = evalbot("export 1")["content"]
+    for row in rows(exported):
+        assert row["trace_url"].endswith("/" + row.get("id", "").removeprefix("'"))
+    assert '@ "0"\n😀' in rows(exported)[0]["'=answer"]
+    Path("FILE").write_text(exported, newline="")
+    evalbot([f"elsewhere {rows(exported)[0]['read_with']}"])
+    assert evalbot("export 2")["content"] == exported
+
+
+def test_a_kept_text_takes_no_other_columns_place(evalbot):
+    Path("t.csv").write_text("question,text,id,correct\nwhy,because,a,1\n")
+    evalbot("s cases=t.csv")
+    [row] = rows(evalbot("export 1")["content"])
+    assert (row["text"], row["text (2)"]) == ("why", "because")
+
+
+def test_a_run_comes_with_its_queries_texts_and_slices(evalbot):
+    evalbot("s run=run.csv judgments=qrels.csv queries=queries.csv")
+    exported = evalbot("export 1")["content"]
+    Path("FILE").write_text(exported, newline="")
+    evalbot([f"t {rows(exported)[0]['read_with']}"])
+    found = evalbot("inspect t sums")
+    assert (found["query"], sorted(found["slices"])) == ("=1+1", ["cold", "heat"])
 
 
 def test_only_an_exports_apostrophes_are_taken_off(evalbot):

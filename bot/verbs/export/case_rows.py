@@ -1,7 +1,6 @@
 """The rows of an evaluation that is no run, from what is kept of its cases."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from bot.metrics.measures import measure
 from bot.metrics.units import Pooling, Unit
 from bot.values.scores import Scores
 from bot.values.suites import SEVERAL_CLASSES
-from bot.verbs.export.sheet import FILE, Sheet, declared
+from bot.verbs.export.sheet import FILE, Sheet, declared, slice_cell, slices_of_each
 
 _Answer = tuple[list[str], list[str], list[str]]
 """The labels of one trial's TPs, FPs and FNs."""
@@ -28,6 +27,13 @@ def sheet_of(cases: Cases, scores: Scores) -> Sheet:
     if cases.tallies and cases.tallies.pooling is not Pooling.MEAN:
         return _of_labels(cases, cases.tallies)
     return _of_a_table(cases, scores)
+
+
+def case_of_each_row(cases: Cases) -> list[str]:
+    """The IDs, for the rows of `sheet_of`."""
+    if isinstance(cases.source, Classified) and cases.source.grouping:
+        return [*map(cases.id, cases.source.grouping.case_of_trial.tolist())]
+    return [*map(cases.id, _places(cases))]
 
 
 def _of_items(source: Classified, scores: Scores) -> Sheet:
@@ -51,10 +57,8 @@ def _of_items(source: Classified, scores: Scores) -> Sheet:
 
 def _of_a_table(cases: Cases, scores: Scores) -> Sheet:
     """A score is its mean over a case's trials. Counts are whole, so they are dealt out again."""
-    tallies = cases.tallies
-    trials = _trials(cases) if tallies else np.ones(cases.size, int)
-    places = np.repeat(np.arange(cases.size), trials)
-    columns = _described(cases, trials)
+    tallies, trials, places = cases.tallies, _trials(cases), _places(cases)
+    columns = _described(cases)
     if tallies:
         for cell, means in zip(tallies.cells, tallies.by_outcome[tallies.outcomes].T, strict=True):
             columns[cell] = [count for each in map(_dealt, means, trials) for count in each]
@@ -75,7 +79,7 @@ def _of_labels(cases: Cases, tallies: Tallies) -> Sheet:
         for answer in _answers(tallies, outcome, times)
     ]
     true, predicted = zip(*cells, strict=True)
-    columns = _described(cases, trials) | {"y_true": true, "y_pred": predicted}
+    columns = _described(cases) | {"y_true": true, "y_pred": predicted}
     return Sheet(columns, Record("", PredictionsFile(FILE)))
 
 
@@ -125,27 +129,26 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def _trials(cases: Cases) -> Rows:
-    return np.ones(cases.size, int) if cases.trials is None else cases.trials.clip(min=1)
+    """How many rows each case gets. Only counts need one for each trial."""
+    if cases.trials is None or cases.tallies is None:
+        return np.ones(cases.size, int)
+    return cases.trials.clip(min=1)
 
 
-def _described(cases: Cases, trials: Rows) -> dict[str, Iterable[object] | None]:
-    """What names each case, on as many rows as it has `trials`."""
-    places = np.repeat(np.arange(cases.size), trials).tolist()
-    numbers = (number + 1 for times in trials.tolist() for number in range(times))
+def _places(cases: Cases) -> list[int]:
+    """Each row's case."""
+    places: list[int] = np.repeat(np.arange(cases.size), _trials(cases)).tolist()
+    return places
+
+
+def _described(cases: Cases) -> dict[str, Sequence[object] | None]:
+    places = _places(cases)
+    numbers = [number + 1 for times in _trials(cases).tolist() for number in range(times)]
+    slices = [*map(slice_cell, slices_of_each(cases.size, cases.slices))]
     return {
-        "id": map(cases.id, places),
-        "text": map(cases.text, places) if cases.roster.texts else None,
-        "slice": _slice_cells(cases, places) if cases.slices else None,
+        "id": [*map(cases.id, places)],
+        "text": [*map(cases.text, places)],
+        "slice": [slices[place] for place in places],
         "trial": numbers if len(places) > cases.size else None,
         "sample_weight": None if cases.weights is None else cases.weights[places].tolist(),
     }
-
-
-def _slice_cells(cases: Cases, places: Iterable[int]) -> Iterator[str]:
-    names: list[list[str]] = [[] for _ in range(cases.size)]
-    for name, members in cases.slices.items():
-        for place in members.tolist():
-            names[place].append(name)
-    for place in places:
-        own = names[place]
-        yield json.dumps(own, ensure_ascii=False) if len(own) > 1 else "".join(own)

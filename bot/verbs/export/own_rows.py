@@ -10,13 +10,15 @@ from sqlalchemy.orm import Session
 from bot.commands.inputs import Lists, RunFiles
 from bot.commands.requests import NO_CHUNKS, WHOLE_LIST, Record
 from bot.metrics.run import Run
+from bot.metrics.text import QueryText
 from bot.store import blobs
 from bot.store.case_columns import fields_of
 from bot.store.rescoring import Purged, run_with_its_scores
 from bot.store.rows import scores_of
+from bot.store.texts import query_texts
 from bot.store.versions import judgments_in
 from bot.values.scores import Scores
-from bot.verbs.export.sheet import FILE, Sheet, declared
+from bot.verbs.export.sheet import FILE, Sheet, declared, slice_cell
 from models import EvaluationRow
 
 
@@ -29,7 +31,7 @@ def own_lines(session: Session, row: EvaluationRow) -> Iterator[str]:
     elif scores.cases:
         sheet = _of_cases(session, row, scores)
     else:
-        counts = {name: [count] for name, count in vars(scores.counts).items() if count is not None}
+        counts = {name: [count] for name, count in vars(scores.counts).items()}
         sheet = Sheet(counts, Record("", scores.counts))
     measures = scores.conventions.measures or None
     return replace(sheet, record=replace(sheet.record, measures=measures)).lines()
@@ -37,12 +39,12 @@ def own_lines(session: Session, row: EvaluationRow) -> Iterator[str]:
 
 def _of_cases(session: Session, row: EvaluationRow, scores: Scores) -> Sheet:
     from bot.store.cases import load_whole
-    from bot.verbs.export.case_rows import sheet_of  # with NumPy, as are all cases
+    from bot.verbs.export.case_rows import case_of_each_row, sheet_of  # with NumPy
 
     cases = load_whole(session, row, [], None, None)
     if cases is None:
         raise Purged(row.id)
-    return sheet_of(cases, scores)
+    return sheet_of(cases, scores).with_fields(fields_of(session, row, case_of_each_row(cases)))
 
 
 def _of_a_run(session: Session, row: EvaluationRow, scores: Scores) -> Sheet:
@@ -54,12 +56,15 @@ def _of_a_run(session: Session, row: EvaluationRow, scores: Scores) -> Sheet:
     judged = {query: grades for query, grades in judgments.items() if query not in waiting}
     queries = [*{**judged, **run.results}]
     is_unjudged = scores.run.is_unjudged
-    columns = {
+    texts = query_texts(session, row.suite_id)
+    about = [texts.get(query, QueryText()) for query in queries]
+    columns: dict[str, Sequence[object] | None] = {
         "query_id": queries,
-        "retrieved": (_json(_results(run, query)) for query in queries),
-        "relevant": None if is_unjudged else (_json(judged.get(query)) for query in queries),
+        "text": [each.text for each in about],
+        "slice": [slice_cell(each.slices or ()) for each in about],
+        "retrieved": [_json(_results(run, query)) for query in queries],
+        "relevant": None if is_unjudged else [_json(judged.get(query)) for query in queries],
         **{name: [own.get(query, math.nan) for query in queries] for name, own in run.own.items()},
-        **fields_of(session, row, queries),
     }
     record = Record(
         "",
@@ -71,7 +76,7 @@ def _of_a_run(session: Session, row: EvaluationRow, scores: Scores) -> Sheet:
         scores=declared([*run.own], scores) or None,
         unjudged=is_unjudged,
     )
-    return Sheet(columns, record)
+    return Sheet(columns, record).with_fields(fields_of(session, row, queries))
 
 
 def _of_lists(session: Session, row: EvaluationRow, scores: Scores) -> Sheet:

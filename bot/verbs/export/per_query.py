@@ -9,30 +9,33 @@ from sqlalchemy.orm import Session
 from bot.commands.patterns import is_a_pattern
 from bot.errors import Refusal
 from bot.phrases import listed
-from bot.spreadsheet import csv_cell, csv_text
+from bot.spreadsheet import csv_cell
 from bot.store.context import Context
 from bot.store.texts import slice_named
 from bot.translation import say
 from bot.verbs.export.selection import Selection
+from bot.verbs.export.sheet import slices_of_each
 from models import EvaluationRow
 
 if TYPE_CHECKING:
     from bot.cases.cases import Cases
     from bot.metrics.arrays import Floats
 
-_COLUMNS = ("id", "at", "tag", "query", "slice", "measure", "value")
+_COLUMNS = "id,at,tag,query,slice,measure,value"
 
 
 def per_query_lines(session: Session, context: Context, selection: Selection) -> Iterator[str]:
     """A case in several slices still has one row for each measure, so no mean counts it twice."""
     request, tags = selection.request, {each.id: each.tag for each in selection.series}
-    names_its_suite = is_a_pattern(selection.name)
-    yield csv_text([[*_COLUMNS, "suite"] if names_its_suite else _COLUMNS])
+    header, ending = _COLUMNS, "\r\n"
+    if is_a_pattern(selection.name):
+        header, ending = f"{_COLUMNS},suite", ",{suite}\r\n"
+    yield f"{header}\r\n"
     slices: set[str] = set()
     measures: set[str] = set()
     has_cases = False
     for suite, page in selection.pages(session):
-        end = f",{csv_cell(suite.name)}\r\n" if names_its_suite else "\r\n"
+        end = ending.format(suite=csv_cell(suite.name))
         for row in page:
             cases, columns = _scored(context, row.id, request.measures)
             if cases is None:
@@ -72,17 +75,11 @@ def _lines(
     cases: "Cases", columns: "dict[str, Floats]", within: str | None, start: str, end: str
 ) -> Iterator[str]:
     slices = {**cases.classes, **cases.slices}
-    if within and within in slices:
-        slices = {within: slices[within]}
-    elif within:
-        slices = {
-            name: each for name, each in slices.items() if name.casefold() == within.casefold()
-        }
-    slices_of = [""] * cases.size
-    for name, places in slices.items():
-        for place in places.tolist():
-            slices_of[place] += f"|{name}"
-    cells = {each: csv_cell(each[1:]) for each in {*slices_of}}
+    if within:
+        alike = [name for name in slices if name.casefold() == within.casefold()]
+        slices = {name: slices[name] for name in {within} & {*alike} or alike}
+    slices_of = [*map("|".join, slices_of_each(cases.size, slices))]
+    cells = {each: csv_cell(each) for each in {*slices_of}}
     names = [csv_cell(name) for name in columns]
     for place, values in enumerate(zip(*(each.tolist() for each in columns.values()), strict=True)):
         if slices_of[place] or not within:

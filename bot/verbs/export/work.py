@@ -22,6 +22,9 @@ from bot.verbs.export.own_rows import own_lines
 from bot.verbs.export.per_query import per_query_lines
 from bot.verbs.export.selection import Selection
 
+_FILES = {False: (evaluation_lines, ".csv"), True: (per_query_lines, "-per-query.csv")}
+"""What writes the file, and how its name ends, by per_query=."""
+
 
 @action(Export, ANYONE, route="/export")
 def export(request: Export, context: Context) -> Download:
@@ -35,14 +38,13 @@ def export(request: Export, context: Context) -> Download:
             name = f"{suite.name}-{row.id}.csv"
             return Download("export", name, summary, Spool(own_lines(session, row)))
         selection = _selection(session, request, context, window)
-        lines = per_query_lines if request.per_query else evaluation_lines
+        lines, ending = _FILES[bool(request.per_query)]
         content = Spool(lines(session, context, selection))
         evaluations = counted(selection.size(session), "evaluation", "evaluations")
     summary = say("{evaluations} of {suite}", evaluations=evaluations, suite=selection.name)
     if window.is_given:
         summary = together([summary, stretch(window.days)])
-    name = selection.name.replace("*", "all") + ("-per-query" if request.per_query else "")
-    return Download("export", f"{name}.csv", summary, content)
+    return Download("export", selection.name.replace("*", "all") + ending, summary, content)
 
 
 def _check_options(request: Export, window: Window) -> None:
@@ -56,15 +58,16 @@ def _check_options(request: Export, window: Window) -> None:
 
 
 def _selection(session: Session, request: Export, context: Context, window: Window) -> Selection:
-    is_of_several = is_a_pattern(request.suite) and not request.id
     if request.id:
         suites = [find_evaluation(session, context.asker, request.id)[1]]
-    elif is_of_several:
+        name = suites[0].name
+    elif is_a_pattern(request.suite):
         suites = suites_that_fit(session, context.asker, request.suite, is_for_elsewhere=False)
+        name = request.suite
     else:
         suites = [find_suite(session, context.asker, request)]
+        name = suites[0].name
     series = [each for suite in suites for each in largest_first(session, suite)]
     if request.tag:
         series = tagged(series, request.tag)
-    name = request.suite if is_of_several else suites[0].name
     return Selection(name, suites, series, window, request)

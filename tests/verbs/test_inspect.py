@@ -143,6 +143,50 @@ def test_a_run_of_chunks_shows_what_each_chunk_said_that_night(evalbot):
     assert "days" not in evalbot.run("--markdown inspect s q")
 
 
+def test_chunks_that_changed_do_not_push_the_answer_off_the_card(evalbot):
+    for said in ("old", "new"):
+        chunks = [{"id": f"a#{n}", "text": f"{said} " * 200} for n in range(5)]
+        row = {"query": "q", "retrieved": chunks, "relevant": ["a"], "answer": "It is 25."}
+        Path("run.jsonl").write_text(json.dumps(row | {"reason": "Wrong."}))
+        evalbot("s run=run.jsonl chunks=#")
+    card = evalbot.run("inspect s q")
+    assert "answer: It is 25.\nreason: Wrong.\nchunk 1" in card
+    assert 0 < card.count("new ") < 100
+    assert evalbot.run("inspect s q details=yes").count("new ") > 900
+
+
+def test_long_answers_are_shown_where_they_differ_and_a_blank_one_is_called_so(evalbot):
+    opening = "Thank you for asking. " * 40
+    for answer in (f"{opening}You get 25 days.", f"{opening}You get none.", ""):
+        rows = night("m")
+        rows[0]["answer"] = answer
+        evalbot(f"s cases={save(rows)}")
+    card = evalbot.run("inspect s c0 before=1 after=2")
+    assert re.search(r"Before: ….*25 days\.\nAfter: ….*none\.", card)
+    assert "After: (blank)" in evalbot.run("inspect s c0 before=2 after=3")
+    evalbot(f"s cases={save([{'id': 'c0', 'faithfulness': 1}])}")
+    assert "After: (none kept)" in evalbot.run("inspect s c0 before=2 after=4")
+
+
+def test_on_a_phone_a_runs_results_are_one_column_with_their_old_ranks(slack, evalbot):
+    a, b, c, d = (f"{name}-{'long' * 12}" for name in "abcd")
+    for results in ([a, b, c], [c, d, b]):
+        row = {"query": "q", "retrieved": results, "relevant": [a]}
+        Path("run.jsonl").write_text(json.dumps(row))
+        evalbot("s run=run.jsonl")
+    card = slack.command("inspect s q").text
+    table = re.findall(r"^\d +(\S) +\? (\w)-.*", card, re.MULTILINE)
+    assert table == [("3", "c"), ("–", "d"), ("2", "b")]
+    assert max(len(line) for line in card.splitlines() if line[:1].isdecimal()) <= 39
+    assert "Lost: " in card
+    assert "not retrieved" not in card
+
+
+def test_words_that_find_nothing_get_no_ones_question_back(evalbot):
+    two_nights(evalbot)
+    assert "secret" not in evalbot.run("--markdown inspect s nothing like it")
+
+
 def test_what_is_over_a_limit_is_named(evalbot, monkeypatch):
     row = {"id": "a", "correct": 1, **{f"note_{n}": "x" for n in range(12)}, "answer": "y" * 2_001}
     card = evalbot.run(f"s cases={save([row])}")

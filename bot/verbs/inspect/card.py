@@ -34,6 +34,8 @@ _ROWS = 10
 _TO_GRADE = 1
 _FEWEST_POINTS = 3
 _MOST_POINTS = 12
+_LONGEST_TITLE = 40
+_RANKS_WIDTH = len("10  Was  ")
 
 
 @card_of.register
@@ -48,7 +50,7 @@ def inspection_card(found: Inspection) -> Card:
         small_print.append((say("✓ relevant, ✗ not relevant, ? unjudged"),))
         details += [
             (say("The query's ID is {query}.", query=found.id),),
-            _side_by_side(found, ranking, lambda hit: hit.document, small=True),
+            _table(found, ranking, lambda hit: hit.document),
         ]
         if (unjudged := len(_unjudged(ranking))) > _TO_GRADE:
             label = say("Grade all {number} unjudged", number=unjudged)
@@ -130,18 +132,17 @@ def _documents(ranking: Ranking) -> Iterator[Line]:
     for verb, ids in (moved | {say("Ranks lower"): change.demoted}).items():
         if ids:
             yield Bold(f"{verb}: "), titled(ids, change.titles, 3)
-    if ranking.missing:
+    if missing := [hit.document for hit in ranking.missing if hit.document not in change.lost]:
         titles = {hit.document: hit.about.words for hit in ranking.missing if hit.about.words}
-        missing = [hit.document for hit in ranking.missing]
         yield Bold(say("Relevant, and not retrieved: ")), titled(missing, titles, 3)
 
 
 def _results(found: Inspection, ranking: Ranking) -> Iterator[Part]:
-    yield _side_by_side(found, ranking, lambda hit: hit.about.words or hit.document)
+    yield _table(found, ranking, lambda hit: hit.about.words or hit.document)
     yield from _history(found.measure, ranking)
     for hit in _unjudged(ranking)[:_TO_GRADE]:
         grade = Grade(found.request.suite, found.id, hit.document, same_query=True)
-        yield from question_lines(say("this query"), hit.document, hit.about)
+        yield from question_lines(hit.document, hit.about)
         yield grade_buttons(grade, ranking.scale)
 
 
@@ -149,37 +150,36 @@ def _unjudged(ranking: Ranking) -> list[Hit]:
     return [hit for hit in ranking.after[:_ROWS] if hit.grade is None]
 
 
-def _side_by_side(
-    found: Inspection, ranking: Ranking, words: Callable[[Hit], str], small: bool = False
-) -> Table:
-    is_graded = len(ranking.scale) > 2
-
-    def cell(hit: Hit | None) -> str:
-        if hit is None:
-            return ""
-        if hit.grade is None:
-            mark = "?"
-        elif hit.grade >= ranking.level:
-            mark = "✓"
-        else:
-            mark = "✗"
-        if is_graded and hit.grade:
-            mark += figure(hit.grade, "g")
-        return f"{mark} {clipped(words(hit), 40)}"
-
+def _table(found: Inspection, ranking: Ranking, words: Callable[[Hit], str]) -> Table:
+    """Side by side where there is room. On a phone, each result says what its rank was."""
     before, after = found.request.before, found.request.after
-    if found.before:
-        sides = {
-            say("Before (#{before})", before=before): ranking.before,
-            say("After (#{after})", after=after): ranking.after,
+    width = found.request.display.width
+    old, new = (
+        [f"{_mark(hit, ranking)} {clipped(words(hit), _LONGEST_TITLE)}" for hit in hits[:_ROWS]]
+        for hits in (ranking.before, ranking.after)
+    )
+    columns = {say("Results (#{after})", after=after): new or [say("none")]}
+    if found.before and width >= 2 * _LONGEST_TITLE:
+        columns = {
+            say("Before (#{before})", before=before): old,
+            say("After (#{after})", after=after): new or [say("none")],
         }
-    else:
-        sides = {say("Results (#{after})", after=after): ranking.after}
-    by_rank = zip_longest(*(hits[:_ROWS] for hits in sides.values()))
-    rows = [(str(rank), *map(cell, hits)) for rank, hits in enumerate(by_rank, 1)]
-    if not rows:
-        rows = [("", *(say("none") for _ in sides))]
-    return Table(("", *sides), rows, small)
+    elif found.before:
+        ranks = {hit.document: str(rank) for rank, hit in enumerate(ranking.before, 1)}
+        was = [ranks.get(hit.document, "–") for hit in ranking.after[:_ROWS]]
+        columns = {say("Was"): was, **columns}
+    rows = [
+        (str(rank), *(clipped(cell, width - _RANKS_WIDTH) for cell in cells))
+        for rank, cells in enumerate(zip_longest(*columns.values(), fillvalue=""), 1)
+    ]
+    return Table(("", *columns), rows, small=True)
+
+
+def _mark(hit: Hit, ranking: Ranking) -> str:
+    if hit.grade is None:
+        return "?"
+    mark = "✓" if hit.grade >= ranking.level else "✗"
+    return mark + figure(hit.grade, "g") if len(ranking.scale) > 2 and hit.grade else mark
 
 
 def _history(name: str, ranking: Ranking) -> Iterator[Figure]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from bot.commands.requests import Inspect
 from bot.commands.write import choice
 from bot.errors import NotFound, Question
-from bot.phrases import clipped, listed, quoted
+from bot.phrases import clipped, quoted
 from bot.translation import say
 from bot.values.cases import handle_of
 
@@ -26,11 +26,7 @@ def case_meant(request: Inspect, texts: Mapping[str, str]) -> str:
         return found[0]
     if not found:
         raise NotFound(
-            say(
-                "No query has the ID or the words {query}. There are {names}.",
-                query=quoted(request.query),
-                names=listed([*texts.values()], 3),
-            )
+            say("No query has the ID or the words {query}.", query=quoted(request.query))
         )
     raise Question(
         say("{number:,} queries have those words. Which one?", number=len(found)),

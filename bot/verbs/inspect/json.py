@@ -67,7 +67,7 @@ def inspection_json(found: Inspection) -> InspectionJson:
         points=[*map(QueryPointJson.model_validate, ranking.points)] if ranking else [],
         missing=[*map(_hit_json, ranking.missing)] if ranking else [],
         scores=found.after.scores if found.after else {},
-        answer=found.after.fields.get("answer") if found.after else None,
+        answer=found.after.fields.get("answer") or None if found.after else None,
         fields={
             name: FieldJson(before=before.get(name), after=after.get(name))
             for name in (*after, *before)

@@ -87,7 +87,9 @@ class Inspection:
 
     @property
     def fields(self) -> dict[str, tuple[str | None, str | None]]:
-        return _side_by_side(*(each.fields if each else {} for each in (self.before, self.after)))
+        """A cell is blank if the file's was, and None if the evaluation has no such column."""
+        both = _side_by_side(*(each.fields if each else {} for each in (self.before, self.after)))
+        return {name: cells for name, cells in both.items() if any(cells)}
 
 
 def _side_by_side(

@@ -167,7 +167,7 @@ def _side(session: Session, row: EvaluationRow, case: Cases, names: Sequence[str
     [(name, scores)] = by_case(case, every).items()
     if case.confidence is not None:
         scores["confidence"] = float(case.confidence[0])
-    fields = {field: cell for field, [cell] in fields_of(session, row, [name]).items() if cell}
+    fields = {field: cell or "" for field, [cell] in fields_of(session, row, [name]).items()}
     return Side(case.text(0), scores, fields, case.source.labels(int(case.rows[0])))
 
 

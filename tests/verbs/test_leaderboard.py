@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +41,15 @@ def test_in_slack_it_is_one_table_that_fits_a_phone(slack, sweep):
     assert "10. v9" in table
     assert "llama3:8b-instruct, 9" in table
     assert "Next page" in card.buttons
+
+
+def test_a_variant_that_names_no_slices_is_ranked_on_the_slices_cases(evalbot):
+    Path("a.csv").write_text("id,category,faithfulness\na,x,0.25\nb,x,0.25\nc,y,1\n")
+    Path("b.csv").write_text("id,faithfulness\na,0.5\nb,1\nc,0\n")
+    evalbot("s cases=a.csv")
+    evalbot("s cases=b.csv tag=new")
+    ranked = evalbot("leaderboard s slice=x")["rows"]
+    assert [row["measures"]["faithfulness"] for row in ranked] == [0.75, 0.25]
 
 
 def test_a_sweep_with_no_tags_is_told_so_and_a_nightly_change_is_not(evalbot):

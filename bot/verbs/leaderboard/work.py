@@ -19,7 +19,7 @@ from bot.metrics.significance import ALPHA, Verdict
 from bot.phrases import counted
 from bot.store.access import described, find_suite
 from bot.store.asked import asked_of
-from bot.store.cases import load_sides
+from bot.store.cases import load_cases, load_sides
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
 from bot.store.evaluations import evaluations_of
@@ -77,6 +77,8 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
     of_slice = find_slice(session, newest, request.slice)
     if of_slice and of_slice.is_class:
         deciding = tuple(name for name in deciding if name != "accuracy") or deciding
+    elif of_slice and (cases := load_cases(session, newest, [], within=of_slice)):
+        of_slice = replace(of_slice, ids=frozenset(cases.ids))  # A variant may name no slices.
     board = _Board(session, scores.directions, version.id if version else None, of_slice)
     rows = board.scorable([reference, *rows], names, left_out)
     page = page_of(request, len(rows))
@@ -117,7 +119,7 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
         page=page,
         params=tuple(varying([each.evaluation.params for each in variants])),
         left_out=tuple(left_out),
-        queries=len(within.ids) if within and within.ids else None,
+        queries=len(within.ids) if within and within.ids and scores.run else None,
     )
 
 

@@ -12,10 +12,10 @@ from bot.translation import figure, say
 _MOSTLY_JUDGED = 0.5
 
 
-def question_lines(query: str, document: str, about: DocumentText) -> Iterator[Line]:
+def question_lines(document: str, about: DocumentText) -> Iterator[Line]:
     name = f"“{clipped(about.title, 150)}”" if about.title else document
     link = (" ", Link(about.link, say("open ↗"))) if about.link else ()
-    yield say("For "), Bold(query), say(", is "), Bold(name), say(" relevant?"), *link
+    yield say("Is {document} relevant?", document=name), *link
     if about.snippet:
         yield (about.snippet,)
 

@@ -65,7 +65,7 @@ def unjudged(evalbot):
 def test_from_nothing_one_query_is_finished_before_the_next_and_only_that_is_scored(slack, evalbot):
     unjudged(evalbot)
     card = slack.command("judge s").message()
-    [query] = {*re.findall(r"For (q\d)", card.text)}
+    [query] = re.findall(r"For (“q\d)", card.text)
     assert card.text.count("relevant?") == 4
     card = card.click("Relevant").message()
     assert "No query is finished" in slack.command("relabel s").text
@@ -76,6 +76,15 @@ def test_from_nothing_one_query_is_finished_before_the_next_and_only_that_is_sco
     finished = card.click("Not relevant").click("Finish and show the scores")
     assert "1 of the run's 3 queries" in finished.text
     assert evalbot("show 1")["measures"]["precision"] == 0.25
+
+
+def test_the_first_scores_of_a_deep_run_are_of_what_was_graded(evalbot):
+    evalbot(f"s {files(run={'q': [f'd{rank}' for rank in range(30)]})} judgments=none")
+    for rank in range(10):
+        card = evalbot.run(f"grade s query=q document=d{rank} grade={int(rank < 3)}")
+    assert re.search(r"P@10 +– → (0\.300|30\.0%)", card)
+    assert "Recall" not in card
+    assert "k=10" in card
 
 
 def test_one_persons_grade_replaces_anothers_only_once_they_say_so(slack, evalbot):

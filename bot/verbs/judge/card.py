@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Card, Line, Part, Table, button
@@ -9,7 +10,7 @@ from bot.cards.grading import grade_buttons, question_lines, unjudged_lines
 from bot.cards.naming import name_of
 from bot.commands.requests import Grade, Relabel, Trend
 from bot.metrics.significance import ALPHA
-from bot.phrases import all_of, clipped, counted, listed
+from bot.phrases import all_of, counted, listed
 from bot.translation import say
 from bot.verbs.base.views import card_of
 from bot.verbs.judge.result import Judging, Relabelled, Unjudged
@@ -22,17 +23,18 @@ _MOST_BUTTONS = 30
 def judging_card(found: Judging) -> Card:
     suite = found.suite.address
     body: list[Part] = [*_so_far(found)]
-    for each in _on_one_screen(found):
-        grade = Grade(
-            suite,
-            each.query,
-            each.document,
-            slice=found.request.slice,
-            same_query=found.request.query is not None,
-        )
-        query = f"“{clipped(each.text, 200)}”" if each.text else each.query
-        body += question_lines(query, each.document, each.about)
-        body.append(grade_buttons(grade, found.scale))
+    for query, documents in groupby(_on_one_screen(found), lambda each: each.text or each.query):
+        body.append((say("For "), Bold(f"“{query}”"), ":"))
+        for each in documents:
+            grade = Grade(
+                suite,
+                each.query,
+                each.document,
+                slice=found.request.slice,
+                same_query=found.request.query is not None,
+            )
+            body += question_lines(each.document, each.about)
+            body.append(grade_buttons(grade, found.scale))
     runs = all_of(f"#{number}" for number in found.runs)
     order = say("those that could settle it first") if found.is_settling else say("query by query")
     small_print: list[Line] = [
@@ -96,7 +98,7 @@ def relabelled_card(found: Relabelled) -> Card:
             numbers.from_to(name, run.scores.measures.get(name), measures.get(name)),
         )
         for run, measures in found.runs
-        for name in run.scores.leading
+        for name in found.of_the_top or run.scores.leading
     ]
     body: list[Part] = [Table((say("Run"), say("Measure"), say("Old → new judgments")), rows)]
     scored, asked = found.queries
@@ -108,6 +110,12 @@ def relabelled_card(found: Relabelled) -> Card:
             asked=asked,
         )
         body.insert(0, (said,))
+    if found.of_the_top:
+        said = say(
+            "Only the top 10 are graded. Elsewhere, precision counts every result below those as "
+            "not relevant, unless a run is recorded with k=10."
+        )
+        body.append((said,))
     body += unjudged_lines([measures for _, measures in found.runs])
     if found.disputed:
         body.append(

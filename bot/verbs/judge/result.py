@@ -57,3 +57,5 @@ class Relabelled:
     """Each evaluation as stored, with its scores under the new version."""
     queries: tuple[int, int]
     """How many of the newest run's are scored, and how many it has."""
+    of_the_top: tuple[str, ...]
+    """The measures to show, if the usual ones reach below all that has been graded."""

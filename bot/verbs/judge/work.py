@@ -48,6 +48,7 @@ from bot.verbs.judge.result import Judging, Relabelled, Unjudged
 from models import EditRow, EvaluationRow, SuiteRow
 
 DEPTH = 10
+_OF_THE_TOP = ("nDCG@10", "P@10")
 
 
 @action(Judge, PEOPLE)
@@ -169,14 +170,18 @@ def relabel(request: Relabel, context: Context) -> Relabelled:
             assert cases is not None
             scored.append((evaluation, values_of(cases, names)))
             sizes.append(cases.size)
-        asked = len(blobs.read_run(session, runs[-1].input or "").results)
+        newest = blobs.read_run(session, runs[-1].input or "")
+        is_deeper = max(map(newest.retrieved, newest.results), default=0) > DEPTH
+        is_all_scored = not evaluations[-1].scores.conventions.k
+        is_top_only = is_deeper and is_all_scored and not filed_judgments(session, suite)
     return Relabelled(
         scored[-1][0].suite,
         version_number(version),
         Counter(Author(row.author) for row in joining),
         tuple(pair for pair, grades in opinions.items() if len(grades) > 1),
         tuple(scored),
-        queries=(sizes[-1], asked),
+        queries=(sizes[-1], len(newest.results)),
+        of_the_top=_OF_THE_TOP if is_top_only else (),
     )
 
 

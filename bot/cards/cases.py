@@ -29,7 +29,7 @@ def case_lines(changes: Sequence[CaseChange], name: str, leads: Leads) -> Iterat
             change = numbers.from_to(name, each.before, each.after)
             moved = [change, *documents_moved(each, most=1 if each.titles else 2)]
             whole, stand_in = (
-                "\n   ".join([f"{title}:", *moved]) for title in (words, public_id(each.query))
+                "\n   ".join([title, *moved]) for title in (words, public_id(each.query))
             )
             said = quotation(whole, each.may_be_quoted, stand_in)
             case = each.query if each.may_be_quoted else handle_of(each.query)

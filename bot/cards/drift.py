@@ -76,7 +76,9 @@ def news(evaluation: Evaluation, below: Below | None = None) -> str | None:
 def _of_a_slice(episode: Episode, scores: Scores, when: str) -> str:
     name = episode.measure
     if episode.nights_back:
-        change = say("{name} looks back to normal; more like this will end the drop", name=name)
+        change = say(
+            "{name} looks back to normal. One or two more like this will end the drop", name=name
+        )
     else:
         change = f"{numbers.movement(name, episode.usual, episode.usual + episode.change)} {when}"
     if scores.cases and episode.slice in scores.cases.labels:
@@ -98,7 +100,7 @@ def _episode(episode: Episode, now: float | None, when: str) -> str:
         )
     if episode.nights_back:
         return say(
-            "{name} is back at {shown}; more like this will end the drop",
+            "{name} is back at {shown}. One or two more like this will end the drop",
             name=name,
             shown=numbers.shown(name, now),
         )
@@ -230,7 +232,7 @@ def trouble_with(evaluation: Evaluation, below: Below) -> str:
 
 def gone_quiet(newest: Evaluation, successor: Series) -> str:
     return say(
-        "the series that it follows has had nothing since {day}, while {variant} carries on",
+        "its usual evaluations stopped on {day}, while {variant} carries on",
         day=dates.day(newest.at),
         variant=variant_name(successor),
     )

@@ -33,7 +33,7 @@ def _level(scores: Scores, name: str) -> str:
     value = shown_value(scores, name)
     if is_over_labels and name != "accuracy":
         return say("macro {name} {value}", name=name, value=value)
-    return f"{name} {value}"
+    return f"{numbers.in_a_sentence(name)} {value}"
 
 
 def name_of(evaluation: Evaluation) -> str:

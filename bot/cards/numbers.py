@@ -22,12 +22,23 @@ def title(name: str) -> str:
     return retold(measure(name).title)
 
 
+def in_a_sentence(name: str) -> str:
+    return title(name) if name == "roc_auc" else name
+
+
 def shown(name: str, value: float | None, missing: str = NOTHING, places: int = 3) -> str:
     if value is None:
         return missing
     if measure(name).is_own and abs(value) >= 10:
         return figure(value, ",.0f" if abs(value) >= 100 else ".1f")
     return figure(value, f".{places}f") if is_decimal(name) else percent(value)
+
+
+def exactly(name: str, value: float) -> str:
+    """For a check against a limit, where a cost of 0.0004 must not read as nothing."""
+    if measure(name).is_own and abs(value) < 1_000:
+        return figure(value, "z.4g")
+    return shown(name, value)
 
 
 def _bare(name: str, value: float, sign: str = "") -> str:
@@ -61,6 +72,7 @@ def from_to(name: str, before: float | None, after: float | None) -> str:
 
 def movement(name: str, before: float, after: float) -> str:
     old, new = shown(name, before), shown(name, after)
+    name = in_a_sentence(name)
     if old == new:
         return say("{name} held at {new}", name=name, new=new)
     if after > before:
@@ -75,7 +87,7 @@ def p_value(p: float | None) -> str:
 
 
 def named(measures: Mapping[str, float | None], names: Sequence[str]) -> str:
-    return ", ".join(f"{name} {shown(name, measures.get(name))}" for name in names)
+    return ", ".join(f"{in_a_sentence(name)} {shown(name, measures.get(name))}" for name in names)
 
 
 def sentence(words: str) -> str:

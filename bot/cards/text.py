@@ -67,12 +67,19 @@ def lines_of(card: Card, with_hints: bool = True) -> list[Line]:
         lines += _part(part)
         spaced = block
     if card.small_print:
-        lines += [(), Faint(joined(card.small_print, " · "))]
+        lines += [(), *_small_print(card.small_print)]
     row_buttons = [part.button for part in card.body if isinstance(part, Row)]
     hints = [each for each in (*row_buttons[:1], *card.buttons) if each.in_terminal]
     if hints and with_hints:
         lines += [(), *_hints(hints)]
     return lines
+
+
+def _small_print(parts: Sequence[Line]) -> Iterator[Line]:
+    """Labels share a line. A sentence, such as how a file was read, has its own."""
+    sentences = [part for part in parts if words(part[-1]).endswith(".")]
+    labels = [part for part in parts if part not in sentences]
+    yield from (Faint(line) for line in (joined(labels, " · "), *sentences) if line)
 
 
 def words(span: Span) -> str:

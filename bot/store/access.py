@@ -55,6 +55,7 @@ def described(suite: SuiteRow, asker: Asker) -> Suite:
         scratch,
         asker.private_place and not private,
         suite.about,
+        suite.main_series_id,
     )
 
 

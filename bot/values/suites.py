@@ -27,6 +27,11 @@ class Suite:
     may_seem_private: bool = False
     """It is the whole workspace's, and was asked for in a private channel or a DM."""
     about: str | None = None
+    main_series: int | None = None
+
+    def number_of(self, series: int | None) -> int | None:
+        """What a command must give as `series=`. The main one needs none."""
+        return None if series == self.main_series else series
 
     @property
     def address(self) -> str:

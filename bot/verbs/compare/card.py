@@ -76,6 +76,8 @@ def comparison_card(found: Comparison) -> Card:
             buttons=[judge],
         )
 
+    if found.verdict is Verdict.UNCLEAR and _all_tie(found):
+        headline = say("{new} ties with {old}", new=new, old=old)
     if found.within:
         headline += say(" on {within}", within=found.within)
     if found.causes.worse and not _is_worse(found):
@@ -85,8 +87,8 @@ def comparison_card(found: Comparison) -> Card:
     body: list[Part] = [
         _verdict(found),
         *changed_line(found.params),
-        *vanished_lines(found.turnover),
         *where_lines(found.causes),
+        *vanished_lines(found.turnover),
         *direction_questions(after, found.deciding),
         *_caveats(found),
         *unjudged_lines(_like_for_like(found)),
@@ -157,6 +159,12 @@ def _is_worse(found: Comparison) -> bool:
     return found.verdict in (Verdict.WORSE, Verdict.MIXED)
 
 
+def _all_tie(found: Comparison) -> bool:
+    cases = found.cases
+    no_case_moved = cases is not None and cases.shared > 0 and cases.worse == cases.better == 0
+    return no_case_moved and not any(found.measures[name].system for name in found.deciding)
+
+
 def _leads(found: Comparison) -> Leads:
     after = found.after
     by = (found.cases.by,) if found.cases else None
@@ -222,10 +230,9 @@ def _certainty(found: Comparison) -> str:
         return say("That is unlikely to be chance.")
     if found.verdict is Verdict.SAME:
         return say("Any difference is within one point.")
-    doubt = say("That could be chance.")
     cases = found.cases
-    if cases and cases.shared and cases.worse == cases.better == 0:
-        doubt = say("All {cases} tie, but others might not.", cases=cases.counted(cases.shared))
+    if cases and _all_tie(found):
+        return say("All {cases} tie, but others might not.", cases=cases.counted(cases.shared))
     if found.needed:
         each = "" if cases else say(" in each evaluation")
         # A measure may rest on only some of the cases, as recall does on the positive items.
@@ -233,8 +240,7 @@ def _certainty(found: Comparison) -> str:
         rounded = int(float(f"{at_least:.1g}"))
         enough = counted_cases(rounded, found.after.scores.unit)
         return say(
-            "{doubt} Very roughly {enough}{each} might settle it.",
-            doubt=doubt,
+            "That could be chance. Very roughly {enough}{each} might settle it.",
             enough=enough,
             each=each,
         )
@@ -268,7 +274,7 @@ def _caveats(found: Comparison) -> Iterator[Line]:
                 ", on the {cases} that both were asked",
                 cases=found.cases.counted(found.cases.shared),
             )
-        yield (say("The judgments differ, so {basis}. Details has the labels' part.", basis=basis),)
+        yield (say("The judgments differ, so {basis}.", basis=basis),)
     for name in found.deciding:
         if found.measures[name].lacking:
             queries = counted_cases(found.measures[name].lacking, found.after.scores.unit)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.cards.numbers import exactly
 from bot.cases.noise import Noise
 from bot.cases.pairing import Paired
 from bot.cases.sides import groups_of
@@ -51,7 +52,7 @@ def check_falls(standard: Standard, evidence: Evidence, gate: Gate) -> Iterator[
         reason = (
             say("{change}, within {limit}.", change=change, limit=limit)
             if passed
-            else say("{change}, a drop of more than {limit}.", change=change, limit=limit)
+            else say("{change}, worse by over {limit}.", change=change, limit=limit)
         )
         yield Check("max_drop" if fall.limit.is_given else "compare", passed, reason, name)
 
@@ -61,16 +62,16 @@ def check_falls(standard: Standard, evidence: Evidence, gate: Gate) -> Iterator[
     fallen = fallen_slices(both, limits, evidence.noise, evidence.directions)
     for each in fallen:
         reason = say(
-            "In {name} ({size:,} of {of:,}), {measure} went from {before:.4g} in "
-            "#{standard}{role} to {after:.4g}, a drop of more than {said}.",
+            "In {name} ({size:,} of {of:,}), {measure} went from {before} in "
+            "#{standard}{role} to {after}, worse by over {said}.",
             name=each.name,
             size=each.size,
             of=each.of,
             measure=each.measure,
-            before=each.before,
+            before=exactly(each.measure, each.before),
             standard=standard.id,
             role=standard.role,
-            after=each.after,
+            after=exactly(each.measure, each.after),
             said=each.limit.said,
         )
         yield Check("slice", False, reason, each.measure)
@@ -141,10 +142,10 @@ def lacking_in(standard: Standard, name: str) -> str | None:
 def from_and_to(standard: Standard, fall: MeasureFall) -> str:
     reference = together([f"#{standard.id}", standard.role], "")
     return say(
-        "{name} went from {before:z.4g} in {reference} to {after:z.4g}{on}",
+        "{name} went from {before} in {reference} to {after}{on}",
         name=fall.name,
-        before=fall.before,
+        before=exactly(fall.name, fall.before),
         reference=reference,
-        after=fall.after,
+        after=exactly(fall.name, fall.after),
         on=standard.on,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from bot.cards import numbers
 from bot.commands.requests import DropLimit
 from bot.metrics.direction import SHARES, Direction, Directions, unit_of
 from bot.metrics.measures import measure
@@ -45,16 +46,25 @@ def limit_for(name: str, before: float, limit: DropLimit | None, noise: float) -
     if limit and limit.is_relative:
         return Limit(limit.amount * before, together([figure(100 * limit.amount, "g"), "%"], ""))
     if limit:
-        return Limit(limit.amount, figure(limit.amount, "g"))
+        return Limit(limit.amount, _amount(name, limit.amount, "g"))
     point = NEGLIGIBLE * unit_of(name, before)
     if NOISES * noise > point:
         amount = NOISES * noise
-        return Limit(
-            amount,
-            say("{amount:.2g}, {noises:g} times its noise", amount=amount, noises=NOISES),
-            False,
+        said = say(
+            "{amount}, which allows for its usual ups and downs",
+            amount=_amount(name, amount, ".2g"),
         )
-    return Limit(point, figure(point, ".2g"), False)
+        return Limit(amount, said, False)
+    return Limit(point, _amount(name, point, ".2g"), False)
+
+
+def _amount(name: str, amount: float, digits: str) -> str:
+    """On the scale that the measure is shown in."""
+    rounded = float(f"{amount:{digits}}")
+    if numbers.is_decimal(name):
+        return figure(rounded, ",g")
+    points = round(100 * rounded, 9)
+    return say("1 point") if points == 1 else say("{points:g} points", points=points)
 
 
 def _meant_for_rates(bare: DropLimit, name: str, level: float, directions: Directions) -> DropLimit:

@@ -1,5 +1,6 @@
 """Whether an evaluation is whole, and its series is not in a drop."""
 
+from bot.cards.numbers import exactly
 from collections.abc import Iterator
 
 from bot.metrics.drift_status import DriftStatus, State
@@ -105,12 +106,13 @@ def check_drift(drift: DriftStatus, has_limits: bool) -> Iterator[Check]:
         )
         yield Check("drift", False, reason)
     elif fall and not has_limits:
-        now = fall.usual + fall.change
-        moved = say("went from its usual {usual:.4g} to {now:.4g}", usual=fall.usual, now=now)
+        usual = exactly(fall.measure, fall.usual)
+        now = exactly(fall.measure, fall.usual + fall.change)
+        moved = say("went from its usual {usual} to {now}", usual=usual, now=now)
         what = say("may have dropped") if drift.unconfirmed else say("has dropped")
         where = say(" in {slice}", slice=fall.slice) if fall.slice else ""
         reason = say(
-            "Its series {what}: {measure}{where} {moved}, starting with #{onset}.",
+            "It {what}: {measure}{where} {moved}, starting with #{onset}.",
             what=what,
             measure=fall.measure,
             where=where,

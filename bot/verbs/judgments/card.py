@@ -47,8 +47,7 @@ def versions_card(found: Versions) -> Card:
     warnings = [*found.warnings, *(text for each in found.readings for text in each.warnings)]
     body += [(Bold(say("Warning: ")), retold(text)) for text in warnings]
     if found.waiting:
-        lowers = say("Until a run includes them, they lower no score.")
-        body.append((Bold(say("Waiting for a run: ")), f"{listed(found.waiting)}. {lowers}"))
+        body.append((Bold(say("Not scored until a run has asked: ")), listed(found.waiting)))
     if found.pending:
         body.append(
             (
@@ -82,8 +81,8 @@ def _version_line(version: Version) -> Line:
         queries=counted(version.queries, "query", "queries"),
     )
     days = counted(version.days_old, "day", "days")
-    age = say("{days} old", days=days) if version.days_old > 0 else say("from today")
-    age += f" ({version.at:%Y-%m-%d})"
+    old = say("{days} old", days=days) + f" ({version.at:%Y-%m-%d})"
+    age = old if version.days_old > 0 else say("from today")
     note = (f". {clipped(numbers.sentence(version.note), 200)}",) if version.note else ()
     link = (" ", Link(version.link, say("why ↗"))) if version.link else ()
     return (

@@ -46,7 +46,6 @@ from bot.commands.requests import (
 )
 from bot.commands.write import write
 from bot.metrics.counts import Counts
-from bot.metrics.drift_status import State
 from bot.metrics.measures import measure
 from bot.phrases import clipped, counted, labelled, quoted
 from bot.translation import phrase, retold, say
@@ -71,6 +70,7 @@ _UNSAVED = {
 def evaluation_card(evaluation: Evaluation) -> Card:
     scores = evaluation.scores
     body: list[Part] = [
+        *_other_levels(evaluation),
         *_unsaved(evaluation),
         *doubts(evaluation),
         *_other_choices(scores),
@@ -133,12 +133,19 @@ def _headline(evaluation: Evaluation, mark: Mark | None) -> str:
             headline += f" ({retold(status)})"
         return headline
     verdict = say("Recovered") if drift.recovered_from else in_a_word(drift.state).capitalize()
-    change = news(evaluation)
-    if change is None:
-        return f"{verdict}: {levels(scores)}"
-    if drift.state is State.BROKEN or drift.episode is None or drift.episode.slice:
-        return f"{verdict}: {change}"
-    return f"{verdict}: {change}. {numbers.sentence(levels(scores, drift.episode.measure))}"
+    if drift.alarming and drift.episode and drift.episode.nights_back:
+        verdict = say("Recovering")
+    return f"{verdict}: {news(evaluation) or levels(scores)}"
+
+
+def _other_levels(evaluation: Evaluation) -> Iterator[Line]:
+    """Those that a headline about one measure's change leaves out."""
+    drift = evaluation.shown_drift
+    episode = drift.episode if drift and mark_of(evaluation) else None
+    if episode and not episode.slice:
+        others = levels(evaluation.scores, without=episode.measure)
+        if others:
+            yield (f"{numbers.sentence(others)}.",)
 
 
 def _unsaved(evaluation: Evaluation) -> Iterator[Line]:
@@ -194,7 +201,7 @@ def _against_the_reference(evaluation: Evaluation) -> Iterator[Line]:
     reference = evaluation.reference
     if reference and not reference.relabelled:
         moves = _moves(evaluation, reference) or (say("no change"),)
-        yield say("Against the reference, #{id}: ", id=reference.id), *moves, "."
+        yield say("Compared with #{id}: ", id=reference.id), *moves, "."
 
 
 def _placement(evaluation: Evaluation) -> Iterator[Line]:
@@ -310,7 +317,9 @@ def _next_steps(evaluation: Evaluation, number: int) -> Iterator[Button]:
     if reference:
         yield next_step(say("Compare"), Compare(suite, reference.id, number))
     if drift and drift.alarming:
-        yield next_step(say("Why?"), Why(suite, series=evaluation.series.id))
+        yield next_step(
+            say("Why?"), Why(suite, series=evaluation.suite.number_of(evaluation.series.id))
+        )
     if evaluation.own_judgments and not (run and run.working):
         yield button(say("Adopt these judgments"), Adopt(number), in_terminal=True)
     if previous and not reference:

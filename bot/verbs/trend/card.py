@@ -169,7 +169,8 @@ def _buttons(trend: TrendLines) -> Iterator[Button]:
     request = trend.request
     down = [line for line in trend.lines if any(_open_drop(trend, line))]
     if down:
-        yield next_step(say("Why?"), Why(down[0].suite.address, series=down[0].series.id))
+        suite = down[0].suite
+        yield next_step(say("Why?"), Why(suite.address, series=suite.number_of(down[0].series.id)))
     yield replace(share_button(request), primary=not down)
     yield details_button(request)
     if any(point.relabelled for line in trend.lines for point in line.points):

@@ -95,8 +95,8 @@ def explanation_card(found: Explanation) -> Card:
             body.append(
                 (say("This is how it stood at #{examined}, before that.", examined=found.examined),)
             )
-        body += [*_in_plain_words(found), *vanished_lines(found.turnover)]
-        body += [*_where(found), *_onset(found), *_labels(found), *_mistakes(found)]
+        body += [*_in_plain_words(found), *_where(found), *vanished_lines(found.turnover)]
+        body += [*_onset(found), *_labels(found), *_mistakes(found)]
         body += [*_of_the_suite(found), Fold(), *_worst(found), *_figure(found)]
     elif found.is_of_the_suite and (found.also_in_trouble or found.successor):
         headline, mark = say("{suite} needs attention", suite=newest.suite.title), Mark.BROKEN
@@ -310,8 +310,8 @@ def _more_queries(found: Explanation) -> Iterator[Part]:
 
 
 def _buttons(found: Explanation) -> Iterator[Button]:
-    request = found.request
     newest = found.newest
+    request = replace(found.request, series=newest.suite.number_of(found.request.series))
     episode = found.drift.episode
     episode_slice = episode.slice if episode else None
     within = request.slice or episode_slice
@@ -323,7 +323,9 @@ def _buttons(found: Explanation) -> Iterator[Button]:
             slice=within,
             sort="change" if found.sound else None,
         )
-        yield next_step(say("See the queries"), queries)
+        yield next_step(
+            say("See the queries") if newest.scores.run else say("See the cases"), queries
+        )
     yield button(
         say("Trend"),
         Trend(request.suite, series=request.series, slice=within),

@@ -90,6 +90,8 @@ def how_it_was_read(kind: str | None, roles: Mapping[str, Sequence[str]], wanted
 
 
 def use_of(role: str, names: Sequence[str], wanted: FileKind) -> str:
+    if role == "scores" and len(names) == 1:
+        return say("{names} as the score", names=listed(names))
     if role not in ORDER_ROLES or wanted is not FileKind.RUN:
         return say("{names} as the {role}", names=listed(names), role=_ROLE_WORDS.get(role, role))
     if role == "score":

@@ -192,7 +192,7 @@ def check_all_applied(hints: Hints, readings: Sequence[Reading]) -> None:
                     "No file has a column {name} to use as {role}. There are {names}.",
                     name=quoted(name),
                     role=role,
-                    names=listed(names, 12),
+                    names=listed([*dict.fromkeys(names)], 12),
                 )
             )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, and_, func, or_, select, text
 from sqlalchemy.orm import Session
 
-from bot.commands.options import ME
+from bot.commands.option_readers import ME
 from bot.commands.requests import History
 from bot.store.context import Context
 from bot.store.evaluations import evaluations_of

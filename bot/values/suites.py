@@ -57,8 +57,13 @@ class Series:
     id: int | None = None
     size: int = 0
 
+    @property
+    def untagged(self) -> "Series":
+        """What it shares with the series of other tags."""
+        return replace(self, tag=None, id=None, size=0)
+
     def differs_only_by_tag(self, other: "Series") -> bool:
-        return replace(self, tag=other.tag, id=other.id, size=other.size) == other
+        return self.untagged == other.untagged
 
     def is_comparable_with(self, other: "Series") -> bool:
         """Spot checks of two queries are."""

@@ -76,10 +76,9 @@ def history_card(history: HistoryPage) -> Card:
     if history.days.last:
         title += f", {dates.stretch(history.days)}"
     headline = f"{title}: {counted(page.total, 'evaluation', 'evaluations')}"
-    has_several_series = len({each.series for each in history.evaluations}) > len(
-        {each.suite for each in history.evaluations}
-    )
-    rows = [_row(each, request, has_several_series) for each in history.evaluations]
+    untagged = {(each.suite, each.series.untagged) for each in history.evaluations}
+    differ_beyond_tags = len(untagged) > len({suite for suite, _ in untagged})
+    rows = [_row(each, request, differ_beyond_tags) for each in history.evaluations]
     changes: list[Part] = [
         (each.author, f" {retold(each.what)} {dates.on_day(each.at)}") for each in history.changes
     ]
@@ -123,7 +122,7 @@ def _row(evaluation: Evaluation, request: History, with_its_series: bool) -> Row
     if drift and drift.alarming:
         text += f"  {mark_of(evaluation)}"
         facts.append(in_a_word(drift.state))
-    if with_its_series:
+    if with_its_series or evaluation.series.tag:
         facts.append(variant_name(evaluation.series))
     if evaluation.note:
         facts.append(clipped(evaluation.note, 80))

@@ -29,7 +29,7 @@ def test_the_alert_names_the_slice_the_queries_and_the_titles(slack, evalbot, at
     for expected in (
         "recall fell from 39.3% to 36.0%",
         "Almost all of it is in heat queries (30 of 225): recall 36.2% → 11.9%. The others held.",
-        "papers on internal /slip flow/ heat transfer studies .:\n   100.0% → 0.0%",
+        "papers on internal /slip flow/ heat transfer studies .\n   100.0% → 0.0%",
         "lost “on heat transfer in slip flow .” and 2 more",
     ):
         assert expected in alert.text
@@ -115,7 +115,7 @@ def test_the_leaderboard_leaves_builds_out_and_corrects_its_tests(evalbot, at):
     )
     assert rows[0]["p"] == pytest.approx(3 * evalbot("compare 1 2")["measures"]["nDCG@10"]["p"])
     assert "3,'=same," in evalbot.run("leaderboard search format=csv")
-    assert "Against the reference, #1: nDCG@10 up from 0.360" in evalbot.run("show 2")
+    assert "Compared with #1: nDCG@10 up from 0.360" in evalbot.run("show 2")
 
 
 @pytest.mark.usefixtures("search")

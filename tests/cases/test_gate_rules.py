@@ -52,7 +52,7 @@ def test_3_a_build_must_meet_the_baseline_too():
     baseline = Standard(9, Levels({"recall": 0.9}, {"recall": 0.7}), role=", the baseline,")
     assert failures(evidence) == []
     assert failures(replace(evidence, standards=(*evidence.standards, baseline))) == [
-        "recall went from 0.9 in #9, the baseline, to 0.7, a drop of more than 0.01."
+        "recall went from 90.0% in #9, the baseline, to 70.0%, worse by over 1 point."
     ]
 
 
@@ -214,7 +214,7 @@ def test_5_floors_and_ceilings_alone_are_checked_and_other_falls_are_named():
     assert failures(evidence, "min=recall:0.8 max=recall:0.8") == []
     assert "above its ceiling" in failures(evidence, "max=recall:0.79")[0]
     [named] = unchecked_falls(evidence, gate("min=recall:0.8"))
-    assert named.startswith("precision went from 0.9 in #1 to 0.5")
+    assert named.startswith("precision went from 90.0% in #1 to 50.0%")
     assert not [*unchecked_falls(evidence, gate("min=recall:0.8 max_drop=0.9"))]
 
 
@@ -249,7 +249,7 @@ def sliced(scores, before=None, slices=None, **more):
 
 def test_7_a_slice_fails_past_its_limit_with_three_cases_worse_or_all():
     assert sliced([0] * 3 + [1] * 97) == [
-        "In vip (10 of 100), passed went from 1 in #1 to 0.7, a drop of more than 0.2."
+        "In vip (10 of 100), passed went from 1 in #1 to 0.7, worse by over 0.2."
     ]
     assert not sliced([0.5] * 4 + [1] * 96)
     assert not sliced([0] * 2 + [1] * 98, slices={"vip": range(4)})
@@ -283,7 +283,7 @@ def test_7_a_class_is_a_slice_with_the_limit_of_recall():
     reference, build = (items(actual, each, positive=None) for each in (actual, "bbb" + actual[3:]))
     evidence = of_cases(reference, build, "accuracy")
     assert failures(evidence, "max_drop=0.2") == [
-        "In a (10 of 410), recall went from 1 in #1 to 0.7, a drop of more than 0.2."
+        "In a (10 of 410), recall went from 100.0% in #1 to 70.0%, worse by over 20 points."
     ]
     assert failures(evidence, "max_drop=accuracy:0.2,recall:0.3") == []
 
@@ -340,7 +340,7 @@ def test_a_series_in_a_drop_fails_unless_a_limit_says_how_much_matters():
     fall = Episode("recall", 2, 0.8, -0.005, 0.001, 1)
     for drift in (DriftStatus(State.DROPPED, fall), DriftStatus(unconfirmed=fall)):
         evidence = of_levels({"recall": 0.8}, {"recall": 0.795}, drift=drift)
-        assert "from its usual 0.8 to 0.795" in failures(evidence)[0]
+        assert "from its usual 80.0% to 79.5%" in failures(evidence)[0]
         assert failures(evidence, "max_drop=0.02") == []
 
 
@@ -434,14 +434,14 @@ def test_a_run_is_called_broken_only_if_its_series_finds_it_so():
 @pytest.mark.parametrize(
     ("where", "moved"),
     [
-        (None, "recall went from its usual 0.8 to 0.7"),
-        ("vip", "recall in vip went from its usual 0.8 to 0.7"),
+        (None, "recall went from its usual 80.0% to 70.0%"),
+        ("vip", "recall in vip went from its usual 80.0% to 70.0%"),
     ],
 )
 def test_a_drop_gives_its_own_level_and_names_its_slice(where, moved):
     drift = DriftStatus(State.DROPPED, Episode("recall", 2, 0.8, -0.1, 0.001, 1, slice=where))
     assert failures(Evidence(2, {"recall": 0.6}, (), drift=drift)) == [
-        f"Its series has dropped: {moved}, starting with #2."
+        f"It has dropped: {moved}, starting with #2."
     ]
 
 
@@ -497,7 +497,7 @@ def test_7_a_class_takes_the_tightest_limit_if_recall_has_none():
     actual = "a" * 10 + "bc" * 200
     reference, build = (items(actual, each, positive=None) for each in (actual, "bbb" + actual[3:]))
     assert failures(of_cases(reference, build, "accuracy"), "max_drop=accuracy:0.2,f1:0.5") == [
-        "In a (10 of 410), recall went from 1 in #1 to 0.7, a drop of more than 0.2."
+        "In a (10 of 410), recall went from 100.0% in #1 to 70.0%, worse by over 20 points."
     ]
 
 

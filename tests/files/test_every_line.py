@@ -113,7 +113,7 @@ def test_a_suite_that_records_a_third_label_and_kept_no_classes_goes_on(evalbot,
     Path("p.csv").write_text(QUEUED)
     with monkeypatch.context() as earlier:
         earlier.setattr("bot.scoring.classifying.doubt_a_third_label", lambda *_: [])
-        earlier.setattr("bot.verbs.record.saving.remember", lambda *_: None)
+        earlier.setattr("bot.verbs.record.teaching.remember", lambda *_: None)
         evalbot("s predictions=p.csv positive=spam")
     for _ in range(2):
         assert evalbot("s predictions=p.csv positive=spam")["measures"]["precision"] == 0.5

@@ -165,9 +165,9 @@ def test_what_has_two_readings_is_asked(evalbot, run, answer):
 
 
 def test_lists_that_have_lost_their_distances_keep_their_order(evalbot):
-    far = [(q, f'"{[(d, 10 - s) for d, s in SCORED[q].items()]}"') for q in LISTS]
-    words = "s " + write(run=table("query,results", far), judgments=GRADES)
-    assert scores(evalbot(f"{words} columns=distance:results")) == BY_HAND
+    far = {q: {d: 10 - s for d, s in SCORED[q].items()} for q in LISTS}
+    words = "s " + write(run=json.dumps(far), judgments=GRADES)
+    assert scores(evalbot(f"{words} columns=distance:documents.value")) == BY_HAND
     write(run=table("query,results", [(q, ";".join(LISTS[q])) for q in LISTS]))
     assert scores(evalbot("s run=run")) == BY_HAND
 

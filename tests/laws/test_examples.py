@@ -182,7 +182,7 @@ def test_why_and_inspect_give_a_query_one_score_before(evalbot):
     for hurt in (0, 0, 0, 0, 0, 1, 0, 0, 9):
         evalbot(f"s {files(run=run(hurt=hurt), judgments=judgments())} measures=recall")
     card, inspected = evalbot.run("why s details=yes"), evalbot.run("inspect s query=q0")
-    assert "q0:\n   75.0% → 25.0%" in card
+    assert "q0\n   75.0% → 25.0%" in card
     assert "75.0% to 25.0%" in inspected
 
 
@@ -268,7 +268,7 @@ def test_extra_words_are_refused(evalbot, words):
 
 
 def test_a_long_history_is_rescored_by_its_newest_runs(evalbot, monkeypatch):
-    monkeypatch.setattr("bot.verbs.trend.rescored.MOST_RESCORED", 5)
+    monkeypatch.setattr("bot.store.rescored_points.MOST_RESCORED", 5)
     usual_nights(evalbot)
     trend = evalbot("trend s rescore=yes")
     assert (len(trend["points"]), trend["left_out"]) == (5, 3)

@@ -26,10 +26,10 @@ def test_an_alert_blames_one_slice_and_has_its_buttons_before_its_queries(slack,
     for is_broken in [False] * 8 + [True]:
         night(evalbot, is_broken)
     [alert] = posted(slack)
-    places = [alert.text.index(each) for each in ("heat", "<@UBOB>", "I'm on it", "q0:")]
+    places = [alert.text.index(each) for each in ("heat", "<@UBOB>", "I'm on it", "q0\n")]
     assert places == sorted(places)
     assert "spread out" not in alert.text
-    assert "q0:\n   100.0% → 50.0%\n   lost c, d" in alert.text
+    assert "q0\n   100.0% → 50.0%\n   lost c, d" in alert.text
 
 
 def test_an_alert_and_its_thread_are_in_the_language_of_the_settings(start_bot, evalbot):

@@ -12,7 +12,7 @@ def test_a_query_from_the_form_reaches_the_nightly_job_and_can_be_undone(slack, 
     evalbot(f"s {files(run=run(), judgments=judgments())}")
     opened = slack.command("judgments s").click("Add a query")
     card = slack.submit(opened, text="red shoes", relevant="d1, d2", slice="shoes", note="a ticket")
-    assert ("Waiting for a run: red shoes" in card.text, "<@UANN>" in card.text) == (True, True)
+    assert ("until a run has asked: red shoes" in card.text, "<@UANN>" in card.text) == (True, True)
     client = Client(f"http://127.0.0.1:{slack.ports[0]}", evalbot("token s")["token"])
     assert client.queries()[-1] == {"query": "red shoes", "text": "red shoes", "slices": ["shoes"]}
     card.click("Undo").message()

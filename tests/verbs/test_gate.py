@@ -71,7 +71,7 @@ def test_an_experiments_options_do_not_become_the_suites(evalbot):
 def test_with_no_limits_a_young_series_is_compared_with_its_reference(evalbot):
     assert "nothing to hold it to" in evalbot("gate s 80 10 20", status=1)["reasons"][0]
     evalbot("s 80 10 20")
-    assert "more than 0.01" in evalbot("gate s 1 10 99 tag=pr-1", status=1)["reasons"][0]
+    assert "over 1 point" in evalbot("gate s 1 10 99 tag=pr-1", status=1)["reasons"][0]
     assert evalbot("gate s 80 10 20 tag=pr-2")["passed"]
 
 
@@ -128,7 +128,7 @@ def test_a_reversed_ranking_fails_and_the_gate_says_what_fell_and_where(evalbot)
     reversed_run = files(run={query: results[::-1] for query, results in good.items()})
     gate = evalbot(f"gate s {reversed_run} tag=pr-1 max_drop=0.02", status=1)
     # Two hits at the top, of four: (1 + 0.6309) / (1 + 0.6309 + 0.5 + 0.4307).
-    assert gate["reasons"] == ["nDCG@10 went from 0.6367 in #1 to 0, a drop of more than 0.02."]
+    assert gate["reasons"] == ["nDCG@10 went from 0.637 in #1 to 0.000, worse by over 0.02."]
     assert gate["losers"][0]["lost"] == ["r0", "r1"]
     assert evalbot("compare 1 2")["verdict"] == "worse"
 
@@ -158,13 +158,13 @@ def test_a_build_that_drops_the_queries_it_broke_fails_under_the_suites_judgment
     fewer = files(run=run(hurt=4), judgments=judgments(queries=QUERIES[4:]))
     reasons = evalbot(f"gate s {fewer} {tag} {limit}", status=1)["reasons"]
     assert any(
-        "recall went from 0.75 in #" in each or "below its floor" in each for each in reasons
+        "recall went from 75.0% in #" in each or "below its floor" in each for each in reasons
     )
 
 
 def test_with_no_limits_a_fall_that_may_be_chance_does_not_pass(evalbot):
     evalbot("s 80 20 20")
-    assert "more than 0.01" in evalbot("gate s 76 20 24 tag=pr-1", status=1)["reasons"][0]
+    assert "over 1 point" in evalbot("gate s 76 20 24 tag=pr-1", status=1)["reasons"][0]
 
 
 @pytest.mark.parametrize("limit", ["max_drop=0.1", ""])
@@ -237,7 +237,7 @@ def test_a_steady_series_does_not_excuse_dropping_the_queries_that_broke(evalbot
     fewer = files(run=run(hurt=4), judgments=judgments(queries=QUERIES[4:]))
     reasons = evalbot(f"gate s {fewer}", status=1)["reasons"]
     assert any(
-        "recall went from 0.75 in #" in each or "below its floor" in each for each in reasons
+        "recall went from 75.0% in #" in each or "below its floor" in each for each in reasons
     )
 
 

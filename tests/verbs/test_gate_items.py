@@ -1,5 +1,6 @@
 """What a classifier's build could do to its own file, to pass."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,7 @@ def _reference(evalbot):
 def test_relabelling_its_own_mistakes_passes_no_gate(evalbot, limits):
     hidden = [(n, 0, 0) if n < 20 else (n, actual, guess) for n, actual, guess in SOUND]
     failed = evalbot(f"gate s {predictions(hidden)} tag=pr-1 {limits}", status=1)
-    assert "0.8 (on #1's cases and labels)" in " ".join(failed["reasons"])
+    assert re.search(r"(0\.8|80\.0%) \(on #1's cases and labels\)", " ".join(failed["reasons"]))
 
 
 def test_mending_labels_alone_passes(evalbot):

@@ -1,8 +1,8 @@
 """Whether an evaluation is whole, and its series is not in a drop."""
 
-from bot.cards.numbers import exactly
 from collections.abc import Iterator
 
+from bot.cards.numbers import exactly
 from bot.metrics.drift_status import DriftStatus, State
 from bot.metrics.significance import ROUNDING
 from bot.phrases import counted_cases, labelled, listed

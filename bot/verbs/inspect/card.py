@@ -35,7 +35,8 @@ _TO_GRADE = 1
 _FEWEST_POINTS = 3
 _MOST_POINTS = 12
 _LONGEST_TITLE = 40
-_RANKS_WIDTH = len("10  Was  ")
+_RANKS_WIDTH = 9
+"""What the columns of the new rank and the old take up."""
 
 
 @card_of.register

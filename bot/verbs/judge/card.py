@@ -72,7 +72,7 @@ def _on_one_screen(found: Judging) -> Sequence[Unjudged]:
 def _so_far(found: Judging) -> Iterator[Line]:
     """It does not say which run found a document, so the grades stay blind."""
     standing = found.so_far
-    if standing:
+    if standing and standing.before != standing.after:
         before, after = found.runs
         moved = numbers.movement(standing.measure, standing.before, standing.after)
         is_clear = standing.p is not None and standing.p <= ALPHA

@@ -24,7 +24,7 @@ from bot.commands.periods import ALL_TIME
 from bot.commands.requests import Why
 from bot.commands.write import write
 from bot.phrases import all_of, clipped, counted, listed, quoted
-from bot.translation import figure, say
+from bot.translation import say
 from bot.verbs.base.events import what_happened
 from bot.verbs.base.views import card_of
 from bot.verbs.trend.figure import figure_of, spreads_of
@@ -102,8 +102,10 @@ def _small_print(trend: TrendLines) -> list[Line]:
     if trend.by:
         extent += say(", means by {by}", by=PERIODS[trend.by])
     lines: list[Line] = [(extent,)]
-    if trend.others and len(trend.lines) == 1:
-        lines.append((clipped(variant_name(trend.lines[0].series)),))
+    drawn = trend.lines[0].series
+    is_the_plain_one = not drawn.tag and all(map(drawn.differs_only_by_tag, trend.others))
+    if trend.others and len(trend.lines) == 1 and not is_the_plain_one:
+        lines.append((clipped(variant_name(drawn)),))
     return lines
 
 
@@ -181,10 +183,9 @@ def _buttons(trend: TrendLines) -> Iterator[Button]:
 
 
 def _others(trend: TrendLines) -> Iterator[Button]:
-    for series in trend.others[:_OTHERS_OFFERED]:
+    """A build or an experiment that ran once has no trend."""
+    with_a_trend = [each for each in trend.others if each.size > 1 or not each.tag]
+    for series in with_a_trend[:_OTHERS_OFFERED]:
         request = replace(trend.request, series=series.id, tags=())
-        yield button(
-            f"{clipped(variant_name(series), 40)} ({figure(series.size)})",
-            request,
-            in_terminal=True,
-        )
+        label = say("Trend of {name}", name=clipped(variant_name(series), 40))
+        yield button(label, request, in_terminal=True)

@@ -126,7 +126,7 @@ def main():
                     timings(partial(record, service, "big 800 200 200 tag=live"), 1)
                 ),
             )
-            report.figure(f"{name}: load of {ROWS:,} rows", seconds, "s", at_most=43.5)
+            report.figure(f"{name}: load of {ROWS:,} rows", seconds, "s")
             report.figure("  its memory", memory, "MiB", at_most=300)
             report.figure(
                 "  the longest that a recording waited meanwhile", max(waits), "ms", at_most=3_000

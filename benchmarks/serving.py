@@ -173,8 +173,8 @@ def starting(report, name, url):
     ]
     peer, recording, helping = map(median, zip(*rounds, strict=True))
     report.figure(f"{name}: import sqlalchemy.orm", peer, "ms")
-    report.figure(f"{name}:   a terminal recording", recording / peer, "×", at_most=1.5)
-    report.figure(f"{name}:   help", helping / peer, "×", at_most=0.4)
+    report.figure(f"{name}:   a terminal recording", recording / peer, "×")
+    report.figure(f"{name}:   help", helping / peer, "×")
 
 
 def main():

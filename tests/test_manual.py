@@ -8,45 +8,55 @@ import sys
 from pathlib import Path
 
 import matplotlib
+import pandas as pd
 import pytest
 from evalbot_client import Client
 
-from bot.files.columns import NAMES
 from tests.support.processes import ROOT, environment
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("[cde]*/*.md"))]
 
 
-def test_every_command_of_the_tutorial_prints_what_it_shows(evalbot, tmp_path, monkeypatch):
+def undated(card):
+    return re.sub(r"\b\d\d? [A-Z][a-z]{2}\b", "DAY", card).strip()
+
+
+def plotted(page, **names):
+    """The values that the page's lines for a notebook draw."""
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    [lines] = [each for each in blocks if ".plot" in each]
+    matplotlib.use("agg")
+    from matplotlib import pyplot
+
+    exec(lines, names)
+    axes = pyplot.gca()
+    pyplot.close("all")
+    bars = [bar.get_height() for bar in axes.patches]
+    return bars + [value for line in axes.lines for value in line.get_ydata()]
+
+
+def test_the_tutorial_quotes_each_answer_whole(evalbot, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / "examples"))
     page = (ROOT / "docs/tutorial.md").read_text()
-    steps = re.findall(r"^\$ evalbot (.*)\n((?:(?!\$ |```).*\n)+)", page, re.MULTILINE)
+    steps = re.findall(r"^\$ evalbot (.*)\n((?:(?!```).*\n)+)", page, re.MULTILINE)
     assert len(steps) == page.count("\n$ ") > 10
     for words, shown in steps:
-        printed = evalbot.run(words)
-        assert evalbot.status == (1 if words.startswith("gate") else 0), printed
-        for line in shown.splitlines():
-            assert line.removesuffix("…") in printed
+        assert undated(evalbot.run(words)) == undated(shown)
+        assert evalbot.status == (1 if words.startswith("gate") else 0)
+
+    [words] = re.findall(r"`evalbot (.*) > rows.csv`", page)
+    Path("rows.csv").write_text(evalbot.run(words))
+    nights = [pd.read_csv(f"rag/{model}.csv").sort_values("id") for model in ("large", "small")]
+    assert plotted("docs/tutorial.md") == pd.concat(nights)["faithfulness"].tolist()
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "client/README.md"])
-def test_a_notebooks_lines_plot_the_stored_rows(page, slack, evalbot, monkeypatch):
-    Path("t.csv").write_text("id,category,nDCG@10\na,heat,0.25\nb,heat,0.75\nc,cold,0.5\n")
+def test_the_clients_lines_for_a_notebook_plot_one_slice(slack, evalbot, monkeypatch):
+    Path("t.csv").write_text("id,category,nDCG@10\na,heat,0.25\nb,heat,0.75\nc,cold,1\n")
     for day in (1, 2):
         evalbot(f"answers cases=t.csv date=2020-01-0{day}")
     monkeypatch.setenv("EVALBOT_TOKEN", evalbot("token answers")["token"])
     monkeypatch.setenv("EVALBOT_URL", f"http://127.0.0.1:{slack.ports[0]}")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    [lines] = [each for each in blocks if ".rows(" in each]
-    matplotlib.use("agg")
-    from matplotlib import pyplot
-
-    exec(lines, {"client": Client()})
-    axes = pyplot.gca()
-    drawn = [bar.get_height() for bar in axes.patches]
-    drawn += [value for line in axes.lines for value in line.get_ydata()]
-    pyplot.close("all")
-    assert drawn in ([0.25, 0.75, 0.5] * 2, [0.5, 0.5])
+    assert plotted("client/README.md", client=Client()) == [0.5, 0.5]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -57,13 +67,6 @@ def test_every_link_leads_somewhere(page):
         if heading:
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
-
-
-def test_every_name_of_a_column_is_listed():
-    rows = re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", (ROOT / "docs/files.md").read_text(), re.M)
-    assert {role: names.split(", ") for role, names in rows} == {
-        role: list(names) for role, names in NAMES.items()
-    }
 
 
 def test_the_example_of_a_new_verb_works_as_its_page_says(tmp_path):

@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from ._answers import Result, problem
 
-USER_AGENT = "evalbot-client/0.3.0"
+USER_AGENT = "evalbot-client/0.4.0"
 """Cloudflare refuses Python's own."""
 PAUSES: tuple[float, ...] = (0.5, 1, 2)
 _SECONDS, _LONGEST_PAUSE = 900, 60

@@ -10,6 +10,7 @@ from bot.commands.limits import MOST_MEASURES
 from bot.files.cells import as_words
 from bot.files.columns import is_id, key, leaf, words
 from bot.files.content import unnamed
+from bot.files.fields import is_telling
 from bot.files.layout import Layout
 from bot.files.score_cells import (
     MOST_GRADE_WORDS,
@@ -292,5 +293,6 @@ def id_columns(layout: Layout, measure: Places = ()) -> list[int]:
             p
             for p in texts
             if len(layout.distinct(p)) * max(repeats, default=1) >= len(layout.values(p))
+            and not is_telling(layout.names[p])  # It changes when the system does.
         ),
     ]

@@ -84,6 +84,9 @@ WORDS = _table(
 
 _NUMBER_ROLES = ("score", "distance", "rank", "grade")
 _ID_WORDS = {"id", "ids", "key", "docid", "docno"}
+_ABOUT_A_NUMBER = {"reason", "reasoning", "explanation", "rationale", "comment", "model", "alasan"}
+"""A name that ends so is of a text, though it begins with judge or score."""
+_OF_NO_ROLE = {"not", "non", "tidak", "trace"}
 _SIZE_WORDS = {
     "num",
     "n",
@@ -141,14 +144,15 @@ def fit(role: str, name: str) -> int:
         if key(part) in _KEYS.get(role, ()):
             return best - _KEYS[role].index(key(part))
     last = {*words(leaf(name))}
-    is_id = bool(last & _ID_WORDS)
-    if last & {"not", "non", "tidak"}:
+    if last & _OF_NO_ROLE:
         return 0
     if role in _NUMBER_ROLES:
         bare = {word.rstrip("0123456789") for word in last} | last
-        return BY_WORD if bare & {*WORDS[role]} and not is_id and not is_size(name) else 0
+        no_number = last & (_ID_WORDS | _SIZE_WORDS) | _ABOUT_A_NUMBER & {*words(name)[-1:]}
+        return BY_WORD if bare & {*WORDS[role]} and not no_number else 0
     if is_size(name) or names_a_number(name):
         return 0
+    is_id = bool(last & _ID_WORDS)
     within = {*words(name)} if is_id or role in ("retrieved", "relevant") else last
     if role in ("actual", "predicted") and within & {*WORDS["predicted"]}:
         return BY_WORD if role == "predicted" else 0

@@ -99,11 +99,20 @@ def _having(layout: Layout, *roles: str, among: list[int] | None = None) -> list
     return [p for role in roles for p in (*layout.stated(role), *layout.named(role, among))]
 
 
+def _has_results(layout: Layout) -> bool:
+    """Beside its queries. A name such as app_url only hints at documents, if a query has several."""
+    are_plain = any(
+        layout.is_sure("document", p) or layout.is_sure("retrieved", p) or layout.holds_lists(p)
+        for p in layout.free()
+    )
+    hinted = layout.named("document")
+    return any(are_plain or (hinted and layout.has_repeats(p)) for p in layout.named("query")[:1])
+
+
 def _of_classes(layout: Layout, scores: list[int], judged: list[int]) -> _Evidence | None:
     """A classifier's table may hold its features too, which are numbers and no scores."""
     truths = _having(layout, "actual")
-    has_results = layout.named("document") or any(map(layout.holds_lists, layout.free()))
-    if not truths or (layout.named("query") and has_results):
+    if not truths or _has_results(layout):
         return None
     guesses = [place for place in _having(layout, "predicted") if place not in truths]
     confidences = [p for p in scores if layout.has_fractions(p) and holds_shares(layout, p)]
@@ -126,10 +135,12 @@ def _of_rankings(layout: Layout, scores: list[int]) -> _Evidence | None:
     retrieved, relevant = (_having(layout, r, among=others) for r in ("retrieved", "relevant"))
     if not queries:
         return _Evidence([RUN], []) if retrieved and relevant else None
+    has_a_list_a_row = retrieved and not layout.has_repeats(queries[0])
+    unlikely = others if has_a_list_a_row else [*retrieved, *relevant]
     named = [
         place
         for place in _having(layout, "document", among=others)
-        if layout.is_sure("document", place) or place not in (*retrieved, *relevant)
+        if layout.is_sure("document", place) or place not in unlikely
     ]
     documents = named or [place for place in keys if place != queries[0]]
     is_long = layout.has_repeats(queries[0]) or any(map(layout.holds_lists, documents))

@@ -121,6 +121,28 @@ def test_a_dropped_file_is_each_kind_that_it_has_evidence_of(evalbot, text, kind
     assert Reader(10**6).kinds(File("t.csv", "t.csv"), Hints()) == kinds.split()
 
 
+@pytest.mark.parametrize("beside", ["trace_url", "app_url", "judge_reason", "judge_model"])
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("question,retrieved,relevant,@|a,x;y,x,p|b,z;w,v,q", "run"),
+        ("question,retrieved,relevant,faithfulness,@|a,x;y,x,0.5,p|b,z;w,v,1,q", "cases run"),
+        ("question,expected,predicted,@|a,x,x,p|b,x,y,q|c,y,y,r", "predictions"),
+        ("query,doc_id,@|a,x,p|a,y,q", "run judgments cases"),
+    ],
+)
+def test_a_trace_or_a_judges_words_do_not_change_a_files_kind(text, kinds, beside):
+    write(text.replace("@", beside))
+    assert Reader(10**6).kinds(File("t.csv", "t.csv"), Hints()) == kinds.split()
+
+
+def test_an_answer_names_no_case_since_a_worse_one_would_be_another_case(evalbot):
+    for answer, score in (("yes it is", 1), ("no idea", 0)):
+        write(f"answer,faithfulness|in May,1|{answer},{score}|by train,1")
+        evalbot("s cases=t.csv")
+    assert [each["query"] for each in evalbot("compare 1 2")["losers"]] == ["2"]
+
+
 def test_a_suite_that_holds_cases_expects_more(evalbot):
     write("question,expected,score|a,x,1|b,y,0")
     assert Reader(10**6).kinds(File("t.csv", "t.csv"), Hints(case_scores=("score",))) == ["cases"]

@@ -23,6 +23,8 @@ from bot.translation import say
 _DELIMITERS = "\t;,| "
 _BLOCK_BYTES = 4 * 2**20
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
+_NEW_DOCUMENT = "-DOCSTART-"
+"""CoNLL's line between documents. It is no token, and need not be as wide as one."""
 csv.field_size_limit(LONGEST_LINE)
 
 
@@ -62,9 +64,13 @@ def read_unknown(source: Source, head: bytes) -> Table:
 def _is_a_comment(line: str) -> bool:
     """In a tagger's file, # is also a token."""
     if not line.startswith("# "):
-        return False
+        return _begins_a_document(line)
     last = line.split()[-1]
     return last != "O" and not are_tags({last, "O"})
+
+
+def _begins_a_document(line: str) -> bool:
+    return line.startswith(_NEW_DOCUMENT)
 
 
 def _lines(head: bytes) -> list[str]:
@@ -128,8 +134,8 @@ def _regular_blocks(
     schema = dict.fromkeys(map(str, range(len(header))), pl.String)
     with source.open() as file:
         top = b"".join(islice(file, quoting.skipped))
-        headers = {delimiter.join(header).encode()}
-        headers.update(each for each in top.splitlines()[-1:] if b'"' in each)
+        no_rows = {delimiter.join(header).encode(), _NEW_DOCUMENT.encode()}
+        no_rows.update(each for each in top.splitlines()[-1:] if b'"' in each)
         while delimiter != " " and (text := _whole_rows(source, file)):
             has_old_line_ends = any(
                 b"\r" in each and _LONE_RETURN.search(each) for each in (top, text)
@@ -137,7 +143,7 @@ def _regular_blocks(
             lines = _count(text, "\n") + (not text.endswith(b"\n"))
             has_quotes = b'"' in text and not _is_raw(header, delimiter)
             starts = first_lines(text, delimiter) if has_quotes else np.arange(lines)
-            if starts is None or has_old_line_ends or any(each in text for each in headers):
+            if starts is None or has_old_line_ends or any(each in text for each in no_rows):
                 return
             try:
                 block = pl.read_csv(
@@ -164,9 +170,9 @@ def _rows(quoting: Quoting, header: list[str], skipped: int) -> Iterator[tuple[i
     width, line, is_raw = len(header), skipped + 1, _is_raw(header, delimiter)
     with source.open_text() as file:
         has_comments = sum(map(_is_a_comment, islice(file, skipped))) > 0
-        lines: Iterator[str] = file
-        if has_comments and delimiter == " ":  # as above each of CoNLL's sentences
-            lines = ("\n" if _is_a_comment(text) else text for text in file)
+        # CoNLL may have comments above each sentence.
+        is_no_row = _is_a_comment if has_comments and delimiter == " " else _begins_a_document
+        lines = ("\n" if is_no_row(text) else text for text in file)
         reader = csv.reader(
             map(quoting.escaped, lines) if delimiter in "\t " and not is_raw else lines,
             delimiter=delimiter,

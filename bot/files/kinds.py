@@ -100,7 +100,7 @@ def _having(layout: Layout, *roles: str, among: list[int] | None = None) -> list
 
 
 def _has_results(layout: Layout) -> bool:
-    """Beside its queries. A name such as app_url only hints at documents, if a query has several."""
+    """Beside its queries. A name such as app_url counts only where a query has several rows."""
     are_plain = any(
         layout.is_sure("document", p) or layout.is_sure("retrieved", p) or layout.holds_lists(p)
         for p in layout.free()

@@ -36,9 +36,8 @@ def ranked(listing: Listing, has_grades: bool) -> Run:
     ]
     if not listing.in_lists:
         check_one_system(layout, keys, layout.sample.select(map(str, keys)).is_duplicated().any())
-    is_guessed = not layout.is_stated(*ORDER_ROLES)
-    if is_guessed and role == "score" and place is not None and ranks is not None:
-        _check_rank_agrees(listing, place, ranks)
+    is_a_guessed_score = role == "score" and not layout.is_stated(*ORDER_ROLES)
+    doubts = _doubts_of_rank(listing, place, ranks) if is_a_guessed_score else []
     run = rank(lambda: _scored(listing, role, place))
     if listing.in_lists:
         check_one_system(layout, [listing.query], repeats=False)
@@ -55,8 +54,9 @@ def ranked(listing: Listing, has_grades: bool) -> Run:
                 ties=quoted(next(iter(run.ties))),
             )
         )
-    if is_guessed and run.rising and role == "score":
+    if is_a_guessed_score and run.rising:
         return _doubt_rising(listing, listing.ids if place is None else place, run)
+    layout.warnings += doubts
     return run
 
 
@@ -153,11 +153,14 @@ def _are_grades(listing: Listing, scores: pl.Series) -> bool:
     return len(scores) > 1 and scores.is_in([0.0, 1.0]).all()
 
 
-def _check_rank_agrees(listing: Listing, score: int, ranks: int) -> None:
+def _doubts_of_rank(listing: Listing, score: int | None, ranks: int | None) -> list[str]:
+    """A warning if the two disagree on a few queries. If on many, it asks."""
     layout = listing.layout
+    if score is None or ranks is None or not layout.is_numeric(ranks):
+        return []
     block = next(listing.entries(score, ranks), None)
-    if block is None or not layout.is_numeric(ranks):
-        return
+    if block is None:
+        return []
     rows = block.select(
         "query",
         score=_numbers(listing, block, score, "score"),
@@ -168,7 +171,7 @@ def _check_rank_agrees(listing: Listing, score: int, ranks: int) -> None:
         (pl.col("query") == pl.col("query").shift()) & (pl.col("score").diff() > 0)
     )["query"].unique(maintain_order=True)
     if against.is_empty():
-        return
+        return []
     names = layout.names
     said = say(
         "{names} and {other} put the query {against} in different orders.",
@@ -177,15 +180,14 @@ def _check_rank_agrees(listing: Listing, score: int, ranks: int) -> None:
         against=quoted(against[0]),
     )
     if layout.table.format or len(against) <= _MOST_CONTRADICTED * rows["query"].n_unique():
-        layout.warnings.append(
+        return [
             say(
                 "{said} The score decides, as in trec_eval. For the rank, add "
                 "columns=rank:{names}.",
                 said=said,
                 names=names[ranks],
             )
-        )
-        return
+        ]
     others = [
         place for place in layout.named("score", listing.beside()) if layout.is_numeric(place)
     ]

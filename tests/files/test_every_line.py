@@ -60,6 +60,15 @@ def test_comments_a_hash_as_a_token_and_bare_bmes(evalbot, text):
     assert (found["precision"], found["recall"]) == (0.5, 0.5)
 
 
+@pytest.mark.parametrize("delimiter", " \t")
+@pytest.mark.parametrize("mark", ["", " -X- -X-", " -X- -X- O"])
+def test_conlls_line_between_documents_is_no_token(evalbot, delimiter, mark):
+    text = f"-DOCSTART-{mark}\n\nWe O B-LOC\nLyon B-LOC B-LOC\n\n-DOCSTART-{mark}\n\nAix B-LOC O\n"
+    Path("t.txt").write_text(text.replace(" ", delimiter))
+    found = evalbot("predictions=t.txt columns=actual:2,predicted:3 save=no")
+    assert found["counts"] == {"tp": 1, "fp": 1, "fn": 1, "tn": None}
+
+
 def test_a_scores_name_counts_beside_predictions_that_no_threshold_gives(evalbot):
     rows = "spam,spam,0.9\nham,ham,0.1\nspam,ham,0.6\nham,spam,0.2\n"
     Path("p.csv").write_text(f"label,pred,spam_prob\n{rows}")
@@ -123,7 +132,8 @@ def test_a_suite_that_records_a_third_label_and_kept_no_classes_goes_on(evalbot,
 def test_rising_scores_are_stored_and_pass_no_gate_until_explained(evalbot, role, rr):
     Path("r.txt").write_text("".join(f"q1 Q0 d{n} {n} 0.{n} x\n" for n in range(1, 6)))
     Path("q.txt").write_text("q1 0 d1 1\n")
-    assert evalbot("s run=r.txt judgments=q.txt")["id"] == 1
+    [warning] = evalbot("s run=r.txt judgments=q.txt")["warnings"]
+    assert "columns=distance:score" in warning
     assert "upside down" in str(evalbot("gate 1 min=RR:0.1", status=1)["checks"])
     assert evalbot(f"s run=r.txt columns={role}:score")["measures"]["RR"] == pytest.approx(rr)
     assert evalbot("gate s run=r.txt min=RR:0.1")["passed"]

@@ -52,3 +52,16 @@ def test_the_order_of_rows_whose_ids_repeat_changes_nothing(evalbot):
     rows = [(n % 390, actual, guess) for n, actual, guess in SOUND]
     evalbot(f"r {predictions(rows)}")
     assert evalbot(f"gate r {predictions(rows[::-1])} tag=pr-1 max_drop=0")["passed"]
+
+
+@pytest.mark.parametrize(("actual", "status"), [(1, 1), (0, 0)])
+def test_a_slice_that_loses_its_precision_fails_if_it_lost_true_positives(evalbot, actual, status):
+    def night(guess):
+        rows = [f"t{n},{a},{p},rest" for n, a, p in SOUND]
+        rows += [f"v{n},{actual},{guess},vip" for n in range(4)]
+        Path("p.csv").write_text("\n".join(["id,y_true,y_pred,segment", *rows]))
+        return "predictions=p.csv"
+
+    evalbot(f"t {night(1)} measures=precision")
+    gate = evalbot(f"gate t {night(0)} tag=pr-1", status=status)
+    assert ("In vip (4 of 404), recall went from 100.0%" in str(gate["reasons"])) == bool(status)

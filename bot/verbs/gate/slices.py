@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from math import sqrt
 from statistics import NormalDist
 
@@ -41,20 +42,30 @@ def fallen_slices(
     """Worst first, each by the first measure in which it fails."""
     fallen: dict[str, FallenSlice] = {}
     for name in slice_measures(both.after, tuple(limits)):
-        usual = noise.get(name, Noise())
-        for each in _fallen_in(both.having(name), name, limits, usual, directions):
+        for each in _fallen_in(both.having(name), name, limits, noise, directions):
             fallen.setdefault(each.name, each)
     return sorted(fallen.values(), key=lambda each: -abs(each.after - each.before))
 
 
 def _fallen_in(
-    both: LikeForLike, name: str, limits: Mapping[str, Limit], usual: Noise, directions: Directions
+    both: LikeForLike,
+    judged: str,
+    limits: Mapping[str, Limit],
+    noise: Mapping[str, Noise],
+    directions: Directions,
 ) -> Iterator[FallenSlice]:
     groups = groups_of(both)
     tightest = min(limits.values(), key=lambda each: each.amount)
-    gains = directions.gain(name, both.parts(name)) if isinstance(both, Paired) and groups else None
+
+    @cache
+    def gains(name: str) -> Floats:
+        assert isinstance(both, Paired)
+        return directions.gain(name, both.parts(name))
+
     for group in groups:
-        inside, limit = group.inside(both), limits.get(group.title_of(name), tightest)
+        inside = group.inside(both)
+        name = _checked_by(inside, judged)
+        limit, usual = limits.get(group.title_of(name), tightest), noise.get(name, Noise())
         before, after = inside.values(name)
         if before is None or after is None:
             continue
@@ -65,13 +76,18 @@ def _fallen_in(
             variance = variance_of_samples(inside, name)
             are_enough_worse = fall / unit_of(name, before) * inside.after.how_many >= _FEWEST_WORSE
         else:
-            assert gains is not None
             own = directions.gain(name, inside.parts(name))
-            variance = max(both_ways(own), _variance_by_the_rest(gains, group, usual))
+            variance = max(both_ways(own), _variance_by_the_rest(gains(name), group, usual))
             are_enough_worse = (own < 0).sum() >= min(_FEWEST_WORSE, _counted(own))
         if are_enough_worse and fall > _noises(len(groups)) * sqrt(variance):
             sizes = inside.after.how_many, both.after.how_many
             yield FallenSlice(group.name, group.title_of(name), *sizes, before, after, limit)
+
+
+def _checked_by(inside: LikeForLike, judged: str) -> str:
+    """A slice in which nothing is flagged any more has no precision. Recall says what it lost."""
+    was_undefined, is_undefined = (value is None for value in inside.values(judged))
+    return "recall" if is_undefined and not was_undefined else judged
 
 
 def _variance_by_the_rest(gains: Floats, group: Group, usual: Noise) -> float:

@@ -70,6 +70,7 @@ class Remembered:
     directions: Directions = Directions()
     has_begun: bool = False
     """It has had its first evaluation, after which a recording's `measures=` only adds."""
+    retired: frozenset[str] = frozenset()
 
 
 def evaluate(
@@ -89,7 +90,9 @@ def evaluate(
         check_the_level_is_plain(request, judgments or loaded.input.judgments or {})
     lead = request.lead or ()
     wanted = replace(conventions, measures=tuple(dict.fromkeys((*conventions.measures, *lead))))
-    scores, query_scores = _score(request, loaded.input, wanted, judgments, waiting)
+    scores, query_scores = _score(
+        request, loaded.input, wanted, judgments, waiting, remembered.retired
+    )
     adds_to_the_usual = request.measures == () or (remembered.has_begun and not usual.measures)
     if adds_to_the_usual and conventions.measures:
         chosen = tuple(dict.fromkeys((*conventions.measures, *scores.usual_measures)))
@@ -290,6 +293,7 @@ def _score(
     conventions: Conventions,
     judgments: Judgments | None,
     waiting: Sequence[str],
+    retired: frozenset[str],
 ) -> tuple[Scores, QueryScores | None]:
     if isinstance(loaded, Counts):
         return score_counts(loaded, conventions), None
@@ -311,7 +315,7 @@ def _score(
         )
     if isinstance(loaded, Lists):
         return _score_lists(request, loaded, conventions, judgments or {}), None
-    return score_run(loaded.run, judgments or loaded.judgments or {}, conventions, waiting)
+    return score_run(loaded.run, judgments or loaded.judgments or {}, conventions, waiting, retired)
 
 
 def _with_precision_alone(scores: Scores) -> Scores:

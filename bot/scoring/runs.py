@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import compress
@@ -32,9 +32,14 @@ def score_queries(
 
 
 def score_run(
-    run: Run, judgments: Judgments, conventions: Conventions, waiting: Sequence[str] = ()
+    run: Run,
+    judgments: Judgments,
+    conventions: Conventions,
+    waiting: Sequence[str] = (),
+    retired: Collection[str] = (),
 ) -> tuple[Scores, QueryScores]:
-    """The `waiting` queries are left out. With no grade at all, it has only the team's scores."""
+    """The `waiting` queries are left out, and neither they nor the `retired` are warned of. With no
+    grade at all, it has only the team's scores."""
     left_out = set(waiting)
     judgments = {query: grades for query, grades in judgments.items() if query not in left_out}
     if judgments.keys().isdisjoint(run.results):
@@ -64,7 +69,7 @@ def score_run(
         warnings=(
             *filter(None, [unmatched]),
             *_grade_warnings(rankings, conventions.level),
-            *_coverage_warnings(run, query_scores, rankings),
+            *_coverage_warnings(run, query_scores, rankings, {*waiting, *retired}),
             *_tie_warnings(run, query_scores, rankings, conventions.k),
         ),
         run=RunDetails(
@@ -150,15 +155,15 @@ def _values(rankings: list[Ranking], k: int | None, names: Sequence[str]) -> dic
 
 
 def _coverage_warnings(
-    run: Run, query_scores: QueryScores, rankings: list[Ranking]
+    run: Run, query_scores: QueryScores, rankings: list[Ranking], set_aside: set[str]
 ) -> Iterator[str]:
-    judged = set(query_scores.queries)
+    known = {*query_scores.queries, *set_aside}
     each = list(zip(query_scores.queries, rankings, strict=True))
     cases = {
         say("missing from the run, and scored 0"): [q for q, r in each if not r.retrieved],
         say("with nothing relevant, and scored 0"): [q for q, r in each if not r.relevant],
         say("with no judgments, and left out"): [
-            query for query in run.results if query not in judged
+            query for query in run.results if query not in known
         ],
     }
     for case, queries in cases.items():

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from bot.commands.patterns import EVERY_SUITE, fits
 from bot.commands.record_grammar import is_reserved
-from bot.commands.requests import DEFAULT_SUITE, Configure, Token, Watch
+from bot.commands.requests import DEFAULT_SUITE, Configure, EditJudgments, Token, Watch
 from bot.commands.suite_typos import MayMakeSuite, OfSuite, is_it_new, new_or_meant, suite_meant
 from bot.errors import Conflict, Forbidden, NotFound, Refusal, Unavailable
 from bot.phrases import listed, quoted
@@ -185,7 +185,7 @@ def check_new_suite(session: Session, asker: Asker, request: MayMakeSuite) -> No
     question = new_or_meant(request, _names(session, asker), asker.channel or DEFAULT_SUITE)
     if question:
         raise question
-    if asker.channel and isinstance(request, Watch | Token | Configure):
+    if asker.channel and isinstance(request, Watch | Token | Configure | EditJudgments):
         raise is_it_new(request)
 
 

@@ -45,3 +45,10 @@ def test_a_dropped_file_of_judgments_asks_whether_to_merge(slack, evalbot):
     slack.say("judgments s", files=[("qrels", b"new 0 a 1\n")])
     slack.after(2).click("Merge")
     slack.until(lambda: evalbot("judgments s")["versions"][0]["queries"] == 11, 30)
+
+
+def test_adding_a_query_asks_before_it_makes_a_suite(slack, evalbot):
+    question = slack.command("judgments shop query=q1 relevant=d1")
+    assert ("There is no suite named" in question.text, evalbot("suites")["suites"]) == (True, [])
+    question.click("Make a new suite").message()
+    assert evalbot("judgments shop")["versions"][0]["queries"] == 1

@@ -138,7 +138,9 @@ def test_an_edit_stores_no_copy_of_the_judgments(evalbot):
 def test_a_retired_query_stays_retired_until_that_is_undone(database, evalbot):
     night(evalbot)
     assert evalbot("judgments s retire=q7 note=gone")["removed"] == ["q7"]
-    assert night(evalbot)["queries"] == 9
+    later = night(evalbot, stray=["d"])
+    assert later["queries"] == 9
+    assert later["warnings"] == ["1 query with no judgments, and left out: stray."]
     assert evalbot("judgments s retire=q7 undo=yes")["added"] == ["q7"]
     assert evalbot("s run=run.json")["measures"]["recall"] == 0.75
 

@@ -178,6 +178,7 @@ def _from_suite(
     if own and serve_it_alone(request):
         return FromSuite(usual, own, given=Amended(own, own))
     edits = Edits.of(session, suite.id) if isinstance(loaded, JudgedRun) else Edits()
+    usual = replace(usual, retired=frozenset(edits.retired))
     if own:
         given = edits.over(own)
         return FromSuite(usual, given.judgments, given=given, added=frozenset(edits.added))
@@ -207,11 +208,11 @@ def _scored(
             scored = score(waiting)
     if from_suite.given is None or not from_suite.given.grades:
         return scored
-    warning = say(
+    remark = say(
         "{grades} by the team joined the given judgments.",
         grades=counted(from_suite.given.grades, "grade", "grades"),
     )
-    return replace(scored, scores=scored.scores.warned([warning]))
+    return replace(scored, scores=replace(scored.scores, remarks=(*scored.scores.remarks, remark)))
 
 
 def _waiting(

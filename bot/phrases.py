@@ -25,10 +25,16 @@ def quoted(text: str, most: int = 60) -> str:
 
 def listed(names: Sequence[str], most: int = 5) -> str:
     """The first few names, and how many were left out."""
-    shown = together(name if isinstance(name, Phrase) else clipped(name) for name in names[:most])
-    if len(names) <= most:
-        return shown
-    return say("{shown} and {others:,} more", shown=shown, others=len(names) - most)
+    short = [name if isinstance(name, Phrase) else clipped(name) for name in names[:most]]
+    return some_of(short, len(names))
+
+
+def some_of(shown: Sequence[str], total: int, separator: str = ", ") -> str:
+    """Those that are shown, and how many of the total are not."""
+    words = together(shown, separator)
+    if total <= len(shown):
+        return words
+    return say("{shown} and {others:,} more", shown=words, others=total - len(shown))
 
 
 def all_of(names: Iterable[str]) -> str:

@@ -40,7 +40,7 @@ class Standing:
         drift = self.newest.shown_drift
         if self.below or self.newest.failed_its_gate:
             return True
-        return drift is not None and (not drift.is_sound or bool(drift.unchecked))
+        return not drift.is_sound or bool(drift.unchecked)
 
     @property
     def depth(self) -> float:
@@ -50,9 +50,9 @@ class Standing:
             for what, (value, limit) in self.below.items()
         ]
         drift = self.newest.shown_drift
-        if drift and drift.broken_since:
+        if drift.broken_since:
             gaps.append(1)
-        elif drift and drift.alarming and drift.episode:
+        elif drift.alarming and drift.episode:
             episode = drift.episode
             gaps.append(abs(episode.change) / unit_of(episode.measure, episode.usual))
         return max(gaps, default=0)

@@ -1,15 +1,17 @@
 """A card: what a reply says, apart from how any door draws it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from bot.commands.requests import Share
 from bot.commands.verbs import Request
 from bot.commands.write import write
 from bot.translation import say
 from bot.values.people import Author
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Typed:
 @dataclass(frozen=True)
 class Link:
     url: str
-    label: str = "link"
+    label: str
 
 
 @dataclass(frozen=True)
@@ -168,6 +170,8 @@ Part: TypeAlias = Line | Row | Table | Code | Figure | Buttons | Fold
 
 @dataclass(frozen=True)
 class Card:
+    """It leaves out each part that is empty, and its Details button if it has no details."""
+
     headline: str
     """It works alone, as a phone's notification."""
     body: Sequence[Part] = ()
@@ -180,19 +184,62 @@ class Card:
     """It is read where no button can be pressed, so Markdown shows its details too."""
     is_secret: bool = False
 
+    def __post_init__(self) -> None:
+        for name in ("body", "small_print", "details"):
+            parts = [part for part in getattr(self, name) if not _is_empty(part)]
+            object.__setattr__(self, name, parts)
+        buttons = [each for each in self.buttons if self.details or not each.shows_details]
+        object.__setattr__(self, "buttons", buttons)
+
     @property
     def title(self) -> str:
-        return f"{self.mark} {self.headline}" if self.mark else self.headline
+        return marked(self.mark, self.headline)
+
+
+def _is_empty(part: Part) -> bool:
+    if isinstance(part, Table):
+        return not part.rows
+    if isinstance(part, Buttons):
+        return not part.buttons
+    return isinstance(part, tuple) and not any(part)
+
+
+def marked(mark: Mark | None, text: str) -> str:
+    return f"{mark} {text}" if mark else text
+
+
+def as_line(*spans: Span | None) -> Line:
+    """Without those that are empty."""
+    return tuple(span for span in spans if span)
+
+
+def headed(heading: Span, *content: Span | None, end: str = "") -> Line:
+    """With no content it is empty, heading and all."""
+    return as_line(heading, *content, end) if any(content) else ()
+
+
+def section(heading: str, parts: Iterable[Part]) -> list[Part]:
+    """With no parts it is empty, heading and all."""
+    below = list(parts)
+    return [(Bold(heading),), *below] if below else []
+
+
+def capped(
+    items: Sequence[Item], most: int, line_of: Callable[[Item], Line], rest: Callable[[int], str]
+) -> Iterator[Line]:
+    """A line for each of the first few, and one on how many more there are."""
+    yield from map(line_of, items[:most])
+    if len(items) > most:
+        yield (rest(len(items) - most),)
+
+
+def link_to(url: str | None, label: str) -> Link | None:
+    return Link(url, label) if url else None
 
 
 def joined(lines: Sequence[Line], separator: str) -> Line:
-    """One line made of several, as `str.join` makes one string."""
-    spans: list[Span] = []
-    for place, line in enumerate(lines):
-        if place > 0:
-            spans.append(separator)
-        spans += line
-    return tuple(spans)
+    """One line made of those that are not empty, as `str.join` makes one string."""
+    return tuple(span for line in lines if line for span in (separator, *line))[1:]
 
 
 def button(label: str, request: Request, **traits: bool) -> Button:
@@ -212,12 +259,15 @@ def details_button(request: Request) -> Button:
 
 
 def in_detail(card: Card) -> Card:
-    buttons = [each for each in card.buttons if not each.shows_details]
-    return replace(card, body=[*card.body, *card.details], buttons=buttons, details=())
+    return replace(card, body=[*card.body, *card.details], details=())
 
 
 def share_button(request: Request) -> Button:
     return button(say("Share"), Share(request))
+
+
+def undo_buttons(undo: Request | None) -> list[Button]:
+    return [button(say("Undo"), undo, replaces=True, in_terminal=True)] if undo else []
 
 
 def read_only(card: Card, speaker: str | None = None) -> Card:

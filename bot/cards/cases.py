@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Line, Part, Row, button, joined, quotation
+from bot.cards.card import Line, Part, Row, button, headed, joined, quotation, section
 from bot.commands.verbs import Request
 from bot.phrases import clipped, listed
 from bot.translation import say
@@ -61,13 +61,13 @@ def titled(ids: Sequence[str], titles: Mapping[str, str], most: int) -> str:
     )
 
 
-def ids_behind(changes: Sequence[CaseChange]) -> Iterator[Line]:
+def ids_behind(changes: Sequence[CaseChange]) -> Line:
     """For Details."""
     in_words = [
         each for each in changes if isinstance(each, QueryChange) and (each.text or each.titles)
     ]
-    if in_words:
-        yield say("By ID, in the same order: "), *joined([*map(_id_behind, in_words)], "; "), "."
+    ids = joined([*map(_id_behind, in_words)], "; ")
+    return headed(say("By ID, in the same order: "), *ids, end=".")
 
 
 def _id_behind(each: QueryChange) -> Line:
@@ -77,8 +77,7 @@ def _id_behind(each: QueryChange) -> Line:
     return (quotation(said, each.may_be_quoted, public_id(each.query)),)
 
 
-def worst_cases(cases: CaseChanges, leads: Leads, most: int = 5) -> Iterator[Part]:
-    if cases.losers:
-        by = say(", by {by}", by=cases.by) if cases.are_ranked_by_a_measure else ""
-        yield (Bold(say("{cases} got worse{by}", cases=cases.counted(cases.worse), by=by)),)
-        yield from case_lines(cases.losers[:most], cases.by, leads)
+def worst_cases(cases: CaseChanges, leads: Leads, most: int = 5) -> list[Part]:
+    by = say(", by {by}", by=cases.by) if cases.are_ranked_by_a_measure else ""
+    heading = say("{cases} got worse{by}", cases=cases.counted(cases.worse), by=by)
+    return section(heading, case_lines(cases.losers[:most], cases.by, leads))

@@ -29,14 +29,13 @@ def line_chart(
     title: str, labels: Sequence[str], lines: Mapping[str, Sequence[float]], tag: str = ""
 ) -> Chart:
     """`lines` are measures that share a scale: all percentages, or all decimals."""
-    scale = 1 if all(map(numbers.is_decimal, lines)) else 100
+    scale, y_label = (1, say("Score")) if all(map(numbers.is_decimal, lines)) else (100, "%")
     named = {
         f"{numbers.title(name)} {tag}".strip(): [scale * value for value in values]
         for name, values in lines.items()
     }
     marked = any(label.startswith(ONSET) for label in labels)
     x_label = say("{onset} the change began", onset=ONSET) if marked else say("When")
-    y_label = "%" if scale == 100 else say("Score")
     return Chart(title, labels, named, x_label, y_label)
 
 

@@ -39,10 +39,9 @@ def in_a_word(state: State) -> str:
 def mark_of(evaluation: Evaluation, below: Below | None = None) -> Mark | None:
     """None while there is no verdict."""
     drift = evaluation.shown_drift
-    is_alarming = drift is not None and drift.alarming
-    if (below or evaluation.failed_its_gate) and not is_alarming:
+    if (below or evaluation.failed_its_gate) and not drift.alarming:
         return Mark.BAD
-    if drift is None or drift.unconfirmed:
+    if drift.unconfirmed:
         return None
     return _MARKS.get(drift.state)
 
@@ -52,7 +51,7 @@ def news(evaluation: Evaluation, below: Below | None = None) -> str | None:
     drift = evaluation.shown_drift
     run = evaluation.scores.run
     when = dates.since(evaluation.since or evaluation.at, evaluation.at)
-    if drift and drift.state is State.BROKEN and run:
+    if drift.state is State.BROKEN and run:
         if run.unanswered and not run.unmatched:
             queries = counted(run.queries, "query", "queries")
             return say(
@@ -63,7 +62,7 @@ def news(evaluation: Evaluation, below: Below | None = None) -> str | None:
             )
         return say("the results match none of the judged documents {when}", when=when)
     is_past_a_limit = bool(below) or evaluation.failed_its_gate
-    if drift and drift.episode and (drift.alarming or not is_past_a_limit):
+    if drift.episode and (drift.alarming or not is_past_a_limit):
         episode = drift.episode
         if episode.slice and evaluation.within is None:
             return _of_a_slice(episode, evaluation.scores, when)
@@ -136,7 +135,7 @@ def doubts(evaluation: Evaluation) -> Iterator[Part]:
     drift = evaluation.shown_drift
     if evaluation.id:
         yield from direction_questions(evaluation, evaluation.scores.deciding)
-    lacking = drift.lacking if drift else ()
+    lacking = drift.lacking
     vanished = [name for name in lacking if evaluation.scores.measures.get(name) is None]
     if vanished:
         yield (
@@ -152,9 +151,9 @@ def doubts(evaluation: Evaluation) -> Iterator[Part]:
             ),
             Typed(f"accept {evaluation.id}"),
         )
-    if drift and drift.asks_traffic:
+    if drift.asks_traffic:
         yield from traffic_question(evaluation)
-    if drift and drift.unconfirmed:
+    if drift.unconfirmed:
         fall = drift.unconfirmed
         yield (
             Bold(say("Not known yet: ")),
@@ -186,8 +185,8 @@ def traffic_question(evaluation: Evaluation) -> Iterator[Part]:
 
 def method(evaluation: Evaluation) -> Iterator[Line]:
     """For Details."""
-    drift = evaluation.shown_drift
-    if drift is None:
+    drift = evaluation.drift
+    if drift is None or evaluation.suite.scratch:
         return
     if drift.state is State.LEARNING and not drift.unchecked:
         yield (
@@ -222,11 +221,11 @@ def method(evaluation: Evaluation) -> Iterator[Line]:
 def trouble_with(evaluation: Evaluation, below: Below) -> str:
     """Why a series needs attention."""
     drift = evaluation.shown_drift
-    if drift and drift.unconfirmed and not below:
+    if drift.unconfirmed and not below:
         return say("{measure} may have dropped", measure=drift.unconfirmed.measure)
-    if drift and drift.asks_traffic and not below:
+    if drift.asks_traffic and not below:
         return say("it has dropped if its cases are traffic, and nobody has said")
-    unchecked = listed(drift.unchecked) if drift else ""
+    unchecked = listed(drift.unchecked)
     return news(evaluation, below) or say("{unchecked} can't be checked", unchecked=unchecked)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from bot.cards.card import Bold, Buttons, Line, Link, button
+from bot.cards.card import Bold, Buttons, Line, as_line, button, headed, link_to
 from bot.commands.requests import Grade
 from bot.metrics.text import DocumentText
 from bot.phrases import clipped
@@ -14,10 +14,9 @@ _MOSTLY_JUDGED = 0.5
 
 def question_lines(document: str, about: DocumentText) -> Iterator[Line]:
     name = f"“{clipped(about.title, 150)}”" if about.title else document
-    link = (" ", Link(about.link, say("open ↗"))) if about.link else ()
+    link = headed(" ", link_to(about.link, say("open ↗")))
     yield say("Is {document} relevant?", document=name), *link
-    if about.snippet:
-        yield (about.snippet,)
+    yield as_line(about.snippet)
 
 
 def grade_buttons(request: Grade, scale: Mapping[float, str | None]) -> Buttons:

@@ -1,6 +1,7 @@
 """The part of an evaluation's card that shows how its input was read, and what that means."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Chart, Figure, Part, Table
@@ -8,7 +9,7 @@ from bot.metrics.classes import Threshold
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
 from bot.metrics.units import Pooling
-from bot.phrases import clipped, counted, counted_cases, listed, percent
+from bot.phrases import clipped, counted, counted_cases, listed, percent, quoted
 from bot.translation import figure, phrase, say, say_counting, together
 from bot.values.scores import CaseSummary, ClassDetails, ListDetails, RunDetails, Scores
 
@@ -36,15 +37,15 @@ def input_parts(scores: Scores) -> Iterator[Part]:
         yield from _worst_classes(scores.cases.labels)
     else:
         yield from _how_counted(scores.cases) if scores.cases else ()
-        positive = _class_name(scores.classes.positive) if scores.classes else None
-        yield Bold(say("How useful?  ")), _useful(scores.counts, positive)
-        yield Bold(say("How complete?  ")), _complete(scores.counts, positive)
+        terms = _of_a_classifier(scores.classes.positive) if scores.classes else _of_a_search()
+        yield Bold(say("How useful?  ")), _useful(scores.counts, terms)
+        yield Bold(say("How complete?  ")), _complete(scores.counts, terms)
         if (f1 := scores.measures.get("f1")) is not None and "f1" not in scores.leading:
             yield (
                 Bold(say("Both in one?  ")),
                 say("F1, their harmonic mean, is {f1}", f1=percent(f1)),
             )
-        yield _matrix(scores.counts, positive)
+        yield _matrix(scores.counts, terms)
         if scores.lists:
             yield from _lists(scores, scores.lists)
 
@@ -146,32 +147,60 @@ def input_details(scores: Scores) -> Iterator[Part]:
         yield from _thresholds(scores.classes, scores.classes.best)
 
 
+@dataclass(frozen=True)
+class _Terms:
+    """A search retrieves results and finds relevant items. A classifier flags and catches them."""
+
+    relevant: str
+    retrieved: str
+    found: str
+    none_retrieved: str
+    results: Callable[[int], str]
+
+
+def _of_a_search() -> _Terms:
+    return _Terms(
+        relevant=say("relevant"),
+        retrieved=say("retrieved"),
+        found=say("found"),
+        none_retrieved=say("nothing was retrieved"),
+        results=lambda number: counted(number, "result", "results"),
+    )
+
+
+def _of_a_classifier(positive: str | None) -> _Terms:
+    return _Terms(
+        relevant=_class_name(positive),
+        retrieved=say("flagged"),
+        found=say("caught"),
+        none_retrieved=say("nothing was flagged"),
+        results=lambda number: counted(number, "flagged item", "flagged items"),
+    )
+
+
 def _class_name(positive: str | None) -> str:
     if positive is None or positive in ("1", "true", "yes"):
         return say("positive")
-    return f"“{clipped(positive, 16)}”"
+    return quoted(positive, 16)
 
 
-def _useful(counts: Counts, positive: str | None) -> str:
+def _useful(counts: Counts, terms: _Terms) -> str:
     if counts.fp is None:
         return say("unknown: fp was not given")
     whole = counts.tp + counts.fp
     if whole == 0:
-        return say("nothing was flagged") if positive else say("nothing was retrieved")
-    if positive:
-        flagged = counted(whole, "flagged item", "flagged items")
-        return _share(counts.tp, counts.fp, flagged, positive)
-    return _share(counts.tp, counts.fp, counted(whole, "result", "results"), say("relevant"))
+        return terms.none_retrieved
+    return _share(counts.tp, counts.fp, terms.results(whole), terms.relevant)
 
 
-def _complete(counts: Counts, positive: str | None) -> str:
+def _complete(counts: Counts, terms: _Terms) -> str:
     if counts.fn is None:
         return say("unknown: it needs fn, or for a marked ranking, total relevant N")
-    whole, kind = counts.tp + counts.fn, positive or say("relevant")
+    whole, kind = counts.tp + counts.fn, terms.relevant
     if whole == 0:
         return say("nothing is {kind}", kind=kind)
     things = say_counting("{number:,} {kind} item", "{number:,} {kind} items", whole, kind=kind)
-    return _share(counts.tp, counts.fn, things, say("caught") if positive else say("found"))
+    return _share(counts.tp, counts.fn, things, terms.found)
 
 
 def _share(part: int, rest: int, things: str, what: str) -> str:
@@ -186,12 +215,11 @@ def _share(part: int, rest: int, things: str, what: str) -> str:
     )
 
 
-def _matrix(counts: Counts, positive: str | None) -> Table:
+def _matrix(counts: Counts, terms: _Terms) -> Table:
     def cell(name: str, count: int | None) -> str:
         return say("{name} unknown", name=name) if count is None else f"{name} {figure(count)}"
 
-    did = say("flagged") if positive else say("retrieved")
-    kind = positive or say("relevant")
+    did, kind = terms.retrieved, terms.relevant
     rows = [
         (did, cell("TP", counts.tp), cell("FP", counts.fp)),
         (say("not {so}", so=did), cell("FN", counts.fn), cell("TN", counts.tn)),
@@ -308,8 +336,7 @@ def _every_class(details: CaseSummary) -> Iterator[Part]:
             named=numbers.named(details.micro, [*details.micro]),
         ),
     )
-    if rest := _by_class(details.labels)[_WORST_CLASSES:]:
-        yield Table(_class_columns(), rest)
+    yield Table(_class_columns(), _by_class(details.labels)[_WORST_CLASSES:])
 
 
 def confusion_table(scores: Scores) -> Iterator[Table]:

@@ -17,6 +17,8 @@ from bot.cards.card import (
     Span,
     Table,
     Typed,
+    joined,
+    marked,
     unquoted,
 )
 from bot.cards.text import harmless_in_ci, printable, words
@@ -35,8 +37,7 @@ def as_markdown(card: Card) -> str:
     if card.small_print:
         blocks.append(" · ".join(map(_line, card.small_print)))
     steps = [each for each in card.buttons if each.in_terminal and not each.shows_details]
-    if steps:
-        blocks += _blocks([Buttons(steps)])
+    blocks += _blocks([Buttons(steps)])
     return harmless_in_ci(_with_tight_lists("\n\n".join(blocks)))
 
 
@@ -58,8 +59,7 @@ def _blocks(parts: Sequence[Part]) -> Iterator[str]:
             case Figure():
                 yield from _blocks(part.otherwise)
             case Row(text, _, mark, about):
-                marked = f"{mark} {text}" if mark else text
-                yield "- " + _line((marked, *((" · ", *about) if about else ())))
+                yield "- " + _line(joined([(marked(mark, text),), about], " · "))
             case Buttons(buttons):
                 for each in buttons:
                     yield "- " + _line((f"{each.label}: ", Typed(each.command)))

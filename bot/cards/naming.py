@@ -45,6 +45,10 @@ def name_of(evaluation: Evaluation) -> str:
     return f"#{evaluation.id}"
 
 
+def quoted_note(note: str | None, most: int = 60) -> str:
+    return quoted(note, most) if note else ""
+
+
 def variant_name(series: Series) -> str:
     """What sets a series apart from the suite's others."""
     kinds = {

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from itertools import count
 
-from bot.cards.card import Bold, Line
-from bot.phrases import clipped
+from bot.cards.card import Bold, Line, headed
+from bot.phrases import clipped, some_of
 from bot.translation import say
 from bot.values.params import ParamChange, Params
 
@@ -31,9 +31,8 @@ def changes_text(changes: Mapping[str, ParamChange]) -> str:
     return _first_few([f"{name}: {_from_to(change)}" for name, change in changes.items()])
 
 
-def changed_line(changes: Mapping[str, ParamChange]) -> Iterator[Line]:
-    if changes:
-        yield Bold(say("Changed: ")), changes_text(changes)
+def changed_line(changes: Mapping[str, ParamChange]) -> Line:
+    return headed(Bold(say("Changed: ")), changes_text(changes))
 
 
 def every_change(changes: Mapping[str, ParamChange]) -> Iterator[Line]:
@@ -63,7 +62,4 @@ def _short(value: str) -> str:
 
 
 def _first_few(texts: list[str]) -> str:
-    shown = ", ".join(texts[:_SHOWN])
-    if len(texts) <= _SHOWN:
-        return shown
-    return say("{shown} and {others:,} more", shown=shown, others=len(texts) - _SHOWN)
+    return some_of(texts[:_SHOWN], len(texts))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.cards import numbers
-from bot.cards.card import Bold, Line, Table, quotation
+from bot.cards.card import Bold, Line, Table, capped, quotation
 from bot.metrics.units import Unit
 from bot.phrases import counted
 from bot.translation import figure, phrase, retold, say
@@ -25,35 +25,36 @@ _ALMOST_ALL = 0.85
 def where_lines(causes: Causes, said: str | None = None) -> Iterator[Line]:
     """The slices that fell, or failing those, the word. `said` is one that the headline has."""
     worse = causes.worse
-    for each in worse[:_MOST_NAMED]:
+    things, is_alone = _PLURALS[causes.unit], len(worse) == 1
+
+    def line_of(each: SliceChange) -> Line:
         if each.is_class:
-            yield from _class_lines(each, said)
-        else:
-            yield _cases_line(each, _PLURALS[causes.unit], said, is_alone=len(worse) == 1)
-    if len(worse) > _MOST_NAMED:
-        yield (
-            say(
-                "{slices} fell too.",
-                slices=counted(len(worse) - _MOST_NAMED, "more slice", "more slices"),
-            ),
-        )
+            return _class_line(each, said)
+        return _cases_line(each, things, said, is_alone)
+
+    yield from capped(worse, _MOST_NAMED, line_of, _fell_too)
     word = causes.word
     if word and not worse:
         yield (
-            numbers.sentence(say("{things} that mention ", things=_PLURALS[causes.unit])),
+            numbers.sentence(say("{things} that mention ", things=things)),
             quotation(f"‘{word.name}’", causes.may_be_quoted, say("a certain word")),
             say(" ({size:,} of {of:,}): ", size=word.size, of=word.of),
             f"{numbers.movement(word.measure, word.before, word.after)}.{_the_others(word)}",
         )
 
 
-def _class_lines(each: SliceChange, said: str | None) -> Iterator[Line]:
+def _fell_too(number: int) -> str:
+    return say("{slices} fell too.", slices=counted(number, "more slice", "more slices"))
+
+
+def _class_line(each: SliceChange, said: str | None) -> Line:
     if each.name != said:
         moved = numbers.movement("recall", each.before, each.after)
         mostly = say(", mostly to {mostly_to}", mostly_to=each.mostly_to) if each.mostly_to else ""
-        yield Bold(say("{name}'s ", name=each.name)), f"{moved}{mostly}."
-    elif each.mostly_to:
-        yield (say("It lost its items mostly to {mostly_to}.", mostly_to=each.mostly_to),)
+        return Bold(say("{name}'s ", name=each.name)), f"{moved}{mostly}."
+    if each.mostly_to:
+        return (say("It lost its items mostly to {mostly_to}.", mostly_to=each.mostly_to),)
+    return ()
 
 
 def _cases_line(each: SliceChange, things: str, said: str | None, is_alone: bool) -> Line:

@@ -131,7 +131,7 @@ def _part(part: Part) -> Iterator[Line]:
                     yield ()
                 yield from _part(inner)
         case Row():
-            yield (f"{part.mark or ' •'} {part.text}", *(("  ", *part.about) if part.about else ()))
+            yield joined([(f"{part.mark or ' •'} {part.text}",), part.about], "  ")
         case Buttons():
             yield from _hints(part.buttons)
         case tuple():

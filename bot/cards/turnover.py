@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.cards.card import Bold, Line
+from bot.cards.card import Bold, Line, headed
 from bot.cards.cases import titled
 from bot.phrases import listed
 from bot.translation import figure, say
@@ -36,5 +36,4 @@ def overlap_lines(turnover: Turnover) -> Iterator[Line]:
         ),
     )
     shares = [f"{name} {figure(share, '.0%')}" for name, share in overlap.slices.items()]
-    if shares:
-        yield Bold(say("By slice, least first: ")), listed(shares, _SLICES_NAMED)
+    yield headed(Bold(say("By slice, least first: ")), listed(shares, _SLICES_NAMED))

@@ -29,6 +29,8 @@ from bot.cards.card import (
     Span,
     Table,
     Typed,
+    as_line,
+    marked,
 )
 from bot.cards.text import aligned, lines_of, words
 from bot.phrases import clipped, shortened
@@ -146,8 +148,8 @@ class _Drawing:
     def _part(self, part: Part) -> Iterator[Block]:
         match part:
             case Row(text, button, mark, about):
-                marked = plain(f"{mark} {text}" if mark else text, self.longest_text)
-                yield {"type": "section", "text": marked, "accessory": self._button(button, 0)}
+                said = plain(marked(mark, text), self.longest_text)
+                yield {"type": "section", "text": said, "accessory": self._button(button, 0)}
                 yield from self._small_print([about])
             case Table():
                 yield from self._table(part)
@@ -160,7 +162,7 @@ class _Drawing:
                 }
             case Figure(charts, caption) if self.rich and charts:
                 yield from map(self._chart, charts)
-                yield from self._small_print([(caption,)] if caption else [])
+                yield from self._small_print([as_line(caption)])
             case Figure():
                 yield from self._parts(part.otherwise)
 

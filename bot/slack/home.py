@@ -16,7 +16,7 @@ def home_card(card: Card) -> Card:
     """Every suite, or why they can't be shown, with the ways to start."""
     return replace(
         card,
-        body=[*card.body, *([Buttons(card.buttons)] if card.buttons else [])],
+        body=[*card.body, Buttons(card.buttons)],
         small_print=[*card.small_print, _write_to_me()],
         buttons=[*starting_buttons(), button(say("Help"), Help())],
     )

@@ -87,5 +87,12 @@ class Evaluation:
         return self.saving in (Saving.FAILED, Saving.IN_DOUBT)
 
     @property
-    def shown_drift(self) -> DriftStatus | None:
-        return None if self.suite.scratch else self.drift
+    def shown_drift(self) -> DriftStatus:
+        """What is unsaved, or among unrelated sums, has one that says nothing."""
+        return DriftStatus() if self.drift is None or self.suite.scratch else self.drift
+
+    @property
+    def stored_id(self) -> int:
+        """For one that is known to have been read from the database."""
+        assert self.id is not None
+        return self.id

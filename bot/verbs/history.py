@@ -91,7 +91,7 @@ def history_card(history: HistoryPage) -> Card:
         ),
         share_button(request),
         button(say("Export"), Export(request.suite, **request.days), in_menu=True),
-        *([replace(details_button(request), in_menu=True)] if changes else []),
+        replace(details_button(request), in_menu=True),
     ]
     if is_a_pattern(request.suite):
         buttons = [each for each in buttons if each.command.startswith(("history", "share"))]
@@ -119,7 +119,7 @@ def _row(evaluation: Evaluation, request: History, with_its_series: bool) -> Row
     levels = numbers.named(scores.measures, names)
     text = f"#{evaluation.id}, {dates.short_date(evaluation.at)}: {levels}"
     facts = [evaluation.suite.title] if is_a_pattern(request.suite) else []
-    if drift and drift.alarming:
+    if drift.alarming:
         text += f"  {mark_of(evaluation)}"
         facts.append(in_a_word(drift.state))
     if with_its_series or evaluation.series.tag:

@@ -180,6 +180,7 @@ def queries_card(found: QueriesPage) -> Card:
     if found.against:
         order = say("those that lost most since #{against} first", against=found.against)
     buttons = [*page_buttons(found.page, lambda number: replace(request, page=number))]
+    buttons.append(details_button(request))
     details: list[Part] = []
     if any(each.text for each in found.queries):
         ids = ", ".join(each.query for each in found.queries)
@@ -188,7 +189,6 @@ def queries_card(found: QueriesPage) -> Card:
             say("By ID, in the same order: {ids}.", ids=each) for each in (ids, public)
         )
         details.append((quotation(said, found.may_be_quoted, stand_in),))
-        buttons.append(details_button(request))
     for place, each in enumerate(found.queries):
         buttons.append(_inspect_button(found, each, in_terminal=place == 0))
     headline = f"{found.suite.title} #{request.id}: {total}, {order}"

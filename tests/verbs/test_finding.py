@@ -100,6 +100,13 @@ def test_two_periods_have_their_means_and_a_verdict(database, evalbot, spam):
     assert halves["verdict"] == "same"
 
 
+def test_a_card_with_no_details_does_not_offer_them(evalbot, spam):
+    assert "Details" in evalbot.run("compare spam 2025-11 2025-12")
+    card = evalbot.run("compare spam 2025-10 2025-12")
+    assert "There are no evaluations in 1–31 Oct 2025." in card
+    assert "Details" not in card
+
+
 def test_a_difference_within_the_noise_is_no_verdict(evalbot):
     nights(evalbot, "s", [800, 760, 840, 780, 830, 770, 820, 790, 810, 750, 830, 770])
     found = evalbot("compare s 2025-11-01..2025-11-09 2025-11-10..2025-11-12")

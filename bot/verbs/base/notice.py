@@ -5,11 +5,11 @@ from typing import Generic, TypeVar
 
 from pydantic import SkipValidation
 
-from bot.cards.card import Card, button
+from bot.cards.card import Card, undo_buttons
 from bot.cards.readings import reading_lines
 from bot.commands.requests import Undo
 from bot.files.hints import Reading
-from bot.translation import retold, say
+from bot.translation import retold
 from bot.verbs.base.json import Answer
 from bot.verbs.base.views import card_of, json_of
 
@@ -33,10 +33,8 @@ class Notice(Generic[Said]):
 
 @card_of.register(Notice)
 def notice_card(notice: Notice[NoticeJson]) -> Card:
-    buttons = []
-    if notice.undo:
-        buttons.append(button(say("Undo"), notice.undo, replaces=True, in_terminal=True))
-    return Card(retold(notice.json.message), [], reading_lines(notice.readings), buttons)
+    small_print = reading_lines(notice.readings)
+    return Card(retold(notice.json.message), [], small_print, undo_buttons(notice.undo))
 
 
 @json_of.register(Notice)

@@ -1,12 +1,11 @@
 """The card of a comparison."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.analysis.compare import Comparison
 from bot.cards import numbers
 from bot.cards.card import (
-    Bold,
     Button,
     Card,
     Fold,
@@ -20,9 +19,10 @@ from bot.cards.card import (
     joined,
     next_step,
     quotation,
+    section,
     share_button,
 )
-from bot.cards.cases import Leads, case_lines, ids_behind
+from bot.cards.cases import case_lines, ids_behind
 from bot.cards.directions import direction_questions
 from bot.cards.grading import unjudged_lines
 from bot.cards.inputs import confusion_table
@@ -36,7 +36,7 @@ from bot.metrics.significance import Verdict, moved
 from bot.metrics.units import Pooling
 from bot.phrases import clipped, counted_cases, listed
 from bot.translation import say
-from bot.values.cases import MeasureChange
+from bot.values.cases import CaseChange, CaseChanges, MeasureChange
 from bot.verbs.base.views import card_of
 
 _CASES_SHOWN = 3
@@ -68,7 +68,7 @@ def comparison_card(found: Comparison) -> Card:
 
     if after.scores.run and after.scores.run.is_unjudged:
         lines = [*vanished_lines(found.turnover), *overlap_lines(found.turnover)]
-        lines += changed_line(found.params)
+        lines.append(changed_line(found.params))
         judge = next_step(say("Judge what differs"), Judge(after.suite.address))
         return Card(
             say("Until {new} is judged, only its overlap with {old} is known", new=new, old=old),
@@ -86,7 +86,7 @@ def comparison_card(found: Comparison) -> Card:
         mark = Mark.BROKEN
     body: list[Part] = [
         _verdict(found),
-        *changed_line(found.params),
+        changed_line(found.params),
         *where_lines(found.causes),
         *vanished_lines(found.turnover),
         *direction_questions(after, found.deciding),
@@ -94,9 +94,9 @@ def comparison_card(found: Comparison) -> Card:
         *unjudged_lines(_like_for_like(found)),
         Fold(),
     ]
-    if found.cases and (_is_worse(found) or found.causes.worse):
-        body.append((Bold(say("Lost most, by {by}", by=found.cases.by)),))
-        body += case_lines(found.cases.losers[:_CASES_SHOWN], found.cases.by, _leads(found))
+    if found.cases and _leads_with_losses(found):
+        worst = found.cases.losers[:_CASES_SHOWN]
+        body += _case_list(say("Lost most"), worst, found, found.cases)
     details: list[Part] = [
         _table(found),
         *_split(found),
@@ -144,12 +144,8 @@ def _buttons(found: Comparison) -> list[Button]:
         buttons.append(
             button(say("Only {worst}", worst=clipped(worst, 30)), only_worst, in_terminal=True)
         )
-    if after.id:
-        buttons.append(
-            button(
-                say("Make #{after} the baseline", after=after.id), Baseline(after.id), in_menu=True
-            )
-        )
+    label = say("Make #{after} the baseline", after=after.id)
+    buttons.append(button(label, Baseline(after.stored_id), in_menu=True))
     if after.scores.run:
         buttons.append(button(say("Judge"), Judge(request.suite), in_menu=True))
     return buttons
@@ -165,12 +161,19 @@ def _all_tie(found: Comparison) -> bool:
     return no_case_moved and not any(found.measures[name].system for name in found.deciding)
 
 
-def _leads(found: Comparison) -> Leads:
-    after = found.after
-    by = (found.cases.by,) if found.cases else None
-    return lambda query: Inspect(
-        after.suite.address, query, found.before.id, after.id, by, found.within
-    )
+def _leads_with_losses(found: Comparison) -> bool:
+    return _is_worse(found) or bool(found.causes.worse)
+
+
+def _case_list(
+    title: str, changes: Sequence[CaseChange], found: Comparison, cases: CaseChanges
+) -> list[Part]:
+    def inspect(query: str) -> Inspect:
+        before, after = found.before, found.after
+        return Inspect(after.suite.address, query, before.id, after.id, (cases.by,), found.within)
+
+    heading = say("{title}, by {by}", title=title, by=cases.by)
+    return section(heading, case_lines(changes, cases.by, inspect))
 
 
 def _names(found: Comparison) -> tuple[str, str]:
@@ -336,16 +339,13 @@ def _cases(found: Comparison) -> Iterator[Part]:
     cases = found.cases
     if cases is None:
         return
-    shown = _CASES_SHOWN if _is_worse(found) or found.causes.worse else 0
-    lost = say("Also lost") if shown else say("Lost most")
-    lists = {lost: cases.losers[shown:], say("Gained most"): cases.gainers}
-    for title, changes in lists.items():
-        if changes:
-            yield (Bold(say("{title}, by {by}", title=title, by=cases.by)),)
-            yield from case_lines(changes[:_CASES_IN_DETAIL], cases.by, _leads(found))
-    yield from ids_behind(
-        [*cases.losers[: shown + _CASES_IN_DETAIL], *cases.gainers[:_CASES_IN_DETAIL]]
-    )
+    shown, lost = 0, say("Lost most")
+    if _leads_with_losses(found):
+        shown, lost = _CASES_SHOWN, say("Also lost")
+    losers, gainers = cases.losers[: shown + _CASES_IN_DETAIL], cases.gainers[:_CASES_IN_DETAIL]
+    yield from _case_list(lost, losers[shown:], found, cases)
+    yield from _case_list(say("Gained most"), gainers, found, cases)
+    yield ids_behind([*losers, *gainers])
 
 
 def _method(found: Comparison) -> Line:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.cards.card import Bold, Button, Card, Line, button
+from bot.cards.card import Bold, Button, Card, Line, as_line, button, capped, headed
 from bot.cards.naming import variant_name
 from bot.commands.requests import AUTOMATIC, Configure
 from bot.metrics.direction import Direction
@@ -36,13 +36,9 @@ def configuration_card(found: Configuration) -> Card:
 
 def _how_it_is_scored(found: Configuration) -> Iterator[Line]:
     conventions, positive = found.conventions, found.conventions.positive
-    if found.no_longer_judged:
-        yield (
-            Bold(say("No longer judged on: ")),
-            f"{listed(found.no_longer_judged, _NAMES_LISTED)}.",
-        )
-    if found.suite.about:
-        yield (found.suite.about,)
+    dropped = listed(found.no_longer_judged, _NAMES_LISTED)
+    yield headed(Bold(say("No longer judged on: ")), dropped, end=".")
+    yield as_line(found.suite.about)
     depth = (
         say("the top {k} results", k=conventions.k) if conventions.k else say("all their results")
     )
@@ -58,11 +54,10 @@ def _how_it_is_scored(found: Configuration) -> Iterator[Line]:
     if found.traffic is not None:
         holds = say("traffic, so each case counts once") if found.traffic else say("a test set")
         yield Bold(say("It holds: ")), f"{holds}."
-    if conventions.classes:
-        classes = listed(conventions.classes, _NAMES_LISTED)
-        if positive in conventions.classes:
-            classes += say("; {positive} is the positive one", positive=positive)
-        yield Bold(say("Classes: ")), f"{classes}."
+    classes = listed(conventions.classes, _NAMES_LISTED)
+    if positive in conventions.classes:
+        classes += say("; {positive} is the positive one", positive=positive)
+    yield headed(Bold(say("Classes: ")), classes, end=".")
     if found.quotes:
         yield Bold(say("Quoting: ")), say("alerts and reports give items' text.")
     for name in conventions.own_scores:
@@ -78,17 +73,21 @@ def _its_series(found: Configuration) -> Iterator[Line]:
     if found.main:
         how = say("pinned") if found.pinned else say("its first")
         yield Bold(say("It follows: ")), f"{_described(found.main)}; {how}."
-    for each in found.others[:_OTHERS_SHOWN]:
-        yield Bold(say("Also: ")), _described(each)
-    if len(found.others) > _OTHERS_SHOWN:
-        yield (say("And {number:,} smaller.", number=len(found.others) - _OTHERS_SHOWN),)
+    yield from capped(
+        found.others,
+        _OTHERS_SHOWN,
+        lambda series: (Bold(say("Also: ")), _described(series)),
+        lambda number: say("And {number:,} smaller.", number=number),
+    )
 
 
 def _its_watches(found: Configuration) -> Iterator[Line]:
-    for each in found.watches[:_WATCHES_SHOWN]:
-        yield Bold(say("Watched by: ")), retold(each)
-    if len(found.watches) > _WATCHES_SHOWN:
-        yield (say("And by {number:,} more.", number=len(found.watches) - _WATCHES_SHOWN),)
+    return capped(
+        found.watches,
+        _WATCHES_SHOWN,
+        lambda watch: (Bold(say("Watched by: ")), retold(watch)),
+        lambda number: say("And by {number:,} more.", number=number),
+    )
 
 
 def _buttons(found: Configuration) -> Iterator[Button]:

@@ -49,14 +49,13 @@ def curve_card(found: PrecisionRecall) -> Card:
     if found.chosen:
         body.append((say("It was chosen on this very data, so expect a little less on new data."),))
     body += [*_figure(found, cut_off), _table(found, cut_off)]
-    buttons = [share_button(found.request)]
+    buttons = [share_button(found.request), details_button(found.request)]
     details: list[Part] = []
     is_exercise = evaluation.scores.lists is not None
     if is_exercise:
         body += _interpolated(found)
     else:
         details += _interpolated(found)
-        buttons.append(details_button(found.request))
     areas = [name for name in OF_SCORES if evaluation.scores.measures.get(name) is not None]
     small_print = [
         (f"{evaluation.suite.title} #{evaluation.id}",),

@@ -43,11 +43,11 @@ def gate_card(gate: GateResult) -> Card:
             buttons.append(next_step(say("Compare"), compare))
     if gate.passed:
         headline, mark = say("Gate passed: {name}", name=name), Mark.GOOD
-        body = [*passed, *changed_line(gate.params), *warnings]
+        body = [*passed, changed_line(gate.params), *warnings]
         details = measures + worst
     else:
         headline, mark = say("Gate failed: {name}", name=name), Mark.BAD
-        body = [*_failures(gate), *changed_line(gate.params), *warnings, Fold(), *worst]
+        body = [*_failures(gate), changed_line(gate.params), *warnings, Fold(), *worst]
         details = passed + measures
         may_be_wanted = any(
             not each.passed and each.name not in ("min", "max") for each in gate.checks

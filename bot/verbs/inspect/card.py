@@ -15,6 +15,7 @@ from bot.cards.card import (
     Table,
     button,
     details_button,
+    headed,
     next_step,
     share_button,
 )
@@ -42,7 +43,7 @@ _RANKS_WIDTH = 9
 @card_of.register
 def inspection_card(found: Inspection) -> Card:
     request, ranking, walk = found.request, found.ranking, found.walk
-    body: list[Part] = [*_question(found), *_scores(found)]
+    body: list[Part] = [*_question(found), _scores(found)]
     texts, details = field_lines(found)
     small_print: list[Line] = [(found.suite.title,), *((each,) for each in found.slices)]
     buttons = [details_button(request), share_button(request)]
@@ -70,7 +71,6 @@ def inspection_card(found: Inspection) -> Card:
         is_primary = not any(each.primary for each in buttons)
         step = button(label, following, primary=is_primary, replaces=True, in_terminal=True)
         buttons.insert(0, step)
-    buttons = [each for each in buttons if details or not each.shows_details]
     return Card(f"{_name(found)}: {_news(found)}", body, small_print, buttons, details=details)
 
 
@@ -114,7 +114,7 @@ def _question(found: Inspection) -> Iterator[Line]:
         yield (f"“{text}”",) if found.text_is_public else QuotedLine([f"“{text}”"])
 
 
-def _scores(found: Inspection) -> Iterator[Line]:
+def _scores(found: Inspection) -> Line:
     """A team's own, but for the headline's."""
     said = [
         f"{name} {numbers.from_to(name, old, new)}"
@@ -123,19 +123,21 @@ def _scores(found: Inspection) -> Iterator[Line]:
         for name, (old, new) in found.scores.items()
         if name != found.measure and measure(name).is_own
     ]
-    if said:
-        yield (", ".join(said),)
+    return (", ".join(said),)
 
 
 def _documents(ranking: Ranking) -> Iterator[Line]:
     change = ranking.change
-    moved = {say("Lost"): change.lost, say("Gained"): change.gained}
-    for verb, ids in (moved | {say("Ranks lower"): change.demoted}).items():
-        if ids:
-            yield Bold(f"{verb}: "), titled(ids, change.titles, 3)
-    if missing := [hit.document for hit in ranking.missing if hit.document not in change.lost]:
-        titles = {hit.document: hit.about.words for hit in ranking.missing if hit.about.words}
-        yield Bold(say("Relevant, and not retrieved: ")), titled(missing, titles, 3)
+    moved = {
+        say("Lost"): change.lost,
+        say("Gained"): change.gained,
+        say("Ranks lower"): change.demoted,
+    }
+    for verb, ids in moved.items():
+        yield headed(Bold(f"{verb}: "), titled(ids, change.titles, 3))
+    missing = [hit.document for hit in ranking.missing if hit.document not in change.lost]
+    titles = {hit.document: hit.about.words for hit in ranking.missing if hit.about.words}
+    yield headed(Bold(say("Relevant, and not retrieved: ")), titled(missing, titles, 3))
 
 
 def _results(found: Inspection, ranking: Ranking) -> Iterator[Part]:

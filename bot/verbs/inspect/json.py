@@ -1,11 +1,11 @@
 """The JSON of one case."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from bot.verbs.base.json import Answer, Json, Measures, Moment
 from bot.verbs.base.views import json_of
-from bot.verbs.inspect.result import Hit, Inspection, Side
+from bot.verbs.inspect.result import Hit, Inspection, Ranking, Side
 
 
 class HitJson(Json):
@@ -49,7 +49,6 @@ class InspectionJson(Answer):
 
 @json_of.register
 def inspection_json(found: Inspection) -> InspectionJson:
-    ranking = found.ranking
     before, after = _fields(found.before), _fields(found.after)
     return InspectionJson(
         kind="inspection",
@@ -59,13 +58,7 @@ def inspection_json(found: Inspection) -> InspectionJson:
         slices=found.slices,
         before_id=found.request.before if found.before else None,
         after_id=found.request.after,
-        before=[*map(_hit_json, ranking.before)] if ranking else [],
-        after=[*map(_hit_json, ranking.after)] if ranking else [],
-        lost=ranking.change.lost if ranking else [],
-        gained=ranking.change.gained if ranking else [],
-        demoted=ranking.change.demoted if ranking else [],
-        points=[*map(QueryPointJson.model_validate, ranking.points)] if ranking else [],
-        missing=[*map(_hit_json, ranking.missing)] if ranking else [],
+        **_ranking_keys(found.ranking),
         scores=found.after.scores if found.after else {},
         answer=found.after.fields.get("answer") or None if found.after else None,
         fields={
@@ -73,6 +66,21 @@ def inspection_json(found: Inspection) -> InspectionJson:
             for name in (*after, *before)
         },
     )
+
+
+def _ranking_keys(ranking: Ranking | None) -> dict[str, Any]:
+    if ranking is None:
+        keys = ("before", "after", "lost", "gained", "demoted", "points", "missing")
+        return dict.fromkeys(keys, ())
+    return {
+        "before": [*map(_hit_json, ranking.before)],
+        "after": [*map(_hit_json, ranking.after)],
+        "lost": ranking.change.lost,
+        "gained": ranking.change.gained,
+        "demoted": ranking.change.demoted,
+        "points": [*map(QueryPointJson.model_validate, ranking.points)],
+        "missing": [*map(_hit_json, ranking.missing)],
+    }
 
 
 def _fields(side: Side | None) -> dict[str, str | float | None]:

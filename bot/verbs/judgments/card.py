@@ -9,12 +9,15 @@ from bot.cards.card import (
     Button,
     Card,
     Line,
-    Link,
     Part,
     Typed,
     button,
+    capped,
+    headed,
+    link_to,
     quotation,
     share_button,
+    undo_buttons,
 )
 from bot.cards.readings import reading_lines
 from bot.commands.requests import ListJudgments, OpenForm
@@ -46,8 +49,7 @@ def versions_card(found: Versions) -> Card:
         body = [_version_line(each) for each in versions[:_VERSIONS_SHOWN]]
     warnings = [*found.warnings, *(text for each in found.readings for text in each.warnings)]
     body += [(Bold(say("Warning: ")), retold(text)) for text in warnings]
-    if found.waiting:
-        body.append((Bold(say("Not scored until a run has asked: ")), listed(found.waiting)))
+    body.append(headed(Bold(say("Not scored until a run has asked: ")), listed(found.waiting)))
     if found.pending:
         body.append(
             (
@@ -83,8 +85,8 @@ def _version_line(version: Version) -> Line:
     days = counted(version.days_old, "day", "days")
     old = say("{days} old", days=days) + f" ({version.at:%Y-%m-%d})"
     age = old if version.days_old > 0 else say("from today")
-    note = (f". {clipped(numbers.sentence(version.note), 200)}",) if version.note else ()
-    link = (" ", Link(version.link, say("why ↗"))) if version.link else ()
+    note = headed(". ", clipped(numbers.sentence(version.note or ""), 200))
+    link = headed(" ", link_to(version.link, say("why ↗")))
     return (
         Bold(f"v{version.number}  "),
         say("{size}, {age}, by ", size=size, age=age),
@@ -99,18 +101,18 @@ def _changes(found: Difference) -> Iterator[Line]:
         return quoted(found.texts[query]) if query in found.texts else query
 
     for title, queries in ((say("Added"), found.added), (say("Removed"), found.removed)):
-        if queries:
-            how_many = counted(len(queries), "query", "queries")
-            yield Bold(f"{title} {how_many}: "), listed([*map(named, queries)])
-    for each in found.changed[:_CHANGES_SHOWN]:
-        yield _change_line(each, named(each.query))
-    if len(found.changed) > _CHANGES_SHOWN:
-        yield (
-            say(
-                "And {grades}.",
-                grades=counted(len(found.changed) - _CHANGES_SHOWN, "more grade", "more grades"),
-            ),
-        )
+        how_many = counted(len(queries), "query", "queries")
+        yield headed(Bold(f"{title} {how_many}: "), listed([*map(named, queries)]))
+    yield from capped(
+        found.changed,
+        _CHANGES_SHOWN,
+        lambda each: _change_line(each, named(each.query)),
+        _more_grades,
+    )
+
+
+def _more_grades(number: int) -> str:
+    return say("And {grades}.", grades=counted(number, "more grade", "more grades"))
 
 
 def _change_line(change: GradeChange, query: str) -> Line:
@@ -118,15 +120,14 @@ def _change_line(change: GradeChange, query: str) -> Line:
         say("unjudged") if each is None else figure(each, "g")
         for each in (change.before, change.after)
     )
-    by = (say(", by "), change.author) if change.author else ()
-    why = (f": {clipped(change.note, 200)}",) if change.note else ()
+    by = headed(say(", by "), change.author)
+    why = headed(": ", clipped(change.note or "", 200))
     return f"• {query}, {clipped(change.document)}: {before} → {after}", *by, *why
 
 
 def _buttons(found: Versions, shown: Version) -> Iterator[Button]:
     suite, number = found.suite.address, shown.number
-    if found.undo:
-        yield button(say("Undo"), found.undo, replaces=True, in_terminal=True)
+    yield from undo_buttons(found.undo)
     yield share_button(ListJudgments(suite, diff=number if found.difference else None))
     yield button(
         say("Export v{number}", number=number),
@@ -147,4 +148,4 @@ def queries_card(found: SuiteQueries) -> Card:
     headline = f"{found.suite.title}: {counted(len(named), 'query', 'queries')}"
     ids = listed([*map(public_id, found.queries)], 20)
     line = (quotation(listed(named, 20), found.may_be_quoted, ids),)
-    return Card(headline, [line] if named else [])
+    return Card(headline, [line])

@@ -19,8 +19,8 @@ from bot.cards.card import (
 from bot.cards.params import params_text
 from bot.commands.requests import Compare
 from bot.metrics.significance import ALPHA, Verdict
-from bot.phrases import clipped, counted, listed
-from bot.translation import phrase, retold, say, together
+from bot.phrases import clipped, counted, listed, some_of
+from bot.translation import phrase, retold, say
 from bot.verbs.base.paging import page_buttons, page_number
 from bot.verbs.base.views import card_of
 from bot.verbs.leaderboard.result import REFERENCE, RankedVariant, RankedVariants
@@ -62,8 +62,7 @@ def leaderboard_card(found: RankedVariants) -> Card:
 def _lead(found: RankedVariants) -> Iterator[Line]:
     """What the best variant was made with, and how clear its lead is."""
     best, *others = found.rows
-    if params := found.params_of(best):
-        yield (params_text(params),)
+    yield (params_text(found.params_of(best)),)
     if not others:
         yield (
             say(
@@ -161,9 +160,7 @@ def _not_ranked(found: RankedVariants) -> Iterator[Line]:
         queries = counted(found.queries, "query", "queries")
         yield (say("The scores are of the {queries} that all were asked.", queries=queries),)
     if found.left_out:
-        left_out = together(found.left_out[:_LEFT_OUT_SHOWN], "; ")
-        if (others := len(found.left_out) - _LEFT_OUT_SHOWN) > 0:
-            left_out = say("{shown} and {others:,} more", shown=left_out, others=others)
+        left_out = some_of(found.left_out[:_LEFT_OUT_SHOWN], len(found.left_out), "; ")
         yield (say("Left out: {left_out}.", left_out=left_out),)
 
 

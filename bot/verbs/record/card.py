@@ -9,22 +9,24 @@ from bot.cards.card import (
     Button,
     Card,
     Line,
-    Link,
     Mark,
     Moved,
     Once,
     Part,
     Table,
     Typed,
+    as_line,
     button,
     details_button,
+    headed,
     joined,
+    link_to,
     next_step,
     share_button,
 )
 from bot.cards.drift import doubts, in_a_word, mark_of, method, news
 from bot.cards.inputs import input_details, input_parts, lacks_a_count
-from bot.cards.naming import levels, shown_value, whose
+from bot.cards.naming import levels, quoted_note, shown_value, whose
 from bot.cards.params import every_param, params_text
 from bot.cards.readings import reading_lines
 from bot.cards.slices import scores_table
@@ -47,7 +49,7 @@ from bot.commands.requests import (
 from bot.commands.write import write
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
-from bot.phrases import clipped, counted, labelled, quoted
+from bot.phrases import clipped, counted
 from bot.translation import phrase, retold, say
 from bot.values.evaluation import Evaluation, Previous, Saving
 from bot.values.scores import Scores
@@ -73,7 +75,7 @@ def evaluation_card(evaluation: Evaluation) -> Card:
         *_other_levels(evaluation),
         *_unsaved(evaluation),
         *doubts(evaluation),
-        *_other_choices(scores),
+        _other_choices(scores),
         *input_parts(scores),
         *((retold(remark),) for remark in scores.remarks),
         *_before(evaluation),
@@ -105,28 +107,27 @@ def standalone_card(evaluation: Evaluation) -> Card:
     """Its date is in full, since it may be read on another day."""
     card, suite = evaluation_card(evaluation), evaluation.suite
     name = "" if suite.own else suite.name
+    author: Line = ()
     if evaluation.id:
-        name = f"{name} #{evaluation.id}".strip()
-    when = dates.full_date(evaluation.at)
-    about = f"{quoted(evaluation.note, 500)}, {when}" if evaluation.note else when
-    author: list[Line] = [(evaluation.author,)] if evaluation.id else []
+        name, author = f"{name} #{evaluation.id}".strip(), (evaluation.author,)
+    note, when = quoted_note(evaluation.note, 500), dates.full_date(evaluation.at)
     return replace(
         card,
         headline=" · ".join(filter(None, (name, evaluation.series.tag, card.headline))),
-        body=[(about,), *card.body],
-        small_print=[*author, *_provenance(evaluation)],
+        body=[(", ".join(filter(None, (note, when))),), *card.body],
+        small_print=[author, *_provenance(evaluation)],
     )
 
 
 def _headline(evaluation: Evaluation, mark: Mark | None) -> str:
     scores = evaluation.scores
-    drift = evaluation.drift
+    drift = evaluation.shown_drift
     if scores.run and scores.run.is_unjudged:
         queries = counted(scores.run.queries, "query", "queries")
         return say("A run of {queries}, which nobody has judged yet", queries=queries)
-    if evaluation.failed_its_gate and not (drift and drift.alarming):
+    if evaluation.failed_its_gate and not drift.alarming:
         return say("Failed its gate: {levels}", levels=levels(scores))
-    if mark is None or drift is None:
+    if mark is None:
         headline = numbers.sentence(levels(scores))
         if evaluation.saving in _UNSAVED:
             status, _ = _UNSAVED[evaluation.saving]
@@ -140,9 +141,8 @@ def _headline(evaluation: Evaluation, mark: Mark | None) -> str:
 
 def _other_levels(evaluation: Evaluation) -> Iterator[Line]:
     """Those that a headline about one measure's change leaves out."""
-    drift = evaluation.shown_drift
-    episode = drift.episode if drift and mark_of(evaluation) else None
-    if episode and not episode.slice:
+    episode = evaluation.shown_drift.episode
+    if episode and not episode.slice and mark_of(evaluation):
         others = levels(evaluation.scores, without=episode.measure)
         if others:
             yield (f"{numbers.sentence(others)}.",)
@@ -155,15 +155,14 @@ def _unsaved(evaluation: Evaluation) -> Iterator[Line]:
         yield (" ".join(sentences),)
 
 
-def _other_choices(scores: Scores) -> Iterator[Line]:
+def _other_choices(scores: Scores) -> Line:
     own = [name for name in scores.measures if measure(name).is_own]
     more = [
         name
         for name in dict.fromkeys((*scores.conventions.measures, *own))
         if name not in scores.leading
     ]
-    if more:
-        yield (numbers.named(scores.measures, more),)
+    return (numbers.named(scores.measures, more),)
 
 
 def _before(evaluation: Evaluation) -> Iterator[Line]:
@@ -253,12 +252,9 @@ def _small_print(evaluation: Evaluation) -> Iterator[Line]:
         yield (evaluation.author,)
     if dates.days_ago(evaluation.at) > 0:
         yield (dates.day(evaluation.at),)
-    if evaluation.series.tag:
-        yield (f"tag: {evaluation.series.tag}",)
-    if evaluation.note:
-        yield (labelled(say("note"), clipped(evaluation.note, 500)),)
-    if evaluation.params:
-        yield (params_text(evaluation.params),)
+    yield headed("tag: ", evaluation.series.tag)
+    yield headed(f"{say('note')}: ", clipped(evaluation.note or "", 500))
+    yield (params_text(evaluation.params),)
     yield from _provenance(evaluation)
     yield from whose(suite)
     if suite.private and not suite.own:
@@ -267,17 +263,12 @@ def _small_print(evaluation: Evaluation) -> Iterator[Line]:
 
 def _provenance(evaluation: Evaluation) -> Iterator[Line]:
     series = evaluation.series
-    details = {
-        say("query"): series.query,
-        "level": None if series.level == 1 else f"{series.level:g}",
-        "commit": evaluation.commit,
-    }
-    for name, value in details.items():
-        if value:
-            yield (f"{name}: {clipped(value, 500)}",)
+    yield headed(f"{say('query')}: ", series.query)
+    if series.level != 1:
+        yield (f"level: {series.level:g}",)
+    yield headed("commit: ", evaluation.commit)
     yield from reading_lines(evaluation.scores.readings)
-    if evaluation.link:
-        yield (Link(evaluation.link),)
+    yield as_line(link_to(evaluation.link, "link"))
 
 
 def _buttons(evaluation: Evaluation) -> Iterator[Button]:
@@ -310,13 +301,12 @@ def _saved_buttons(evaluation: Evaluation, number: int) -> Iterator[Button]:
 def _next_steps(evaluation: Evaluation, number: int) -> Iterator[Button]:
     suite = evaluation.suite.address
     previous, reference = evaluation.previous, evaluation.reference
-    drift = evaluation.shown_drift
     run = evaluation.scores.run
     if run and run.is_unjudged:
         yield next_step(say("Judge it"), Judge(suite))
     if reference:
         yield next_step(say("Compare"), Compare(suite, reference.id, number))
-    if drift and drift.alarming:
+    if evaluation.shown_drift.alarming:
         yield next_step(
             say("Why?"), Why(suite, series=evaluation.suite.number_of(evaluation.series.id))
         )

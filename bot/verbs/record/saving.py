@@ -101,7 +101,7 @@ def save(request: Record, context: Context, loaded: Loaded, on_trial: bool = Fal
 def conclude(request: Record, context: Context, loaded: Loaded, saved: Saved, passed: bool) -> None:
     """Ends a gate's trial. What passed, unless it is a build, now counts as any recording does."""
     with context.writing() as session:
-        number = saved.evaluation.id or 0
+        number = saved.evaluation.stored_id
         row, suite = find_evaluation(session, context.asker, number, lock=True)
         if row.gate != GateOutcome.PENDING:
             return

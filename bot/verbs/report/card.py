@@ -6,12 +6,23 @@ from dataclasses import replace
 from bot.analysis.courses import Course
 from bot.analysis.overview import SuiteSummary
 from bot.cards import dates, numbers
-from bot.cards.card import Button, Card, Line, Mark, Row, Typed, button, next_step, share_button
+from bot.cards.card import (
+    Button,
+    Card,
+    Line,
+    Mark,
+    Row,
+    Typed,
+    as_line,
+    button,
+    next_step,
+    share_button,
+)
 from bot.cards.drift import follow_button, gone_quiet, mark_of, news, trouble_with
-from bot.cards.naming import levels, variant_name
+from bot.cards.naming import levels, quoted_note, variant_name
 from bot.commands.patterns import EVERY_SUITE
 from bot.commands.requests import Trend, Upload, Watch, Why
-from bot.phrases import clipped, counted, listed, quoted
+from bot.phrases import clipped, counted, listed
 from bot.translation import say, say_counting
 from bot.values.suites import Suite
 from bot.verbs.base.events import what_happened
@@ -106,7 +117,7 @@ def _as_it_stands(report: Report, entry: Entry) -> Row:
         return Row(say("{name}: no evaluations yet", name=name), upload)
     newest = summary.main.newest
     now = numbers.named(newest.scores.measures, asked) if asked else levels(newest.scores)
-    about: Line = (clipped(suite.about, 120),) if suite.about else ()
+    about = as_line(clipped(suite.about or "", 120))
     if summary.days_quiet and (summary.trouble or not entry.needs_attention):
         about = (say("nothing new for {days:,} days", days=summary.days_quiet),)
     if entry.needs_attention:
@@ -131,7 +142,7 @@ def _over_the_period(report: Report, entry: Entry) -> Row:
     if entry.needs_attention:
         trouble, step, mark = _trouble(entry.summary)
         about = about if entry.gain < 0 and about else trouble
-    return Row(f"{_name(suite)}: {said}", step, mark, (about,) if about else ())
+    return Row(f"{_name(suite)}: {said}", step, mark, as_line(about))
 
 
 def _last_seen(summary: SuiteSummary) -> str:
@@ -163,8 +174,8 @@ def _events(course: Course) -> str:
     """A drop's own line says that it was mended, and like for like allows for the labels."""
     events = [each for each in course.events if each.what in ("dropped", "improved")]
     told = [
-        f"{dates.short_date(each.at)}: {what_happened(each)}"
-        + (f", {quoted(each.note)}" if each.note else "")
+        f"{dates.short_date(each.at)}: "
+        + ", ".join(filter(None, (what_happened(each), quoted_note(each.note))))
         for each in events[-_EVENTS_TOLD:]
     ]
     if len(events) > _EVENTS_TOLD:

@@ -19,7 +19,7 @@ from bot.cards.card import (
     share_button,
 )
 from bot.cards.drift import mark_of, news
-from bot.cards.naming import variant_name
+from bot.cards.naming import quoted_note, variant_name
 from bot.commands.periods import ALL_TIME
 from bot.commands.requests import Why
 from bot.commands.write import write
@@ -59,11 +59,8 @@ def _event_lines(trend: TrendLines) -> Iterator[Line]:
             ),
         )
     for event in events[-_EVENTS_SHOWN:]:
-        note = f": {quoted(event.note, 140)}" if event.note else ""
-        yield (
-            Bold(f"{dates.short_date(event.at)}  "),
-            f"{numbers.sentence(what_happened(event))}{note}",
-        )
+        what, note = numbers.sentence(what_happened(event)), quoted_note(event.note, 140)
+        yield Bold(f"{dates.short_date(event.at)}  "), ": ".join(filter(None, (what, note)))
 
 
 @card_of.register

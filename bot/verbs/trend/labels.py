@@ -40,7 +40,7 @@ def labels(points: Sequence[Point], by: CalendarUnit | None) -> list[str]:
 def onset_place(line: TrendLine, points: Sequence[Point]) -> int | None:
     """Which of the points holds the evaluation where the present drop began."""
     newest = line.newest
-    if not (newest and newest.since and newest.shown_drift and newest.shown_drift.alarming):
+    if not (newest and newest.since and newest.shown_drift.alarming):
         return None
     return max((place for place, p in enumerate(points) if p.start <= newest.since), default=None)
 

@@ -48,8 +48,7 @@ def _what_is_wrong(announcement: Announcement) -> Card:
 def _lost_queries(announcement: Announcement) -> Card:
     evaluation, lost = announcement.evaluation, announcement.lost
     assert lost is not None
-    title, number = evaluation.suite.title, evaluation.id
-    assert number is not None
+    title, number = evaluation.suite.title, evaluation.stored_id
     part = say("{number:,} of its {of:,} queries", number=lost.number, of=lost.of)
     risk = say(
         "The judgments of #{number} leave them out, so a fall there would go unseen.", number=number
@@ -87,8 +86,7 @@ def _alert(announcement: Announcement) -> Card:
     others = [each for each in card.buttons if each not in shown]
     menu = [*others[:_BUTTONS_IN_MENU], button(say("Mute"), Mute(alert))]
     body = list(card.body)
-    if people:
-        body.insert(body.index(Fold()) if Fold() in body else len(body), tuple(people))
+    body.insert(body.index(Fold()) if Fold() in body else len(body), tuple(people))
     return replace(
         card,
         body=body,

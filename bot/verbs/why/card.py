@@ -12,13 +12,17 @@ from bot.cards.card import (
     Figure,
     Fold,
     Line,
-    Link,
     Mark,
     Part,
     Row,
+    as_line,
     button,
     details_button,
+    headed,
+    link_to,
+    marked,
     next_step,
+    section,
     share_button,
 )
 from bot.cards.cases import Leads, case_lines, ids_behind, worst_cases
@@ -34,7 +38,7 @@ from bot.cards.drift import (
     under_floors,
 )
 from bot.cards.inputs import confusion_table
-from bot.cards.naming import levels, variant_name, whose
+from bot.cards.naming import levels, quoted_note, variant_name, whose
 from bot.cards.params import changed_line, changes_text, every_change
 from bot.cards.slices import changes_table, where_lines
 from bot.cards.turnover import overlap_lines, vanished_lines
@@ -66,6 +70,8 @@ _MISTAKES = {"fp": phrase("False positives"), "fn": phrase("Misses")}
 
 @card_of.register
 def explanation_card(found: Explanation) -> Card:
+    if not _is_down(found):  # No case or mistake is to blame, so none is named.
+        found = replace(found, queries=(), items=None, mistakes={})
     newest = found.newest
     mark = mark_of(newest, found.below)
     change = news(newest, found.below)
@@ -79,7 +85,7 @@ def explanation_card(found: Explanation) -> Card:
         )
     episode, asked = found.drift.episode, found.request.measures
     if asked and change and episode and episode.measure not in asked:
-        body.append((Bold(f"{mark or ''} {numbers.sentence(change)}.".strip()),))
+        body.append((Bold(marked(mark, f"{numbers.sentence(change)}.")),))
         mark = change = None
     if newest.within and not change:
         title += f", {newest.within}"
@@ -106,7 +112,7 @@ def explanation_card(found: Explanation) -> Card:
         standing = say("{title} is steady", title=title) if mark else title
         headline = f"{standing}: {levels(newest.scores)}"
         body += [*vanished_lines(found.turnover), *_where(found), *_labels(found)]
-        body += [*changed_line(found.params), *_of_the_suite(found)]
+        body += [changed_line(found.params), *_of_the_suite(found)]
     details = [
         *_noise(found),
         *every_change(found.params),
@@ -114,7 +120,7 @@ def explanation_card(found: Explanation) -> Card:
         *changes_table(found.causes),
         *(confusion_table(newest.scores) if found.examined == newest.id else ()),
         *_more_queries(found),
-        *ids_behind(found.queries[:_QUERIES_IN_DETAIL] if _is_down(found) else ()),
+        ids_behind(found.queries[:_QUERIES_IN_DETAIL]),
         *method(newest),
     ]
     if found.onset:
@@ -126,8 +132,7 @@ def explanation_card(found: Explanation) -> Card:
 
 
 def _of_the_suite(found: Explanation) -> Iterator[Line]:
-    if found.newest.suite.about:
-        yield (found.newest.suite.about,)
+    yield as_line(found.newest.suite.about)
     if found.baseline:
         days = dates.days_ago(found.baseline.at)
         age = (
@@ -170,9 +175,13 @@ def _elsewhere(found: Explanation) -> Iterator[Row]:
         yield Row(said, follow_button(found.newest.suite, found.successor))
 
 
-def _where(found: Explanation) -> Iterator[Line]:
+def _dropped_slice(found: Explanation) -> str | None:
     episode = found.drift.episode
-    return where_lines(found.causes, said=episode.slice if episode else None)
+    return episode.slice if episode else None
+
+
+def _where(found: Explanation) -> Iterator[Line]:
+    return where_lines(found.causes, said=_dropped_slice(found))
 
 
 def _leads(found: Explanation) -> Leads:
@@ -187,10 +196,10 @@ def _onset(found: Explanation) -> Iterator[Line]:
     has_held = found.request.slice and not numbers.is_visible(found.measure, found.system or 0)
     if has_held or not (found.params or onset.note or onset.commit or onset.link):
         return
-    note = f"“{clipped(onset.note, 200)}”" if onset.note else ""
+    note = quoted_note(onset.note, 200)
     what = ", ".join(filter(None, (changes_text(found.params), note))) or f"#{onset.id}"
     commit = say(", commit {commit}", commit=onset.commit) if onset.commit else ""
-    link = (" (", Link(onset.link, say("CI run ↗")), ")") if onset.link else ()
+    link = headed(" (", link_to(onset.link, say("CI run ↗")), end=")")
     opening = (
         say("It began with {what}", what=what)
         if found.onset
@@ -235,8 +244,6 @@ def _is_down(found: Explanation) -> bool:
 
 
 def _worst(found: Explanation) -> Iterator[Part]:
-    if not _is_down(found):
-        return
     if found.items:
         yield from worst_cases(found.items, _leads(found), _QUERIES_SHOWN)
     elif worst := found.queries[:_QUERIES_SHOWN]:
@@ -253,13 +260,12 @@ def _worst(found: Explanation) -> Iterator[Part]:
 
 def _has_a_culprit(found: Explanation) -> bool:
     """The card has already said where the loss is."""
-    episode, causes = found.drift.episode, found.causes
-    is_of_a_slice = bool(found.request.slice or (episode and episode.slice))
+    causes, is_of_a_slice = found.causes, bool(found.request.slice or _dropped_slice(found))
     return is_of_a_slice or bool(causes.worse or causes.word or found.turnover.vanished)
 
 
 def _mistakes(found: Explanation) -> Iterator[Line]:
-    if found.items or not _is_down(found):
+    if found.items:
         return
     for cell, each in found.mistakes.items():
         if each.grew:
@@ -302,23 +308,19 @@ def _noise(found: Explanation) -> Iterator[Line]:
         )
 
 
-def _more_queries(found: Explanation) -> Iterator[Part]:
+def _more_queries(found: Explanation) -> list[Part]:
     rest = found.queries[_QUERIES_SHOWN:_QUERIES_IN_DETAIL]
-    if rest and _is_down(found):
-        yield (Bold(say("The next worst queries")),)
-        yield from case_lines(rest, found.measure, _leads(found))
+    return section(say("The next worst queries"), case_lines(rest, found.measure, _leads(found)))
 
 
 def _buttons(found: Explanation) -> Iterator[Button]:
     newest = found.newest
     request = replace(found.request, series=newest.suite.number_of(found.request.series))
-    episode = found.drift.episode
-    episode_slice = episode.slice if episode else None
-    within = request.slice or episode_slice
+    within = request.slice or _dropped_slice(found)
     sees_queries = _is_down(found) and newest.scores.has_cases and not newest.scores.classes
-    if sees_queries and newest.id:
+    if sees_queries:
         queries = ListQueries(
-            found.examined or newest.id,
+            found.examined or newest.stored_id,
             measures=(found.measure,),
             slice=within,
             sort="change" if found.sound else None,
@@ -333,9 +335,9 @@ def _buttons(found: Explanation) -> Iterator[Button]:
     )
     yield details_button(request)
     yield replace(share_button(request), in_menu=sees_queries)
-    if found.drift.alarming and newest.id:
+    if found.drift.alarming:
         yield button(
-            say("Accept as the new level"), Accept(newest.id), in_terminal=True, in_menu=True
+            say("Accept as the new level"), Accept(newest.stored_id), in_terminal=True, in_menu=True
         )
     if newest.scores.run:
         yield button(say("Judge"), Judge(request.suite, within), in_menu=True)

@@ -4,11 +4,20 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from bot.metrics.run import Run
-from bot.metrics.text import LONGEST_PASSAGE, MOST_FIELD_BYTES, DocumentText
+from bot.metrics.text import LONGEST_PASSAGE, MOST_FIELD_BYTES, DocumentText, Texts
 from bot.phrases import clipped
+from bot.scoring.matching import document_of
 from bot.translation import say
 
 _CHUNKS_KEPT = 5
+
+
+def without_chunks(texts: Texts, separator: str) -> Texts:
+    """What the suite may keep. A chunk's text is its evaluation's, so that a purge erases it."""
+    whole = {
+        name: each for name, each in texts.documents.items() if document_of(name, separator) == name
+    }
+    return replace(texts, documents=whole)
 
 
 def with_chunks(

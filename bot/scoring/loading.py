@@ -31,7 +31,7 @@ from bot.metrics.run import run_of
 from bot.metrics.score_table import ScoreTable
 from bot.metrics.text import Texts
 from bot.phrases import listed, quoted
-from bot.scoring.chunks import with_chunks
+from bot.scoring.chunks import with_chunks, without_chunks
 from bot.scoring.in_force import in_force
 from bot.scoring.lists import with_unlisted
 from bot.scoring.loaded import JudgedRun, Loaded, LoadedInput
@@ -68,6 +68,8 @@ def load(
     texts = Texts(dict(request.input.texts)) if isinstance(request.input, Queries) else Texts()
     for each in reversed(readings):
         texts |= each.texts
+    if chosen.chunks:
+        texts = without_chunks(texts, chosen.chunks)
     remarks: list[str] = []
     unlabelled = 0
     given: LoadedInput

@@ -141,6 +141,8 @@ def test_a_run_of_chunks_shows_what_each_chunk_said_that_night(evalbot):
     assert fields["answer"]["before"] == "You get 25 days."
     assert fields["trace_url"]["after"] == "https://traces.example.com/1"
     assert "days" not in evalbot.run("--markdown inspect s q")
+    evalbot.run("purge rankings --older-than all --yes")
+    assert b"25 days" not in Path("evalbot.db").read_bytes()
 
 
 def test_chunks_that_changed_do_not_push_the_answer_off_the_card(evalbot):

@@ -133,7 +133,8 @@ class Cases:
 
     @property
     def ids(self) -> list[str]:
-        return [self.id(place) for place in range(self.size)]
+        ids = self.roster.ids
+        return [ids[row] if ids else str(row + 1) for row in self.rows.tolist()]
 
     def text(self, place: int) -> str | None:
         texts = self.roster.texts

@@ -12,10 +12,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.metrics.run import Run
-from bot.store.memo import memo, once
+from bot.store.memo import Room, Sized, lately
 from bot.values.scores import QueryScores
 from models import BlobRow
 from models.engine import insert_if_new
+
+_JSON_BYTES_KEPT = Room(32 * 2**20, fewest=4)
+"""Enough for the nights that drift looks back on, with 10,000 queries each."""
 
 
 @dataclass(frozen=True)
@@ -67,13 +70,13 @@ def hold(session: Session, digest: str | None) -> bool:
 
 
 def read_json(session: Session, digest: str) -> Any:
-    """Decoded once for each transaction. The caller must not change what it gets."""
-    return once(session, "blobs", digest, lambda: json.loads(read(session, digest)))
+    """The caller must not change what it gets."""
 
+    def decoded() -> Sized[Any]:
+        text = read(session, digest)
+        return json.loads(text), len(text)
 
-def forget(session: Session, digest: str | None) -> None:
-    """For a reader of many blobs, which should not hold them all."""
-    memo(session, "blobs").pop(digest, None)
+    return lately(session, "blobs", digest, decoded, _JSON_BYTES_KEPT)
 
 
 def read_run(session: Session, digest: str) -> Run:

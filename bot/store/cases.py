@@ -11,7 +11,7 @@ from bot.cases.pairing import pair
 from bot.cases.sides import Sides
 from bot.store.asked import asked_of, is_compared_on_its_own_queries
 from bot.store.case_blobs import cases_in, read_columns
-from bot.store.memo import memo
+from bot.store.memo import Room, Sized, lately
 from bot.store.rescoring import query_scores_under
 from bot.store.rows import scores_of, traffic_of
 from bot.store.texts import slices_for
@@ -19,7 +19,7 @@ from bot.store.versions import Basis, basis_of
 from bot.values.slices import Slice
 from models import EvaluationRow
 
-_CASES_KEPT = 2_000_000
+_CASES_KEPT = Room(2_000_000, fewest=2)
 """A transaction keeps about so many of those that it has decoded, since it often needs the same
 evaluations again."""
 
@@ -112,11 +112,8 @@ def load_whole(
 
 
 def _decoded(session: Session, digest: str, positive: str | None) -> Cases:
-    kept: dict[tuple[str, str | None], Cases] = memo(session, "cases")
-    cases = kept.pop((digest, positive), None)
-    if cases is None:
+    def decoded() -> Sized[Cases]:
         cases = cases_in(read_columns(session, digest), positive)
-    while len(kept) > 1 and sum(each.size for each in kept.values()) > _CASES_KEPT:
-        del kept[next(iter(kept))]
-    kept[digest, positive] = cases
-    return cases
+        return cases, cases.size
+
+    return lately(session, "cases", (digest, positive), decoded, _CASES_KEPT)

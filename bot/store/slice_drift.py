@@ -12,7 +12,6 @@ from bot.metrics.departure import SMALLEST_CHANGE
 from bot.metrics.direction import Directions, unit_of
 from bot.metrics.drift_status import Episode, State
 from bot.metrics.recovery import followed, is_over
-from bot.store import blobs
 from bot.store.details import slices_in
 from bot.store.measuring import find_slice, value_of
 from bot.store.rescoring import Purged
@@ -179,7 +178,6 @@ def _falls_in_a_test_set(
                 paired = pair(cases, newest) if cases else None
                 if paired:
                     nights[night] = paired
-            blobs.forget(session, night.query_scores)
     found = in_a_test_set(newest, [*nights.values()], names, scores.directions)
     return [*nights, row], list(found)
 

@@ -253,3 +253,12 @@ def test_a_spool_is_handed_over_and_leaves_nothing_behind(tmp_path, monkeypatch)
     del received
     gc.collect()
     assert not [*folder.iterdir()]
+
+
+def test_a_kept_column_that_names_measures_does_not_reshape_the_rows(evalbot):
+    Path("t.csv").write_text("id,accuracy,metric\na,1,acc\nb,0,acc\n")
+    evalbot("s cases=t.csv columns=measure:none")
+    content = evalbot("export 1")["content"]
+    Path("back.csv").write_text(content)
+    words = next(csv.DictReader(content.splitlines()))["read_with"].replace("FILE", "back.csv")
+    assert "Kept for inspect: metric" in evalbot.run(f"copy {words}")

@@ -8,7 +8,7 @@ import numpy as np
 from bot.cases.cases import Cases
 from bot.cases.from_items import Classified
 from bot.cases.tallies import Tallies
-from bot.commands.inputs import CasesFile, PredictionsFile
+from bot.commands.inputs import NO_COLUMN, CasesFile, PredictionsFile
 from bot.commands.requests import Record
 from bot.metrics.arrays import Rows
 from bot.metrics.measures import measure
@@ -64,7 +64,7 @@ def _of_a_table(cases: Cases, scores: Scores) -> Sheet:
             columns[cell] = [count for each in map(_dealt, means, trials) for count in each]
     columns |= {name: values[places].tolist() for name, values in cases.values.items()}
     own = [name for name in cases.values if measure(name).is_own]
-    roles = (("item", "id"), *(("value", name) for name in cases.values))
+    roles = (("item", "id"), ("measure", NO_COLUMN), *(("value", name) for name in cases.values))
     named = declared(own, scores) if len(own) == len(cases.values) else ()
     return Sheet(columns, Record("", CasesFile(FILE), columns=roles, scores=named or None))
 

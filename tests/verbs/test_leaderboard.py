@@ -65,3 +65,31 @@ def test_the_level_before_a_drop_is_not_passed_off_as_the_current_one(evalbot):
     for counts in ["800 200 200"] * 8 + ["600 400 400"]:
         evalbot(f"s {counts}")
     assert "current #8 leads" in evalbot.run("leaderboard s")
+
+
+@pytest.mark.parametrize(
+    ("kind", "header", "right", "wrong", "evaded"),
+    [
+        ("cases", "id,accuracy", "1", "0", None),
+        ("cases", "id,accuracy", "1", "0", "timeout"),
+        ("predictions", "id,y_true,y_pred", "1,1", "1,0", None),
+        ("predictions", "id,y_true,y_pred", "1,1", "1,0", "0,0"),
+    ],
+)
+def test_no_variant_wins_by_evading_hard_cases(evalbot, kind, header, right, wrong, evaded):
+    """Five are hard for all. The evader drops or relabels those, and fails two easy ones."""
+    negative = "0,0" if kind == "predictions" else right
+    for tag, hard, failed in (("", wrong, 4), ("tag=good", wrong, 0), ("tag=evader", evaded, 2)):
+        cells = [hard] * 5 + [wrong] * failed + [right] * (45 - failed) + [negative] * 50
+        rows = [f"c{n},{cell}" for n, cell in enumerate(cells) if cell]
+        Path("t.csv").write_text("\n".join([header, *rows]))
+        evalbot(f"s {kind}=t.csv {tag}")
+    assert [each["id"] for each in evalbot("leaderboard s measures=accuracy")["rows"]] == [2, 3, 1]
+
+
+def test_a_variant_that_lacks_many_cases_is_named_but_not_one_from_before_they_came(evalbot):
+    for tag, size in (("", 20), ("tag=old", 20), ("traffic=no", 30), ("tag=crashed", 3)):
+        Path("t.csv").write_text("id,accuracy\n" + "".join(f"c{n},1\n" for n in range(size)))
+        evalbot(f"s cases=t.csv {tag}")
+    card = evalbot.run("leaderboard s")
+    assert ("#4, which lacks 27 cases of #3" in card, "the 20 cases" in card) == (True, True)

@@ -19,7 +19,7 @@ from bot.cards.card import (
 from bot.cards.params import params_text
 from bot.commands.requests import Compare
 from bot.metrics.significance import ALPHA, Verdict
-from bot.phrases import clipped, counted, listed, some_of
+from bot.phrases import clipped, listed, some_of
 from bot.translation import phrase, retold, say
 from bot.verbs.base.paging import page_buttons, page_number
 from bot.verbs.base.views import card_of
@@ -156,9 +156,8 @@ def _luck(variants: list[RankedVariant], found: RankedVariants) -> Iterator[Line
 
 
 def _not_ranked(found: RankedVariants) -> Iterator[Line]:
-    if found.queries:
-        queries = counted(found.queries, "query", "queries")
-        yield (say("The scores are of the {queries} that all were asked.", queries=queries),)
+    if found.shared:
+        yield (say("The scores are of the {queries} that all were asked.", queries=found.shared),)
     if found.left_out:
         left_out = some_of(found.left_out[:_LEFT_OUT_SHOWN], len(found.left_out), "; ")
         yield (say("Left out: {left_out}.", left_out=left_out),)

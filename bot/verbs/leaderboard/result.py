@@ -41,8 +41,8 @@ class RankedVariants:
     params: tuple[str, ...]
     """The names of those that vary."""
     left_out: tuple[str, ...]
-    queries: int | None
-    """How many queries all were asked, if that is not all that are judged."""
+    shared: str | None
+    """How many cases all were scored on, in words, if that left some out."""
 
     @cached_property
     def reference(self) -> RankedVariant:

@@ -11,25 +11,26 @@ from sqlalchemy.orm import Session
 
 from bot.analysis.compare import changes_between, verdict_on
 from bot.cards.directions import which_way
+from bot.cases.measuring import values_of
+from bot.cases.pairing import Paired, pair
 from bot.commands.requests import Leaderboard
 from bot.metrics import significance
 from bot.metrics.direction import Directions
 from bot.metrics.measures import measure
 from bot.metrics.significance import ALPHA, Verdict
-from bot.phrases import counted
+from bot.phrases import counted, counted_cases
 from bot.store.access import described, find_suite
-from bot.store.asked import asked_of
-from bot.store.cases import load_cases, load_sides
+from bot.store.cases import load_asked, load_cases, load_sides
 from bot.store.context import Context
 from bot.store.conventions import deciding_measures
 from bot.store.evaluations import evaluations_of
 from bot.store.main_series import choose
 from bot.store.measuring import find_slice, scores_under
 from bot.store.references import reference_of_series
-from bot.store.rescoring import Purged, query_scores_under
+from bot.store.rescoring import Purged
 from bot.store.rows import scores_of
-from bot.store.series import COUNTED, LIVE, newest_counted, newest_of, series_of, up_to
-from bot.store.versions import basis_of, judgments_in, newest_version
+from bot.store.series import COUNTED, LIVE, before, newest_counted, newest_of, series_of, up_to
+from bot.store.versions import basis_of, newest_version
 from bot.translation import say
 from bot.values.cases import MeasureChange
 from bot.values.params import varying
@@ -45,6 +46,8 @@ from models import EvaluationRow, SeriesRow, SuiteRow
 _ONE_SWEEP = dt.timedelta(hours=12)
 """Evaluations that are nearer than this are one sweep, and no two nights of a nightly job."""
 _LONGEST_SWEEP = 1_000
+_MANY = 0.1
+"""The share of its cases that a build, too, may not lack."""
 
 
 @action(Leaderboard, ANYONE, route="/leaderboard")
@@ -77,16 +80,13 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
     of_slice = find_slice(session, newest, request.slice)
     if of_slice and of_slice.is_class:
         deciding = tuple(name for name in deciding if name != "accuracy") or deciding
-    elif of_slice and (cases := load_cases(session, newest, [], within=of_slice)):
-        of_slice = replace(of_slice, ids=frozenset(cases.ids))  # A variant may name no slices.
     board = _Board(session, scores.directions, version.id if version else None, of_slice)
-    rows = board.scorable([reference, *rows], names, left_out)
+    unfit = {row: board.unfit(row, main, names) for row in rows if row is not reference}
+    rows = [reference, *(row for row, reason in unfit.items() if not reason)]
+    left_out += filter(None, unfit.values())
     page = page_of(request, len(rows))
     left_out[:0] = _sweeps_under_one_tag(session, rows)
-    within = board.asked_of_all(rows, names)
-    measures = {
-        row: scores_under(session, row, board.under, names, within).measures for row in rows
-    }
+    measures, shared = board.like_for_like(rows, names)
 
     def best_first(row: EvaluationRow) -> tuple[float, bool]:
         value = measures[row].get(by)
@@ -119,7 +119,7 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
         page=page,
         params=tuple(varying([each.evaluation.params for each in variants])),
         left_out=tuple(left_out),
-        queries=len(within.ids) if within and within.ids and scores.run else None,
+        shared=shared,
     )
 
 
@@ -186,34 +186,51 @@ class _Board:
     under: int | None
     within: Slice | None
 
-    def scorable(
-        self, rows: Sequence[EvaluationRow], names: Sequence[str], left_out: list[str]
-    ) -> list[EvaluationRow]:
-        """Each once. The first must be."""
-        kept: list[EvaluationRow] = []
-        for row in dict.fromkeys(rows):
-            try:
-                scores_under(self.session, row, self.under, names)
-            except Purged:
-                if not kept:
-                    raise
-                left_out.append(say("#{id}, whose rankings were purged", id=row.id))
-            else:
-                kept.append(row)
-        return kept
+    def unfit(self, row: EvaluationRow, main: SeriesRow, names: Sequence[str]) -> str | None:
+        """Why it can't be ranked. One that lacks many cases would take them from all the others."""
+        try:
+            scores_under(self.session, row, self.under, names)
+        except Purged:
+            return say("#{id}, whose rankings were purged", id=row.id)
+        usual = self.session.scalar(before(main.id, row.at, row.id).limit(1))
+        if usual is None or row.query_scores:  # A query that a run lacks has scored 0.
+            return None
+        sides = load_sides(self.session, usual, row, names)
+        if sides and sides.paired:
+            lacking = len(sides.paired.missing) + sides.paired.lacking(measure(names[0]).score)
+            if lacking >= _MANY * sides.before.size:
+                cases = counted_cases(lacking, sides.before.unit)
+                return say(
+                    "#{id}, which lacks {cases} of #{other}", id=row.id, cases=cases, other=usual.id
+                )
+        return None
 
-    def asked_of_all(self, rows: Sequence[EvaluationRow], names: Sequence[str]) -> Slice | None:
-        """None if that is every judged query."""
-        if self.under is None or rows[0].query_scores is None:
-            return self.within
-        judged = set(judgments_in(self.session, self.under))
-        shared = judged & self.within.ids if self.within else set(judged)
-        for row in rows:
-            scores = query_scores_under(
-                self.session, row, basis_of(self.session, self.under), names
-            )
-            shared &= asked_of(self.session, row, scores)
-        return Slice("", frozenset(shared)) if shared and shared != judged else self.within
+    def like_for_like(
+        self, rows: Sequence[EvaluationRow], names: Sequence[str]
+    ) -> tuple[dict[EvaluationRow, Mapping[str, float | None]], str | None]:
+        """Each one's measures on the cases that all were scored on, under the first's labels, so
+        that none gains by leaving out hard ones. Also counts those, if some were left out."""
+        scored = [measure(name).score for name in names]
+        basis = basis_of(self.session, self.under or rows[0].judgments_id)
+        every = shared = load_cases(self.session, rows[0], scored, self.under, self.within)
+
+        def paired(row: EvaluationRow) -> Paired | None:
+            cases = load_asked(self.session, row, scored, basis, self.within)
+            found = pair(cases, shared) if cases and shared else None
+            return found if found and found.is_mostly_shared else None
+
+        for found in filter(None, map(paired, rows)):
+            with_a_score = found.having(names[0]).after
+            shared = with_a_score if with_a_score.size else shared
+        measures = {
+            row: values_of(its.before, names)
+            if (its := paired(row))
+            else scores_under(self.session, row, self.under, names, self.within).measures
+            for row in rows
+        }
+        if every and shared and shared.size < every.size:
+            return measures, counted_cases(shared.how_many, shared.unit)
+        return measures, None
 
     def changes_from(
         self, anchor: EvaluationRow, rows: Sequence[EvaluationRow], names: Sequence[str]

@@ -21,10 +21,10 @@ from tests.support.processes import EVALBOT, Server, environment
 SIZES = (1_000, 10_000)
 NIGHTS, VARIANTS, ROUNDS = 30, 5, 3
 READINGS = (
-    "history s January",
+    "history s 2026-01",
     "show last",
-    "status January",
-    "trend s January",
+    "status 2026-01",
+    "trend s 2026-01",
     "compare s 2026-01-01..2026-01-15 2026-01-16..2026-01-30",
     f"compare {NIGHTS - 1} {NIGHTS}",
     "why s",

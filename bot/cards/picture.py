@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable, Sequence
+from textwrap import fill
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -22,6 +23,7 @@ COLOURS = (
     "#999933",
     "#000000",
 )
+_TITLE_WIDTH = 72
 _OWN_COLOURS = ("precision", "recall", "nDCG@10", "f1", "AP")
 GREY, RED = "#5f6368", "#c5221f"
 _STYLE = {
@@ -53,7 +55,9 @@ def png(draw: Callable[[Figure], None]) -> bytes:
 
 
 def set_titles(axes: Axes, title: str, subtitle: str) -> None:
-    axes.set_title(clipped(title, 95), loc="left", fontsize=12, fontweight="bold", pad=24)
+    axes.set_title(
+        fill(clipped(title, 140), _TITLE_WIDTH), loc="left", fontsize=12, fontweight="bold", pad=24
+    )
     axes.text(0, 1.035, subtitle, transform=axes.transAxes, color=GREY)
 
 

@@ -35,6 +35,7 @@ _LOWER = (
 _HIGHER = (
     *("faithfulness", "groundedness", "correctness", "exact_match", "answer_relevancy"),
     *("answer_correctness", "context_precision", "context_recall", "bleu", "rouge1", "rougel"),
+    *("correct", "is_correct", "passed", "success"),
 )
 SHARES = ("wer", "cer", "error_rate", "toxicity", "hallucination_rate")
 """Those of the scores that are better lower, and are shares of something."""

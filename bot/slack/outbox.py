@@ -88,7 +88,7 @@ class Outbox:
         except FAILURES:
             instead = not_taken(shared)
         if instead is None:
-            return Card(say("It is shared.")) if origin.picked else None
+            return Card(say("It is shared.")) if shared.channel else None
         if shared.receipt:
             with suppress(Unavailable):
                 give_back(self._service.database, shared.receipt)

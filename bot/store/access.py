@@ -216,6 +216,8 @@ def is_guest(asker: Asker) -> bool:
 
 
 def check_name(name: str) -> None:
+    if name.casefold() == EVERY_SUITE:
+        raise Refusal(say("{name} stands for every suite. Choose another name.", name=quoted(name)))
     if "/" in name or is_reserved(name) or "*" in name:
         raise Refusal(
             say(

@@ -6,6 +6,7 @@ import sys
 
 from ._answers import Error, Result
 from ._client import Client
+from ._wire import USER_AGENT
 
 USAGE = """\
 Usage: evalbot-client [--json | --markdown] [--details] [--per-query] WORDS
@@ -24,6 +25,8 @@ def main() -> None:
     words = [word for word in sys.argv[1:] if word not in _FLAGS]
     if not words or {"--help", "-h"} & {*words}:
         return print(USAGE)
+    if words == ["--version"]:
+        return print(USER_AGENT.replace("/", " "))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

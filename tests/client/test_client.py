@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import urllib.request
 from pathlib import Path
 
@@ -139,6 +140,8 @@ def test_the_script_reports_a_gate_in_markdown(client, alone):
         each in done.stdout for each in ("### 🔴 Gate failed", "| Recall |", "queries got worse")
     )
     assert run(script, "run=missing.run").returncode == 2
+    version = tomllib.loads((ROOT / "client/pyproject.toml").read_text())["project"]["version"]
+    assert run(script, "--version").stdout == f"evalbot-client {version}\n"
 
 
 def test_peoples_text_stays_text_in_markdown(evalbot):

@@ -104,3 +104,8 @@ def test_a_comparison_says_when_much_of_the_top_is_unjudged(evalbot):
     evalbot(f"s {files(run=run(hurt=10))} tag=new")
     assert "unjudged" not in evalbot.run("compare s same")
     assert "75% of the top 10 has no grade" in evalbot.run("compare s new")
+
+
+def test_a_correction_says_what_it_did(evalbot):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    assert "You graded r0 for q0." in evalbot.run("grade s query=q0 document=r0 grade=0")

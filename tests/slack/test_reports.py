@@ -112,7 +112,8 @@ def test_a_report_for_another_channel_leaves_out_private_suites(slack):
     slack.command("mail 8 2 2").message()
     slack.command("layoffs 8 2 2", channel="CSECRET").message()
     before = len(slack.seen_in("CMAIN"))
-    slack.command("share status <#CMAIN|main>", channel="CSECRET")
+    told = slack.command("share status <#CMAIN|main>", channel="CSECRET")
+    assert "It is shared." in told.text
     slack.until(lambda: len(slack.seen_in("CMAIN")) > before)
     text = slack.seen_in("CMAIN")[-1].text
     assert ("mail" in text, "layoffs" in text) == (True, False)

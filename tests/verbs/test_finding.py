@@ -286,3 +286,9 @@ def test_a_recording_in_words_keeps_its_note_and_its_tag(evalbot):
     evalbot("search 1 1 1 tag=splade")
     found = evalbot(['log search splade: TP 140 FP 35 FN 42, note "new index"'])
     assert (found["suite"], found["tag"], found["note"]) == ("search", "splade", "new index")
+
+
+def test_no_suite_takes_the_name_that_stands_for_all(evalbot):
+    evalbot("s 8 10 12")
+    assert "every suite" in evalbot.refusal("All tp=1 fp=1 fn=1")
+    assert "every suite" in evalbot.refusal("rename s all")

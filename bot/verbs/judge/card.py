@@ -23,6 +23,8 @@ _MOST_BUTTONS = 30
 def judging_card(found: Judging) -> Card:
     suite = found.suite.address
     body: list[Part] = [*_so_far(found)]
+    if found.just_done:
+        body.insert(0, (say("You {did}.", did=found.just_done),))
     for query, documents in groupby(_on_one_screen(found), lambda each: each.text or each.query):
         body.append((say("For "), Bold(f"“{query}”"), ":"))
         for each in documents:

@@ -45,6 +45,7 @@ class Judging:
     so_far: SoFar | None
     is_settling: bool
     """It offers what could settle a comparison, and not one query after another."""
+    just_done: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -68,7 +69,8 @@ def grade(request: Grade, context: Context) -> Judging | Relabelled:
             raise Refusal(say("The query {query} is retired.", query=quoted(request.query)))
         _check_is_nobody_elses(request, edits, context)
         log = Editor(session, context, suite, filed_judgments(session, suite), request.note)
-        note_action(session, _logged(log, request, edits))
+        done = _logged(log, request, edits)
+        note_action(session, done)
         is_new = request.query not in log.filed and not request.undo
         if is_new and _is_finished(session, suite, rows, request.query):
             log.add_query(request.query)
@@ -83,7 +85,7 @@ def grade(request: Grade, context: Context) -> Judging | Relabelled:
         asked = Judge(request.suite, request.slice, query, display=request.display)
         judging = _judging(session, context, asked, request.query)
     if judging.remaining or not judging.pending:
-        return judging
+        return replace(judging, just_done=done)
     return relabel(Relabel(request.suite), context.without_receipt())
 
 

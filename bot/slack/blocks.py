@@ -30,6 +30,7 @@ from bot.cards.card import (
     Table,
     Typed,
     as_line,
+    joined,
     marked,
 )
 from bot.cards.text import aligned, lines_of, words
@@ -50,6 +51,7 @@ REPLACING_OPTION = "! "
 MOST_BLOCKS = 50
 MOST_CHARACTERS = 10_500
 REPLACING = "replace"
+_STYLES: dict[type, Block] = {Bold: {"style": {"bold": True}}, Typed: {"style": {"code": True}}}
 _LONGEST_SPOKEN = 2_500
 _LONGEST_BLOCK_ID = 250
 _SQUEEZES = ((2_900, 80, 60), (1_200, 80, 60), (600, 40, 25), (250, 24, 12), (100, 14, 5))
@@ -167,8 +169,7 @@ class _Drawing:
                 yield from self._parts(part.otherwise)
 
     def _lines(self, lines: Sequence[Line]) -> Block:
-        spans = [span for line in lines for span in ("\n", *line) if span][1:]
-        return _rich_text("section", [self._span(span) for span in spans])
+        return _rich_text("section", [*map(self._span, as_line(*joined(lines, "\n")))])
 
     def _span(self, span: Span) -> Block:
         match span:
@@ -182,10 +183,7 @@ class _Drawing:
                 return {"type": "channel", "channel_id": channel}
             case Link(url, label):
                 return {"type": "link", "url": url, "text": label}
-        style = {Bold: "bold", Typed: "code"}.get(type(span))
-        return {"type": "text", "text": self._words(span)} | (
-            {"style": {style: True}} if style else {}
-        )
+        return {"type": "text", "text": self._words(span)} | _STYLES.get(type(span), {})
 
     def _words(self, span: Span) -> str:
         match span:
@@ -246,18 +244,17 @@ class _Drawing:
 
     def _small_print(self, lines: Sequence[Line]) -> Iterator[Block]:
         elements: list[Block] = []
-        for line in lines:
-            for span in ((" · ",) if elements else ()) + line:
-                if isinstance(span, Author) and span.in_slack:
-                    elements.append(_markup(f"<@{span.name}>"))
-                elif isinstance(span, Link):
-                    label = say("link")
-                    linked = f"<{_escaped(span.url)}|{label}>"
-                    elements.append(_markup(linked if len(span.url) < 500 else label))
-                elif elements and elements[-1]["type"] == "plain_text":
-                    elements[-1] = plain(elements[-1]["text"] + self._words(span))
-                else:
-                    elements.append(plain(self._words(span)))
+        for span in joined(lines, " · "):
+            if isinstance(span, Author) and span.in_slack:
+                elements.append(_markup(f"<@{span.name}>"))
+            elif isinstance(span, Link):
+                label = say("link")
+                linked = f"<{_escaped(span.url)}|{label}>"
+                elements.append(_markup(linked if len(span.url) < 500 else label))
+            elif elements and elements[-1]["type"] == "plain_text":
+                elements[-1] = plain(elements[-1]["text"] + self._words(span))
+            else:
+                elements.append(plain(self._words(span)))
         for first in range(0, len(elements), 10):
             yield {"type": "context", "elements": elements[first : first + 10]}
 

@@ -17,7 +17,7 @@ from bot.errors import EvalbotError, Refusal
 from bot.phrases import clipped
 from bot.slack.blocks import Block, plain
 from bot.slack.origin import Origin, short_key
-from bot.translation import ENGLISH, retold, say
+from bot.translation import ENGLISH, phrase, retold, say
 from bot.verbs.base.problems import PLAIN_COUNTS
 
 PASTE_FORM, COUNTS_FORM, NOTE_FORM, QUERY_FORM = "paste", "counts", "note", "query"
@@ -63,21 +63,20 @@ def form(
     title: str,
     origin: Origin,
     blocks: list[Block],
-    evaluation: int | None = None,
+    submit: str = phrase("Evaluate"),
     **more: object,
 ) -> Block:
     carried = {
         "channel": origin.channel,
         "url": origin.response_url,
         "thread": origin.thread,
-        "evaluation": evaluation,
         "language": origin.language,
     }
     return {
         "type": "modal",
         "callback_id": name,
         "title": plain(title),
-        "submit": plain(say("Save") if name in (NOTE_FORM, QUERY_FORM) else say("Evaluate")),
+        "submit": plain(retold(submit)),
         "close": plain(say("Cancel")),
         "private_metadata": json.dumps(carried | more, ensure_ascii=False),
         "blocks": blocks,
@@ -173,9 +172,8 @@ def numbers_of(body: dict[str, Any]) -> str:
 
 def note_form(origin: Origin, evaluation: int) -> Block:
     note = text_field("note", say("Note"), say("What changed, or what did you find?"), long=True)
-    return form(
-        NOTE_FORM, say("A note on #{evaluation}", evaluation=evaluation), origin, [note], evaluation
-    )
+    title = say("A note on #{evaluation}", evaluation=evaluation)
+    return form(NOTE_FORM, title, origin, [note], say("Save"), evaluation=evaluation)
 
 
 def note_command(body: dict[str, Any]) -> str:
@@ -193,7 +191,7 @@ def query_form(origin: Origin, suite: str) -> Block:
         text_field("note", say("Reason"), say("Who reported it, and what went wrong?")),
         text_field("link", say("Link"), say("The ticket or the message.")),
     ]
-    return form(QUERY_FORM, say("Add a query"), origin, fields)
+    return form(QUERY_FORM, say("Add a query"), origin, fields, say("Save"))
 
 
 def added_query(body: dict[str, Any], channel: str) -> EditJudgments:

@@ -12,7 +12,6 @@ from bot.commands.language import language_of
 from bot.commands.requests import Command, Help, Suites
 from bot.errors import Refusal, Unavailable
 from bot.phrases import clipped
-from bot.redaction import redacted
 from bot.service import Service
 from bot.slack import forms
 from bot.slack.acks import Acks, Pending
@@ -30,7 +29,8 @@ from bot.slack.runner import CommandRunner, Outcome
 from bot.slack.upload import UPLOAD_FORM, submission
 from bot.slack.wording import without_signature
 from bot.store.receipts import is_first_greeting
-from bot.translation import retold, say, speaking
+from bot.translation import speaking
+from bot.verbs.base.problems import with_its_example
 
 Body: TypeAlias = dict[str, Any]
 
@@ -158,7 +158,5 @@ class Listeners:
 
 def _beside(field: str, error: Exception, origin: Origin) -> Block:
     with speaking(origin.language):
-        said = redacted(retold(str(error)))
-        if isinstance(error, Refusal) and error.example:
-            said += say(" For example: {example}", example=error.example)
+        said = with_its_example(error)
     return {"response_action": "errors", "errors": {field: clipped(said, 500)}}

@@ -62,10 +62,15 @@ class ErrorJson(Answer):
 
 @json_of.register
 def error_json(error: EvalbotError) -> ErrorJson:
-    message = redacted(str(error))
+    return ErrorJson(kind="error", message=with_its_example(error))
+
+
+def with_its_example(error: Exception) -> str:
+    """For where there is no room for a card."""
+    message = redacted(retold(str(error)))
     if isinstance(error, Refusal) and error.example:
         message += say(" For example: {example}", example=error.example)
-    return ErrorJson(kind="error", message=message)
+    return message
 
 
 class ChoiceJson(Json):

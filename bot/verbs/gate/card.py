@@ -10,6 +10,7 @@ from bot.cards.params import changed_line, every_change
 from bot.cards.slices import changes_table, where_lines
 from bot.commands.requests import Accept, Compare, Inspect
 from bot.translation import retold, say
+from bot.values.cases import MeasureChange
 from bot.verbs.base.views import card_of
 from bot.verbs.gate.result import GateResult
 
@@ -85,16 +86,14 @@ def _worst(gate: GateResult) -> Iterator[Part]:
 def _measures(gate: GateResult) -> Iterator[Part]:
     if gate.reference is None or not gate.levels:
         return
-    rows = []
-    for name, (before, after) in gate.levels.items():
-        change = None if before is None or after is None else after - before
-        rows.append(
-            (
-                numbers.title(name),
-                numbers.from_to(name, before, after),
-                numbers.signed(name, change),
-            )
+    rows = [
+        (
+            numbers.title(name),
+            numbers.from_to(name, before, after),
+            numbers.signed(name, MeasureChange(before, after).change),
         )
+        for name, (before, after) in gate.levels.items()
+    ]
     yield Table(
         (say("Measure"), f"#{gate.reference.id} → #{gate.evaluation.id}", say("Change")),
         rows,

@@ -31,12 +31,12 @@ def summary(trend: TrendLines, line: TrendLine) -> tuple[Mark | None, str]:
     if mark is Mark.GOOD and all(map(_has_held, values.values())):
         last = {name: each[-1] for name, each in values.items()}
         return mark, say("steady, at {named}", named=numbers.named(last, [*values]))
-    return mark if _shows_its_news(line.newest.drift, values) else None, said
+    return mark if _shows_its_news(line.newest.shown_drift, values) else None, said
 
 
-def _shows_its_news(drift: DriftStatus | None, told: Mapping[str, Sequence[float]]) -> bool:
+def _shows_its_news(drift: DriftStatus, told: Mapping[str, Sequence[float]]) -> bool:
     """Whether a drop or a rise that is open began in the window, in a measure that is told."""
-    episode = drift.episode if drift else None
+    episode = drift.episode
     if episode is None or episode.slice or not told.get(episode.measure):
         return False
     values = told[episode.measure]

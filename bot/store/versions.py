@@ -234,11 +234,18 @@ def _newest_use(version: JudgmentsRow) -> Select[dt.datetime]:
     return newest.filter_by(suite_id=version.suite_id, judgments_id=version.id)
 
 
-def judgments_it_is_held_to(session: Session, row: EvaluationRow) -> int | None:
-    """The suite's, if a build sent its own with queries left out. None for any other."""
-    if row.gate is None or row.bypassed_id is None:
-        return None
-    own, of_the_suite = (
-        judgments_in(session, each) for each in (row.judgments_id, row.bypassed_id)
-    )
-    return row.bypassed_id if of_the_suite.keys() - own.keys() else None
+def judgments_for_both(
+    session: Session, before: EvaluationRow | None, after: EvaluationRow
+) -> int | None:
+    """The later of their versions, whichever is named first. A build keeps its own, unless they
+    leave out queries of the suite's."""
+    if after.gate:
+        own, of_the_suite = (
+            judgments_in(session, each) for each in (after.judgments_id, after.bypassed_id)
+        )
+        return after.bypassed_id if of_the_suite.keys() - own.keys() else after.judgments_id
+    theirs = [row.judgments_id for row in filter(None, (before, after))]
+    versions = select(JudgmentsRow.id).filter_by(suite_id=after.suite_id)
+    versions = versions.where(JudgmentsRow.id.in_(theirs), JudgmentsRow.version.is_not(None))
+    found = session.scalars(versions.order_by(JudgmentsRow.version)).all()
+    return found[-1] if after.judgments_id in found else after.judgments_id

@@ -194,3 +194,17 @@ def test_a_mixed_verdict_lists_its_cases_by_the_measure_that_fell(evalbot):
     evalbot(f"s {files(run=stricter)}")
     found = evalbot("compare s")
     assert (found["verdict"], found["by"], len(found["losers"])) == ("mixed", "recall", 6)
+
+
+def test_a_variant_gets_credit_for_grades_that_came_before_a_later_night(evalbot):
+    queries = [f"q{n}" for n in range(20)]
+
+    def record(words, found, relevant):
+        run = {query: [found] for query in queries}
+        evalbot(f"s {files(run=run, judgments=dict.fromkeys(queries, relevant))} {words}")
+
+    record("", "old", ["old"])
+    record("tag=new", "new", ["old"])
+    record("", "old", ["old", "new"])
+    assert evalbot("compare s none new")["measures"]["precision"]["shared_after"] == 1
+    assert evalbot("inspect s q1 before=3 after=2")["after"][0]["grade"] == 1

@@ -12,7 +12,7 @@ from bot.store.access import find_evaluation, find_suite
 from bot.store.context import Context
 from bot.store.measuring import find_slice
 from bot.store.references import baseline_for, newest_in, reference_for
-from bot.store.versions import judgments_it_is_held_to
+from bot.store.versions import judgments_for_both
 from bot.translation import say
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.compare.periods import PeriodComparison, compare_periods
@@ -26,7 +26,7 @@ def compare(request: Compare, context: Context) -> Comparison | PeriodComparison
             return compare_periods(session, request, context)
         older, newer = _two_meant(session, request, context)
         within = find_slice(session, newer, request.slice)
-        under = judgments_it_is_held_to(session, newer)
+        under = judgments_for_both(session, older, newer)
         found = comparison(session, context, older, newer, request.measures or None, under, within)
         is_baseline = request.after is None and older is baseline_for(session, newer)
         kept = turnover(session, older, newer, within)

@@ -14,7 +14,7 @@ from bot.store.answers import grade_scale
 from bot.store.asked import asked_of
 from bot.store.context import Context
 from bot.store.rescoring import Purged, query_scores_under
-from bot.store.rows import scores_of, stored_query_scores
+from bot.store.rows import scores_of
 from bot.store.series import up_to
 from bot.store.texts import document_texts, in_words
 from bot.store.versions import basis_of, current_judgments, judgments_in
@@ -33,19 +33,16 @@ def ranking_of(
     suite: SuiteRow,
     older: EvaluationRow | None,
     newer: EvaluationRow,
+    under: int | None,
     query: str,
     names: Sequence[str],
 ) -> Ranking | None:
     """None unless `newer` is a run."""
-    stored = stored_query_scores(session, newer)
-    if stored is None:
+    if newer.query_scores is None:
         return None
+    stored = query_scores_under(session, newer, basis_of(session, under), [])
     is_scored = query in stored.queries
-    judgments = (
-        judgments_in(session, newer.judgments_id or 0)
-        if is_scored
-        else current_judgments(session, suite)
-    )
+    judgments = judgments_in(session, under) if is_scored else current_judgments(session, suite)
     grades, conventions = judgments.get(query, {}), scores_of(session, newer).conventions
     depth = conventions.k or _MOST_RESULTS
     after = _hits(session, newer, query, grades, depth)
@@ -55,7 +52,7 @@ def ranking_of(
     return Ranking(
         level=conventions.level,
         scale=grade_scale(suite, judgments, conventions.level),
-        change=_change(session, older or newer, newer, query, grades, names[0]),
+        change=_change(session, older or newer, newer, under, query, grades, names[0]),
         before=_hits(session, older, query, grades, depth) if older else (),
         after=after,
         missing=_missing(session, newer, grades, ranks, conventions),
@@ -67,12 +64,13 @@ def _change(
     session: Session,
     older: EvaluationRow,
     newer: EvaluationRow,
+    under: int | None,
     query: str,
     grades: Grades,
     name: str,
 ) -> QueryChange:
-    old_value, old_ranks = _scored(session, older, newer, query, name)
-    new_value, new_ranks = _scored(session, newer, newer, query, name)
+    old_value, old_ranks = _scored(session, older, under, query, name)
+    new_value, new_ranks = _scored(session, newer, under, query, name)
     conventions = scores_of(session, newer).conventions
     levels = query, old_value, new_value
     change = query_change(levels, old_ranks, new_ranks, grades, name, conventions)
@@ -81,10 +79,10 @@ def _change(
 
 
 def _scored(
-    session: Session, row: EvaluationRow, under: EvaluationRow, query: str, name: str
+    session: Session, row: EvaluationRow, under: int | None, query: str, name: str
 ) -> tuple[float, Mapping[str, int]]:
-    """One query's value and the ranks of what it found, under another run's judgments."""
-    scores = query_scores_under(session, row, basis_of(session, under.judgments_id), [name])
+    """One query's value and the ranks of what it found, under those judgments."""
+    scores = query_scores_under(session, row, basis_of(session, under), [name])
     if query not in scores.queries:
         return 0.0, {}
     place = scores.queries.index(query)

@@ -24,7 +24,7 @@ from bot.store.references import held_against
 from bot.store.rows import drift_of, scores_of
 from bot.store.series import newest_of
 from bot.store.texts import may_quote_cases, query_texts
-from bot.store.versions import current_judgments
+from bot.store.versions import current_judgments, judgments_for_both
 from bot.translation import say
 from bot.values.cases import handle_of
 from bot.verbs.base.actions import ANYONE, action
@@ -87,10 +87,11 @@ def _inspection(
     newer: EvaluationRow,
 ) -> Inspection:
     names = request.measures or _usual_measures(session, newer)
-    cases = load_cases(session, newer, names)
+    under = judgments_for_both(session, older, newer)
+    cases = load_cases(session, newer, names, under)
     if cases is None:
         raise Refusal(say("#{id} is not a run, so it has no queries.", id=newer.id))
-    sides = load_sides(session, older, newer, names) if older else None
+    sides = load_sides(session, older, newer, names, under) if older else None
     paired = sides.paired if sides else None
     texts = query_texts(session, suite.id)
     known = _words_of(cases, texts)
@@ -120,7 +121,9 @@ def _inspection(
         measure=names[0],
         before=before,
         after=after,
-        ranking=ranking_of(session, context, suite, older if before else None, newer, case, names),
+        ranking=ranking_of(
+            session, context, suite, older if before else None, newer, under, case, names
+        ),
         walk=_walk(_listed(session, request, newer, cases, sides, names), case, called),
         text_is_public=is_public,
         fields_are_public=suite.quotes,

@@ -14,6 +14,7 @@ from bot.metrics.counts import Counts
 from bot.metrics.measures import find_measure
 from bot.phrases import listed, quoted
 from bot.translation import say
+from bot.values.cases import public_id
 
 _RATES = {"presisi": "precision", "akurasi": "accuracy", "f1score": "f1", "fmeasure": "f1"}
 _SIZES = {
@@ -87,7 +88,7 @@ def wrong_rates(
                 wrong.append(
                     say(
                         "{case} has {cell}, where its counts give {value:.4g}",
-                        case=quoted(case),
+                        case=quoted(public_id(case)),
                         cell=cell,
                         value=value,
                     )

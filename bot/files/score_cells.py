@@ -81,7 +81,7 @@ def scores_in(layout: Layout, rows: pl.DataFrame, column: pl.Series, name: str) 
                     "as blank, unless grades= gives those words a number.",
                     name=name,
                     blank=is_odd.sum(),
-                    words=listed([quoted(clipped(word, 30)) for word in odd.head(50)], 3),
+                    words=listed([*dict.fromkeys(map(_for_all_to_read, odd.head(50)))], 3),
                 )
             )
     written = cells.filter(is_number)
@@ -94,6 +94,11 @@ def scores_in(layout: Layout, rows: pl.DataFrame, column: pl.Series, name: str) 
     )
     shares = (numbers / 100).zip_with(written.str.ends_with("%"), numbers)
     return scores.scatter(is_number.arg_true(), shares)
+
+
+def _for_all_to_read(cell: str) -> str:
+    """A warning is shared and never purged, and an error's message may quote a customer."""
+    return quoted(clipped(re.sub(r"(?s)\s+\S+\s.*", " …", cell), 30))
 
 
 def _what_words_are_worth(

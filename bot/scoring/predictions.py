@@ -16,6 +16,7 @@ from bot.metrics.predictions import Predictions, class_named, plain_positive
 from bot.phrases import listed, quoted
 from bot.scoring.true_labels import plain_label
 from bot.translation import say
+from bot.values.cases import public_id
 from bot.values.scores import Conventions
 from bot.values.suites import SEVERAL_CLASSES
 
@@ -137,7 +138,7 @@ def repeated_ids(given: Predictions) -> Iterator[str]:
         repeated = [name for name, times in Counter(given.ids).items() if times > 1]
         yield say(
             "These item IDs repeat, and each row counts as an item: {repeated}.",
-            repeated=listed(repeated),
+            repeated=listed([*dict.fromkeys(map(public_id, repeated))]),
         )
 
 

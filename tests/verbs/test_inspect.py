@@ -365,3 +365,16 @@ def test_a_query_that_was_just_added_is_found_by_its_text(evalbot, has_a_run):
     evalbot("judgments s query=q77 text='red shoes' relevant=d1")
     assert evalbot("inspect s red shoes")["query"] == "q77"
     assert "“red shoes”: no run has it yet" in evalbot.run("inspect s red shoes")
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "said"),
+    [
+        ("cases", "id,accuracy|a,1|b,0|c,Error: Ann Lee timed out", "“Error: …”"),
+        ("predictions", "id,y_true,y_pred|I am Ann,1,1|I am Ann,1,0|b,0,0", "IDs repeat"),
+    ],
+)
+def test_a_warning_quotes_no_customer(evalbot, kind, rows, said):
+    Path("t.csv").write_text(rows.replace("|", "\n"))
+    report = evalbot.run(f"--markdown s {kind}=t.csv")
+    assert (said in report, "Ann" in report) == (True, False)

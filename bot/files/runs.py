@@ -6,9 +6,8 @@ from functools import partial
 
 import polars as pl
 
-from bot.files.cells import as_words, is_blank
+from bot.files.cells import as_words
 from bot.files.columns import fit, key, names_a_number
-from bot.files.content import VALUE
 from bot.files.fields import as_field, field_places, is_telling, within_limits
 from bot.files.judgments import graded
 from bot.files.layout import Layout
@@ -19,13 +18,13 @@ from bot.files.listing_roles import (
 )
 from bot.files.ordering import ranked
 from bot.files.parts import check_is_one_set
+from bot.files.score_cells import scores_in
 from bot.files.texts import texts_beside
 from bot.metrics.measures import find_measure
 from bot.metrics.ranking import Judgments
 from bot.metrics.run import Run
 from bot.translation import say
 
-_NO_SCORE = ["nan", "n/a", "null"]
 _ANSWERS = ("answer", "response", "generatedanswer")
 
 
@@ -110,15 +109,16 @@ def _own_scores(listing: Listing, places: Mapping[str, int]) -> dict[str, dict[s
     """Where a query has several rows, their mean."""
     layout, found = listing.layout, {}
     for name, place in places.items():
-        parts = []
-        for block in layout.rows(listing.query, also=[place]):
-            cells = block[str(place)]
-            is_missing = is_blank(cells) | as_words(cells).str.to_lowercase().is_in(_NO_SCORE)
-            block = block.filter(~is_missing)
-            numbers = layout.numbers(block, place, VALUE)
-            queries = layout.ids(block, listing.query, "query")
-            parts.append(pl.DataFrame({"query": queries, "number": numbers}))
-        found[name] = dict(pl.concat(parts).group_by("query").mean().iter_rows())
+        rows = pl.concat(
+            block.select(
+                "line",
+                query=layout.ids(block, listing.query, "query"),
+                cell=as_words(block[str(place)]),
+            )
+            for block in layout.rows(listing.query, also=[place])
+        )
+        scored = rows.select("query", number=scores_in(layout, rows, rows["cell"], name))
+        found[name] = dict(scored.drop_nulls().group_by("query").mean().iter_rows())
     return found
 
 

@@ -6,6 +6,7 @@ from itertools import permutations
 
 import polars as pl
 
+from bot.commands.inputs import FileKind
 from bot.errors import Question
 from bot.files.cells import as_numbers, as_words
 from bot.files.header import is_numeric
@@ -62,7 +63,8 @@ def scores_in(layout: Layout, rows: pl.DataFrame, column: pl.Series, name: str) 
     """Null where a case has none. A word among numbers is a blank, and is named."""
     cells, worths = as_words(column).str.to_lowercase(), _worths(layout)
     is_number = cells.str.contains(_STARTS_AS_A_NUMBER)
-    if layout.answers.grades and cells.filter(is_number).is_in([*worths]).all():
+    grades_are_of_scores = layout.wanted is FileKind.CASES and layout.answers.grades
+    if grades_are_of_scores and cells.filter(is_number).is_in([*worths]).all():
         is_number = pl.repeat(False, len(cells), eager=True)  # Its numbers are grades too.
     scores = pl.repeat(None, len(cells), dtype=pl.Float64, eager=True)
     if not is_number.all():

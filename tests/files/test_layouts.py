@@ -319,3 +319,9 @@ def test_a_column_with_no_repeats_is_the_item_and_never_a_class(evalbot):
     Path("b.csv").write_text("\n".join(["id,is_fraud,fraud_prob", *(f"{row}.25" for row in rows)]))
     choices = evalbot("predictions=b.csv", status=2)["choices"]
     assert [each["label"] for each in choices] == ["is_fraud, with fraud_prob as the score"]
+
+
+def test_a_runs_own_score_may_time_out_as_a_tables_may(evalbot):
+    Path("r.csv").write_text("query,retrieved,relevant,tone\na,x,x,50%\nb,y,x,timeout\nc,z,z,1\n")
+    found = evalbot("run=r.csv scores=tone:higher save=no")
+    assert (found["measures"]["tone"], "“timeout”" in found["warnings"][0]) == (0.75, True)

@@ -109,6 +109,9 @@ def _own_scores(listing: Listing, places: Mapping[str, int]) -> dict[str, dict[s
     """Where a query has several rows, their mean."""
     layout, found = listing.layout, {}
     for name, place in places.items():
+        if layout.holds_lists(place):
+            cause = say("The {what} column holds dates or lists. Format it as text.", what=name)
+            raise layout.source.refusal(cause)
         rows = pl.concat(
             block.select(
                 "line",

@@ -325,3 +325,7 @@ def test_a_runs_own_score_may_time_out_as_a_tables_may(evalbot):
     Path("r.csv").write_text("query,retrieved,relevant,tone\na,x,x,50%\nb,y,x,timeout\nc,z,z,1\n")
     found = evalbot("run=r.csv scores=tone:higher save=no")
     assert (found["measures"]["tone"], "“timeout”" in found["warnings"][0]) == (0.75, True)
+    Path("r.json").write_text(
+        '{"query": "a", "retrieved": ["x"], "relevant": ["x"], "tone": [1, 0]}'
+    )
+    assert "tone column holds dates or lists" in evalbot.refusal("run=r.json scores=tone save=no")

@@ -97,7 +97,7 @@ def _inspection(
     known = _words_of(cases, texts)
     lacking = sides.before if sides and paired and len(paired.missing) else None
     others = _words_of(lacking, texts) if lacking else {}
-    case = case_meant(request, known | _only_new(others | _judged(session, suite), known))
+    case = case_meant(request, others | _judged(session, suite) | known)
 
     now = _alone(cases, case)
     then = None if now else _alone(lacking, case)
@@ -145,10 +145,6 @@ def _words_of(cases: Cases, texts: Mapping[str, QueryText]) -> dict[str, str]:
         case: cases.text(place) or texts.get(case, nothing).text or case
         for place, case in enumerate(cases.ids)
     }
-
-
-def _only_new(words: Mapping[str, str], known: Mapping[str, str]) -> dict[str, str]:
-    return {case: text for case, text in words.items() if case not in known}
 
 
 def _judged(session: Session, suite: SuiteRow) -> dict[str, str]:

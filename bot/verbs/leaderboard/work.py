@@ -68,10 +68,6 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
     scores = scores_of(session, newest)
     deciding = request.measures or deciding_measures(session, newest)
     names = request.measures or _shown_measures(deciding, scores)
-    if not request.measures:
-        names += tuple(
-            name for name in scores.measures if measure(name).is_own and name not in names
-        )
     by = names[0]
     address = described(suite, context.asker).address
     if scores.directions.of(by) is None:
@@ -124,10 +120,12 @@ def _ranked(session: Session, request: Leaderboard, context: Context) -> RankedV
 
 
 def _shown_measures(deciding: tuple[str, ...], scores: Scores) -> tuple[str, ...]:
-    """It is ranked by the first that the suite chose."""
+    """It is ranked by the first that the suite chose. The team's own scores come last."""
+    first = tuple(dict.fromkeys((*deciding, *HEADLINE_MEASURES)))[:3]
     if deciding == scores.usual_measures:
-        return replace(scores, conventions=Conventions()).leading
-    return tuple(dict.fromkeys((*deciding, *HEADLINE_MEASURES)))[:3]
+        first = replace(scores, conventions=Conventions()).leading
+    own = (name for name in scores.measures if measure(name).is_own)
+    return tuple(dict.fromkeys((*first, *own)))
 
 
 def _variants(

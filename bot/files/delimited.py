@@ -21,7 +21,7 @@ from bot.metrics.labels import are_tags
 from bot.translation import say
 
 _DELIMITERS = "\t;,| "
-_BLOCK_BYTES = 4 * 2**20
+_BLOCK_BYTES = 2 * 2**20
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _NEW_DOCUMENT = "-DOCSTART-"
 """CoNLL's line between documents. It is no token, and need not be as wide as one."""
@@ -134,8 +134,6 @@ def _regular_blocks(
     schema = dict.fromkeys(map(str, range(len(header))), pl.String)
     with source.open() as file:
         top = b"".join(islice(file, quoting.skipped))
-        no_rows = {delimiter.join(header).encode(), _NEW_DOCUMENT.encode()}
-        no_rows.update(each for each in top.splitlines()[-1:] if b'"' in each)
         while delimiter != " " and (text := _whole_rows(source, file)):
             has_old_line_ends = any(
                 b"\r" in each and _LONE_RETURN.search(each) for each in (top, text)
@@ -143,7 +141,7 @@ def _regular_blocks(
             lines = _count(text, "\n") + (not text.endswith(b"\n"))
             has_quotes = b'"' in text and not _is_raw(header, delimiter)
             starts = first_lines(text, delimiter) if has_quotes else np.arange(lines)
-            if starts is None or has_old_line_ends or any(each in text for each in no_rows):
+            if starts is None or has_old_line_ends:
                 return
             try:
                 block = pl.read_csv(
@@ -155,14 +153,25 @@ def _regular_blocks(
                 )
             except pl.exceptions.PolarsError:
                 return
+            if _has_lines_that_are_no_rows(block, header):
+                return
             may_have_lost_cells = delimiter == "\t" and block[:, -1].has_nulls()
             is_doubtful = has_quotes and (len(starts) < lines or may_have_lost_cells)
             if block.height != len(starts) or (is_doubtful and quoting.is_unquoted):
                 return
-            numbered = block.with_columns(line=pl.Series(starts + line, dtype=pl.Int64))
+            numbered = block.hstack([pl.Series("line", starts + line, dtype=pl.Int64)])
             yield numbered, lines, file.tell() == source.size
             line += lines
             source.progress(source.name, file.tell() / source.size)
+
+
+def _has_lines_that_are_no_rows(block: pl.DataFrame, header: list[str]) -> bool:
+    is_the_header = pl.all_horizontal(
+        pl.nth(place).eq_missing(name or None) for place, name in enumerate(header)
+    )
+    return bool(
+        block.select((is_the_header | pl.first().str.starts_with(_NEW_DOCUMENT)).any()).item()
+    )
 
 
 def _rows(quoting: Quoting, header: list[str], skipped: int) -> Iterator[tuple[int, list[str]]]:

@@ -135,13 +135,13 @@ class Layout:
 
     def filled_rows(self, *places: int, also: Collection[int] = ()) -> Iterator[pl.DataFrame]:
         """Like `rows`, for columns that can't be done without: it gives a block, or refuses."""
-        blocks = self.rows(*places, also=also)
-        first = next(blocks, None)
-        if first is None:
+        is_blank_throughout = True
+        for block in self.rows(*places, also=also):
+            is_blank_throughout = False
+            yield block
+        if is_blank_throughout:
             names = listed([self.names[place] for place in dict.fromkeys(places)], 8)
             raise self.source.refusal(say("Every row is blank under {names}.", names=names))
-        yield first
-        yield from blocks
 
     def ids(self, rows: pl.DataFrame, place: int, what: str) -> pl.Series:
         return as_ids(self.source, rows, rows[str(place)], what)

@@ -110,8 +110,8 @@ def rankings_of(
     return rankings, ranks
 
 
-def _graded(ranks: dict[str, int], grades: Grades) -> frozenset[tuple[int, float]]:
-    return frozenset([(rank, grades[name]) for name, rank in ranks.items()])
+def _graded(ranks: dict[str, int], grades: Grades) -> tuple[tuple[int, float], ...]:
+    return tuple(sorted([(rank, grades[name]) for name, rank in ranks.items()]))
 
 
 def _query_scores(

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import zstandard
@@ -17,6 +18,7 @@ from bot.values.scores import QueryScores
 from models import BlobRow
 from models.engine import insert_if_new
 
+_LINES_AT_ONCE = 100
 _JSON_BYTES_KEPT = Room(32 * 2**20, fewest=4)
 """Enough for the nights that drift looks back on, with 10,000 queries each."""
 
@@ -44,7 +46,8 @@ def pack_scores(scores: QueryScores) -> Packed:
 
 def pack_run(run: Run) -> Packed:
     """A line for each query: its ID, then its documents in rank order, each followed by a tab."""
-    return pack(f"{query}\t{run.results[query]}\n".encode() for query in sorted(run.results))
+    lines = (f"{query}\t{run.results[query]}\n" for query in sorted(run.results))
+    return pack(iter(lambda: "".join(islice(lines, _LINES_AT_ONCE)).encode(), b""))
 
 
 def pack(pieces: Iterable[bytes | memoryview], is_large: bool = True) -> Packed:

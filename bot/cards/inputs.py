@@ -300,8 +300,12 @@ def _best_reaching(curve: tuple[Threshold, ...], recall: float) -> Threshold:
 
 
 def _by_class(classes: Mapping[str, Counts]) -> list[tuple[str, str, str]]:
-    """Worst first."""
-    ordered = sorted(classes.items(), key=lambda each: measure("f1").of(each[1]) or 0)
+    """Worst first. An answer that is never the truth comes last."""
+
+    def standing(counts: Counts) -> tuple[bool, float]:
+        return not (counts.tp or counts.fn), measure("f1").of(counts) or 0
+
+    ordered = sorted(classes.items(), key=lambda each: standing(each[1]))
     return [
         (
             f"{clipped(label, 30)} ({figure(counts.tp + (counts.fn or 0))})",

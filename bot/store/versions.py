@@ -237,8 +237,8 @@ def _newest_use(version: JudgmentsRow) -> Select[dt.datetime]:
 def judgments_for_both(
     session: Session, before: EvaluationRow | None, after: EvaluationRow
 ) -> int | None:
-    """The later of their versions, whichever is named first. A build keeps its own, unless they
-    leave out queries of the suite's."""
+    """The later of their versions, whichever is named first, with the team's later grades. A build
+    keeps its own, unless they leave out queries of the suite's."""
     if after.gate:
         own, of_the_suite = (
             judgments_in(session, each) for each in (after.judgments_id, after.bypassed_id)
@@ -248,4 +248,19 @@ def judgments_for_both(
     versions = select(JudgmentsRow.id).filter_by(suite_id=after.suite_id)
     versions = versions.where(JudgmentsRow.id.in_(theirs), JudgmentsRow.version.is_not(None))
     found = session.scalars(versions.order_by(JudgmentsRow.version)).all()
-    return found[-1] if after.judgments_id in found else after.judgments_id
+    if after.judgments_id not in found:
+        return after.judgments_id
+    can_be_scored_again = all(row.input for row in filter(None, (before, after)))
+    return _as_graded_since(session, found[-1]) if can_be_scored_again else found[-1]
+
+
+def _as_graded_since(session: Session, version_id: int) -> int:
+    """The suite's newest version, if the team has only graded documents since this one."""
+    version = session.get_one(JudgmentsRow, version_id)
+    newest = newest_version(session, session.get_one(SuiteRow, version.suite_id))
+    if newest is None or newest is version or newest.blob != version.blob:
+        return version_id
+    has_the_same_queries = (
+        judgments_of(session, newest).keys() == judgments_of(session, version).keys()
+    )
+    return newest.id if has_the_same_queries else version_id

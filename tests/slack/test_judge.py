@@ -109,3 +109,16 @@ def test_a_comparison_says_when_much_of_the_top_is_unjudged(evalbot):
 def test_a_correction_says_what_it_did(evalbot):
     evalbot(f"s {files(run=run(), judgments=judgments())}")
     assert "You graded r0 for q0." in evalbot.run("grade s query=q0 document=r0 grade=0")
+
+
+def test_compare_uses_the_grades_that_were_given_after_both_runs(evalbot):
+    evalbot(f"s {files(run=run(), judgments=judgments())}")
+    evalbot(f"s {files(run=run(hurt=1))} tag=new")
+    for document in "yz":
+        evalbot(f"grade s query=q0 document={document} grade=1")
+    assert "q0" in str(evalbot("compare 1 2 measures=recall")["losers"])
+    evalbot("relabel s")
+    assert evalbot("compare 1 2 measures=recall")["losers"] == []
+    assert "judgments have changed" in evalbot.run("compare 1 2")
+    evalbot("judgments s query=q99 relevant=r0")
+    assert "q99" not in evalbot.run("compare 1 2")

@@ -378,3 +378,16 @@ def test_a_warning_quotes_no_customer(evalbot, kind, rows, said):
     Path("t.csv").write_text(rows.replace("|", "\n"))
     report = evalbot.run(f"--markdown s {kind}=t.csv")
     assert (said in report, "Ann" in report) == (True, False)
+
+
+def test_a_sentence_in_place_of_a_class_is_wrong_and_is_kept_as_a_text(evalbot):
+    for stray in ("cat", "Sorry, the card of Smith is blocked"):
+        rows = [("a", "cat", stray), ("b", "cat", "cat"), ("c", "dog", "dog"), ("d", "hen", "hen")]
+        lines = [f'{name},{truth},"{answer}"' for name, truth, answer in rows]
+        Path("p.csv").write_text("\n".join(["id,y_true,y_pred", *lines]))
+        assert "Smith" not in evalbot.run("s predictions=p.csv")
+    assert evalbot("show 2")["measures"]["accuracy"] == 0.75
+    assert "Smith" not in evalbot.run("--markdown gate 2 max_drop=0")
+    assert "Smith" in evalbot.run("inspect s a")
+    Path("FILE").write_text(evalbot("export 2")["content"], newline="")
+    assert evalbot("t predictions=FILE")["measures"]["accuracy"] == 0.75

@@ -271,13 +271,13 @@ def _caveats(found: Comparison) -> Iterator[Line]:
             ),
         )
     if found.relabelled:
-        basis = say("both are scored under the newer ones")
+        basis = say("The judgments have changed, so both are scored under the newer ones")
+        if found.after.scores.cases:
+            basis = say("Their cases or labels differ, so both are scored alike")
         if found.cases:
-            basis += say(
-                ", on the {cases} that both were asked",
-                cases=found.cases.counted(found.cases.shared),
-            )
-        yield (say("The judgments differ, so {basis}.", basis=basis),)
+            shared = found.cases.counted(found.cases.shared)
+            basis += say(", on the {cases} that both were asked", cases=shared)
+        yield (f"{basis}.",)
     for name in found.deciding:
         if found.measures[name].lacking:
             queries = counted_cases(found.measures[name].lacking, found.after.scores.unit)

@@ -109,6 +109,8 @@ def month(report, kind, write, size, folder):
                 "Slack": partial(in_slack, slack, words),
                 "API": partial(client.command, *words.split()),
             }
+            if words.startswith("status"):  # It is of every suite, and a token has one.
+                del doors["API"]
             for door, work in doors.items():
                 report.figure(f"{title}: {words[:24]}, {door}", milliseconds(work), "ms")
         for words in (f"delete {NIGHTS // 2}", f"accept {NIGHTS}"):

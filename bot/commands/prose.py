@@ -88,7 +88,7 @@ def prose_in(text: Text) -> Prose | None:
     data, asks_for_a_curve = plainly(asides.rest.typed)
     verb += " curve" if asks_for_a_curve and verb != "curve" else ""
     is_as_typed = data == asides.rest.typed and not (asides.spoken or asides.saving)
-    data = re.sub(r"^[\s,.;:]+|(?:\s|(?<=\s)[,.;!]|,)+$", "", data)
+    data = re.sub(r"^[\s,.;:]+|(?<![\s,])(?:\s|(?<=\s)[,.;!]|,)++$", "", data)
     return Prose(verb, Text.of(data), asides.options, [*filter(None, [asides.saving])], is_as_typed)
 
 

@@ -95,6 +95,10 @@ def judgments_from(layout: Layout, rows: pl.DataFrame, judges: bool) -> dict[str
     """`rows` has line, query, document and number. With `judges`, a pair's grades are averaged."""
     is_huge = rows["number"].abs() > LARGEST_COUNT
     refuse_any(layout.source, rows, is_huge, say("A grade is infinite, or over 10^15."))
+    judgments = _by_query(rows)
+    has_each_pair_once = sum(map(len, judgments.values())) == rows.height
+    if has_each_pair_once and not judges:
+        return judgments
     number = pl.col("number")
     pairs = rows.group_by("query", "document", maintain_order=True).agg(
         number.mean(),
@@ -127,8 +131,12 @@ def judgments_from(layout: Layout, rows: pl.DataFrame, judges: bool) -> dict[str
             ),
             pair["line"],
         )
+    return _by_query(pairs) if judges else judgments
+
+
+def _by_query(rows: pl.DataFrame) -> dict[str, dict[str, float]]:
     judgments: dict[str, dict[str, float]] = defaultdict(dict)
-    columns = pairs.select("query", "document", "number" if judges else "low")
+    columns = rows.select("query", "document", "number")
     for query, document, grade in zip(*(each.to_list() for each in columns), strict=True):
         judgments[query][document] = grade
     return dict(judgments)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from bot.cards import numbers
 from bot.cards.card import Line, Part, Row, button, headed, joined, quotation, section
+from bot.case_ids import handle_of, public_id
 from bot.commands.verbs import Request
 from bot.phrases import clipped, listed
 from bot.translation import say
-from bot.values.cases import CaseChange, CaseChanges, ItemChange, QueryChange, handle_of, public_id
+from bot.values.cases import CaseChange, CaseChanges, ItemChange, QueryChange
 
 Leads = Callable[[str], Request]
 """From a query to the request that inspects it."""

@@ -8,12 +8,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from bot.case_ids import handle_of
 from bot.cases.tallies import Tallies
 from bot.metrics.arrays import Flags, Floats, Rows
 from bot.metrics.class_column import ClassColumn
 from bot.metrics.observations import UNANSWERED
 from bot.metrics.units import Unit
-from bot.values.cases import CaseChange, QueryChange, handle_of
+from bot.values.cases import CaseChange, QueryChange
 from bot.values.slices import Slice
 
 Column = TypeVar("Column", Floats, Rows)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bot.case_ids import handle_of
 from bot.cases.cases import Cases
 from bot.cases.measuring import own_values, value_of
 from bot.cases.pairing import Paired
@@ -12,7 +13,7 @@ from bot.cases.sides import Sides
 from bot.metrics.arrays import Floats, Rows
 from bot.metrics.direction import Directions
 from bot.metrics.significance import ROUNDING
-from bot.values.cases import CaseChange, CaseChanges, MeasureChange, handle_of
+from bot.values.cases import CaseChange, CaseChanges, MeasureChange
 
 _CASES_KEPT, _ITEMS_KEPT = 10, 100
 """An item takes one short line, and is all that there is to see."""

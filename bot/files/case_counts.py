@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
+from bot.case_ids import public_id
 from bot.files.cells import as_words, refuse_any
 from bot.files.columns import key
 from bot.files.layout import Layout
@@ -14,7 +15,6 @@ from bot.metrics.counts import Counts
 from bot.metrics.measures import find_measure
 from bot.phrases import listed, quoted
 from bot.translation import say
-from bot.values.cases import public_id
 
 _RATES = {"presisi": "precision", "akurasi": "accuracy", "f1score": "f1", "fmeasure": "f1"}
 _SIZES = {

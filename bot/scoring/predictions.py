@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bot.case_ids import public_id
 from bot.commands.typos import typos_of_name
 from bot.errors import Refusal
 from bot.metrics.classes import per_class
@@ -16,7 +17,6 @@ from bot.metrics.predictions import Predictions, class_named, plain_positive
 from bot.phrases import listed, quoted
 from bot.scoring.true_labels import plain_label
 from bot.translation import say
-from bot.values.cases import public_id
 from bot.values.scores import Conventions
 from bot.values.suites import SEVERAL_CLASSES
 

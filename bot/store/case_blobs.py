@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy.orm import Session
 
+from bot.case_ids import handle_of
 from bot.cases.cases import Cases, Roster
 from bot.cases.from_items import Classified, from_items
 from bot.cases.tallies import Tallies
@@ -19,7 +20,6 @@ from bot.scoring.predictions import spelt_alike
 from bot.store import blobs
 from bot.store.case_columns import Column, ColumnRole, pack_fields, pack_texts, read_texts
 from bot.store.columns import pack_columns, unpacked
-from bot.values.cases import handle_of
 
 _VALUE, _VARIANCE, _SLICE, _APART = "value:", "variance:", "slice:", "apart:"
 

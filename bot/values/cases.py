@@ -1,21 +1,14 @@
 """Cases: a run's queries or a classifier's items, as two evaluations share them."""
 
-import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self, TypeAlias
 
+from bot.case_ids import public_id
 from bot.metrics.significance import Test
 from bot.metrics.text import QueryText
 from bot.metrics.units import Unit
-from bot.phrases import clipped, counted_cases, listed
-from bot.translation import say
-
-_SEVERAL_WORDS = re.compile(
-    r"\s|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4}"
-)
-"""Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between their words."""
+from bot.phrases import counted_cases, listed
 
 
 @dataclass(frozen=True)
@@ -69,18 +62,6 @@ class ItemChange:
 
 
 CaseChange: TypeAlias = QueryChange | ItemChange
-
-
-def public_id(case: str) -> str:
-    """For those who may not read a case's text, which is what an ID of several words is."""
-    return say("a case") if _SEVERAL_WORDS.search(case) else clipped(case)
-
-
-def handle_of(case: str) -> str:
-    """What stands for an ID of several words: in a button's command, in pairing, after a purge."""
-    if _SEVERAL_WORDS.search(case):
-        return f"case-{hashlib.sha256(case.encode()).hexdigest()[:12]}"
-    return case
 
 
 @dataclass(frozen=True)

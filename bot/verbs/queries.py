@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from bot.cards import numbers
 from bot.cards.card import Button, Card, Part, Table, button, details_button, quotation
 from bot.cards.cases import titled
+from bot.case_ids import handle_of, public_id
 from bot.cases.cases import Cases
 from bot.cases.comparing import gains_of, losers_of, lowest_first
 from bot.cases.from_run import Ranked
@@ -31,7 +32,6 @@ from bot.store.references import held_against
 from bot.store.rows import scores_of
 from bot.store.texts import may_quote_cases, text_of_query, titles_of
 from bot.translation import say
-from bot.values.cases import handle_of, public_id
 from bot.values.scores import Conventions, Scores
 from bot.values.suites import Suite
 from bot.verbs.base.actions import ANYONE, action

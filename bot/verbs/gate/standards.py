@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.case_ids import public_id
 from bot.cases.cases import Cases
 from bot.cases.holding import hold
 from bot.cases.pairing import pair
@@ -10,7 +11,6 @@ from bot.cases.sides import Sides, Unpaired, narrowed
 from bot.metrics.direction import Directions
 from bot.phrases import counted_cases, listed
 from bot.translation import say, together
-from bot.values.cases import public_id
 from bot.values.slices import Slice
 from bot.verbs.gate.evidence import Missing, Standard
 

@@ -22,11 +22,11 @@ from bot.cards.card import (
 from bot.cards.cases import classes_moved, titled
 from bot.cards.charts import recent_figure
 from bot.cards.grading import grade_buttons, question_lines
+from bot.case_ids import public_id
 from bot.commands.requests import Grade, Judge
 from bot.metrics.measures import measure
 from bot.phrases import clipped, quoted
 from bot.translation import figure, say
-from bot.values.cases import public_id
 from bot.verbs.base.views import card_of
 from bot.verbs.inspect.field_lines import field_lines
 from bot.verbs.inspect.result import Hit, Inspection, Ranking

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 
+from bot.case_ids import handle_of
 from bot.commands.requests import Inspect
 from bot.commands.write import choice
 from bot.errors import NotFound, Question
 from bot.phrases import clipped, quoted
 from bot.translation import say
-from bot.values.cases import handle_of
 
 _MOST_CHOICES = 10
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy.orm import Session
 
+from bot.case_ids import handle_of
 from bot.cases.cases import Cases
 from bot.cases.comparing import gains_of, losers_of, lowest_first
 from bot.cases.measuring import by_case
@@ -26,7 +27,6 @@ from bot.store.series import newest_of
 from bot.store.texts import may_quote_cases, query_texts
 from bot.store.versions import current_judgments, judgments_for_both
 from bot.translation import say
-from bot.values.cases import handle_of
 from bot.verbs.base.actions import ANYONE, action
 from bot.verbs.inspect.finding import case_meant
 from bot.verbs.inspect.ranking import ranking_of

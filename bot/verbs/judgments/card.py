@@ -20,10 +20,10 @@ from bot.cards.card import (
     undo_buttons,
 )
 from bot.cards.readings import reading_lines
+from bot.case_ids import public_id
 from bot.commands.requests import ListJudgments, OpenForm
 from bot.phrases import clipped, counted, listed, quoted
 from bot.translation import figure, retold, say
-from bot.values.cases import public_id
 from bot.verbs.base.views import card_of
 from bot.verbs.judgments.result import Difference, GradeChange, SuiteQueries, Version, Versions
 

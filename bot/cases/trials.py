@@ -45,6 +45,8 @@ def has_trials(given: Predictions) -> bool:
 
 def grouped(given: Predictions, starts: Rows) -> Grouping:
     """Of the trials that start at these rows. With no IDs, a case has one place in every round."""
+    if given.ids and given.ids_are_distinct and len(starts) == len(given.ids):
+        return Grouping(starts, starts, given.ids)  # Each row is a case.
     if given.ids:
         of_rows = list(given.ids)
         names = ClassColumn.of([of_rows[row] for row in starts.tolist()])

@@ -54,7 +54,9 @@ def _by_name(layout: Layout, query: int) -> list[Possible]:
         p for p in layout.named("document", free) if not (layout.holds_lists(p) or p in expected)
     ]
     lists = [p for p in _list_columns(layout, query, own) if not (expected and p in documents)]
-    is_sure = any(layout.is_sure("document", place) for place in documents)
+    varying = {p for p in (*documents, *lists) if not layout.is_one_for_each(p, query)}
+    has_a_row_for_each_result = bool(varying) and varying.isdisjoint(lists)
+    is_sure = has_a_row_for_each_result or any(layout.is_sure("document", p) for p in documents)
     if layout.is_stated("document") or not (layout.is_stated(own) or (lists and not is_sure)):
         candidates = documents or [p for p in free if _may_be_documents(layout, p, matches)]
         if found := layout.likeliest("document", candidates, matches):

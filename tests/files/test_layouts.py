@@ -164,6 +164,13 @@ def test_what_has_two_readings_is_asked(evalbot, run, answer):
     assert scores(evalbot(choose(evalbot, write(run=run, judgments=GRADES), answer))) == BY_HAND
 
 
+@pytest.mark.parametrize("name", ["run_url", "predicted_answer"])
+def test_what_is_repeated_beside_each_result_is_not_the_results(evalbot, name):
+    rows = [(q, d, rank, f"about-{q}") for q, d, rank, _ in ROWS]
+    words = write(run=table(f"query,sku,rank,{name}", rows), judgments=GRADES)
+    assert scores(evalbot(words)) == BY_HAND
+
+
 def test_lists_that_have_lost_their_distances_keep_their_order(evalbot):
     far = {q: {d: 10 - s for d, s in SCORED[q].items()} for q in LISTS}
     words = "s " + write(run=json.dumps(far), judgments=GRADES)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.cards import numbers
 from bot.cards.card import Bold, Chart, Figure, Part, Table
+from bot.case_ids import public_answer
 from bot.metrics.classes import Threshold
 from bot.metrics.counts import Counts
 from bot.metrics.measures import measure
@@ -299,6 +300,11 @@ def _best_reaching(curve: tuple[Threshold, ...], recall: float) -> Threshold:
     return max((point for point in curve if point.recall >= recall), key=lambda p: p.precision)
 
 
+def _public_names(classes: Mapping[str, Counts]) -> dict[str, str]:
+    true = {name for name, counts in classes.items() if counts.tp or counts.fn}
+    return {name: public_answer(name, true) for name in classes}
+
+
 def _by_class(classes: Mapping[str, Counts]) -> list[tuple[str, str, str]]:
     """Worst first. An answer that is never the truth comes last."""
 
@@ -306,9 +312,10 @@ def _by_class(classes: Mapping[str, Counts]) -> list[tuple[str, str, str]]:
         return not (counts.tp or counts.fn), measure("f1").of(counts) or 0
 
     ordered = sorted(classes.items(), key=lambda each: standing(each[1]))
+    names = _public_names(classes)
     return [
         (
-            f"{clipped(label, 30)} ({figure(counts.tp + (counts.fn or 0))})",
+            f"{clipped(names[label], 30)} ({figure(counts.tp + (counts.fn or 0))})",
             numbers.shown("precision", measure("precision").of(counts)),
             numbers.shown("recall", measure("recall").of(counts)),
         )
@@ -351,7 +358,8 @@ def confusion_table(scores: Scores) -> Iterator[Table]:
     if len(scores.cases.labels) <= _WORST_CLASSES:
         yield _confusion_matrix(scores.cases.labels, wrong)
     else:
-        rows = [(*pair, figure(times)) for pair, times in wrong.items()]
+        names = _public_names(scores.cases.labels)
+        rows = [(true, names[called], figure(times)) for (true, called), times in wrong.items()]
         yield Table(
             (say("True"), say("Taken for"), say("Items")), rows[:_MISTAKES_SHOWN], small=True
         )
@@ -359,11 +367,11 @@ def confusion_table(scores: Scores) -> Iterator[Table]:
 
 def _confusion_matrix(classes: Mapping[str, Counts], wrong: Mapping[tuple[str, str], int]) -> Table:
     rows = []
+    names = {name: clipped(shown, 12) for name, shown in _public_names(classes).items()}
     for actual, counts in classes.items():
-        row = [clipped(actual, 12)]
+        row = [names[actual]]
         for predicted in classes:
             times = counts.tp if predicted == actual else wrong.get((actual, predicted), 0)
             row.append(figure(times))
         rows.append(tuple(row))
-    names = [clipped(name, 12) for name in classes]
-    return Table((say("True ↓ Predicted →"), *names), rows, small=True)
+    return Table((say("True ↓ Predicted →"), *names.values()), rows, small=True)

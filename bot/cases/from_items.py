@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bot.case_ids import public_answer
 from bot.cases.cases import Cases, Source, uneven
 from bot.cases.tallies import FN, FP, TP, Tallies, one_of
 from bot.cases.trials import Grouping, cases_of_trials, grouped, has_trials, roster_of
@@ -84,7 +85,10 @@ class Classified(Source):
 
     def answer(self, row: int) -> str:
         """What a case was called. With trials, how often it was called each thing."""
-        called = Counter(self.given.predicted[trial] for trial in self._trials_of(row))
+        classes = self.given.columns()[0].names
+        called = Counter(
+            public_answer(self.given.predicted[trial], classes) for trial in self._trials_of(row)
+        )
         if len(called) == 1:
             return next(iter(called))
         return ", ".join(f"{name} ({times}×)" for name, times in called.most_common())

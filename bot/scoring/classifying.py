@@ -20,7 +20,7 @@ from bot.scoring.adapting import of_predictions
 from bot.scoring.late_labels import weights_for_the_unlabelled
 from bot.scoring.loaded import LoadedCases
 from bot.scoring.predictions import WhichClass, remembered_for
-from bot.scoring.stray_sentences import set_aside
+from bot.scoring.stray_sentences import with_strays_as_texts
 from bot.scoring.thresholds import USUAL_THRESHOLD, with_classes
 from bot.scoring.true_labels import (
     doubt_a_third_label,
@@ -64,8 +64,7 @@ def classified(
         given, spellings = respelt(given, [request.positive, *chosen.classes])
         remarks += spellings + doubt_a_third_label(given, request, chosen, positives)
     if not are_lists:
-        given, strays = set_aside(given, [request.positive, *chosen.classes])
-        remarks += strays
+        given = with_strays_as_texts(given)
 
     known = remembered_for(given, request.positive, chosen)
     told = replace(request, positive=request.positive or known.positive)

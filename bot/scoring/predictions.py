@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.case_ids import public_id
+from bot.case_ids import public_answer, public_id
 from bot.commands.typos import typos_of_name
 from bot.errors import Refusal
 from bot.metrics.classes import per_class
@@ -154,7 +154,8 @@ def class_warnings(
             "score as the confidence in {positive}, not in whichever class was predicted.",
             positive=quoted(positive),
         )
-    never_true = [name for name, counts in classes.items() if not (counts.tp or counts.fn)]
+    strays = [name for name, counts in classes.items() if not (counts.tp or counts.fn)]
+    never_true = [*dict.fromkeys(public_answer(name, classes=()) for name in strays)]
     if positive:
         if never_true and len(classes) > 2:
             yield say(

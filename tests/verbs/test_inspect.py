@@ -388,6 +388,17 @@ def test_a_sentence_in_place_of_a_class_is_wrong_and_is_kept_as_a_text(evalbot):
         assert "Smith" not in evalbot.run("s predictions=p.csv")
     assert evalbot("show 2")["measures"]["accuracy"] == 0.75
     assert "Smith" not in evalbot.run("--markdown gate 2 max_drop=0")
+    assert "Sorry" not in evalbot.run("--markdown show 2 details=yes")
     assert "Smith" in evalbot.run("inspect s a")
     Path("FILE").write_text(evalbot("export 2")["content"], newline="")
     assert evalbot("t predictions=FILE")["measures"]["accuracy"] == 0.75
+
+
+def test_a_long_answer_that_later_becomes_a_class_is_no_change_in_the_system(evalbot):
+    long = "card payment not recognised by bank"
+    for truth in ("cat", long):
+        rows = [f"a{n},{truth},{long}" for n in range(12)]
+        rows += [f"{name}{n},{name},{name}" for name in ("cat", "dog", "hen") for n in range(12)]
+        Path("p.csv").write_text("\n".join(["id,y_true,y_pred", *rows]))
+        evalbot("s predictions=p.csv")
+    assert evalbot("compare 1 2")["verdict"] in ("same", "unclear")

@@ -36,7 +36,8 @@ _SAVING = re.compile(
 )
 _TO = r"\b(?:as|in|into|to|for|under|ke|di|sebagai|untuk|dalam) +(?:the |my |our )?"
 _NAMED_SUITE = re.compile(
-    rf"{_TO}(?P<value>{_NAME}) suite\b|(?:{_TO}|^)suite (?:named |called )?(?P<after>{_NAME})"
+    rf"{_TO}(?P<value>{_NAME}) suite\b"
+    rf"|(?:{_TO}|^)(?:(?:a )?new )?suite (?:named |called )?(?P<after>{_NAME})"
 )
 _DESTINATION = re.compile(
     rf"{_TO}[\"“']?(?P<value>(?=[^\W\d]){_NAME})(?![\w/-])[\"”']?"

@@ -4,6 +4,7 @@ import re
 
 from bot.commands import labels, language
 
+_NONE_OF_A_COUNT = re.compile(r"(?i)\b(?:no|zero)(?= false (?:posi|nega)tives(?:$|[,.;?!]| and))")
 _HEADING = re.compile(
     r"(?i)^\s*(?:soal|nomor|no\.?|latihan|tugas|exercise|question|problem)"
     r"(?: no\.? ?| #?|#|(?<=\.))\d+"
@@ -35,7 +36,7 @@ _DEEPEST = 200
 
 def plainly(typed: str) -> tuple[str, bool]:
     """The exercise's data as a command gives it, and whether it asks for the curve."""
-    typed = _HEADING.sub("", typed)
+    typed = _NONE_OF_A_COUNT.sub("0", _HEADING.sub("", typed))
     numbers = "".join(_NUMBERED.findall(typed))
     if len(numbers) > 1 and ("abcd".startswith(numbers) or _counts_up(typed)):
         typed = _NUMBERED.sub("", typed)

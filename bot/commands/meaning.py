@@ -93,6 +93,7 @@ class Meaning:
 def words_in(sentence: str) -> list[str]:
     """As they were typed, with each idiom as one word."""
     plain = re.sub(r"['’]s\b", "", sentence.replace("’", "'"))
+    plain = re.sub(r"(?<![\w.])[.](?=\d)", "0.", plain)
     plain = re.sub(r"(?<=\d),(?=\d\d?\s?%)", ".", plain)
     plain = re.sub(r"(?i)(?<=\d) ?(?:%|percent|persen)", "%", plain)
     for idiom, word in known.IDIOMS.items():

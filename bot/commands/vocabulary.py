@@ -35,7 +35,7 @@ def _words(text: str) -> frozenset[str]:
 
 VERSUS = _words("vs vs. versus against lawan")
 _WISHES = {
-    Wish.UNDO: "undo revert batal batalin batalkan urungkan",
+    Wish.UNDO: "undo revert scrap batal batalin batalkan urungkan",
     Wish.DELETE: "delete remove erase discard rid hapus hapuskan menghapus buang",
     Wish.RENAME: "rename call ganti ubah",
     Wish.UNWATCH: "stop unwatch unsubscribe mute silence berhenti hentikan matikan",
@@ -103,7 +103,7 @@ IDIOMS = {
     r"most recent": "newest",
     r"side by side": "versus",
     r"in (?:plain|simple) (?:english|terms|words)|like i'?m (?:five|5)|it was an? \w+$": "",
-    r"take (?:that|it) back|never ?mind": "undo",
+    r"take (?:that |it )?back|never ?mind": "undo",
     r"^(?:eh|oh|oops|sorry|maaf|wah)\b(?: salah)?": "",
     r"\bmay (?=i|we|be|have)": "",
     r"\bf1[ -]score|\bf[ -](?:measure|score)": "f1",
@@ -140,7 +140,8 @@ NEGATING = _words(
 OF_TIME = _words("before after since until ago week month year sebelum setelah sejak sampai")
 BEFORE_A_NAME = _words("for of on in by about from with oleh untuk di pada dari tentang")
 OF_A_NOTE = _words(
-    "about mention mentions mentioning containing note notes noted catatan catatannya tentang soal"
+    "about mention mentions mentioned mentioning containing note notes noted catatan catatannya "
+    "tentang soal"
 )
 NUMBERS = {"two": "2", "three": "3", "five": "5", "ten": "10", "dua": "2", "tiga": "3", "lima": "5"}
 FILLING = _words(

@@ -36,8 +36,8 @@ _END_OF_A_CLAUSE = re.compile(
 _SHOWN = rf"{labels.SHOWN}|return|retriev|show|find|result|flag|nampil|temu|nemu|ngembali|nandai"
 _CUES = {
     "tp": r"true pos|\btp\b|of (?:them|which|these|those)|di ?antaranya|correct|right|benar",
-    "fp": rf"false pos|\bfp\b|\b(?:{labels.NOT})(?:{labels.RELEVANT})|wrong|salah",
-    "fn": rf"false neg|\bfn\b|miss|lewat|\b(?:{labels.NOT})(?:{_SHOWN})",
+    "fp": rf"false (?:pos|alarm)|\bfp\b|\b(?:{labels.NOT})(?:{labels.RELEVANT})|wrong|salah",
+    "fn": rf"false neg|\bfn\b|miss|fail(?:s|ed)? to|lewat|\b(?:{labels.NOT})(?:{_SHOWN})",
     "retrieved": rf"{_SHOWN}|hasil|teratas",
     "relevant": labels.RELEVANT,
     "total": r"collection|corpus|database|koleksi|korpus|\bdari\b|out of",
@@ -77,18 +77,23 @@ def numbers_in(typed: str) -> list[Number]:
     if not (is_whole and 1 < len(found) <= _MOST_NUMBERS) or _NO_COUNTS.search(typed):
         return []
     numbers = [_in_its_clause(typed, each) for each in found]
-    shapes = _SHAPES_BY_SIZE.get(len(numbers), ())
+    return max(_readings(numbers), key=_agreement, default=numbers)
+
+
+def _readings(numbers: Sequence[Number]) -> list[list[Number]]:
     readings = [
         [replace(number, role=role) for number, role in zip(numbers, roles, strict=True)]
-        for shape in shapes
+        for shape in _SHAPES_BY_SIZE.get(len(numbers), ())
         for roles in permutations(shape)
     ]
-    return max(filter(counts_of, readings), key=_agreement, default=numbers)
+    return [*filter(counts_of, readings)]
 
 
 def is_supported(numbers: Sequence[Number]) -> bool:
-    """The words suggest every number's role, or all but the one that then follows."""
-    return _agreement(numbers) >= len(numbers) - 1
+    """The words suggest every number's role, or all but one that then has only one left."""
+    agreement = _agreement(numbers)
+    as_likely = {counts_of(each) for each in _readings(numbers) if _agreement(each) == agreement}
+    return agreement == len(numbers) or (agreement == len(numbers) - 1 and len(as_likely) == 1)
 
 
 def _agreement(numbers: Sequence[Number]) -> int:

@@ -171,3 +171,34 @@ def test_a_misspelt_measure_after_a_period_is_asked_about(evalbot, search):
 def test_the_worst_of_a_pattern_lists_the_suites_that_fit(evalbot, search):
     found = answer(evalbot, "the worst run of sea*")
     assert [each["name"] for each in found["suites"]] == ["search"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "offered"),
+    [
+        ("warn me when f1 on search is less than .7", "watch suite=search min=f1:0.7"),
+        ("take back my last entry", "undo"),
+        ("any search runs with recall under 0.7?", "history suite=search"),
+    ],
+)
+def test_what_is_offered_is_what_was_said(evalbot, search, sentence, offered):
+    assert [each["command"] for each in answer(evalbot, sentence)["choices"]] == [offered]
+
+
+def test_a_new_suite_and_a_count_of_none_can_be_said_in_words(evalbot):
+    assert answer(evalbot, "new suite fraud: tp 19 fp 4 fn 7")["suite"] == "fraud"
+    found = answer(evalbot, "I got 18 true positives, 2 false positives and no false negatives")
+    assert found["counts"]["fn"] == 0
+
+
+def test_a_word_problem_with_two_readings_as_likely_offers_neither(evalbot):
+    problem = "out of 1000 people 50 are sick. it finds 45 of them and wrongly flags 95"
+    assert answer(evalbot, problem)["choices"] == []
+
+
+def test_the_worst_day_is_by_both_measures_and_a_notes_effect_is_before_against_after(evalbot):
+    for day, counts in enumerate(("8 2 2", "8 3 2", "9 1 9 note=tokenizer", "9 1 8"), 1):
+        evalbot(f"spam {counts} date=2020-01-0{day}")
+    assert answer(evalbot, "what was the worst day for spam?")["id"] == 3
+    periods = answer(evalbot, "did the tokenizer help spam?")["periods"]
+    assert [each["evaluations"] for each in periods] == [2, 2]

@@ -103,7 +103,7 @@ def _by_what_is_named(said: Said) -> Kind | None:
         return Compare if len(meaning.ids) > 1 or wishes & {Wish.WHY, Wish.COMPARE} else Show
     if meaning.patterns:
         return Status
-    if meaning.limits and not meaning.periods:
+    if meaning.limits and not (meaning.periods or Wish.HISTORY in wishes):
         return Gate
     if len(meaning.suites) > 1:
         return Trend if wishes & {Wish.TREND, Wish.COMPARE} else Status

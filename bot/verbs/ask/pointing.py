@@ -13,6 +13,7 @@ from bot.commands.vocabulary import LOWEST
 from bot.store.rows import scores_of
 from bot.store.series import COUNTED, LIVE, NEWEST_FIRST, newest_of
 from bot.store.window import Window, window_between
+from bot.values.scores import HEADLINE_MEASURES
 from bot.verbs.ask.choosing import Said
 from models import EvaluationRow, ScoreRow, SeriesRow
 
@@ -59,7 +60,9 @@ def _extreme(session: Session, request: Show, said: Said, window: Window) -> Sho
     main = said.suites[0].main
     if main is None:
         return request
-    name = (request.measures or scores_of(session, newest_of(session, main)).leading)[0]
+    judged = scores_of(session, newest_of(session, main))
+    both_in_one = ("f1",) if judged.deciding == HEADLINE_MEASURES else ()
+    name = (request.measures or both_in_one or judged.leading)[0]
     scores = select(ScoreRow.evaluation_id).filter_by(series_id=main, measure=name)
     scores = scores.where(ScoreRow.at >= window.start, ScoreRow.at < window.end)
     order = ScoreRow.value if said.meaning.says(*LOWEST) else ScoreRow.value.desc()

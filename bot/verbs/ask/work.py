@@ -104,10 +104,12 @@ def _with_its_note(
     [suite] = [each.name.casefold() for each in suites if each.id == row.suite_id]
     day = context.local(row.at).date()
     if len(words) < len(meaning.rest):
-        period, wishes = f"since {day}", [Wish.TREND]
-    else:
-        period, wishes = str(day), [Wish.WHY]
-    return replace(meaning, suites=[suite], periods=[period], wishes=wishes, rest=[], weighty=[])
+        periods, wishes = [f"since {day}"], [Wish.TREND]
+    elif Wish.WHY in meaning.wishes:
+        periods, wishes = [str(day)], [Wish.WHY]
+    else:  # What it did shows only beside what came before it.
+        periods, wishes = [f"before {day}", f"since {day}"], [Wish.COMPARE]
+    return replace(meaning, suites=[suite], periods=periods, wishes=wishes, rest=[], weighty=[])
 
 
 @dataclass(frozen=True)

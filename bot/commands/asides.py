@@ -22,6 +22,8 @@ _A_NOTE = re.compile(
     r"\b(?:(?:with|dengan|and) (?:the |a )?)?"
     rf"(?:noted?|{'|'.join(SPELLINGS['note'])})(?:nya)? (?P<value>{QUOTED})"
 )
+_A_LAST_NOTE = re.compile(r"(?<=[,;] )(?:note|catatan) (?!that\b|.*\b\d+\b)(?P<value>\w.*\w)")
+"""It needs no quotes where it ends the message, and has no number that might be a count."""
 _NOT_SAVING = re.compile(
     r"(?<![\w-])(?:(?:but|tapi) )?(?:(?:don['’]?t|do not|never|no need to|no|not|without|skip"
     rf"|jangan|tanpa|(?:tidak|tak|n?gg?ak?)(?: usah| perlu)?) (?:di ?)?(?:{_SAVE}|keep"
@@ -78,7 +80,7 @@ def asides_in(text: Text) -> Asides:
     start, end = lists.span("ids") if lists else (0, 0)
     unread = Text(text.typed, text.folded[:start] + "#" * (end - start) + text.folded[end:])
     options, spoken = [], []
-    for find in (_lead, _typed_options, _notes, _not_saving, _days, _tags, _suites):
+    for find in (_lead, _typed_options, _notes, _not_saving, _days, _tags, _suites, _a_last_note):
         for span, option in list(find(unread)):
             unread = unread.without(span)
             options.append(option or text[span])
@@ -118,6 +120,11 @@ def _typed_options(text: Text) -> Found:
 def _notes(text: Text) -> Found:
     for each in _A_NOTE.finditer(text.folded):
         yield Span(*each.span()), f"note={text[Span(*each.span('value'))]}"
+
+
+def _a_last_note(text: Text) -> Found:
+    for each in _A_LAST_NOTE.finditer(text.folded):
+        yield Span(*each.span()), f"note={quote(text[Span(*each.span('value'))])}"
 
 
 def _not_saving(text: Text) -> Found:

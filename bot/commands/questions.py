@@ -74,7 +74,7 @@ def _is_a_question(typed: str, meaning: Meaning, may_be_a_slip: bool) -> bool:
     has_grammar = typed.rstrip().endswith("?") or meaning.says(*_GRAMMAR)
     if meaning.says(*VERSUS) and not has_grammar:  # Or it is two lists of IDs.
         are_names = len({*meaning.rest}) == len(meaning.rest) <= _MOST_NAMES
-        return are_names and "," not in typed
+        return are_names and ("," not in typed or len(meaning.rest) == 2)
     has_a_detail = bool(meaning.periods or meaning.measures or meaning.unit or meaning.limits)
     if verb:
         others = meaning.words[1:]

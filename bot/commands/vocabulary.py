@@ -100,6 +100,7 @@ IDIOMS = {
     r"(?:over|through) time|dari waktu ke waktu": "trend",
     r"what (?:can|do) you do|how do (?:i|you|we)|bisa (?:apa|ngapain)": "help",
     r"how many|berapa (?:banyak|kali)": "history",
+    r"(?<=since )the (?:start|beginning) of|(?<=sejak )awal": "",
     r"most recent": "newest",
     r"side by side": "versus",
     r"in (?:plain|simple) (?:english|terms|words)|like i'?m (?:five|5)|it was an? \w+$": "",
@@ -137,7 +138,10 @@ OVER = _words(
 NEGATING = _words(
     "not no don't dont never except excluding without jangan bukan kecuali tanpa selain"
 )
-OF_TIME = _words("before after since until ago week month year sebelum setelah sejak sampai")
+OF_TIME = _words(
+    "before after since until ago week month year first earliest oldest sebelum setelah sejak "
+    "sampai pertama"
+)
 BEFORE_A_NAME = _words("for of on in by about from with oleh untuk di pada dari tentang")
 OF_A_NOTE = _words(
     "about mention mentions mentioned mentioning containing note notes noted catatan catatannya "

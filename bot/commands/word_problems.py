@@ -31,9 +31,12 @@ _NUMBER = re.compile(r"(?<![\w@.,-])\d+(?:[.,]\d+)*%?(?![\w-])")
 _WHOLE = re.compile(r"\d{1,9}|[1-9]\d{0,2}(?:[.,]\d{3}){1,2}")
 _NO_COUNTS = re.compile(r"(?i)\b(?:ranks?|positions?|peringkat|posisi|except|kecuali)\b")
 _END_OF_A_CLAUSE = re.compile(
-    r"(?i)[.,;:?!\n)\d]|\b(?:and|dan|but|tetapi|tapi|sedangkan|padahal)\b"
+    r"(?i)[.,;:?!\n)\d]|\b(?:and|dan|but|tetapi|tapi|sedangkan|padahal)\b|of which(?= \d)"
 )
-_SHOWN = rf"{labels.SHOWN}|return|retriev|show|find|result|flag|nampil|temu|nemu|ngembali|nandai"
+_SHOWN = (
+    rf"{labels.SHOWN}|return|retriev|show|find|result|flag|predict"
+    r"|nampil|temu|nemu|ngembali|ngambil|nandai"
+)
 _CUES = {
     "tp": r"true pos|\btp\b|of (?:them|which|these|those)|di ?antaranya|correct|right|benar",
     "fp": rf"false (?:pos|alarm)|\bfp\b|\b(?:{labels.NOT})(?:{labels.RELEVANT})|wrong|salah",

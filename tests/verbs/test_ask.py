@@ -202,3 +202,32 @@ def test_the_worst_day_is_by_both_measures_and_a_notes_effect_is_before_against_
     assert answer(evalbot, "what was the worst day for spam?")["id"] == 3
     periods = answer(evalbot, "did the tokenizer help spam?")["periods"]
     assert [each["evaluations"] for each in periods] == [2, 2]
+
+
+def test_a_last_note_needs_no_quotes_and_takes_no_count(evalbot):
+    found = answer(evalbot, "save to hw: tp 18 fp 2 fn 7, note naive bayes baseline")
+    assert (found["suite"], found["note"]) == ("hw", "naive bayes baseline")
+    assert not answer(evalbot, "tp 18 fp 2 fn 7, note naive bayes, don't save")["saved"]
+    assert answer(evalbot, "save to hw: tp 18 fp 2, note fn 7").get("note") is None
+
+
+def test_of_which_belongs_to_the_number_after_it(evalbot):
+    problem = "it retrieves 20 documents of which 8 are irrelevant. it fails to retrieve 18 others"
+    [choice] = answer(evalbot, problem)["choices"]
+    assert answer(evalbot, choice["command"])["measures"]["recall"] == 0.4
+
+
+@pytest.mark.parametrize(
+    ("sentence", "word"),
+    [
+        ("what was the first ever result for search", "first"),
+        ("what is the average recall of search since 2020-01-01?", "average"),
+    ],
+)
+def test_what_no_card_answers_is_named(evalbot, search, sentence, word):
+    assert f"could not use “{word}”" in answer(evalbot, sentence)["message"]
+
+
+def test_two_suites_and_a_period_after_a_comma_are_no_lists(evalbot, search):
+    evalbot("spam 8 2 2")
+    assert answer(evalbot, "search vs spam on recall, last 14 days")["kind"] == "trend"

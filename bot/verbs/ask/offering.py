@@ -155,15 +155,17 @@ def _for_status(said: Said, parts: Parts) -> Parts:
 
 def _for_trend(said: Said, parts: Parts) -> Parts:
     unit = parts["by"]
+    unused: tuple[str, ...] = ()
     if said.days and not unit and said.meaning.says("average", "mean", "rata-rata"):
         unit = _unit_that_holds(said.days, said.today)
-    return {"by": unit, "tag": None, "tags": tuple(said.meaning.tags)}
+        unused = () if unit else ("average",)
+    return {"by": unit, "tag": None, "tags": tuple(said.meaning.tags), "unused": unused}
 
 
-def _unit_that_holds(days: Days, today: dt.date) -> CalendarUnit:
+def _unit_that_holds(days: Days, today: dt.date) -> CalendarUnit | None:
     first, last = day_of(days.first or dt.date.min), day_of(days.last or today)
     units: tuple[CalendarUnit, ...] = get_args(CalendarUnit)
-    return next((it for it in units if start_of(first, it) == start_of(last, it)), "month")
+    return next((it for it in units if start_of(first, it) == start_of(last, it)), None)
 
 
 def _for_watch(_: Said, parts: Parts) -> Parts:
